@@ -1,0 +1,129 @@
+//! Colours, and the palettes that terminals show them in.
+
+mod palette;
+
+use std::str::FromStr;
+use std::sync::LazyLock;
+
+use glam::Vec3A;
+
+pub use palette::{ColorDepth, indexed};
+
+/// A colour in sRGB.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rgb(pub [u8; 3]);
+
+impl Rgb {
+    pub const BLACK: Self = Self::hex(0x000000);
+    pub const WHITE: Self = Self::hex(0xffffff);
+
+    /// From `0xrrggbb`.
+    pub const fn hex(value: u32) -> Self {
+        Self([(value >> 16) as u8, (value >> 8) as u8, value as u8])
+    }
+
+    /// From sRGB channels of 0 to 255, rounded and clamped.
+    pub fn from_channels(channels: Vec3A) -> Self {
+        Self((channels + 0.5).to_array().map(|channel| channel as u8))
+    }
+
+    /// The sRGB channels, 0 to 255.
+    pub fn channels(self) -> Vec3A {
+        Vec3A::from_array(self.0.map(f32::from))
+    }
+
+    /// From amounts of light, 0 to 1.
+    pub fn from_linear(light: Vec3A) -> Self {
+        Self::from_channels(
+            light.map(|amount| match amount {
+                ..=0.003_130_8 => amount * 12.92,
+                _ => 1.055 * amount.powf(1.0 / 2.4) - 0.055,
+            }) * 255.0,
+        )
+    }
+
+    /// The amounts of light, 0 to 1.
+    pub fn linear(self) -> Vec3A {
+        let table = &*LINEAR;
+        Vec3A::from_array(self.0.map(|channel| table[usize::from(channel)]))
+    }
+
+    /// The colour `share` of the way from this one to `other`.
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        Self::from_channels(self.channels().lerp(other.channels(), share))
+    }
+
+    /// How light it looks, 0 to 1.
+    pub fn lightness(self) -> f32 {
+        self.channels().dot(Vec3A::new(0.299, 0.587, 0.114)) / 255.0
+    }
+}
+
+static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|channel| match channel as f32 / 255.0 {
+        value @ ..=0.040_45 => value / 12.92,
+        value => ((value + 0.055) / 1.055).powf(2.4),
+    })
+});
+
+/// The colours that a scene file may give by name.
+pub const NAMED: [(&str, Rgb); 14] = [
+    ("black", Rgb::hex(0x000000)),
+    ("white", Rgb::hex(0xffffff)),
+    ("gray", Rgb::hex(0x909090)),
+    ("grey", Rgb::hex(0x909090)),
+    ("red", Rgb::hex(0xff0000)),
+    ("orange", Rgb::hex(0xff9020)),
+    ("yellow", Rgb::hex(0xffff00)),
+    ("green", Rgb::hex(0x00c000)),
+    ("cyan", Rgb::hex(0x00ffff)),
+    ("blue", Rgb::hex(0x2050ff)),
+    ("purple", Rgb::hex(0x9050d0)),
+    ("magenta", Rgb::hex(0xff00ff)),
+    ("pink", Rgb::hex(0xff9cc0)),
+    ("brown", Rgb::hex(0x96603a)),
+];
+
+/// Text that is neither `#rgb`, `#rrggbb` nor one of [`NAMED`].
+#[derive(Debug, PartialEq, Eq)]
+pub struct NotAColor;
+
+impl FromStr for Rgb {
+    type Err = NotAColor;
+
+    fn from_str(text: &str) -> Result<Self, NotAColor> {
+        let Some(digits) = text.strip_prefix('#') else {
+            let named = NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+            return named.map(|&(_, color)| color).ok_or(NotAColor);
+        };
+        let value = digits.chars().try_fold(0, |value: u32, c| Some(value << 4 | c.to_digit(16)?));
+        match (digits.len(), value) {
+            (6, Some(value)) => Ok(Self::hex(value)),
+            (3, Some(value)) => Ok(Self([8, 4, 0].map(|shift| (value >> shift & 15) as u8 * 17))),
+            _ => Err(NotAColor),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn colours_parse_from_hex_and_names() {
+        assert_eq!("#e03030".parse(), Ok(Rgb([224, 48, 48])));
+        assert_eq!("#F80".parse(), Ok(Rgb([255, 136, 0])));
+        assert_eq!("Red".parse(), Ok(Rgb([255, 0, 0])));
+        for wrong in ["", "#", "#12345", "#+12345", "#ééé", "reddish"] {
+            assert_eq!(wrong.parse::<Rgb>(), Err(NotAColor));
+        }
+    }
+
+    #[test]
+    fn linear_light_round_trips() {
+        assert!((Rgb([128; 3]).linear().x - 0.215_86).abs() < 1e-5);
+        for level in 0..=255 {
+            assert_eq!(Rgb::from_linear(Rgb([level; 3]).linear()), Rgb([level; 3]));
+        }
+    }
+}

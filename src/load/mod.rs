@@ -1,0 +1,67 @@
+//! Files in, scenes and warnings out: one module to a format.
+
+mod error;
+mod source;
+
+pub use error::Problem;
+pub use source::Source;
+
+use crate::scene::Scene;
+use crate::text::printable;
+
+/// A format that can be opened.
+struct Format {
+    /// In lower case.
+    extensions: &'static [&'static str],
+    /// Whether a file that has no such extension starts like this format.
+    recognises: fn(start: &[u8], length: u64) -> bool,
+    load: fn(&Source, &mut Loader) -> Result<Scene, Problem>,
+}
+
+const FORMATS: &[Format] = &[
+    // models
+
+    // worlds
+];
+
+/// One load, through all the files that it touches.
+#[derive(Debug, Default)]
+pub struct Loader {
+    pub warnings: Vec<Problem>,
+}
+
+impl Loader {
+    pub fn load(&mut self, source: &Source) -> Result<Scene, Problem> {
+        let mut scene = (format_of(source)?.load)(source, self)?;
+        if scene.title.is_empty() {
+            let name = source.path().file_name().unwrap_or_default();
+            scene.title = printable(&name.to_string_lossy());
+        }
+        Ok(scene)
+    }
+
+    fn warn(&mut self, warning: Problem) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+}
+
+fn format_of(source: &Source) -> Result<&'static Format, Problem> {
+    use std::io::Read;
+
+    let (reader, length) = source.open()?;
+    if length == 0 {
+        return Err(source.problem("the file is empty"));
+    }
+    let extension = source.path().extension().unwrap_or_default().to_ascii_lowercase();
+    if let Some(format) = FORMATS.iter().find(|it| it.extensions.iter().any(|&e| extension == e)) {
+        return Ok(format);
+    }
+    let mut start = Vec::new();
+    reader.take(4096).read_to_end(&mut start).map_err(|error| source.io_problem(&error))?;
+    FORMATS.iter().find(|format| (format.recognises)(&start, length)).ok_or_else(|| {
+        let known: Vec<_> = FORMATS.iter().flat_map(|format| format.extensions).copied().collect();
+        source.problem(format_args!("unknown kind of file; cyclorama opens .{}", known.join(", .")))
+    })
+}

@@ -1,0 +1,105 @@
+//! Where a file's bytes come from, and how one file finds another.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use include_dir::{Dir, include_dir};
+
+use super::Problem;
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
+
+/// A file that can be read, whether or not it is on a disk.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    Disk(PathBuf),
+    /// A path below `scenes/`, embedded in the program.
+    BuiltIn(PathBuf),
+    /// Bytes that were read already, such as standard input's.
+    Memory {
+        name: String,
+        bytes: Arc<[u8]>,
+    },
+}
+
+impl Source {
+    /// The file at `path` or, where there is none, the built-in scene of that name.
+    pub fn find(path: &Path) -> Self {
+        let scene = path.with_added_extension("toml");
+        if !path.exists() && BUILT_IN.get_file(&scene).is_some() {
+            Self::BuiltIn(scene)
+        } else {
+            Self::Disk(path.to_owned())
+        }
+    }
+
+    /// The file that this one means by `reference`.
+    pub fn sibling(&self, reference: &str) -> Self {
+        let path = self.path().parent().unwrap_or(Path::new("")).join(reference.replace('\\', "/"));
+        match self {
+            Self::BuiltIn(_) => Self::BuiltIn(path),
+            Self::Disk(_) | Self::Memory { .. } => Self::Disk(path),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Disk(path) | Self::BuiltIn(path) => path,
+            Self::Memory { name, .. } => Path::new(name),
+        }
+    }
+
+    /// A fault in this file.
+    pub fn problem(&self, cause: impl Display) -> Problem {
+        Problem::new(&self.path().to_string_lossy(), cause)
+    }
+
+    /// A reader at the file's start, and the file's length.
+    pub fn open(&self) -> Result<(Box<dyn Read + Send + '_>, u64), Problem> {
+        let bytes = match self {
+            Self::Disk(path) => return open_regular(path).map_err(|error| self.io_problem(&error)),
+            Self::BuiltIn(path) => {
+                BUILT_IN.get_file(path).ok_or_else(|| self.problem("no such file"))?.contents()
+            }
+            Self::Memory { bytes, .. } => bytes,
+        };
+        Ok((Box::new(Cursor::new(bytes)), bytes.len() as u64))
+    }
+
+    /// The whole file, unless it is longer than `limit` bytes.
+    pub fn read(&self, limit: u64) -> Result<Vec<u8>, Problem> {
+        let (reader, length) = self.open()?;
+        if length > limit {
+            return Err(self.problem(format_args!("larger than the limit of {} MiB", limit >> 20)));
+        }
+        let mut bytes = Vec::with_capacity(length as usize);
+        reader.take(length).read_to_end(&mut bytes).map_err(|error| self.io_problem(&error))?;
+        Ok(bytes)
+    }
+
+    pub fn io_problem(&self, error: &io::Error) -> Problem {
+        match error.kind() {
+            io::ErrorKind::NotFound => self.problem("no such file"),
+            io::ErrorKind::Other => self.problem(error),
+            kind => self.problem(kind),
+        }
+    }
+}
+
+/// UTF-8, or the UTF-16 that a byte-order mark announces; stray bytes become U+FFFD.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+fn open_regular(path: &Path) -> io::Result<(Box<dyn Read + Send>, u64)> {
+    // Asked before opening, because opening a named pipe can block for ever.
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    Ok((Box::new(File::open(path)?), metadata.len()))
+}

@@ -1,0 +1,90 @@
+//! Pictures that an author wrote in characters.
+
+use crate::color::Rgb;
+use crate::text::Symbol;
+
+/// One cell of art. A colour that the author did not give is `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ArtCell {
+    pub symbol: Symbol,
+    pub foreground: Option<Rgb>,
+    pub background: Option<Rgb>,
+}
+
+impl ArtCell {
+    pub const BLANK: Self = Self { symbol: Symbol::SPACE, foreground: None, background: None };
+
+    /// Whether what lies behind shows through.
+    pub fn is_blank(&self) -> bool {
+        self.symbol == Symbol::SPACE && self.background.is_none()
+    }
+}
+
+/// A rectangle of cells, in which [`Symbol::TAIL`] follows each wide symbol.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Art {
+    width: usize,
+    cells: Vec<ArtCell>,
+}
+
+impl Art {
+    /// Pads ragged rows with blanks.
+    pub fn from_rows(rows: Vec<Vec<ArtCell>>) -> Self {
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        let padded = |row: Vec<ArtCell>| row.into_iter().chain(std::iter::repeat(ArtCell::BLANK));
+        Self { width, cells: rows.into_iter().flat_map(|row| padded(row).take(width)).collect() }
+    }
+
+    /// Uncoloured art, a row to each line of `text`.
+    pub fn plain(text: &str) -> Self {
+        let cells = |symbol: Symbol| {
+            let spanned = [symbol, Symbol::TAIL].into_iter().take(symbol.width());
+            spanned.map(|symbol| ArtCell { symbol, ..ArtCell::BLANK })
+        };
+        Self::from_rows(
+            text.lines().map(|line| Symbol::split(line).flat_map(cells).collect()).collect(),
+        )
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn height(&self) -> usize {
+        self.cells.len().checked_div(self.width).unwrap_or(0)
+    }
+
+    pub fn row(&self, y: usize) -> &[ArtCell] {
+        &self.cells[y * self.width..][..self.width]
+    }
+
+    /// Blank outside the art.
+    pub fn get(&self, x: i32, y: i32) -> &ArtCell {
+        match (usize::try_from(x), usize::try_from(y)) {
+            (Ok(x), Ok(y)) if x < self.width => self.cells.get(y * self.width + x),
+            _ => None,
+        }
+        .unwrap_or(&ArtCell::BLANK)
+    }
+}
+
+/// One figure, drawn at several sizes.
+#[derive(Clone, Debug)]
+pub struct Sprite {
+    drawings: Vec<Art>,
+}
+
+impl Sprite {
+    /// `None` unless there is a drawing, and each has a cell.
+    pub fn new(drawings: Vec<Art>) -> Option<Self> {
+        let whole = !drawings.is_empty() && drawings.iter().all(|drawing| drawing.height() > 0);
+        whole.then_some(Self { drawings })
+    }
+
+    /// The drawing whose height is nearest to `rows`.
+    pub fn nearest(&self, rows: f32) -> &Art {
+        let miss = |drawing: &Art| (drawing.height() as f32 - rows).abs();
+        let nearest = self.drawings.iter().min_by(|a, b| miss(a).total_cmp(&miss(b)));
+        nearest.expect("a sprite has a drawing")
+    }
+}

@@ -1,0 +1,61 @@
+//! Between a file's own coordinates, which users read and type, and the world's.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{DVec3, Quat, Vec3};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Axis {
+    X,
+    #[default]
+    Y,
+    Z,
+}
+
+impl Axis {
+    pub const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
+
+    pub fn name(self) -> &'static str {
+        ["x", "y", "z"][self as usize]
+    }
+
+    /// The turn that points this axis up.
+    pub fn upright(self) -> Quat {
+        match self {
+            Self::X => Quat::from_rotation_z(FRAC_PI_2),
+            Self::Y => Quat::IDENTITY,
+            Self::Z => Quat::from_rotation_x(-FRAC_PI_2),
+        }
+    }
+}
+
+/// How a file's coordinates lie in the world. Lengths are never rescaled.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Axes {
+    /// The point of the file that was subtracted from all others, so that `f32` can hold them.
+    pub origin: DVec3,
+    pub up: Axis,
+}
+
+impl Axes {
+    pub fn to_world(self, in_file: DVec3) -> Vec3 {
+        self.up.upright() * (in_file - self.origin).as_vec3()
+    }
+
+    pub fn to_file(self, in_world: Vec3) -> DVec3 {
+        (self.up.upright().inverse() * in_world).as_dvec3() + self.origin
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn z_up_files_show_z_up_and_minus_y_to_the_camera() {
+        let axes = Axes { origin: DVec3::ZERO, up: Axis::Z };
+        assert!(axes.to_world(DVec3::Z).abs_diff_eq(Vec3::Y, 1e-6));
+        assert!(axes.to_world(DVec3::NEG_Y).abs_diff_eq(Vec3::Z, 1e-6));
+        assert!(axes.to_file(Vec3::X).abs_diff_eq(DVec3::X, 1e-6));
+    }
+}

@@ -1,0 +1,58 @@
+//! What surrounds the objects: ground, sky, fog and light.
+
+use glam::Vec3;
+
+use crate::color::Rgb;
+
+/// An endless level plane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ground {
+    pub height: f32,
+    pub color: Rgb,
+    pub pattern: GroundPattern,
+    pub pattern_color: Rgb,
+    /// The distance at which the pattern repeats.
+    pub spacing: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum GroundPattern {
+    Plain,
+    #[default]
+    Grid,
+    Checker,
+    /// Scattered tufts, written in characters.
+    Grass,
+}
+
+/// A gradient from the horizon upwards.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sky {
+    pub color: Rgb,
+    pub horizon: Rgb,
+}
+
+/// Things fade into `color` between two depths.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog {
+    pub color: Rgb,
+    pub start: f32,
+    /// Greater than `start`.
+    pub end: f32,
+}
+
+impl Fog {
+    /// How much of something at `depth` is lost, 0 to 1.
+    pub fn thickness(&self, depth: f32) -> f32 {
+        ((depth - self.start) / (self.end - self.start)).clamp(0.0, 1.0)
+    }
+}
+
+/// Light from infinitely far away.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    /// The unit vector towards it; with `None` it comes from all around.
+    pub from: Option<Vec3>,
+    pub color: Rgb,
+    pub intensity: f32,
+}

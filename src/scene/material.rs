@@ -1,0 +1,38 @@
+//! How a surface looks.
+
+use std::sync::Arc;
+
+use super::Texture;
+use crate::color::Rgb;
+
+#[derive(Clone, Debug)]
+pub struct Material {
+    /// Multiplies the texture and the vertex colours.
+    pub color: Rgb,
+    pub texture: Option<Arc<Texture>>,
+    pub shading: Shading,
+}
+
+/// What light does to a surface.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shading {
+    #[default]
+    Lit,
+    /// The same from every side, as a lamp is.
+    Glow,
+    /// Unlit, and behind the characters like ground and sky: it takes no ink of its own.
+    Wash,
+}
+
+impl Material {
+    pub fn colored(color: Rgb) -> Self {
+        Self { color, texture: None, shading: Shading::Lit }
+    }
+}
+
+impl Default for Material {
+    /// A pale clay, for models that bring no colour.
+    fn default() -> Self {
+        Self::colored(Rgb::hex(0xe8dccb))
+    }
+}

@@ -1,0 +1,153 @@
+//! Everything that can be shown, as plain data. A model, a panorama and a world are all a [`Scene`].
+
+mod art;
+mod axes;
+mod bounds;
+mod environment;
+mod material;
+mod mesh;
+mod node;
+mod panorama;
+mod start;
+mod texture;
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+pub use art::{Art, ArtCell, Sprite};
+pub use axes::{Axes, Axis};
+pub use bounds::Bounds;
+pub use environment::{Fog, Ground, GroundPattern, Light, Sky};
+pub use material::{Material, Shading};
+pub use mesh::Mesh;
+pub use node::{Motion, Node, NodeId};
+pub use panorama::{Panorama, Wrapping};
+pub use start::{Controls, GlyphSet, Mode, Start};
+pub use texture::{Texture, Wrap};
+
+use crate::color::Rgb;
+
+/// What a scene was made from, which decides how it is first shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Subject {
+    /// A place that says where its camera stands.
+    #[default]
+    World,
+    /// A thing to frame and orbit.
+    Model,
+    /// A panorama with nothing in front of it.
+    Panorama,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub title: String,
+    pub subject: Subject,
+    pub start: Start,
+    pub axes: Axes,
+    /// A parent always comes before its children.
+    pub nodes: Vec<Node>,
+    pub objects: Vec<Object>,
+    pub panorama: Option<Panorama>,
+    pub ground: Option<Ground>,
+    pub sky: Option<Sky>,
+    pub fog: Option<Fog>,
+    /// With none, lights follow the camera.
+    pub lights: Vec<Light>,
+}
+
+/// Something to draw, and the node that places it.
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub name: Arc<str>,
+    pub node: NodeId,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Mesh {
+        mesh: Arc<Mesh>,
+        material: Material,
+    },
+    /// A figure that faces the camera, its feet at the node.
+    Sprite {
+        sprite: Arc<Sprite>,
+        height: f32,
+        color: Option<Rgb>,
+    },
+    /// Text centred on the node, the same size at any distance.
+    Label {
+        text: Arc<Art>,
+        color: Option<Rgb>,
+    },
+    /// A thin line through the points.
+    Line {
+        points: Arc<[Vec3]>,
+        color: Rgb,
+    },
+}
+
+impl Content {
+    /// The points that span it, in its node's space.
+    fn points(&self) -> &[Vec3] {
+        match self {
+            Self::Mesh { mesh, .. } => &mesh.positions,
+            Self::Line { points, .. } => points,
+            Self::Sprite { .. } | Self::Label { .. } => &[Vec3::ZERO],
+        }
+    }
+}
+
+impl Scene {
+    /// An empty model whose file has these axes.
+    pub fn model(axes: Axes) -> Self {
+        Self { subject: Subject::Model, start: Start::model(), axes, ..Self::default() }
+    }
+
+    pub fn add_node(&mut self, node: Node) -> NodeId {
+        self.nodes.push(node);
+        NodeId(self.nodes.len() - 1)
+    }
+
+    /// Adds an object on a new node of its own.
+    pub fn add(&mut self, name: impl Into<Arc<str>>, node: Node, content: Content) -> NodeId {
+        let node = self.add_node(node);
+        self.objects.push(Object { name: name.into(), node, content });
+        node
+    }
+
+    /// Fills `poses` with each node's transform to the world at `time`.
+    pub fn pose(&self, time: f64, poses: &mut Vec<Affine3A>) {
+        let root = Affine3A::from_quat(self.axes.up.upright());
+        poses.clear();
+        for node in &self.nodes {
+            let parent = node.parent.map_or(root, |NodeId(index)| poses[index]);
+            poses.push(parent * node.transform_at(time));
+        }
+    }
+
+    /// Every point of every object, in the world as it stands at time zero.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> + Clone {
+        let mut poses = Vec::new();
+        self.pose(0.0, &mut poses);
+        self.objects.iter().flat_map(move |object| {
+            let pose = poses[object.node.0];
+            object.content.points().iter().map(move |&point| pose.transform_point3(point))
+        })
+    }
+
+    /// Whether anything moves by itself.
+    pub fn is_animated(&self) -> bool {
+        self.nodes.iter().any(|node| node.motion != Motion::Still)
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        let triangles = |object: &Object| match &object.content {
+            Content::Mesh { mesh, .. } => mesh.triangles.len(),
+            _ => 0,
+        };
+        self.objects.iter().map(triangles).sum()
+    }
+}

@@ -1,0 +1,89 @@
+//! How a scene asks to be shown and moved through.
+
+use std::ops::RangeInclusive;
+
+use crate::camera::Camera;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Start {
+    pub camera: Camera,
+    pub mode: Mode,
+    pub controls: Controls,
+    pub glyphs: Option<GlyphSet>,
+}
+
+impl Start {
+    /// A three-quarter view from a little above, still to be framed.
+    pub fn model() -> Self {
+        let camera = Camera { yaw: -30.0, pitch: -22.0, fov: 40.0, ..Camera::default() };
+        Self { camera, mode: Mode::Orbit, ..Self::default() }
+    }
+}
+
+/// What the movement keys do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    Orbit,
+    #[default]
+    Walk,
+    Fly,
+    /// Turning on the spot, as in a panorama.
+    Look,
+}
+
+impl Mode {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Orbit => "orbit",
+            Self::Walk => "walk",
+            Self::Fly => "fly",
+            Self::Look => "look",
+        }
+    }
+}
+
+/// The camera's speeds and limits.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Controls {
+    /// Units a second.
+    pub speed: f32,
+    /// Degrees a second.
+    pub turn_speed: f32,
+    pub pitch_limits: RangeInclusive<f32>,
+    pub fov_limits: RangeInclusive<f32>,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        Self {
+            speed: 5.0,
+            turn_speed: 1.5_f32.to_degrees(),
+            pitch_limits: -90.0..=90.0,
+            fov_limits: 5.0..=140.0,
+        }
+    }
+}
+
+/// A way of choosing characters for a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum GlyphSet {
+    /// Printable ASCII, matched by shape.
+    #[default]
+    Ascii,
+    /// A ramp of ASCII by distance.
+    Depth,
+    /// Block elements, two colours to a cell.
+    Blocks,
+}
+
+impl GlyphSet {
+    pub const ALL: [Self; 3] = [Self::Ascii, Self::Depth, Self::Blocks];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ascii => "ascii",
+            Self::Depth => "depth",
+            Self::Blocks => "blocks",
+        }
+    }
+}

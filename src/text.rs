@@ -1,0 +1,105 @@
+//! Text as a terminal sees it: clusters one or two cells wide, and never a control code.
+
+use std::fmt;
+
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+/// What one cell shows: a printable character with any marks that combine with it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Symbol {
+    /// UTF-8, padded with zeros.
+    bytes: [u8; Self::CAPACITY],
+    width: u8,
+}
+
+impl Symbol {
+    const CAPACITY: usize = 15;
+
+    pub const SPACE: Self = Self::narrow(' ');
+    /// The cell that the wide symbol on its left spills into.
+    pub const TAIL: Self = Self { bytes: [0; Self::CAPACITY], width: 0 };
+
+    /// For the program's own glyphs, which are known to be printable and one cell wide.
+    pub const fn narrow(glyph: char) -> Self {
+        let mut bytes = [0; Self::CAPACITY];
+        glyph.encode_utf8(&mut bytes);
+        Self { bytes, width: 1 }
+    }
+
+    /// The visible symbols of a line of text. A very long cluster keeps its first characters.
+    pub fn split(text: &str) -> impl Iterator<Item = Self> {
+        text.graphemes(true).filter(|cluster| !cluster.contains(is_control)).filter_map(|cluster| {
+            let kept = &cluster[..cluster.floor_char_boundary(Self::CAPACITY)];
+            let kept = kept.trim_end_matches('\u{200d}');
+            let mut bytes = [0; Self::CAPACITY];
+            bytes[..kept.len()].copy_from_slice(kept.as_bytes());
+            let width = kept.width().min(2) as u8;
+            (width > 0).then_some(Self { bytes, width })
+        })
+    }
+
+    pub fn as_str(&self) -> &str {
+        let length = self.bytes.iter().position(|&byte| byte == 0).unwrap_or(Self::CAPACITY);
+        str::from_utf8(&self.bytes[..length]).unwrap_or_default()
+    }
+
+    /// The character without its marks; a space for [`Self::TAIL`].
+    pub fn base(&self) -> char {
+        match self.bytes[0] {
+            byte @ 1..0x80 => byte.into(),
+            _ => self.as_str().chars().next().unwrap_or(' '),
+        }
+    }
+
+    /// In cells: 1 or 2, and 0 for [`Self::TAIL`].
+    pub fn width(&self) -> usize {
+        self.width.into()
+    }
+}
+
+impl Default for Symbol {
+    fn default() -> Self {
+        Self::SPACE
+    }
+}
+
+impl fmt::Debug for Symbol {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.as_str().fmt(formatter)
+    }
+}
+
+/// `text` made safe to print on one line: each control code becomes a visible stand-in.
+pub fn printable(text: &str) -> String {
+    let shown = |character| match character {
+        '\t' => ' ',
+        _ if is_control(character) => '?',
+        _ => character,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// Control codes proper, and the characters that break or reorder a line.
+fn is_control(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(character, '\u{fffe}' | '\u{ffff}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn symbols_keep_marks_know_their_width_and_drop_controls() {
+        let symbols: Vec<Symbol> = Symbol::split("e\u{301}山\x1b\u{9b}\u{200b}!").collect();
+        let seen: Vec<_> = symbols.iter().map(|symbol| (symbol.as_str(), symbol.width())).collect();
+        assert_eq!(seen, [("e\u{301}", 1), ("山", 2), ("!", 1)]);
+    }
+
+    #[test]
+    fn printable_text_cannot_steer_a_terminal() {
+        assert_eq!(printable("a\x1b[2J\tb\u{202e}\n"), "a?[2J b??");
+    }
+}
