@@ -1,13 +1,27 @@
 //! Files in, scenes and warnings out: one module to a format.
 
+mod blocks;
 mod error;
+mod limits;
+mod obj;
+mod origin;
+mod picture;
+mod polygon;
+mod reference;
 mod source;
+mod stl;
+mod words;
 
 pub use error::Problem;
 pub use source::Source;
 
-use crate::scene::Scene;
+use crate::scene::{Scene, Subject};
 use crate::text::printable;
+
+/// How much of a file's start is shown to [`Format::recognises`].
+const SNIFFED_BYTES: usize = 4096;
+/// A model of more triangles is shaded flat: its facets are too small to see.
+const SMOOTHED_TRIANGLES: usize = 250_000;
 
 /// A format that can be opened.
 struct Format {
@@ -20,7 +34,8 @@ struct Format {
 
 const FORMATS: &[Format] = &[
     // models
-
+    Format { extensions: &["stl"], recognises: stl::recognises, load: stl::load },
+    Format { extensions: &["obj"], recognises: obj::recognises, load: obj::load },
     // worlds
 ];
 
@@ -36,6 +51,9 @@ impl Loader {
         if scene.title.is_empty() {
             let name = source.path().file_name().unwrap_or_default();
             scene.title = printable(&name.to_string_lossy());
+        }
+        if scene.subject == Subject::Model && scene.triangle_count() <= SMOOTHED_TRIANGLES {
+            scene.smooth();
         }
         Ok(scene)
     }
@@ -59,7 +77,10 @@ fn format_of(source: &Source) -> Result<&'static Format, Problem> {
         return Ok(format);
     }
     let mut start = Vec::new();
-    reader.take(4096).read_to_end(&mut start).map_err(|error| source.io_problem(&error))?;
+    reader
+        .take(SNIFFED_BYTES as u64)
+        .read_to_end(&mut start)
+        .map_err(|error| source.io_problem(&error))?;
     FORMATS.iter().find(|format| (format.recognises)(&start, length)).ok_or_else(|| {
         let known: Vec<_> = FORMATS.iter().flat_map(|format| format.extensions).copied().collect();
         source.problem(format_args!("unknown kind of file; cyclorama opens .{}", known.join(", .")))

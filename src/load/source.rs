@@ -1,6 +1,7 @@
 //! Where a file's bytes come from, and how one file finds another.
 
 use std::borrow::Cow;
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
@@ -10,6 +11,8 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 
 use super::Problem;
+use super::reference::{Store, resolve};
+use crate::text::printable;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
 
@@ -37,13 +40,22 @@ impl Source {
         }
     }
 
-    /// The file that this one means by `reference`.
+    /// The file that this one means by `reference`, whichever system that was written on.
     pub fn sibling(&self, reference: &str) -> Self {
-        let path = self.path().parent().unwrap_or(Path::new("")).join(reference.replace('\\', "/"));
+        let directory = self.path().parent().unwrap_or(Path::new(""));
         match self {
-            Self::BuiltIn(_) => Self::BuiltIn(path),
-            Self::Disk(_) | Self::Memory { .. } => Self::Disk(path),
+            Self::BuiltIn(_) => Self::BuiltIn(resolve(&BUILT_IN, directory, reference)),
+            Self::Disk(_) | Self::Memory { .. } => Self::Disk(resolve(&Disk, directory, reference)),
         }
+    }
+
+    /// What to call a part to which this file gives that name, or an empty one.
+    pub fn name_of_part(&self, written: &[u8]) -> String {
+        const LONGEST: usize = 256;
+        printable(&match written {
+            [] => self.path().file_stem().unwrap_or_default().to_string_lossy(),
+            _ => String::from_utf8_lossy(&written[..written.len().min(LONGEST)]),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -87,6 +99,40 @@ impl Source {
             io::ErrorKind::Other => self.problem(error),
             kind => self.problem(kind),
         }
+    }
+}
+
+struct Disk;
+
+impl Store for Disk {
+    fn is_regular_file(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn names_in(&self, directory: &Path) -> Vec<OsString> {
+        let entries = fs::read_dir(Path::new(".").join(directory)).into_iter().flatten();
+        entries.flatten().map(|entry| entry.file_name()).collect()
+    }
+
+    /// Left to the system, which knows where links lead.
+    fn parent(&self, directory: &Path) -> PathBuf {
+        directory.join("..")
+    }
+}
+
+impl Store for Dir<'_> {
+    fn is_regular_file(&self, path: &Path) -> bool {
+        self.get_file(path).is_some()
+    }
+
+    fn names_in(&self, directory: &Path) -> Vec<OsString> {
+        let directory = if directory == self.path() { Some(self) } else { self.get_dir(directory) };
+        let entries = directory.into_iter().flat_map(Dir::entries);
+        entries.filter_map(|entry| Some(entry.path().file_name()?.to_owned())).collect()
+    }
+
+    fn parent(&self, directory: &Path) -> PathBuf {
+        directory.parent().unwrap_or(directory).to_owned()
     }
 }
 

@@ -8,6 +8,7 @@ mod material;
 mod mesh;
 mod node;
 mod panorama;
+mod smooth;
 mod start;
 mod texture;
 

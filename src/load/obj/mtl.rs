@@ -1,0 +1,185 @@
+//! MTL material libraries: the diffuse colour and its texture.
+
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2, Vec3A};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::block::{Marker, MarkerKind};
+use crate::color::Rgb;
+use crate::load::words::{Cause, Words, quoted};
+use crate::load::{Loader, Problem, Source, blocks, limits, picture};
+use crate::scene::{Material, Texture, Wrap};
+
+/// A material, and how its texture is laid over the file's texture coordinates.
+pub struct Finish {
+    pub material: Material,
+    pub placement: Option<Affine2>,
+}
+
+#[derive(Default)]
+struct Definition {
+    color: Option<Rgb>,
+    map: Option<Map>,
+}
+
+struct Map {
+    picture: Source,
+    placement: Affine2,
+    wrap: Wrap,
+}
+
+/// The materials of all the libraries that a model names.
+#[derive(Default)]
+pub struct Library {
+    definitions: FxHashMap<Box<[u8]>, Definition>,
+    /// Each picture is read once, when a part first needs it.
+    textures: FxHashMap<(PathBuf, bool), Option<Arc<Texture>>>,
+    /// Once it has been said that materials are missing, it is not said for each.
+    warned: bool,
+}
+
+impl Library {
+    pub fn read(markers: &[Marker], model: &Source, loader: &mut Loader) -> Self {
+        let mut library = Self::default();
+        let mut seen = FxHashSet::default();
+        let statements = markers.iter().filter(|marker| marker.kind == MarkerKind::Library);
+        for marker in statements.filter(|it| !it.name.is_empty() && seen.insert(&it.name)) {
+            for file in files_named(&String::from_utf8_lossy(&marker.name), model) {
+                if let Err(problem) = library.read_file(&file, loader) {
+                    let cause = format_args!("{}; its materials are left plain", problem.cause());
+                    loader.warn(file.problem(cause));
+                    library.warned = true;
+                }
+            }
+        }
+        library
+    }
+
+    pub fn finish(&mut self, name: &[u8], model: &Source, loader: &mut Loader) -> Option<Finish> {
+        let Some(Definition { color, map }) = self.definitions.get(name) else {
+            // Blender's names for no material.
+            if !self.warned && !matches!(name, b"(null)" | b"None") {
+                loader
+                    .warn(model.problem(format_args!("material {} is not defined", quoted(name))));
+                self.warned = true;
+            }
+            return None;
+        };
+        let texture = map.as_ref().and_then(|map| {
+            let key = (map.picture.path().to_owned(), map.wrap == Wrap::Clamp);
+            self.textures.entry(key).or_insert_with(|| map.texture(loader)).clone()
+        });
+        // Maya writes black where a texture takes the colour's place.
+        let color = color.filter(|&color| map.is_none() || color != Rgb::BLACK);
+        let color = color.or(texture.as_ref().map(|_| Rgb::WHITE))?;
+        let placement = texture.as_ref().and(map.as_ref()).map(|map| map.placement);
+        Some(Finish { material: Material { texture, ..Material::colored(color) }, placement })
+    }
+
+    fn read_file(&mut self, file: &Source, loader: &mut Loader) -> Result<(), Problem> {
+        let bytes = file.read(limits::MATERIAL_LIBRARY_BYTES)?;
+        let mut text = Vec::new();
+        blocks::decoding(&*bytes)
+            .read_to_end(&mut text)
+            .map_err(|error| file.io_problem(&error))?;
+
+        let mut words = Words::new(&text);
+        let mut current = &mut Definition::default();
+        let mut first_fault = None;
+        loop {
+            let outcome = match &*words.word().to_ascii_lowercase() {
+                b"newmtl" => {
+                    current = self.definitions.entry(words.name().into()).or_default();
+                    Ok(())
+                }
+                b"kd" => color(&mut words).map(|color| current.color = Some(color)),
+                b"map_kd" => Map::parse(&mut words, file).map(|map| current.map = map),
+                _ => Ok(()),
+            };
+            if let Err(cause) = outcome {
+                first_fault.get_or_insert_with(|| file.problem(cause).on_line(words.line + 1));
+            }
+            if !words.next_line() {
+                break;
+            }
+        }
+        if let Some(fault) = first_fault {
+            loader.warn(fault);
+        }
+        Ok(())
+    }
+}
+
+impl Map {
+    /// Options, then a file's name; `None` where there is no name.
+    fn parse(words: &mut Words, library: &Source) -> Result<Option<Self>, Cause> {
+        let (mut scale, mut offset, mut wrap) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
+        loop {
+            let mut ahead = *words;
+            match ahead.word() {
+                b"-s" => scale = option_vector(&mut ahead, 1.0)?,
+                b"-o" => offset = option_vector(&mut ahead, 0.0)?,
+                b"-t" | b"-mm" => _ = option_vector(&mut ahead, 0.0)?,
+                b"-clamp" => wrap = if ahead.word() == b"on" { Wrap::Clamp } else { Wrap::Repeat },
+                b"-blendu" | b"-blendv" | b"-bm" | b"-boost" | b"-cc" | b"-colorspace"
+                | b"-imfchan" | b"-texres" | b"-type" => _ = ahead.word(),
+                _ => break,
+            }
+            *words = ahead;
+        }
+        let name = String::from_utf8_lossy(words.name());
+        let placement = Affine2::from_scale_angle_translation(scale, 0.0, offset);
+        Ok((!name.is_empty()).then(|| Self {
+            picture: file_named(&name, library),
+            placement,
+            wrap,
+        }))
+    }
+
+    fn texture(&self, loader: &mut Loader) -> Option<Arc<Texture>> {
+        let picture = picture::read(&self.picture).map_err(|problem| {
+            let cause = format_args!("{}; the texture is left out", problem.cause());
+            loader.warn(self.picture.problem(cause));
+        });
+        let mut texture = Texture::new(picture.ok()?)?;
+        texture.wrap = [self.wrap; 2];
+        Some(Arc::new(texture))
+    }
+}
+
+/// `mtllib` gives either one name that may hold spaces, or several names.
+fn files_named(names: &str, model: &Source) -> Vec<Source> {
+    let is_library = |name: &str| name.trim_matches('"').to_ascii_lowercase().ends_with(".mtl");
+    if names.split_whitespace().all(is_library) {
+        names.split_whitespace().map(|name| file_named(name, model)).collect()
+    } else {
+        vec![file_named(names, model)]
+    }
+}
+
+fn file_named(name: &str, referrer: &Source) -> Source {
+    let without_comment = name.split_once(" #").filter(|(name, _)| name.contains('.'));
+    referrer.sibling(without_comment.map_or(name, |(name, _)| name.trim_end()).trim_matches('"'))
+}
+
+/// One number is a grey.
+fn color(words: &mut Words) -> Result<Rgb, Cause> {
+    let red = words.number()?;
+    let channels =
+        if words.has_more() { [red, words.number()?, words.number()?] } else { [red; 3] };
+    let channels = Vec3A::from_array(channels.map(|channel| channel as f32));
+    if !channels.is_finite() {
+        return Err("a colour is NaN or infinite".into());
+    }
+    Ok(Rgb::from_channels(channels * if channels.max_element() >= 2.0 { 1.0 } else { 255.0 }))
+}
+
+/// The first two of one to three numbers.
+fn option_vector(words: &mut Words, default: f64) -> Result<Vec2, Cause> {
+    let vector = Vec2::new(words.number()? as f32, words.number().unwrap_or(default) as f32);
+    _ = words.number();
+    if vector.is_finite() { Ok(vector) } else { Err("an option is NaN or infinite".into()) }
+}

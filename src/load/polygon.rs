@@ -1,0 +1,65 @@
+//! Cuts polygons into triangles.
+
+use earcut::Earcut;
+use glam::DVec3;
+
+/// Keeps its buffers from one polygon to the next.
+#[derive(Default)]
+pub struct Cutter {
+    earcut: Earcut<f64>,
+    indices: Vec<u32>,
+}
+
+impl Cutter {
+    /// The n - 2 triangles of an outline of n corners, wound as it is, or `None` where a fan from
+    /// its first corner serves.
+    pub fn cut(&mut self, outline: &[DVec3]) -> Option<&[[u32; 3]]> {
+        let from_first = |point: DVec3| point - outline[0];
+        let fan =
+            outline[1..].windows(2).map(|pair| from_first(pair[0]).cross(from_first(pair[1])));
+        let normal: DVec3 = fan.clone().sum();
+        if fan.clone().all(|blade| blade.dot(normal) >= 0.0) {
+            return None;
+        }
+
+        // Dropping an axis, unlike turning the plane, keeps corners that are in line exactly so.
+        let dropped = normal.abs().max_position();
+        let flat = outline.iter().map(|&it| [1, 2].map(|by| from_first(it)[(dropped + by) % 3]));
+        self.earcut.earcut(flat, &[], &mut self.indices);
+        // Corners that add no area may have been left out.
+        self.indices.resize(3 * (outline.len() - 2), 0);
+
+        let triangles = self.indices.as_chunks_mut().0;
+        for triangle in &mut *triangles {
+            let [a, b, c] = triangle.map(|corner| outline[corner as usize]);
+            if (b - a).cross(c - a).dot(normal) < 0.0 {
+                triangle.swap(1, 2);
+            }
+        }
+        Some(triangles)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::dvec3;
+
+    use super::*;
+
+    #[test]
+    fn a_dart_keeps_its_area_and_winding_from_any_corner_and_side() {
+        let mut dart = [(0., 0.), (2., 1.), (4., 0.), (2., 3.)].map(|(y, z)| dvec3(7.0, y, z));
+        for side in [1.0, -1.0] {
+            for _ in 0..4 {
+                let mut cutter = Cutter::default();
+                let triangles = cutter.cut(&dart).unwrap_or(&[[0, 1, 2], [0, 2, 3]]);
+                for triangle in triangles {
+                    let [a, b, c] = triangle.map(|corner| dart[corner as usize]);
+                    assert_eq!((b - a).cross(c - a).x / 2.0, 2.0 * side);
+                }
+                dart.rotate_left(1);
+            }
+            dart.reverse();
+        }
+    }
+}

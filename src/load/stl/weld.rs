@@ -1,0 +1,55 @@
+//! Finds the vertices that triangles share, a chunk of triangles at a time.
+//!
+//! Neighbours in a file are mostly neighbours in space, so a table that fits the cache finds
+//! nearly all of them. A vertex that several chunks share is kept once for each.
+
+use glam::DVec3;
+
+/// The most triangles in a chunk. Their corners can be numbered by a `u16`.
+pub const CHUNK_TRIANGLES: usize = 8192;
+
+/// Triangles in the order of the file, over points of the file's own precision.
+#[derive(Debug, Default)]
+pub struct Solid<P> {
+    pub name: Box<[u8]>,
+    pub points: Vec<P>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl<P: Copy + PartialEq + Into<DVec3>> Solid<P> {
+    pub fn welded(chunk: impl ExactSizeIterator<Item = [P; 3]>) -> Self {
+        const VACANT: u16 = u16::MAX;
+        debug_assert!(chunk.len() <= CHUNK_TRIANGLES);
+        let mut table = vec![VACANT; (8 * chunk.len()).next_power_of_two()];
+        let mask = table.len() - 1;
+        let mut points = Vec::with_capacity(chunk.len());
+        let mut triangles = vec![[0; 3]; chunk.len()];
+        for (triangle, corners) in triangles.iter_mut().zip(chunk) {
+            for (index, point) in triangle.iter_mut().zip(corners) {
+                let mut slot = hash(point.into()) & mask;
+                while table[slot] != VACANT && points[usize::from(table[slot])] != point {
+                    slot = (slot + 1) & mask;
+                }
+                if table[slot] == VACANT {
+                    table[slot] = points.len() as u16;
+                    points.push(point);
+                }
+                *index = table[slot].into();
+            }
+        }
+        Self { name: Box::default(), points, triangles }
+    }
+
+    pub fn append(&mut self, mut chunk: Self) {
+        let first = self.points.len() as u32;
+        self.triangles.extend(chunk.triangles.iter().map(|it| it.map(|index| first + index)));
+        self.points.append(&mut chunk.points);
+    }
+}
+
+/// Sixteen well-mixed bits, even of round numbers, whose low bits are all zero.
+fn hash(point: DVec3) -> usize {
+    let [x, y, z] = point.to_array().map(f64::to_bits);
+    let mixed = x.rotate_left(16) ^ y.rotate_left(32) ^ z.rotate_left(53);
+    (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize
+}

@@ -1,0 +1,184 @@
+//! Reads lines of words and numbers, as OBJ, MTL and ASCII STL are written.
+
+use glam::DVec3;
+use memchr::memchr2;
+
+use super::limits;
+
+/// Why a line cannot be read.
+pub type Cause = String;
+
+/// A place in a text. Lines end with LF, CRLF or CR, and a backslash before that continues them.
+#[derive(Clone, Copy)]
+pub struct Words<'a> {
+    rest: &'a [u8],
+    /// How many line breaks lie behind.
+    pub line: usize,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { rest: text, line: 0 }
+    }
+
+    /// Moves to the start of the next line, unless the text ends on this one.
+    #[inline]
+    pub fn next_line(&mut self) -> bool {
+        if let [b'\n', rest @ ..] = self.rest {
+            self.rest = rest;
+        } else {
+            self.rest = &self.rest[self.line_length()..];
+            let Some(rest) = after_line_break(self.rest) else { return false };
+            self.rest = rest;
+        }
+        self.line += 1;
+        true
+    }
+
+    /// Whether the text ends before this line does.
+    pub fn is_unfinished(&self) -> bool {
+        self.line_length() == self.rest.len()
+    }
+
+    /// Moves to the next word, and says whether this line has one before any comment.
+    #[inline]
+    pub fn has_more(&mut self) -> bool {
+        loop {
+            match self.rest {
+                [b' ', rest @ ..] => self.rest = rest,
+                [] | [b'\n' | b'\r' | b'#', ..] => return false,
+                [..b' ', rest @ ..] => self.rest = rest,
+                [b'\\', ..] => {
+                    if !self.continue_line() {
+                        return true;
+                    }
+                }
+                _ => return true,
+            }
+        }
+    }
+
+    /// Empty at the end of the line.
+    #[inline]
+    pub fn word(&mut self) -> &'a [u8] {
+        if !self.has_more() {
+            return &[];
+        }
+        let length = self.rest.iter().position(|&byte| byte <= b' ');
+        let word;
+        (word, self.rest) = self.rest.split_at(length.unwrap_or(self.rest.len()));
+        word
+    }
+
+    /// The rest of the line, which may hold spaces and `#`.
+    pub fn name(&mut self) -> &'a [u8] {
+        self.has_more();
+        let name;
+        (name, self.rest) = self.rest.split_at(self.line_length());
+        name.trim_ascii()
+    }
+
+    /// Any number, even an infinite one or NaN. Stays before a word that is none.
+    #[inline]
+    pub fn number(&mut self) -> Result<f64, Cause> {
+        self.has_more();
+        match fast_float2::parse_partial(self.rest) {
+            Ok((number, length)) if ends_word(&self.rest[length..]) => {
+                self.rest = &self.rest[length..];
+                Ok(number)
+            }
+            _ => Err(self.not_a_number()),
+        }
+    }
+
+    /// Three coordinates, each finite and within the limit.
+    #[inline]
+    pub fn point(&mut self) -> Result<DVec3, Cause> {
+        check_point(DVec3::new(self.number()?, self.number()?, self.number()?))
+    }
+
+    /// The whole number that starts right here. One that is too large saturates.
+    #[inline]
+    pub fn integer(&mut self) -> Option<i64> {
+        let negative = self.skip(b'-');
+        if !negative {
+            self.skip(b'+');
+        }
+        let (before, mut value) = (self.rest.len(), 0);
+        while let [digit @ b'0'..=b'9', rest @ ..] = self.rest {
+            value = (value * 10 + i64::from(digit - b'0')).min(1 << 56);
+            self.rest = rest;
+        }
+        (self.rest.len() < before).then_some(if negative { -value } else { value })
+    }
+
+    /// Steps over `byte` if it comes next.
+    #[inline]
+    pub fn skip(&mut self, byte: u8) -> bool {
+        self.rest.strip_prefix(&[byte]).map(|rest| self.rest = rest).is_some()
+    }
+
+    #[inline]
+    pub fn at_end_of_word(&self) -> bool {
+        ends_word(self.rest)
+    }
+
+    fn line_length(&self) -> usize {
+        memchr2(b'\n', b'\r', self.rest).unwrap_or(self.rest.len())
+    }
+
+    #[cold]
+    fn continue_line(&mut self) -> bool {
+        let blanks = self.rest[1..].iter().take_while(|byte| b" \t".contains(byte)).count();
+        let Some(rest) = after_line_break(&self.rest[1 + blanks..]) else { return false };
+        self.rest = rest;
+        self.line += 1;
+        true
+    }
+
+    #[cold]
+    fn not_a_number(mut self) -> Cause {
+        let word = self.word();
+        let shown = quoted(word);
+        match word.iter().position(|&byte| byte == b',') {
+            _ if word.is_empty() => "a number is missing".into(),
+            Some(comma) if !word.contains(&b'.') && comma + 1 < word.len() => {
+                format!("{shown} has a decimal comma; numbers need a decimal point")
+            }
+            Some(_) => format!("{shown} has a comma; numbers are separated by spaces"),
+            None if !word.is_ascii() => format!("{shown} is not a number: it is not all ASCII"),
+            None => format!("{shown} is not a number"),
+        }
+    }
+}
+
+#[inline]
+pub fn check_point(point: DVec3) -> Result<DVec3, Cause> {
+    if point.abs().cmple(DVec3::splat(limits::COORDINATE)).all() {
+        Ok(point)
+    } else if point.is_finite() {
+        Err(format!("a coordinate is beyond the limit of {:e}", limits::COORDINATE))
+    } else {
+        Err("a coordinate is NaN or infinite".into())
+    }
+}
+
+/// The start of a word from a file, for a message.
+pub fn quoted(word: &[u8]) -> String {
+    const LONGEST: usize = 60;
+    let ellipsis = if word.len() > LONGEST { "..." } else { "" };
+    format!("\"{}{ellipsis}\"", String::from_utf8_lossy(&word[..word.len().min(LONGEST)]))
+}
+
+#[inline]
+fn ends_word(rest: &[u8]) -> bool {
+    // Windows prints NaN as `1.#QNAN`, which is not a number and a comment.
+    matches!(rest, [] | [..=b' ' | b'\\', ..] | [b'#'] | [b'#', ..=b' ', ..])
+}
+
+fn after_line_break(text: &[u8]) -> Option<&[u8]> {
+    match text {
+        [b'\r', b'\n', rest @ ..] | [b'\n' | b'\r', rest @ ..] => Some(rest),
+        _ => None,
+    }
+}

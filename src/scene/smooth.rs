@@ -1,0 +1,161 @@
+//! Normals for a mesh that has none: smooth where it curves, sharp where it is creased.
+//!
+//! Corners that meet across a gentle edge share a normal, the mean of their triangles'. Each
+//! counts by its angle, so that it matters not how a face was cut, and by the area of the whole
+//! flat face that it lies in, so that a small fillet cannot bend a large face.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::{Content, Mesh, Scene};
+
+/// The cosine of 35 degrees: an edge that turns further is a crease.
+const CREASE: f64 = 0.819;
+/// The cosine of a quarter of a degree: an edge that turns less lies within a flat face.
+const FLAT: f64 = 0.999_99;
+/// The cosine of 50 degrees: a shared normal further than this from a triangle's own, as at the tip
+/// of a cone, does not suit it.
+const ASTRAY: f64 = 0.643;
+
+impl Scene {
+    /// Gives normals to every surface that has none. Meshes that were shared stay shared.
+    pub fn smooth(&mut self) {
+        let mut done = FxHashMap::default();
+        for object in &mut self.objects {
+            if let Content::Mesh { mesh, .. } = &mut object.content
+                && mesh.normals.is_empty()
+                && !mesh.triangles.is_empty()
+            {
+                let smooth =
+                    done.entry(Arc::as_ptr(mesh)).or_insert_with(|| Arc::new(mesh.smoothed()));
+                *mesh = Arc::clone(smooth);
+            }
+        }
+    }
+}
+
+impl Mesh {
+    /// The same triangles in the same order, with normals on the side that each is wound towards.
+    /// Vertices are repeated along creases, and unused ones are dropped.
+    pub fn smoothed(&self) -> Self {
+        let mut smooth = Self { bounds: self.bounds, ..Self::default() };
+        let mut numbers = FxHashMap::default();
+        let mut number = |vertex: u32, normal: Vec3| {
+            *numbers.entry((vertex, bits(normal))).or_insert_with(|| {
+                let vertex = vertex as usize;
+                smooth.positions.push(self.positions[vertex]);
+                smooth.normals.push(normal);
+                smooth.uvs.extend(self.uvs.get(vertex));
+                smooth.colors.extend(self.colors.get(vertex));
+                smooth.positions.len() as u32 - 1
+            })
+        };
+        let normals = self.corner_normals();
+        let triangles = (self.triangles.iter().zip(normals.as_chunks::<3>().0))
+            .map(|(vertices, normals)| [0, 1, 2].map(|at| number(vertices[at], normals[at])))
+            .collect();
+        Self { triangles, ..smooth }
+    }
+
+    /// Three to a triangle.
+    fn corner_normals(&self) -> Vec<Vec3> {
+        let points = |triangle: usize| {
+            self.triangles[triangle].map(|vertex| self.positions[vertex as usize].as_dvec3())
+        };
+        let (normals, areas): (Vec<DVec3>, Vec<f64>) = (0..self.triangles.len())
+            .map(points)
+            .map(|[a, b, c]| (b - a).cross(c - a))
+            .map(|across| (across.normalize_or_zero(), across.length()))
+            .unzip();
+        let (mut fans, mut faces) = self.join_across_edges(&normals);
+
+        let mut face_areas = vec![0.0; areas.len()];
+        for (triangle, area) in areas.into_iter().enumerate() {
+            face_areas[faces.root(triangle)] += area;
+        }
+        let mut sums = vec![DVec3::ZERO; 3 * normals.len()];
+        for (triangle, &normal) in normals.iter().enumerate() {
+            let [a, b, c] = points(triangle);
+            let sides = [b - a, c - b, a - c].map(DVec3::normalize_or_zero);
+            let area = face_areas[faces.root(triangle)];
+            for at in 0..3 {
+                let angle = (-sides[at].dot(sides[(at + 2) % 3])).clamp(-1.0, 1.0).acos();
+                let sum = &mut sums[fans.root(3 * triangle + at)];
+                *sum += normal * (angle * area).copysign(sum.dot(normal) + 0.0);
+            }
+        }
+
+        let normal_at = |corner: usize| {
+            let (shared, own) = (sums[fans.root(corner)].normalize_or_zero(), normals[corner / 3]);
+            let agreement = shared.dot(own);
+            if agreement.abs() < ASTRAY { own } else { shared * agreement.signum() }.as_vec3()
+        };
+        (0..sums.len()).map(normal_at).collect()
+    }
+
+    /// The sets of corners that share a normal, and of triangles that form a flat face.
+    fn join_across_edges(&self, normals: &[DVec3]) -> (Sets, Sets) {
+        let mut first_at = FxHashMap::default();
+        let places: Vec<u32> = (self.positions.iter().zip(0..))
+            .map(|(&position, vertex)| *first_at.entry(bits(position)).or_insert(vertex))
+            .collect();
+        let vertices = self.triangles.as_flattened();
+        let place = |corner: usize| places[vertices[corner] as usize];
+        let next = |corner: usize| corner - corner % 3 + (corner + 1) % 3;
+
+        let (mut fans, mut faces) = (Sets::new(vertices.len()), Sets::new(normals.len()));
+        // An edge leaves once its twin is found, which keeps the table small.
+        let mut unpaired = FxHashMap::default();
+        for corner in (0..vertices.len()).filter(|corner| normals[corner / 3] != DVec3::ZERO) {
+            let (from, to) = (place(corner), place(next(corner)));
+            let edge = (from.min(to), from.max(to));
+            let Some(twin) = unpaired.remove(&edge) else {
+                unpaired.insert(edge, corner);
+                continue;
+            };
+            // Triangles that are wound alike run along their edge in opposite directions.
+            let (sign, twin_from, twin_to) =
+                if place(twin) == to { (1.0, next(twin), twin) } else { (-1.0, twin, next(twin)) };
+            let cosine = sign * normals[corner / 3].dot(normals[twin / 3]);
+            if cosine > CREASE {
+                fans.join(corner, twin_from);
+                fans.join(next(corner), twin_to);
+            }
+            if cosine > FLAT {
+                faces.join(corner / 3, twin / 3);
+            }
+        }
+        (fans, faces)
+    }
+}
+
+/// A key that is the same for equal vectors: adding zero turns -0 into 0.
+fn bits(vector: Vec3) -> [u32; 3] {
+    (vector + 0.0).to_array().map(f32::to_bits)
+}
+
+/// Disjoint sets of numbers, each known by its least.
+struct Sets {
+    parents: Vec<u32>,
+}
+
+impl Sets {
+    fn new(count: usize) -> Self {
+        Self { parents: (0..count as u32).collect() }
+    }
+
+    fn root(&mut self, mut member: usize) -> usize {
+        while self.parents[member] as usize != member {
+            self.parents[member] = self.parents[self.parents[member] as usize];
+            member = self.parents[member] as usize;
+        }
+        member
+    }
+
+    fn join(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.root(one), self.root(other));
+        self.parents[one.max(other)] = one.min(other) as u32;
+    }
+}
