@@ -1,13 +1,17 @@
 //! Files in, scenes and warnings out: one module to a format.
 
+mod art;
 mod blocks;
 mod error;
 mod limits;
+#[cfg(test)]
+mod mutation;
 mod obj;
 mod origin;
 mod picture;
 mod polygon;
 mod reference;
+mod scene_file;
 mod source;
 mod stl;
 mod words;
@@ -37,12 +41,15 @@ const FORMATS: &[Format] = &[
     Format { extensions: &["stl"], recognises: stl::recognises, load: stl::load },
     Format { extensions: &["obj"], recognises: obj::recognises, load: obj::load },
     // worlds
+    Format { extensions: &["toml"], recognises: scene_file::recognises, load: scene_file::load },
+    Format { extensions: &["txt"], recognises: |_, _| false, load: art::load },
 ];
 
 /// One load, through all the files that it touches.
 #[derive(Debug, Default)]
 pub struct Loader {
     pub warnings: Vec<Problem>,
+    files: scene_file::Files,
 }
 
 impl Loader {

@@ -8,6 +8,7 @@ mod material;
 mod mesh;
 mod node;
 mod panorama;
+mod shapes;
 mod smooth;
 mod start;
 mod texture;
@@ -24,6 +25,7 @@ pub use material::{Material, Shading};
 pub use mesh::Mesh;
 pub use node::{Motion, Node, NodeId};
 pub use panorama::{Panorama, Wrapping};
+pub use shapes::Shape;
 pub use start::{Controls, GlyphSet, Mode, Start};
 pub use texture::{Texture, Wrap};
 

@@ -1,0 +1,89 @@
+use super::*;
+use crate::color::Rgb;
+use crate::load::mutation::mutated;
+
+fn colors(text: &str) -> (Option<u32>, Option<u32>) {
+    let cell = parse(text).unwrap().row(0)[0];
+    let hex = |Rgb([red, green, blue])| u32::from_be_bytes([0, red, green, blue]);
+    (cell.foreground.map(hex), cell.background.map(hex))
+}
+
+fn open(bytes: &[u8], loader: &mut Loader) -> Result<Scene, Problem> {
+    loader.load(&Source::Memory { name: "strip.txt".into(), bytes: bytes.into() })
+}
+
+#[test]
+fn the_way_a_file_was_saved_makes_no_difference() {
+    for saved in [
+        "a       b\n\n c",
+        "\u{feff}a       b\r\n\r\n c\r\n",
+        "a       b\r\r c\r",
+        "a\tb  \t\n   \n c \n\n  \n",
+        "a\x1b[7Cb\x1b[31m  \x1b[m\n\n\x1b[Cc\x1aSAUCE\0",
+        "\x1b[2J\x1b]0;title\x07a\x1b[?25l       b\x1b]unfinished\n\x1b[\n c\x07",
+    ] {
+        let scene = open(saved.as_bytes(), &mut Loader::default()).unwrap();
+        assert_eq!(*scene.panorama.unwrap().art, Art::plain("a       b\n\n c"), "{saved:?}");
+    }
+}
+
+#[test]
+fn escapes_colour_the_cells() {
+    assert_eq!(colors("\x1b[31;44mx"), (Some(0xcd0000), Some(0x0000ee)));
+    assert_eq!(colors("\x1b[31m\x1b[1mx"), (Some(0xff0000), None));
+    assert_eq!(colors("\x1b[1;31;22mx"), (Some(0xcd0000), None));
+    assert_eq!(colors("\x1b[92;103mx"), (Some(0x00ff00), Some(0xffff00)));
+    assert_eq!(colors("\x1b[38;5;208;48;2;1;2;3mx"), (Some(0xff8700), Some(0x010203)));
+    assert_eq!(colors("\x1b[38:2::1:2:3;48:5:232mx"), (Some(0x010203), Some(0x080808)));
+    assert_eq!(colors("\x1b[32;7m "), (Some(0x000000), Some(0x00cd00)));
+    assert_eq!(colors("\x1b[31;42m\x1b[mx"), (None, None));
+    assert_eq!(colors("\x1b[58;5;31mx"), (None, None));
+    assert_eq!(parse("\x1b[31ma\nb").unwrap().row(1)[0].foreground, Some(Rgb::hex(0xcd0000)));
+}
+
+#[test]
+fn wide_characters_take_two_cells_and_marks_none() {
+    let art = parse("山e\u{301}\t!").unwrap();
+    let symbols: Vec<_> = art.row(0).iter().map(|cell| cell.symbol.as_str()).collect();
+    assert_eq!(symbols, ["山", "", "e\u{301}", " ", " ", " ", " ", " ", "!"]);
+}
+
+#[test]
+fn what_is_no_picture_is_refused() {
+    assert_eq!(parse(" \n\t\x1b[31m \n"), Err(Unfit::Blank));
+    assert_eq!(parse("PK\0\0"), Err(Unfit::Binary));
+    assert_eq!(parse(&"\x1b[60000Cx".repeat(100_000)), Err(Unfit::TooLarge));
+    assert_eq!(parse(&("x".repeat(3000) + &"\n".repeat(3000) + "x")), Err(Unfit::TooLarge));
+}
+
+#[test]
+fn another_encoding_is_pointed_out() {
+    let mut loader = Loader::default();
+    open(b"ok\ncaf\xe9", &mut loader).unwrap();
+    assert_eq!(loader.warnings[0].to_string(), "strip.txt:2: some characters are not UTF-8");
+}
+
+#[test]
+fn a_strip_alone_is_looked_at_from_its_middle() {
+    let scene = open(b"1\n2\n3\n4\n5", &mut Loader::default()).unwrap();
+    assert_eq!((scene.subject, scene.start.mode), (Subject::Panorama, Mode::Look));
+    assert_eq!(scene.panorama.unwrap().horizon, 2.0);
+}
+
+#[test]
+fn damaged_art_has_no_control_code_and_no_half_character() {
+    let sample = "\x1b[1;31m山\te\u{301}\x1b[38;2;1;2;3m/\\\r\n\x1b[3C川\x1b[7m \x1b]0;x\x07|\n";
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut pictures = 0;
+    for _ in 0..3000 {
+        let Ok(art) = parse(&decode(&mutated(sample.as_bytes(), &mut random))) else { continue };
+        pictures += 1;
+        for row in (0..art.height()).map(|y| art.row(y)) {
+            assert!(!row.iter().any(|cell| cell.symbol.as_str().contains(char::is_control)));
+            let widths = || row.iter().map(|cell| cell.symbol.width());
+            let mut neighbours = [1].into_iter().chain(widths()).zip(widths().chain([1]));
+            assert!(neighbours.all(|(left, right)| (left == 2) == (right == 0)), "{row:?}");
+        }
+    }
+    assert!(pictures > 2000);
+}

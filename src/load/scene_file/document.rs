@@ -1,0 +1,49 @@
+//! A scene file's text, and errors that point into it.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use serde::Deserialize;
+use toml::de::{DeTable, Deserializer};
+
+use super::schema::World;
+use super::spelling;
+use crate::load::{Problem, Source};
+
+const VERSION: u64 = 1;
+
+#[derive(Clone, Copy)]
+pub struct Document<'a> {
+    pub source: &'a Source,
+    pub text: &'a str,
+}
+
+impl Document<'_> {
+    pub fn problem(self, span: Range<usize>, cause: impl Display) -> Problem {
+        self.source.problem(cause).at(self.text, span)
+    }
+
+    pub fn parse(self) -> Result<World, Problem> {
+        let explain = |error: toml::de::Error| {
+            self.problem(error.span().unwrap_or_default(), spelling::reword(error.message()))
+        };
+        let table = DeTable::parse(self.text).map_err(explain)?;
+        // The version comes first: a newer file's keys are not mistakes.
+        self.check_version(table.get_ref())?;
+        World::deserialize(Deserializer::from(table)).map_err(explain)
+    }
+
+    fn check_version(self, table: &DeTable) -> Result<(), Problem> {
+        let Some(version) = table.get("version") else {
+            return Err(self.problem(0..0, format!("a scene starts with `version = {VERSION}`")));
+        };
+        let cause = match version.get_ref().as_integer().and_then(|it| it.as_str().parse().ok()) {
+            Some(VERSION) => return Ok(()),
+            Some(newer @ VERSION..) => {
+                format!("version {newer} needs a newer cyclorama; this one reads version {VERSION}")
+            }
+            _ => format!("expected `version = {VERSION}`"),
+        };
+        Err(self.problem(version.span(), cause))
+    }
+}

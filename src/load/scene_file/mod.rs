@@ -1,0 +1,60 @@
+//! Worlds written in TOML; `docs/scenes.md` is the reference.
+//!
+//! A file is parsed into its [`schema`], its objects are checked and counted as [`parts`], and only
+//! then does [`expand`] make every copy.
+
+mod camera;
+mod document;
+mod environment;
+mod expand;
+mod figures;
+mod files;
+mod kind;
+mod parts;
+mod repeat;
+mod schema;
+mod size;
+mod spelling;
+mod values;
+
+pub use files::Files;
+
+use self::document::Document;
+use super::source::decode;
+use super::{Loader, Problem, Source};
+use crate::scene::Scene;
+use crate::text::printable;
+
+const MAX_BYTES: u64 = 16 << 20;
+
+pub fn recognises(start: &[u8], _length: u64) -> bool {
+    let sets_version = |line: &str| line.split_once('=').is_some_and(|it| it.0.trim() == "version");
+    decode(start).lines().any(sets_version)
+}
+
+pub fn load(source: &Source, loader: &mut Loader) -> Result<Scene, Problem> {
+    let bytes = source.read(MAX_BYTES)?;
+    let document = Document { source, text: &decode(&bytes) };
+    let world = document.parse()?;
+
+    let mut scene = Scene {
+        title: printable(&world.title),
+        panorama: world.panorama.map(|table| table.build(document, loader)).transpose()?,
+        ground: world.ground.map(environment::GroundTable::build),
+        sky: world.sky.map(environment::SkyTable::build),
+        lights: world.light.iter().map(|table| table.build(document)).collect::<Result<_, _>>()?,
+        ..Scene::default()
+    };
+    scene.fog = world.fog.map(|table| table.build(document, scene.sky)).transpose()?;
+
+    let parts =
+        files::within(source, loader, |loader| parts::check(&world.object, document, loader));
+    expand::add(&parts?, &mut scene);
+
+    scene.start = world.camera.build(document, &scene)?;
+    scene.start.glyphs = world.glyphs.map(|name| name.0);
+    Ok(scene)
+}
+
+#[cfg(test)]
+mod tests;

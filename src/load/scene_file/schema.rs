@@ -1,0 +1,80 @@
+//! The keys of a scene file and of its objects.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+use super::camera::CameraTable;
+use super::environment::{FogTable, GroundTable, LightTable, PanoramaTable, SkyTable};
+use super::repeat::{Arch, Ring, Row};
+use super::values::{Choice, Color, Name, Number, OneOrMore, Vector};
+use crate::scene::{GlyphSet, Shading, Shape};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct World {
+    /// Checked before the rest is read.
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
+    pub title: String,
+    pub glyphs: Option<Name<GlyphSet>>,
+    pub camera: CameraTable,
+    pub panorama: Option<PanoramaTable>,
+    pub ground: Option<GroundTable>,
+    pub sky: Option<SkyTable>,
+    pub fog: Option<FogTable>,
+    pub light: Vec<LightTable>,
+    pub object: Vec<Spanned<ObjectTable>>,
+}
+
+/// A key that may be left out, and that later checks can point at.
+pub type Key<T> = Option<Spanned<T>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an object's table")]
+pub struct ObjectTable {
+    pub shape: Key<Name<Shape>>,
+    pub model: Key<String>,
+    pub sprite: Key<OneOrMore<String>>,
+    pub drawing: Key<OneOrMore<String>>,
+    pub label: Key<String>,
+    pub line: Key<Vec<Vector>>,
+    pub group: Key<Vec<Spanned<ObjectTable>>>,
+
+    pub name: Option<String>,
+    pub position: Vector,
+    pub rotation: Vector,
+    pub spin: Vector,
+    pub size: Key<OneOrMore<Number>>,
+    pub color: Key<OneOrMore<Color>>,
+    pub shading: Key<Name<Shading>>,
+    pub opaque: Key<bool>,
+
+    pub row: Key<Row>,
+    pub ring: Key<Ring>,
+    pub arc: Key<Arch>,
+}
+
+impl Choice for GlyphSet {
+    const KIND: &str = "glyph set";
+
+    fn choices() -> Vec<(&'static str, Self)> {
+        Self::ALL.map(|set| (set.name(), set)).into()
+    }
+}
+
+impl Choice for Shape {
+    const KIND: &str = "shape";
+
+    fn choices() -> Vec<(&'static str, Self)> {
+        Self::ALL.map(|shape| (shape.name(), shape)).into()
+    }
+}
+
+impl Choice for Shading {
+    const KIND: &str = "shading";
+
+    fn choices() -> Vec<(&'static str, Self)> {
+        vec![("lit", Self::Lit), ("glow", Self::Glow), ("wash", Self::Wash)]
+    }
+}
