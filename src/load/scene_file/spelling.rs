@@ -26,6 +26,7 @@ pub fn reword(message: &str) -> String {
         ("invalid type: sequence", "found a list"),
         ("invalid type:", "found"),
         ("expected a sequence", "expected a list"),
+        ("expected f64", "expected a number"),
     ];
     words.iter().fold(message.to_owned(), |text, (serde, toml)| text.replace(serde, toml))
 }

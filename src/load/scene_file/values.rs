@@ -1,12 +1,13 @@
 //! The kinds of value that keys take. Each is checked as it is read, so errors point at it.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use glam::Vec3;
 use serde::Deserialize;
 use serde::de::value::SeqAccessDeserializer;
-use serde::de::{Deserializer, Error, SeqAccess, Visitor};
+use serde::de::{Deserializer, Error, IntoDeserializer, SeqAccess, Visitor};
 use toml::Spanned;
 
 use super::spelling;
@@ -61,14 +62,14 @@ impl TryFrom<Number> for Positive {
 
 /// A whole number from 1 to `MAX`.
 #[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Number")]
+#[serde(try_from = "f64")]
 pub struct Count<const MAX: u32>(pub u32);
 
-impl<const MAX: u32> TryFrom<Number> for Count<MAX> {
+impl<const MAX: u32> TryFrom<f64> for Count<MAX> {
     type Error = String;
 
-    fn try_from(Within(value): Number) -> Result<Self, String> {
-        let fits = value.fract() == 0.0 && (1.0..=MAX as f32).contains(&value);
+    fn try_from(value: f64) -> Result<Self, String> {
+        let fits = value.fract() == 0.0 && (1.0..=MAX.into()).contains(&value);
         let count = fits.then_some(Self(value as u32));
         count.ok_or_else(|| format!("expected a whole number from 1 to {MAX}"))
     }
@@ -144,14 +145,14 @@ pub fn each<T>(values: &Spanned<OneOrMore<T>>) -> Vec<(Range<usize>, &T)> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMore<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(OneOrMoreVisitor(std::marker::PhantomData))
+        deserializer.deserialize_any(OneOrMoreVisitor(PhantomData))
     }
 }
 
-struct OneOrMoreVisitor<T>(std::marker::PhantomData<T>);
+struct OneOrMoreVisitor<T>(PhantomData<T>);
 
 impl<'de, T: Deserialize<'de>> OneOrMoreVisitor<T> {
-    fn one<E: Error>(value: impl serde::de::IntoDeserializer<'de, E>) -> Result<OneOrMore<T>, E> {
+    fn one<E: Error>(value: impl IntoDeserializer<'de, E>) -> Result<OneOrMore<T>, E> {
         T::deserialize(value.into_deserializer()).map(OneOrMore::One)
     }
 }
