@@ -14,6 +14,8 @@ mod reference;
 mod scene_file;
 mod source;
 mod stl;
+#[cfg(test)]
+mod testing;
 mod words;
 
 pub use error::Problem;

@@ -58,3 +58,34 @@ fn enter(store: &impl Store, directory: &Path, step: &str) -> PathBuf {
 fn folded(name: &str) -> String {
     name.nfd().flat_map(char::to_lowercase).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use crate::load::Source;
+
+    #[test]
+    fn references_from_other_systems_find_their_file() {
+        let directory = tempfile::tempdir().unwrap();
+        fs::create_dir(directory.path().join("Maps")).unwrap();
+        fs::write(directory.path().join("Maps/gru\u{308}n.png"), "found").unwrap();
+        let model = Source::Disk(directory.path().join("model.obj"));
+        for reference in [
+            ".\\Maps\\gru\u{308}n.png",
+            "maps/../MAPS//GR\u{dc}N.PNG",
+            "C:\\Users\\me\\maps\\gr\u{fc}n.png",
+            "/elsewhere/Maps/gr\u{fc}n.png",
+        ] {
+            assert_eq!(model.sibling(reference).read(9).unwrap(), b"found", "{reference}");
+        }
+        assert_eq!(model.sibling("Maps").read(9).unwrap_err().cause(), "not a regular file");
+        assert_eq!(model.sibling("Maps/grun.png").read(9).unwrap_err().cause(), "no such file");
+    }
+
+    #[test]
+    fn built_in_files_resolve_alike() {
+        let scene = Source::BuiltIn("some/scene.toml".into());
+        assert_eq!(scene.sibling(".\\..\\Avenue.toml"), Source::BuiltIn("avenue.toml".into()));
+    }
+}

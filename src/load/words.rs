@@ -75,7 +75,7 @@ impl<'a> Words<'a> {
         self.has_more();
         let name;
         (name, self.rest) = self.rest.split_at(self.line_length());
-        name.trim_ascii()
+        &name[..name.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1)]
     }
 
     /// Any number, even an infinite one or NaN. Stays before a word that is none.

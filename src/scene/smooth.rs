@@ -159,3 +159,58 @@ impl Sets {
         self.parents[one.max(other)] = one.min(other) as u32;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, vec2};
+
+    use super::*;
+
+    /// A profile drawn out along Z, in triangles that share no vertex and are wound at random.
+    fn extruded(profile: &[Vec2]) -> Mesh {
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut positions = Vec::new();
+        for pair in profile.windows(2) {
+            let [a, b] = [pair[0], pair[1]].map(|point| point.extend(0.0));
+            for mut triangle in [[a, b, b + Vec3::Z], [a, b + Vec3::Z, a + Vec3::Z]] {
+                random.shuffle(&mut triangle);
+                positions.extend(triangle);
+            }
+        }
+        let firsts = (0..positions.len() as u32).step_by(3);
+        Mesh::new(positions, firsts.map(|first| [first, first + 1, first + 2]).collect())
+    }
+
+    fn degrees_off(normal: Vec3, line: Vec3) -> f32 {
+        assert!(normal.is_normalized());
+        normal.cross(line.normalize()).length().min(1.0).asin().to_degrees()
+    }
+
+    fn first_face_is_off_by(profile: &[Vec2]) -> f32 {
+        let mesh = extruded(profile).smoothed();
+        let corners = mesh.triangles[..2].as_flattened().iter();
+        corners.map(|&it| degrees_off(mesh.normals[it as usize], Vec3::Y)).fold(0.0, f32::max)
+    }
+
+    #[test]
+    fn a_cylinder_is_round_however_it_is_wound() {
+        let circle =
+            (0..=12).map(|step| Vec2::from_angle((step % 12 * 30) as f32 * 1_f32.to_radians()));
+        let mesh = extruded(&circle.collect::<Vec<_>>()).smoothed();
+        for (position, &normal) in mesh.positions.iter().zip(&mesh.normals) {
+            assert!(degrees_off(normal, position.with_z(0.0)) < 0.01);
+        }
+    }
+
+    #[test]
+    fn corners_and_knife_edges_stay_sharp() {
+        for end in [vec2(1.0, 1.0), vec2(0.0, 1.0), vec2(-1.0, 0.1)] {
+            assert!(first_face_is_off_by(&[Vec2::NEG_X, Vec2::ZERO, end]) < 0.01);
+        }
+    }
+
+    #[test]
+    fn a_large_face_stays_flat_beside_a_small_fillet() {
+        assert!(first_face_is_off_by(&[vec2(-10.0, 0.0), Vec2::ZERO, vec2(0.1, 0.04)]) < 0.3);
+    }
+}

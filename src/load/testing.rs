@@ -1,0 +1,160 @@
+//! What the tests of every model format need.
+
+use std::path::Path;
+
+use glam::{DVec3, Vec2};
+
+use super::{Loader, Problem, Source};
+use crate::color::Rgb;
+use crate::scene::{Content, Material, Mesh, Scene};
+
+pub fn quirk(name: &str) -> Source {
+    Source::Disk(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/quirks").join(name))
+}
+
+pub fn memory(name: &str, bytes: impl AsRef<[u8]>) -> Source {
+    Source::Memory { name: name.into(), bytes: bytes.as_ref().into() }
+}
+
+/// The scene, whose guarantees are checked, and the warnings.
+pub fn try_load(source: &Source) -> Result<(Scene, Vec<String>), Problem> {
+    let mut loader = Loader::default();
+    let scene = loader.load(source)?;
+    for (mesh, _) in meshes(&scene) {
+        let count = mesh.positions.len();
+        assert!(count > 0 && mesh.positions.iter().chain(&mesh.normals).all(|it| it.is_finite()));
+        assert!(mesh.triangles.as_flattened().iter().all(|&index| (index as usize) < count));
+        for length in [mesh.normals.len(), mesh.uvs.len(), mesh.colors.len()] {
+            assert!(length == 0 || length == count);
+        }
+    }
+    Ok((scene, loader.warnings.iter().map(Problem::to_string).collect()))
+}
+
+/// A file that loads without a warning.
+pub fn load(source: &Source) -> Scene {
+    let (scene, warnings) = try_load(source).unwrap();
+    assert_eq!(warnings, [""; 0]);
+    scene
+}
+
+pub fn error(source: &Source) -> String {
+    try_load(source).map(|(_, warnings)| warnings).unwrap_err().to_string()
+}
+
+pub fn meshes(scene: &Scene) -> impl Iterator<Item = (&Mesh, &Material)> {
+    scene.objects.iter().filter_map(|object| match &object.content {
+        Content::Mesh { mesh, material } => Some((&**mesh, material)),
+        _ => None,
+    })
+}
+
+/// Every triangle, in the file's coordinates.
+pub fn triangles(scene: &Scene) -> Vec<[DVec3; 3]> {
+    let point = |mesh: &Mesh, at: u32| mesh.positions[at as usize].as_dvec3() + scene.axes.origin;
+    meshes(scene)
+        .flat_map(|(mesh, _)| mesh.triangles.iter().map(move |it| it.map(|at| point(mesh, at))))
+        .collect()
+}
+
+pub fn bounds(scene: &Scene) -> [DVec3; 2] {
+    let points = meshes(scene).flat_map(|(mesh, _)| &mesh.positions);
+    let points = points.map(|point| point.as_dvec3() + scene.axes.origin);
+    points.fold([DVec3::MAX, DVec3::MIN], |[min, max], point| [min.min(point), max.max(point)])
+}
+
+/// Endless copies of `original`, each cut short or changed in a few places.
+pub fn damaged(original: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    const PIECES: [&[u8]; 12] = [
+        b"-",
+        b"/",
+        b"\\\n",
+        b"\n",
+        b" ",
+        b"0",
+        b"99999999999999999999",
+        b"nan",
+        b"1e38",
+        b"#",
+        b"\xff\xff\x7f\x7f",
+        b"\0",
+    ];
+    let mut random = fastrand::Rng::with_seed(7);
+    std::iter::repeat_with(move || {
+        let mut bytes = original.to_vec();
+        for _ in 0..random.usize(1..4) {
+            let at = random.usize(..=bytes.len());
+            let end = bytes.len().min(at + random.usize(..5));
+            match random.u8(..8) {
+                0 => bytes.truncate(at),
+                1..4 => bytes[at..end].fill_with(|| random.u8(..)),
+                4 => bytes[at..end].reverse(),
+                _ => drop(bytes.splice(at..end, random.choice(PIECES).unwrap().iter().copied())),
+            }
+        }
+        bytes
+    })
+}
+
+/// Damaged copies must be refused or keep the guarantees.
+pub fn survives_damage(name: &str, original: &[u8]) {
+    let copies = damaged(original).take(4000);
+    let accepted = copies.filter(|bytes| try_load(&memory(name, bytes)).is_ok()).count();
+    assert!((100..3900).contains(&accepted), "{accepted} accepted: one side is hardly tried");
+}
+
+/// The same text as editors and systems save it.
+pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+    };
+    let texts = [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.replace('\n', " \n\n  "),
+        text.replace(' ', "\t"),
+        text.trim_end().to_owned(),
+        text.to_uppercase(),
+        format!("\u{feff}{text}"),
+        format!("{text}\x1a"),
+    ];
+    let wide = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+    texts.into_iter().map(String::into_bytes).chain(wide).collect()
+}
+
+/// Each OBJ and STL row of the table of quirks.
+#[test]
+fn quirky_models_measure_as_stated_and_equal_their_twins() {
+    let table = include_str!("../../tests/fixtures/quirks/EXPECTED.tsv");
+    let opens = |name: &str| [".obj", ".stl", ".STL"].iter().any(|end| name.ends_with(end));
+    let rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
+    let rows: Vec<_> = rows.filter(|row| opens(row[0])).collect();
+    assert_eq!(rows.len(), 20);
+    for row in rows {
+        let [name, twin, count, min, max, _] = row[..] else { panic!("{row:?}") };
+        let (scene, warnings) = try_load(&quirk(name)).unwrap();
+        assert_eq!(warnings.len(), usize::from(name == "missing_mtl.obj"), "{warnings:?}");
+        assert_eq!(scene.triangle_count().to_string(), count, "{name}");
+        let shown = bounds(&scene).map(|DVec3 { x, y, z }| format!("{x} {y} {z}"));
+        assert_eq!(shown, [min, max], "{name}");
+        // A polygon can be cut in more ways than one.
+        if opens(twin) && name != "concave_ngon.obj" {
+            assert_eq!(appearance(&scene), appearance(&load(&quirk(twin))), "{name}");
+        }
+    }
+}
+
+/// Each corner's place within the bounds, its texture coordinates and its colour.
+fn appearance(scene: &Scene) -> Vec<(DVec3, Option<Vec2>, Rgb, Option<Rgb>)> {
+    let shift = scene.axes.origin - bounds(scene)[0];
+    let mut corners = Vec::new();
+    for (mesh, Material { color, texture, .. }) in meshes(scene) {
+        let texel = texture.as_ref().map(|it| it.sample(Vec2::splat(0.25), 1.0));
+        let texel = texel.map(|texel| Rgb::from_channels(texel.truncate().into()));
+        corners.extend(mesh.triangles.as_flattened().iter().map(|&index| {
+            let position = mesh.positions[index as usize].as_dvec3() + shift;
+            (position, mesh.uvs.get(index as usize).copied(), *color, texel)
+        }));
+    }
+    corners
+}
