@@ -17,7 +17,7 @@ const CREASE: f64 = 0.819;
 const FLAT: f64 = 0.999_99;
 /// The cosine of 50 degrees: a shared normal further than this from a triangle's own, as at the tip
 /// of a cone, does not suit it.
-const ASTRAY: f64 = 0.643;
+const ASTRAY: f32 = 0.643;
 
 impl Scene {
     /// Gives normals to every surface that has none. Meshes that were shared stay shared.
@@ -41,16 +41,25 @@ impl Mesh {
     /// Vertices are repeated along creases, and unused ones are dropped.
     pub fn smoothed(&self) -> Self {
         let mut smooth = Self { bounds: self.bounds, ..Self::default() };
-        let mut numbers = FxHashMap::default();
+        let mut first_copies = vec![u32::MAX; self.positions.len()];
+        // Only a vertex on a crease has more than one copy.
+        let mut other_copies = FxHashMap::default();
         let mut number = |vertex: u32, normal: Vec3| {
-            *numbers.entry((vertex, bits(normal))).or_insert_with(|| {
-                let vertex = vertex as usize;
+            let (vertex, next) = (vertex as usize, smooth.normals.len() as u32);
+            let first = &mut first_copies[vertex];
+            *first = next.min(*first);
+            let number = if smooth.normals.get(*first as usize).is_none_or(|&it| it == normal) {
+                *first
+            } else {
+                *other_copies.entry((vertex, bits(normal))).or_insert(next)
+            };
+            if number == next {
                 smooth.positions.push(self.positions[vertex]);
                 smooth.normals.push(normal);
                 smooth.uvs.extend(self.uvs.get(vertex));
                 smooth.colors.extend(self.colors.get(vertex));
-                smooth.positions.len() as u32 - 1
-            })
+            }
+            number
         };
         let normals = self.corner_normals();
         let triangles = (self.triangles.iter().zip(normals.as_chunks::<3>().0))
@@ -69,30 +78,33 @@ impl Mesh {
             .map(|[a, b, c]| (b - a).cross(c - a))
             .map(|across| (across.normalize_or_zero(), across.length()))
             .unzip();
-        let (mut fans, mut faces) = self.join_across_edges(&normals);
+        let (fans, mut faces) = self.join_across_edges(&normals);
 
         let mut face_areas = vec![0.0; areas.len()];
         for (triangle, area) in areas.into_iter().enumerate() {
             face_areas[faces.root(triangle)] += area;
         }
-        let mut sums = vec![DVec3::ZERO; 3 * normals.len()];
+        let (fans, fan_count) = fans.numbered();
+        let mut sums = vec![DVec3::ZERO; fan_count];
         for (triangle, &normal) in normals.iter().enumerate() {
             let [a, b, c] = points(triangle);
             let sides = [b - a, c - b, a - c].map(DVec3::normalize_or_zero);
             let area = face_areas[faces.root(triangle)];
             for at in 0..3 {
-                let angle = (-sides[at].dot(sides[(at + 2) % 3])).clamp(-1.0, 1.0).acos();
-                let sum = &mut sums[fans.root(3 * triangle + at)];
-                *sum += normal * (angle * area).copysign(sum.dot(normal) + 0.0);
+                let cosine = -sides[at].dot(sides[(at + 2) % 3]) as f32;
+                let weight = f64::from(cosine.clamp(-1.0, 1.0).acos()) * area;
+                let sum = &mut sums[fans[3 * triangle + at] as usize];
+                *sum += normal * if sum.dot(normal) < 0.0 { -weight } else { weight };
             }
         }
+        let means: Vec<Vec3> = sums.iter().map(|sum| sum.normalize_or_zero().as_vec3()).collect();
 
         let normal_at = |corner: usize| {
-            let (shared, own) = (sums[fans.root(corner)].normalize_or_zero(), normals[corner / 3]);
+            let (shared, own) = (means[fans[corner] as usize], normals[corner / 3].as_vec3());
             let agreement = shared.dot(own);
-            if agreement.abs() < ASTRAY { own } else { shared * agreement.signum() }.as_vec3()
+            if agreement.abs() < ASTRAY { own } else { shared * agreement.signum() }
         };
-        (0..sums.len()).map(normal_at).collect()
+        (0..fans.len()).map(normal_at).collect()
     }
 
     /// The sets of corners that share a normal, and of triangles that form a flat face.
@@ -152,6 +164,18 @@ impl Sets {
             member = self.parents[member] as usize;
         }
         member
+    }
+
+    /// Each member's set, counted from zero, and the number of sets.
+    fn numbered(self) -> (Vec<u32>, usize) {
+        let (mut numbers, mut count) = (self.parents, 0);
+        // A parent is less than its children, so it has its number before they ask.
+        for member in 0..numbers.len() {
+            let parent = numbers[member] as usize;
+            numbers[member] = if parent == member { count as u32 } else { numbers[parent] };
+            count += usize::from(parent == member);
+        }
+        (numbers, count)
     }
 
     fn join(&mut self, one: usize, other: usize) {

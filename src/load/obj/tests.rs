@@ -79,11 +79,11 @@ fn a_concave_polygon_keeps_its_notch() {
 #[test]
 fn a_group_that_comes_back_is_one_part() {
     let face = "f 1 2 3\n";
-    let text = format!("{CORNERS}{face}o car\n{face}g door\x1b\n{face}g\n{face}g empty\n");
+    let text = format!("{CORNERS}{face}o car\n{face}g do\x1bor\n{face}g\n{face}g empty\n");
     let scene = load(&obj(text));
     let names: Vec<_> = scene.objects.iter().map(|object| &*object.name).collect();
     let counts: Vec<_> = meshes(&scene).map(|(mesh, _)| mesh.triangles.len()).collect();
-    assert_eq!((names, counts), (vec!["a", "car", "door?"], vec![1, 2, 1]));
+    assert_eq!((names, counts), (vec!["a", "car", "do?or"], vec![1, 2, 1]));
 }
 
 #[test]
