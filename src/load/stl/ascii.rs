@@ -34,8 +34,11 @@ enum Statement {
     EndSolid,
 }
 
-/// A block's statements with their lines, up to the first fault, and its number of line breaks.
-fn parse(text: &[u8]) -> (Vec<(usize, Result<Statement, Cause>)>, usize) {
+/// A line, counted from the block's start, and a statement on it.
+type Located = (usize, Result<Statement, Cause>);
+
+/// A block's statements up to the first fault, and its number of line breaks.
+fn parse(text: &[u8]) -> (Vec<Located>, usize) {
     let mut words = Words::new(text);
     let mut statements = Vec::new();
     loop {
