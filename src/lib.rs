@@ -2,6 +2,10 @@
 
 mod camera;
 mod color;
+mod export;
+mod font;
+mod glyph;
 mod load;
+mod render;
 mod scene;
 mod text;

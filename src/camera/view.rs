@@ -158,7 +158,7 @@ impl View {
     }
 
     /// What sizes at `depth` are divided by.
-    fn divisor(&self, depth: f32) -> f32 {
+    pub fn divisor(&self, depth: f32) -> f32 {
         match self.camera.projection {
             Projection::Perspective => depth,
             Projection::Orthographic if self.camera.distance > 0.0 => self.camera.distance,

@@ -16,6 +16,8 @@ pub struct Rgb(pub [u8; 3]);
 impl Rgb {
     pub const BLACK: Self = Self::hex(0x000000);
     pub const WHITE: Self = Self::hex(0xffffff);
+    /// Stands for the terminal's own text colour where that has to be mixed or painted.
+    pub const TEXT: Self = Self::hex(0xe5e5e5);
 
     /// From `0xrrggbb`.
     pub const fn hex(value: u32) -> Self {

@@ -1,8 +1,12 @@
 //! The wall of the round room.
 
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use super::Art;
+use glam::{Vec2, vec2};
+
+use super::{Art, Scene, Subject};
+use crate::camera::{View, Viewport};
 use crate::color::Rgb;
 
 /// A strip wrapped around the viewer, infinitely far away, with its centre at yaw 0.
@@ -35,4 +39,71 @@ impl Wrapping {
     pub const NATURAL_CURVATURE: f32 = 70.0;
     pub const CURVATURES: std::ops::RangeInclusive<f32> = 1.0..=180.0;
     pub const USUAL_STRIP_WIDTH: u16 = 2;
+
+    /// How much [`Self::Strips`] enlarges the strip whose centre is `x` from the middle of a view
+    /// `height` high.
+    pub fn magnification(curvature: f32, x: f32, height: f32) -> f32 {
+        if curvature <= 1.0 {
+            return 1.0;
+        }
+        let radius = 90.0 * height / curvature;
+        let x = x.abs().min(radius);
+        // R - sqrt(R^2 - x^2), in the form that does not cancel.
+        let sag = x * x / (radius + (radius * radius - x * x).sqrt());
+        1.0 + 2.0 * sag / height
+    }
+}
+
+/// The size at which a strip hangs on the wall, for one viewport.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hanging {
+    /// The width and height of one of its cells, on a wall one unit away.
+    pub cell: Vec2,
+    /// The field of view at which it is nearest its natural size.
+    pub fov: f32,
+    /// For a picture too narrow to go around: the cells that a degree of yaw and of pitch scroll.
+    pub flat: Option<Vec2>,
+}
+
+/// Within these scales a backdrop is only widened or narrowed, and keeps every row as it is.
+const KEEPS_ITS_ROWS: std::ops::Range<f32> = 0.72..1.5;
+
+impl Panorama {
+    pub fn hanging(&self, scene: &Scene, viewport: Viewport) -> Hanging {
+        let size = vec2(self.art.width() as f32, self.art.height() as f32).max(Vec2::ONE);
+        let (fov, cols) = (scene.start.camera.fov, viewport.size().x.max(1.0));
+        let natural = View::new(scene.start.camera, viewport).focal.recip();
+        if scene.subject != Subject::Panorama {
+            let repeats = (TAU / natural.x / size.x).round().max(1.0);
+            let scale = TAU / natural.x / size.x / repeats;
+            let tallness = if KEEPS_ITS_ROWS.contains(&scale) { 1.0 } else { scale };
+            Hanging { cell: natural * vec2(scale, tallness), fov, flat: None }
+        } else if size.x < 2.0 * cols {
+            let per_degree = (1_f32.to_radians() / natural).max(size / 160.0);
+            Hanging { cell: natural, fov, flat: Some(per_degree) }
+        } else {
+            let width = TAU / size.x;
+            let fov = 2.0 * (cols / 2.0 * width).atan().to_degrees();
+            Hanging { cell: vec2(width, width / viewport.cell_aspect), fov, flat: None }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strips_are_magnified_by_the_classic_amounts() {
+        for (curvature, expected) in [
+            (1.0, [1.0, 1.0, 1.0]),
+            (60.0, [1.00007, 1.05273, 1.21092]),
+            (80.0, [1.00009, 1.07080, 1.29003]),
+            (180.0, [1.00020, 1.17151, 2.0]),
+        ] {
+            for (x, expected) in [4.0, -112.0, 221.0].into_iter().zip(expected) {
+                assert!((Wrapping::magnification(curvature, x, 400.0) - expected).abs() < 1e-5);
+            }
+        }
+    }
 }

@@ -1,0 +1,33 @@
+//! The picture before glyphs are chosen, with authored characters drawn in their shapes.
+
+use std::io::Cursor;
+
+use image::{ImageFormat, ImageResult, RgbImage};
+
+use crate::color::Rgb;
+use crate::font::{self, HEIGHT, WIDTH};
+use crate::render::{Density, Renderer, Settings, Shot, Strokes};
+
+pub fn png(shot: &Shot, background: Rgb) -> ImageResult<Vec<u8>> {
+    let settings = Settings { density: Density::new(WIDTH, HEIGHT), strokes: Strokes::Samples, background };
+    let mut renderer = Renderer::default();
+    let picture = renderer.render(shot, &settings, &mut |_| ());
+    let (grid, paints) = (picture.samples.grid, &picture.samples.paints);
+    let mut image = RgbImage::from_fn(grid.width as u32, grid.height as u32, |x, y| {
+        paints[y as usize * grid.stride + x as usize].color().0.into()
+    });
+
+    for (col, row, mark) in picture.marks.iter() {
+        let shape = font::shape(mark.symbol.base());
+        let width = WIDTH * mark.symbol.width();
+        for (x, y) in (0..HEIGHT).flat_map(|y| (0..width).map(move |x| (x, y))) {
+            let pixel = image.get_pixel_mut((col * WIDTH + x) as u32, (row * HEIGHT + y) as u32);
+            let coverage = f32::from(shape[y][x * WIDTH / width]) / 255.0;
+            let behind = mark.background.unwrap_or(Rgb(pixel.0));
+            pixel.0 = behind.mix(mark.foreground.unwrap_or(Rgb::TEXT), coverage).0;
+        }
+    }
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, ImageFormat::Png)?;
+    Ok(bytes.into_inner())
+}

@@ -1,0 +1,75 @@
+//! The shortest escape codes that change a terminal's colours.
+
+use ratatui::style::{Color, Modifier};
+
+/// What a terminal writes with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Brush {
+    pub foreground: Color,
+    pub background: Color,
+    pub modifier: Modifier,
+}
+
+const MODIFIERS: [(Modifier, u8); 3] = [(Modifier::BOLD, 1), (Modifier::DIM, 2), (Modifier::REVERSED, 7)];
+
+impl Brush {
+    /// Writes the one code, if any, that turns this brush into `wanted`.
+    pub fn change_to(&mut self, wanted: Self, out: &mut Vec<u8>) {
+        if *self == wanted {
+            return;
+        }
+        out.extend(b"\x1b[");
+        if wanted == Self::default() || !wanted.modifier.contains(self.modifier) {
+            *self = Self::default();
+            out.extend(if wanted == Self::default() { &b";"[..] } else { b"0;" });
+        }
+        for (modifier, code) in MODIFIERS {
+            if wanted.modifier.difference(self.modifier).contains(modifier) {
+                parameter(code, out);
+            }
+        }
+        if wanted.foreground != self.foreground {
+            color(wanted.foreground, 30, out);
+        }
+        if wanted.background != self.background {
+            color(wanted.background, 40, out);
+        }
+        out.pop();
+        out.push(b'm');
+        *self = wanted;
+    }
+}
+
+/// `base` is 30 for the foreground and 40 for the background.
+fn color(color: Color, base: u8, out: &mut Vec<u8>) {
+    let mut write = |parameters: &[u8]| parameters.iter().for_each(|&value| parameter(value, out));
+    match color {
+        Color::Indexed(index @ ..8) => write(&[base + index]),
+        Color::Indexed(index @ ..16) => write(&[base + 52 + index]),
+        Color::Indexed(index) => write(&[base + 8, 5, index]),
+        Color::Rgb(red, green, blue) => write(&[base + 8, 2, red, green, blue]),
+        _ => write(&[base + 9]),
+    }
+}
+
+fn parameter(value: u8, out: &mut Vec<u8>) {
+    out.extend(itoa::Buffer::new().format(value).as_bytes());
+    out.push(b';');
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_changes_is_written() {
+        let red = Brush { foreground: Color::Indexed(9), ..Brush::default() };
+        let on_blue = Brush { background: Color::Rgb(0, 1, 200), ..red };
+        let bold = Brush { modifier: Modifier::BOLD, ..on_blue };
+        let (mut brush, mut out) = (Brush::default(), Vec::new());
+        for wanted in [red, red, on_blue, bold, red, Brush::default()] {
+            brush.change_to(wanted, &mut out);
+        }
+        assert_eq!(out, b"\x1b[91m\x1b[48;2;0;1;200m\x1b[1m\x1b[0;91m\x1b[m");
+    }
+}

@@ -1,0 +1,31 @@
+//! A ramp of glyphs by distance: the nearest solid thing is the heaviest.
+
+use super::tint::tinted;
+use super::{Frame, Method, Style};
+use crate::render::{Density, Samples, Strokes};
+
+pub const METHOD: Method =
+    Method { densities: [Density::new(2, 4); 2], strokes: Strokes::Characters, choose };
+
+const FAR_TO_NEAR: &[u8] = b".:-=+*o#%@";
+
+fn choose(samples: &Samples, style: &Style, frame: &mut Frame) {
+    let nearness_of = |sample: usize| {
+        Some(samples.visibility.nearness[sample]).filter(|nearness| samples.paints[sample].is_solid() && nearness.is_finite())
+    };
+    let all = (0..samples.grid.len()).filter_map(nearness_of);
+    let (far, near) = all.fold((f32::MAX, f32::MIN), |(far, near), one| (far.min(one), near.max(one)));
+
+    frame.fill(|col, row| {
+        let solid = samples.grid.cell(col, row).flatten().filter_map(nearness_of);
+        let (count, sum) = solid.fold((0, 0.0), |(count, sum), nearness| (count + 1, sum + nearness));
+        let glyph = if count * 3 < samples.grid.density.per_cell() {
+            b' '
+        } else {
+            let is_level = near - far <= near.abs() * 1e-4;
+            let share = if is_level { 1.0 } else { (sum / count as f32 - far) / (near - far) };
+            FAR_TO_NEAR[((share * FAR_TO_NEAR.len() as f32) as usize).min(FAR_TO_NEAR.len() - 1)]
+        };
+        tinted(samples, style, col, row, glyph.into())
+    });
+}

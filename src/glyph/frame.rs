@@ -1,0 +1,70 @@
+//! A finished picture in cells.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Color;
+
+use crate::text::Symbol;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub symbol: Symbol,
+    pub foreground: Color,
+    pub background: Color,
+}
+
+impl Cell {
+    pub const BLANK: Self = Self::blank(Color::Reset);
+
+    pub const fn blank(background: Color) -> Self {
+        Self { symbol: Symbol::SPACE, foreground: Color::Reset, background }
+    }
+}
+
+/// Rows of cells, in which [`Symbol::TAIL`] follows each wide symbol.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Frame {
+    cols: usize,
+    cells: Vec<Cell>,
+}
+
+impl Frame {
+    pub fn rows(&self) -> impl Iterator<Item = &[Cell]> {
+        self.cells.chunks(self.cols.max(1))
+    }
+
+    /// Copies the cells to `area`, as far as the buffer holds it.
+    pub fn copy_to(&self, area: Rect, buffer: &mut Buffer) {
+        let shown = area.intersection(buffer.area);
+        for (y, row) in (area.y..shown.bottom()).zip(self.rows()) {
+            for (x, cell) in (area.x..shown.right()).zip(row) {
+                let Some(target) = buffer.cell_mut(Position { x, y }) else { continue };
+                let fits = cell.symbol.width() > 0 && usize::from(shown.right() - x) >= cell.symbol.width();
+                target.reset();
+                if fits && cell.symbol != Symbol::SPACE {
+                    target.set_symbol(cell.symbol.as_str());
+                }
+                (target.fg, target.bg) = (cell.foreground, cell.background);
+            }
+        }
+    }
+
+    pub(super) fn resize(&mut self, cols: u16, rows: u16) {
+        self.cols = cols.into();
+        self.cells.resize(self.cols * usize::from(rows), Cell::BLANK);
+    }
+
+    pub(super) fn cell_mut(&mut self, col: usize, row: usize) -> &mut Cell {
+        &mut self.cells[row * self.cols + col]
+    }
+
+    /// Sets each cell to what `choose` gives for its column and row.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, mut choose: impl FnMut(usize, usize) -> Cell) {
+        for (row, cells) in self.cells.chunks_mut(self.cols.max(1)).enumerate() {
+            for (col, cell) in cells.iter_mut().enumerate() {
+                *cell = choose(col, row);
+            }
+        }
+    }
+}

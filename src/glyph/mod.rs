@@ -1,0 +1,72 @@
+//! Samples to cells: one module to each way of choosing a glyph.
+
+mod ascii;
+mod depth;
+mod frame;
+mod mosaic;
+mod painter;
+mod tint;
+
+use glam::Vec3A;
+use ratatui::style::Color;
+
+pub use frame::{Cell, Frame};
+pub use painter::{Painter, Quality};
+
+use crate::color::{ColorDepth, Rgb};
+use crate::render::{Density, Picture, Samples, Strokes};
+use crate::scene::GlyphSet;
+
+/// How a picture is turned into cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Style {
+    pub glyphs: GlyphSet,
+    pub colors: ColorDepth,
+    /// The terminal's own background, which is left unpainted.
+    pub background: Rgb,
+}
+
+/// What a glyph set needs of the renderer, and how it chooses.
+struct Method {
+    /// In motion, and at rest.
+    densities: [Density; 2],
+    strokes: Strokes,
+    choose: fn(&Samples, &Style, &mut Frame),
+}
+
+fn method(glyphs: GlyphSet) -> Method {
+    match glyphs {
+        GlyphSet::Ascii => ascii::METHOD,
+        GlyphSet::Depth => depth::METHOD,
+        GlyphSet::Blocks => mosaic::BLOCKS,
+    }
+}
+
+impl Style {
+    /// The colour for a cell's background.
+    fn behind(&self, color: Rgb) -> Color {
+        // The true background is known only roughly, so what is close to it is left to it.
+        let is_unpainted = (color.channels() - self.background.channels()).abs().max_element() <= 3.0;
+        if is_unpainted { Color::Reset } else { self.colors.nearest(color) }
+    }
+}
+
+/// Lays authored characters over the cells that were chosen for the samples.
+fn overlay(Picture { samples, marks, .. }: &Picture, style: &Style, frame: &mut Frame) {
+    let is_mosaic = method(style.glyphs).strokes == Strokes::Samples;
+    for (col, row, mark) in marks.iter() {
+        let cell = frame.cell_mut(col, row);
+        if let Some(color) = mark.background {
+            cell.background = style.colors.nearest(color);
+        } else if is_mosaic {
+            cell.background = style.behind(Rgb::from_channels(Vec3A::from_vec4(samples.mean(col, row))));
+        }
+        cell.foreground = match (mark.foreground, mark.background) {
+            (Some(color), Some(_)) => style.colors.nearest(color),
+            (Some(color), None) => tint::legible(style, color, cell.background),
+            (None, _) if cell.background == Color::Reset => Color::Reset,
+            (None, _) => tint::legible(style, Rgb::TEXT, cell.background),
+        };
+        cell.symbol = if mark.symbol.base() == '\u{a0}' { Cell::BLANK.symbol } else { mark.symbol };
+    }
+}

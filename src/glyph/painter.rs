@@ -1,0 +1,46 @@
+//! The whole way from a scene to cells.
+
+use super::{Frame, Style, method, overlay};
+use crate::render::{Counts, Renderer, Settings, Shot, Stage};
+
+/// How much work a frame deserves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quality {
+    /// One of many, while something moves.
+    Moving,
+    /// The one that stays on the screen.
+    Still,
+}
+
+/// Keeps its buffers, so that frames after the first allocate nothing.
+#[derive(Debug, Default)]
+pub struct Painter {
+    renderer: Renderer,
+    frame: Frame,
+    counts: Counts,
+}
+
+impl Painter {
+    pub fn paint(&mut self, shot: &Shot, style: &Style, quality: Quality) -> &Frame {
+        self.paint_in_stages(shot, style, quality, &mut |_| ())
+    }
+
+    /// `finished` is told of each stage as it ends.
+    pub fn paint_in_stages(&mut self, shot: &Shot, style: &Style, quality: Quality, finished: &mut dyn FnMut(Stage)) -> &Frame {
+        let method = method(style.glyphs);
+        let density = method.densities[quality as usize];
+        let settings = Settings { density, strokes: method.strokes, background: style.background };
+        let picture = self.renderer.render(shot, &settings, finished);
+        self.counts = picture.counts;
+        self.frame.resize(shot.view.viewport.cols, shot.view.viewport.rows);
+        (method.choose)(&picture.samples, style, &mut self.frame);
+        overlay(picture, style, &mut self.frame);
+        finished(Stage::Glyphs);
+        &self.frame
+    }
+
+    /// Of the last frame.
+    pub fn counts(&self) -> Counts {
+        self.counts
+    }
+}

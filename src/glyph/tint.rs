@@ -1,0 +1,47 @@
+//! Colours for glyphs that are drawn in thin strokes.
+
+use glam::{Vec3A, Vec4};
+use ratatui::style::Color;
+
+use super::{Cell, Style};
+use crate::color::{ColorDepth, Rgb};
+use crate::render::Samples;
+use crate::text::Symbol;
+
+/// How much of a solid's colour shows behind its glyphs, where the scene has a backdrop.
+const BODY: f32 = 0.4;
+
+/// A cell that shows `glyph` in the colour of its solid samples, before the colour of the rest.
+pub fn tinted(samples: &Samples, style: &Style, col: usize, row: usize, glyph: char) -> Cell {
+    let mut cell = Cell { symbol: Symbol::narrow(glyph), ..Cell::BLANK };
+    if style.colors == ColorDepth::None || glyph == ' ' && !samples.has_backdrop {
+        return cell;
+    }
+    let (mut solid, mut rest) = (Vec4::ZERO, Vec4::ZERO);
+    for paint in samples.cell(col, row).flatten() {
+        *(if paint.is_solid() { &mut solid } else { &mut rest }) += paint.channels().with_w(1.0);
+    }
+    // Sixteen colours are too coarse to lie behind text.
+    if samples.has_backdrop && style.colors > ColorDepth::Ansi16 {
+        let body = (style.background.channels() * solid.w).lerp(Vec3A::from_vec4(solid), BODY);
+        cell.background = style.behind(Rgb::from_channels((body + Vec3A::from_vec4(rest)) / (solid.w + rest.w)));
+    }
+    if glyph != ' ' {
+        // The glyph's weight already tells light from dark, so its colour need say less of it.
+        let color = Vec3A::from_vec4(solid) / solid.w.max(1.0);
+        let lift = (255.0 / color.max_element().max(16.0)).sqrt();
+        cell.foreground = legible(style, Rgb::from_channels(color * lift), cell.background);
+    }
+    cell
+}
+
+/// The nearest colour to `color` that does not vanish against `background`.
+pub fn legible(style: &Style, color: Rgb, background: Color) -> Color {
+    if style.colors == ColorDepth::True {
+        return style.colors.nearest(color);
+    }
+    let behind = if background == Color::Reset { style.colors.nearest(style.background) } else { background };
+    let away = if style.background.lightness() > 0.5 { Rgb::BLACK } else { Rgb::WHITE };
+    let candidates = [0.0, 0.15, 0.3, 0.5].into_iter().map(|share| style.colors.nearest(color.mix(away, share)));
+    candidates.into_iter().find(|&candidate| candidate != behind).unwrap_or(Color::Reset)
+}

@@ -1,0 +1,68 @@
+//! A level plane as it lies across the picture.
+
+use std::ops::{Add, Mul, Sub};
+
+use glam::{Vec2, Vec3, vec2, vec3};
+
+use crate::camera::{Projection, View};
+
+/// Something that changes evenly across the picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Linear<T> {
+    /// At the centre of the first cell or sample.
+    pub first: T,
+    pub per_column: T,
+    pub per_row: T,
+}
+
+impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Linear<T> {
+    /// `value`, which takes a place in cells, over columns and rows that are `step` cells apart.
+    pub fn over(step: Vec2, value: impl Fn(Vec2) -> T) -> Self {
+        // Measured over a long way, to keep rounding out of the slopes.
+        const SPAN: f32 = 256.0;
+        let first = value(step / 2.0);
+        let slope = |direction: Vec2| (value(step / 2.0 + direction * step * SPAN) - first) * SPAN.recip();
+        Self { first, per_column: slope(Vec2::X), per_row: slope(Vec2::Y) }
+    }
+
+    pub fn at(&self, column: usize, row: usize) -> T {
+        self.first + self.per_column * column as f32 + self.per_row * row as f32
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Floor {
+    /// `(x, z, 1) * w` of the point seen there; `w` is positive only where the plane is seen.
+    pub places: Linear<Vec3>,
+    pub nearness: Linear<f32>,
+}
+
+impl Floor {
+    pub fn new(view: &View, height: f32, step: Vec2) -> Self {
+        // An eye in the plane would see nothing of it, so it counts as just above.
+        let drop = Some(view.eye.y - height).filter(|drop| drop.abs() > view.near).unwrap_or(view.near);
+        let is_perspective = view.camera.projection == Projection::Perspective;
+        let nearness = |at| {
+            let ray = view.ray(at);
+            if is_perspective { -ray.direction.y / drop } else { (ray.origin.y - height) / ray.direction.y.min(-1e-3) }
+        };
+        let place = |at| {
+            let (ray, nearness) = (view.ray(at), nearness(at));
+            let (w, reach) = if is_perspective { (nearness, 1.0) } else { (1.0, -nearness) };
+            let point = ray.origin * w + ray.direction * reach;
+            vec3(point.x, point.z, w)
+        };
+        Self { places: Linear::over(step, place), nearness: Linear::over(step, nearness) }
+    }
+
+    /// The plane's x and z at a column and row, each with its growth per column and per row.
+    pub fn coordinates(&self, column: usize, row: usize) -> Option<[(f32, Vec2); 2]> {
+        let Linear { per_column, per_row, .. } = self.places;
+        let place = self.places.at(column, row);
+        let coordinate = |axis: usize| {
+            let value = place[axis] / place.z;
+            (value, (vec2(per_column[axis], per_row[axis]) - vec2(per_column.z, per_row.z) * value) / place.z)
+        };
+        (place.z > 0.0).then(|| [coordinate(0), coordinate(1)])
+    }
+}

@@ -1,0 +1,167 @@
+//! A scene and a view in; samples and authored characters out.
+//!
+//! Meshes are culled, rasterized to the nearest triangle at each sample, and only then shaded.
+//! Art is a second layer, tested against the samples' depths. Every buffer is reused.
+
+mod art;
+mod cull;
+mod figures;
+mod floor;
+mod ground;
+mod lines;
+mod marks;
+mod raster;
+mod samples;
+mod shade;
+mod stroke;
+mod wall;
+
+use glam::{Affine3A, Vec3};
+
+pub use marks::Marks;
+pub use samples::{Density, Paint, Samples};
+
+use crate::camera::View;
+use crate::color::Rgb;
+use crate::scene::{Content, Scene};
+use cull::Draw;
+use marks::Pen;
+use raster::{Batch, Rasterizer};
+use samples::Grid;
+use shade::Lighting;
+use wall::WallPainter;
+
+/// What to draw: a scene, seen through a view at a moment.
+#[derive(Clone, Copy, Debug)]
+pub struct Shot<'a> {
+    pub scene: &'a Scene,
+    pub view: View,
+    /// Seconds into the scene's own motion.
+    pub time: f64,
+}
+
+impl Shot<'_> {
+    /// `color` as it looks at `depth`; `None` where the fog hides everything.
+    fn fogged(&self, color: Rgb, depth: f32) -> Option<Rgb> {
+        let Some(fog) = self.scene.fog else { return Some(color) };
+        let thickness = fog.thickness(depth);
+        (thickness < 1.0).then(|| color.mix(fog.color, thickness))
+    }
+}
+
+/// How to draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    pub density: Density,
+    pub strokes: Strokes,
+    /// What shows where the scene has nothing.
+    pub background: Rgb,
+}
+
+/// Which layer thin lines are drawn in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strokes {
+    Characters,
+    Samples,
+}
+
+/// The steps from a scene to cells, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Posing objects, and dropping those out of view.
+    Cull,
+    /// Finding the nearest triangle at each sample.
+    Rasterize,
+    /// Colouring each sample.
+    Shade,
+    /// Placing authored characters.
+    Art,
+    /// Choosing a glyph for each cell.
+    Glyphs,
+}
+
+/// How much work a frame was.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Those that reach into the view.
+    pub objects: usize,
+    pub triangles: usize,
+    /// The triangles that came near enough a sample to be filled.
+    pub filled: usize,
+    pub shaded: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Picture {
+    pub samples: Samples,
+    pub marks: Marks,
+    pub counts: Counts,
+}
+
+#[derive(Debug, Default)]
+pub struct Renderer {
+    picture: Picture,
+    poses: Vec<Affine3A>,
+    draws: Vec<Draw>,
+    rasterizer: Rasterizer,
+    lighting: Lighting,
+    wall: WallPainter,
+}
+
+impl Renderer {
+    /// `finished` is told of each stage as it ends.
+    pub fn render(&mut self, shot: &Shot, settings: &Settings, finished: &mut dyn FnMut(Stage)) -> &Picture {
+        let Picture { samples, counts, .. } = &mut self.picture;
+        samples.grid = Grid::new(shot.view.viewport.cols, shot.view.viewport.rows, settings.density);
+
+        shot.scene.pose(shot.time, &mut self.poses);
+        cull::list_draws(shot.scene, &self.poses, &shot.view, samples.grid, &mut self.draws);
+        finished(Stage::Cull);
+
+        let batches = self.draws.iter().map(|draw| {
+            let (mesh, _) = draw.surface(shot.scene);
+            let Draw { first_id, to_samples, .. } = *draw;
+            Batch { positions: &mesh.positions, triangles: &mesh.triangles, first_id, to_samples, near: shot.view.near }
+        });
+        counts.objects = self.draws.len();
+        counts.triangles = batches.clone().map(|batch| batch.triangles.len()).sum();
+        counts.filled = self.rasterizer.draw(batches, samples.grid, &mut samples.visibility);
+        finished(Stage::Rasterize);
+
+        self.lighting.set_up(shot);
+        counts.shaded = shade::shade(shot, settings, &self.draws, &self.lighting, samples);
+        finished(Stage::Shade);
+
+        self.write_marks(shot, settings.strokes);
+        finished(Stage::Art);
+        &self.picture
+    }
+
+    fn write_marks(&mut self, shot: &Shot, strokes: Strokes) {
+        let Picture { samples, marks, counts } = &mut self.picture;
+        marks.clear(shot.view.viewport.cols, shot.view.viewport.rows);
+        let pen = &mut Pen { marks, samples };
+        if let Some(ground) = &shot.scene.ground {
+            ground::draw_ground(shot, strokes, pen, ground);
+        }
+        if let Some(panorama) = &shot.scene.panorama {
+            self.wall.draw(shot, pen, panorama);
+        }
+        for object in &shot.scene.objects {
+            let pose = self.poses[object.node.0];
+            let place = Vec3::from(pose.translation);
+            let is_drawn = match &object.content {
+                Content::Mesh { .. } => false,
+                Content::Sprite { sprite, height, color } => {
+                    figures::draw_sprite(shot, pen, sprite, place, height * pose.y_axis.length(), *color)
+                }
+                Content::Label { text, color } => figures::draw_label(shot, pen, text, place, *color),
+                Content::Line { points, color } => points.windows(2).fold(false, |is_drawn, ends| {
+                    let ends = [ends[0], ends[1]].map(|end| pose.transform_point3(end));
+                    is_drawn | lines::draw_line(shot, strokes, pen, ends, *color)
+                }),
+            };
+            counts.objects += usize::from(is_drawn);
+        }
+    }
+}

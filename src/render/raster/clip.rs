@@ -1,0 +1,60 @@
+//! Cutting a triangle down to what lies before the near plane and inside the guard band.
+
+use glam::{DVec4, dvec4};
+
+use super::Batch;
+use super::fill::{Corner, GUARD_BAND};
+
+/// Each of the five planes adds at most one corner.
+const MOST_CORNERS: usize = 8;
+
+/// A convex polygon in homogeneous coordinates.
+#[derive(Default)]
+pub struct Polygon {
+    corners: [DVec4; MOST_CORNERS],
+    count: usize,
+}
+
+#[cold]
+pub fn clipped(batch: &Batch, triangle: [u32; 3]) -> Polygon {
+    let mut polygon = Polygon::default();
+    for vertex in triangle {
+        polygon.push((batch.to_samples * batch.positions[vertex as usize].extend(1.0)).as_dvec4());
+    }
+    let reach = f64::from(GUARD_BAND);
+    let sides = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)].map(|(x, y)| dvec4(x, y, 0.0, reach));
+    let in_front = polygon.inside(|corner| corner.w - f64::from(batch.near));
+    sides.iter().fold(in_front, |polygon, side| polygon.inside(|corner| side.dot(corner)))
+}
+
+impl Polygon {
+    pub fn fan(&self) -> impl Iterator<Item = [Corner; 3]> {
+        let corner = |index: usize| Corner::snap(self.corners[index].as_vec4());
+        (2..self.count).map(move |last| [0, last - 1, last].map(corner))
+    }
+
+    /// The part where `distance` is not negative.
+    fn inside(&self, distance: impl Fn(DVec4) -> f64) -> Self {
+        let mut kept = Self::default();
+        for index in 0..self.count {
+            let (from, to) = (self.corners[index], self.corners[(index + 1) % self.count]);
+            let (from_inside, to_inside) = (distance(from) >= 0.0, distance(to) >= 0.0);
+            if from_inside {
+                kept.push(from);
+            }
+            if from_inside != to_inside {
+                // Always from the inside out, so that both triangles on an edge cut it alike.
+                let (inner, outer) = if from_inside { (from, to) } else { (to, from) };
+                kept.push(inner.lerp(outer, distance(inner) / (distance(inner) - distance(outer))));
+            }
+        }
+        kept
+    }
+
+    fn push(&mut self, corner: DVec4) {
+        if self.count < MOST_CORNERS && corner.is_finite() {
+            self.corners[self.count] = corner;
+            self.count += 1;
+        }
+    }
+}

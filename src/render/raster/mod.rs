@@ -1,0 +1,118 @@
+//! The second stage: the nearest triangle at each sample.
+//!
+//! Most triangles of a real model are smaller than a sample, so that case is the fast one: vertices
+//! are projected eight at a time, and three loads tell whether a triangle can cover any sample.
+
+mod clip;
+mod fill;
+mod vertices;
+
+use fearless_simd::{Level, Simd, dispatch};
+use glam::{Mat4, Vec3};
+use rayon::prelude::*;
+
+use super::samples::{Grid, Visibility};
+use fill::Target;
+use vertices::Vertices;
+
+/// Fewer triangles than this do not repay waking another thread.
+const TRIANGLES_PER_THREAD: usize = 100_000;
+/// Each thread needs a buffer of its own, which has to be cleared and merged.
+const MOST_THREADS: usize = 8;
+
+/// Triangles to draw, with consecutive ids.
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub positions: &'a [Vec3],
+    pub triangles: &'a [[u32; 3]],
+    pub first_id: u32,
+    /// See [`Draw::to_samples`](super::cull::Draw::to_samples).
+    pub to_samples: Mat4,
+    /// The least `w` that is drawn.
+    pub near: f32,
+}
+
+#[derive(Debug, Default)]
+pub struct Rasterizer {
+    vertices: Vertices,
+    /// One for each thread that shares a large batch.
+    shares: Vec<Visibility>,
+}
+
+impl Rasterizer {
+    /// Draws the batches, and returns how many triangles came near enough a sample to be filled.
+    pub fn draw<'a>(
+        &mut self,
+        batches: impl Iterator<Item = Batch<'a>>,
+        grid: Grid,
+        visibility: &mut Visibility,
+    ) -> usize {
+        visibility.clear(grid);
+        let (mut filled, mut shares_used) = (0, 0);
+        for batch in batches {
+            let threads = threads_for(batch.triangles.len());
+            self.vertices.project(&batch, grid, threads);
+            if threads == 1 {
+                filled += draw_batch(batch, &self.vertices, grid, visibility);
+                continue;
+            }
+            self.shares.resize_with(self.shares.len().max(threads), Visibility::default);
+            self.shares.iter_mut().take(threads).skip(shares_used).for_each(|share| share.clear(grid));
+            shares_used = shares_used.max(threads);
+
+            let size = batch.triangles.len().div_ceil(threads);
+            let parts = batch.triangles.par_chunks(size).zip(&mut self.shares).enumerate();
+            let draw_part = |(part, (triangles, share))| {
+                let first_id = batch.first_id + (part * size) as u32;
+                draw_batch(Batch { triangles, first_id, ..batch }, &self.vertices, grid, share)
+            };
+            filled += parts.map(draw_part).sum::<usize>();
+        }
+        self.shares[..shares_used].iter().for_each(|share| visibility.merge(share));
+        filled
+    }
+}
+
+fn threads_for(triangles: usize) -> usize {
+    match triangles / TRIANGLES_PER_THREAD {
+        0 | 1 => 1,
+        worthwhile => worthwhile.min(rayon::current_num_threads()).min(MOST_THREADS),
+    }
+}
+
+fn draw_batch(batch: Batch, vertices: &Vertices, grid: Grid, visibility: &mut Visibility) -> usize {
+    let mut target = Target { grid, nearness: &mut visibility.nearness, ids: &mut visibility.ids };
+    dispatch!(Level::new(), simd => draw_triangles(simd, &batch, vertices, &mut target))
+}
+
+#[inline(always)]
+fn draw_triangles<S: Simd>(simd: S, batch: &Batch, vertices: &Vertices, target: &mut Target) -> usize {
+    const RUN: usize = 256;
+    let mut filled = 0;
+    for (run, triangles) in batch.triangles.chunks(RUN).enumerate() {
+        // Listed without a branch, since which triangles survive cannot be predicted.
+        let (mut survivors, mut count) = ([0_u8; RUN], 0);
+        for (index, &triangle) in triangles.iter().enumerate() {
+            survivors[count % RUN] = index as u8;
+            count += usize::from(vertices.may_cover_a_sample(triangle));
+        }
+        filled += count;
+        for &index in &survivors[..count] {
+            let triangle = triangles[usize::from(index)];
+            let id = batch.first_id + (run * RUN) as u32 + u32::from(index);
+            match vertices.corners(triangle) {
+                Some(corners) => target.fill(simd, corners, id),
+                None => {
+                    let polygon = clip::clipped(batch, triangle);
+                    for corners in polygon.fan() {
+                        target.fill(simd, corners, id);
+                    }
+                }
+            }
+        }
+    }
+    filled
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,128 @@
+//! Projecting a batch's vertices onto the samples.
+
+use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*};
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::Batch;
+use super::fill::{Corner, GUARD_BAND, STEPS, STEP_BITS};
+use crate::render::samples::{Grid, LANES};
+
+/// In place of `x`, for a vertex whose triangles have to be clipped.
+const OUT_OF_REACH: i32 = i32::MIN;
+/// The gap of a vertex behind the near plane. It differs from every other in both halves.
+const BEHIND: i32 = 0x8000_8000_u32 as i32;
+
+/// The projections of eight vertices.
+#[derive(Clone, Copy, Debug, Default)]
+struct Block {
+    x: [i32; LANES],
+    y: [i32; LANES],
+    nearness: [f32; LANES],
+}
+
+#[derive(Debug, Default)]
+pub struct Vertices {
+    blocks: Vec<Block>,
+    /// Which gap between columns of samples a vertex lies in, and above that which gap between
+    /// rows. All that lies beyond an edge of the picture is one gap.
+    gaps: Vec<[i32; LANES]>,
+}
+
+impl Vertices {
+    pub fn project(&mut self, batch: &Batch, grid: Grid, threads: usize) {
+        let count = batch.positions.len().div_ceil(LANES);
+        if self.blocks.len() < count {
+            self.blocks.resize(count, Block::default());
+            self.gaps.resize(count, [0; LANES]);
+        }
+        let project_part = |positions: &[Vec3], blocks: &mut [Block], gaps: &mut [[i32; LANES]]| {
+            dispatch!(Level::new(), simd => project_all(simd, batch, grid, positions, blocks, gaps));
+        };
+        if threads == 1 {
+            return project_part(batch.positions, &mut self.blocks, &mut self.gaps);
+        }
+        let size = count.div_ceil(threads);
+        (batch.positions.par_chunks(size * LANES), self.blocks.par_chunks_mut(size), self.gaps.par_chunks_mut(size))
+            .into_par_iter()
+            .for_each(|(positions, blocks, gaps)| project_part(positions, blocks, gaps));
+    }
+
+    /// False if all three corners lie in one gap between columns, or in one between rows.
+    #[inline(always)]
+    pub fn may_cover_a_sample(&self, [a, b, c]: [u32; 3]) -> bool {
+        let gaps = self.gaps.as_flattened();
+        let first = gaps[a as usize];
+        let differences = (first ^ gaps[b as usize]) | (first ^ gaps[c as usize]);
+        (differences & 0xffff != 0) & (differences >> 16 != 0)
+    }
+
+    /// `None` if the triangle has to be clipped first.
+    #[inline(always)]
+    pub fn corners(&self, [a, b, c]: [u32; 3]) -> Option<[Corner; 3]> {
+        let corner = |vertex: u32| {
+            let (block, lane) = (&self.blocks[vertex as usize / LANES], vertex as usize % LANES);
+            Corner { x: block.x[lane], y: block.y[lane], nearness: block.nearness[lane] }
+        };
+        let [a, b, c] = [corner(a), corner(b), corner(c)];
+        (a.x.min(b.x).min(c.x) != OUT_OF_REACH).then_some([a, b, c])
+    }
+}
+
+#[inline(always)]
+fn project_all<S: Simd>(
+    simd: S,
+    batch: &Batch,
+    grid: Grid,
+    positions: &[Vec3],
+    blocks: &mut [Block],
+    gaps: &mut [[i32; LANES]],
+) {
+    let (whole, rest) = positions.as_chunks::<LANES>();
+    let last = rest.first().map(|&filler| std::array::from_fn(|lane| *rest.get(lane).unwrap_or(&filler)));
+    for ((positions, block), gaps) in whole.iter().chain(&last).zip(blocks).zip(gaps) {
+        project_eight(simd, batch, grid, positions, block, gaps);
+    }
+}
+
+/// [`Corner::snap`] repeats this arithmetic for one vertex, and must round the same way.
+#[inline(always)]
+fn project_eight<S: Simd>(
+    simd: S,
+    batch: &Batch,
+    grid: Grid,
+    positions: &[Vec3; LANES],
+    block: &mut Block,
+    gaps: &mut [i32; LANES],
+) {
+    let x = f32x8::from_fn(simd, |lane| positions[lane].x);
+    let y = f32x8::from_fn(simd, |lane| positions[lane].y);
+    let z = f32x8::from_fn(simd, |lane| positions[lane].z);
+    let mut point = [x; 4];
+    for (index, component) in point.iter_mut().enumerate() {
+        let row = batch.to_samples.row(index);
+        *component = x * row.x + y * row.y + z * row.z + row.w;
+    }
+    let [x, y, nearness, w] = point;
+    let scale = f32x8::splat(simd, 1.0) / w;
+    let (x, y) = (x * scale, y * scale);
+
+    let in_front = w.simd_ge(batch.near);
+    let in_reach = in_front & x.abs().simd_le(GUARD_BAND) & y.abs().simd_le(GUARD_BAND);
+    let (x, y) = (snap(x), snap(y));
+    in_reach.select(x, i32x8::splat(simd, OUT_OF_REACH)).store_array(&mut block.x);
+    y.store_array(&mut block.y);
+    (nearness * scale).store_array(&mut block.nearness);
+    let gap = gap(x, grid.width) | gap(y, grid.height) << 16;
+    in_front.select(gap, i32x8::splat(simd, BEHIND)).store_array(gaps);
+}
+
+#[inline(always)]
+fn snap<S: Simd>(samples: f32x8<S>) -> i32x8<S> {
+    (samples.max(-GUARD_BAND).min(GUARD_BAND) * STEPS as f32).round_ties_even().to_int()
+}
+
+#[inline(always)]
+fn gap<S: Simd>(steps: i32x8<S>, samples: usize) -> i32x8<S> {
+    ((steps + (STEPS - 1)) >> STEP_BITS).max(0).min(samples as i32)
+}

@@ -1,0 +1,148 @@
+//! The picture before glyphs are chosen: several samples to each cell.
+
+use glam::{Vec2, Vec4, vec2};
+
+use crate::color::Rgb;
+
+/// How many samples the vector code takes at once. Rows are padded to a multiple of it.
+pub const LANES: usize = 8;
+
+/// Samples to a cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Density {
+    pub across: usize,
+    pub down: usize,
+}
+
+impl Density {
+    pub const fn new(across: usize, down: usize) -> Self {
+        Self { across, down }
+    }
+
+    pub fn per_cell(self) -> usize {
+        self.across * self.down
+    }
+
+    pub fn as_vec2(self) -> Vec2 {
+        vec2(self.across as f32, self.down as f32)
+    }
+}
+
+/// The shape of a buffer of samples, stored row after row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Grid {
+    pub density: Density,
+    pub width: usize,
+    pub height: usize,
+    pub stride: usize,
+}
+
+impl Grid {
+    pub fn new(cols: u16, rows: u16, density: Density) -> Self {
+        let (width, height) = (usize::from(cols) * density.across, usize::from(rows) * density.down);
+        Self { density, width, height, stride: width.next_multiple_of(LANES).max(LANES) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.stride * self.height
+    }
+
+    /// The indices of a cell's samples: a range for each of its rows.
+    pub fn cell(&self, col: usize, row: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+        let Density { across, down } = self.density;
+        let first = row * down * self.stride + col * across;
+        (0..down).map(move |y| first + y * self.stride).map(move |start| start..start + across)
+    }
+
+    /// The index of the sample nearest a cell's centre.
+    pub fn middle_of(&self, col: usize, row: usize) -> usize {
+        let Density { across, down } = self.density;
+        (row * down + down / 2) * self.stride + col * across + across / 2
+    }
+}
+
+/// A shaded sample: sRGB in the low three bytes, and its ink in the top one.
+///
+/// Ink is how heavy a character should stand for the sample. Sky and ground lie behind the
+/// characters and take none; anything solid takes at least 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Paint(pub u32);
+
+impl Paint {
+    pub fn new(Rgb([red, green, blue]): Rgb, ink: u8) -> Self {
+        Self(u32::from_le_bytes([red, green, blue, ink]))
+    }
+
+    pub fn color(self) -> Rgb {
+        let [red, green, blue, _] = self.0.to_le_bytes();
+        Rgb([red, green, blue])
+    }
+
+    pub fn ink(self) -> u8 {
+        (self.0 >> 24) as u8
+    }
+
+    pub fn is_solid(self) -> bool {
+        self.ink() > 0
+    }
+
+    /// Red, green, blue and ink, 0 to 255.
+    pub fn channels(self) -> Vec4 {
+        Vec4::from_array(self.0.to_le_bytes().map(f32::from))
+    }
+}
+
+/// The nearest triangle at each sample, found before anything is shaded.
+#[derive(Debug, Default)]
+pub struct Visibility {
+    /// See [`View::nearness`](crate::camera::View::nearness).
+    pub nearness: Vec<f32>,
+    /// Triangles are numbered from 1 through the whole frame; 0 is none.
+    pub ids: Vec<u32>,
+}
+
+impl Visibility {
+    pub fn clear(&mut self, grid: Grid) {
+        self.nearness.clear();
+        self.nearness.resize(grid.len(), f32::NEG_INFINITY);
+        self.ids.clear();
+        self.ids.resize(grid.len(), 0);
+    }
+
+    /// Ties go to the lower id, as they do when triangles are drawn in order.
+    pub fn merge(&mut self, other: &Self) {
+        let own = self.nearness.iter_mut().zip(&mut self.ids);
+        for ((nearness, id), (&their_nearness, &their_id)) in own.zip(other.nearness.iter().zip(&other.ids)) {
+            let theirs = (their_nearness > *nearness) | (their_nearness == *nearness) & (their_id < *id);
+            (*nearness, *id) = if theirs { (their_nearness, their_id) } else { (*nearness, *id) };
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Samples {
+    pub grid: Grid,
+    pub visibility: Visibility,
+    pub paints: Vec<Paint>,
+    /// Whether sky or ground shows, rather than only the terminal's own background.
+    pub has_backdrop: bool,
+}
+
+impl Samples {
+    /// A cell's samples, row by row.
+    pub fn cell(&self, col: usize, row: usize) -> impl Iterator<Item = &[Paint]> {
+        self.grid.cell(col, row).map(|range| &self.paints[range])
+    }
+
+    /// The one paint of a cell whose samples are all alike.
+    pub fn uniform(&self, col: usize, row: usize) -> Option<Paint> {
+        let paint = self.paints[self.grid.middle_of(col, row)];
+        self.cell(col, row).all(|line| line.iter().all(|&other| other == paint)).then_some(paint)
+    }
+
+    /// The mean of [`Paint::channels`] over a cell.
+    pub fn mean(&self, col: usize, row: usize) -> Vec4 {
+        let sum: Vec4 = self.cell(col, row).flatten().map(|paint| paint.channels()).sum();
+        sum / self.grid.density.per_cell() as f32
+    }
+}
