@@ -31,8 +31,11 @@ pub fn shape(character: char) -> Shape {
     if let Some(outline) = FONT.outline_glyph(glyph) {
         let corner = outline.px_bounds().min;
         outline.draw(|x, y, coverage| {
-            let place = |offset: u32, origin: f32| (offset as usize).wrapping_add_signed(origin as isize);
-            if let Some(pixel) = shape.get_mut(place(y, corner.y)).and_then(|row| row.get_mut(place(x, corner.x))) {
+            let place =
+                |offset: u32, origin: f32| (offset as usize).wrapping_add_signed(origin as isize);
+            if let Some(pixel) =
+                shape.get_mut(place(y, corner.y)).and_then(|row| row.get_mut(place(x, corner.x)))
+            {
                 *pixel = (coverage * 255.0) as u8;
             }
         });

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `cyclorama` command.
+
+fn main() -> std::process::ExitCode {
+    cyclorama::internal::main()
+}

@@ -15,6 +15,9 @@ pub struct Viewport {
 
 impl Viewport {
     pub const USUAL_CELL_ASPECT: f32 = 0.5;
+    /// With these, even a PNG's samples can be counted in 15 bits.
+    pub const MOST_COLS: u16 = 2000;
+    pub const MOST_ROWS: u16 = 1000;
 
     pub fn new(cols: u16, rows: u16) -> Self {
         Self { cols, rows, cell_aspect: Self::USUAL_CELL_ASPECT }

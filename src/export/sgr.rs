@@ -10,7 +10,8 @@ pub struct Brush {
     pub modifier: Modifier,
 }
 
-const MODIFIERS: [(Modifier, u8); 3] = [(Modifier::BOLD, 1), (Modifier::DIM, 2), (Modifier::REVERSED, 7)];
+const MODIFIERS: [(Modifier, u8); 3] =
+    [(Modifier::BOLD, 1), (Modifier::DIM, 2), (Modifier::REVERSED, 7)];
 
 impl Brush {
     /// Writes the one code, if any, that turns this brush into `wanted`.

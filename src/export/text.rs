@@ -12,7 +12,8 @@ pub fn ansi(frame: &Frame) -> Vec<u8> {
     let (mut out, mut brush) = (Vec::new(), Brush::default());
     for row in frame.rows() {
         for cell in row.iter().filter(|cell| cell.symbol != Symbol::TAIL) {
-            let foreground = if cell.symbol == Symbol::SPACE { brush.foreground } else { cell.foreground };
+            let foreground =
+                if cell.symbol == Symbol::SPACE { brush.foreground } else { cell.foreground };
             brush.change_to(Brush { foreground, background: cell.background, ..brush }, &mut out);
             out.extend(cell.symbol.as_str().as_bytes());
         }

@@ -14,8 +14,11 @@ use super::{Frame, Method, Style};
 use crate::font;
 use crate::render::{Density, Samples, Strokes};
 
-pub const METHOD: Method =
-    Method { densities: [Density::new(2, 4), Density::new(4, 8)], strokes: Strokes::Characters, choose };
+pub const METHOD: Method = Method {
+    densities: [Density::new(2, 4), Density::new(4, 8)],
+    strokes: Strokes::Characters,
+    choose,
+};
 
 const PATCHES: usize = 8;
 /// Ink of 0 to 255 in each patch, row by row.
@@ -59,7 +62,8 @@ fn patches(samples: &Samples, col: usize, row: usize) -> Patches {
     } else {
         for (y, line) in samples.cell(col, row).enumerate() {
             for (x, half) in line.chunks(across / 2).enumerate() {
-                sums[y * 4 / down * 2 + x] += half.iter().map(|paint| u32::from(paint.ink())).sum::<u32>();
+                sums[y * 4 / down * 2 + x] +=
+                    half.iter().map(|paint| u32::from(paint.ink())).sum::<u32>();
             }
         }
     }
@@ -76,7 +80,8 @@ impl Matcher {
         // Glyphs leave the top and bottom of their cell almost empty, so each patch is measured
         // against what the heaviest glyphs manage there.
         let heavy = ['@', '8', '#', '%', 'g', 'P'].map(look_of);
-        let mut full: Patches = std::array::from_fn(|patch| heavy.iter().map(|look| look[patch]).sum());
+        let mut full: Patches =
+            std::array::from_fn(|patch| heavy.iter().map(|look| look[patch]).sum());
         let gain = look_of('@').iter().sum::<f32>() * 0.92 / full.iter().sum::<f32>() / 255.0;
         full = std::array::from_fn(|patch| (full[patch] + full[patch ^ 1]) / 2.0 * gain);
         let relative = |glyph| -> Patches {
@@ -84,17 +89,24 @@ impl Matcher {
             std::array::from_fn(|patch| look[patch] / full[patch])
         };
 
-        let weights: Vec<(u8, f32)> = RAMP.bytes().map(|glyph| (glyph, relative(glyph.into()).iter().sum::<f32>() / 8.0)).collect();
+        let weights: Vec<(u8, f32)> = RAMP
+            .bytes()
+            .map(|glyph| (glyph, relative(glyph.into()).iter().sum::<f32>() / 8.0))
+            .collect();
         let ramp = std::array::from_fn(|ink| {
             let miss = |&(_, weight): &(u8, f32)| (weight - ink as f32).abs();
-            weights.iter().min_by(|a, b| miss(a).total_cmp(&miss(b))).map_or(b' ', |&(glyph, _)| glyph)
+            weights
+                .iter()
+                .min_by(|a, b| miss(a).total_cmp(&miss(b)))
+                .map_or(b' ', |&(glyph, _)| glyph)
         });
 
         let spreads: [Patches; PATCHES] = std::array::from_fn(|patch| {
             blurred(|x, y| f32::from(y * 4 / font::HEIGHT * 2 + x * 2 / font::WIDTH == patch))
         });
         let dot = |a: &Patches, b: &Patches| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-        let mut matcher = Self { ramp, biases: [[1e12; 8]; BLOCKS], weights: [[[0.0; 8]; PATCHES]; BLOCKS] };
+        let mut matcher =
+            Self { ramp, biases: [[1e12; 8]; BLOCKS], weights: [[[0.0; 8]; PATCHES]; BLOCKS] };
         for (index, glyph) in SHAPES.chars().enumerate() {
             let look = relative(glyph);
             matcher.biases[index / 8][index % 8] = dot(&look, &look);
@@ -139,6 +151,10 @@ fn blurred(pixel: impl Fn(usize, usize) -> f32) -> Patches {
         })
     });
     KERNELS.each_ref().map(|kernel| {
-        kernel.iter().enumerate().map(|(at, weight)| weight * pixel(at % font::WIDTH, at / font::WIDTH)).sum()
+        kernel
+            .iter()
+            .enumerate()
+            .map(|(at, weight)| weight * pixel(at % font::WIDTH, at / font::WIDTH))
+            .sum()
     })
 }

@@ -11,14 +11,17 @@ const FAR_TO_NEAR: &[u8] = b".:-=+*o#%@";
 
 fn choose(samples: &Samples, style: &Style, frame: &mut Frame) {
     let nearness_of = |sample: usize| {
-        Some(samples.visibility.nearness[sample]).filter(|nearness| samples.paints[sample].is_solid() && nearness.is_finite())
+        Some(samples.visibility.nearness[sample])
+            .filter(|nearness| samples.paints[sample].is_solid() && nearness.is_finite())
     };
     let all = (0..samples.grid.len()).filter_map(nearness_of);
-    let (far, near) = all.fold((f32::MAX, f32::MIN), |(far, near), one| (far.min(one), near.max(one)));
+    let (far, near) =
+        all.fold((f32::MAX, f32::MIN), |(far, near), one| (far.min(one), near.max(one)));
 
     frame.fill(|col, row| {
         let solid = samples.grid.cell(col, row).flatten().filter_map(nearness_of);
-        let (count, sum) = solid.fold((0, 0.0), |(count, sum), nearness| (count + 1, sum + nearness));
+        let (count, sum) =
+            solid.fold((0, 0.0), |(count, sum), nearness| (count + 1, sum + nearness));
         let glyph = if count * 3 < samples.grid.density.per_cell() {
             b' '
         } else {

@@ -39,7 +39,8 @@ impl Frame {
         for (y, row) in (area.y..shown.bottom()).zip(self.rows()) {
             for (x, cell) in (area.x..shown.right()).zip(row) {
                 let Some(target) = buffer.cell_mut(Position { x, y }) else { continue };
-                let fits = cell.symbol.width() > 0 && usize::from(shown.right() - x) >= cell.symbol.width();
+                let fits = cell.symbol.width() > 0
+                    && usize::from(shown.right() - x) >= cell.symbol.width();
                 target.reset();
                 if fits && cell.symbol != Symbol::SPACE {
                     target.set_symbol(cell.symbol.as_str());

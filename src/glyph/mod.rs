@@ -46,7 +46,8 @@ impl Style {
     /// The colour for a cell's background.
     fn behind(&self, color: Rgb) -> Color {
         // The true background is known only roughly, so what is close to it is left to it.
-        let is_unpainted = (color.channels() - self.background.channels()).abs().max_element() <= 3.0;
+        let is_unpainted =
+            (color.channels() - self.background.channels()).abs().max_element() <= 3.0;
         if is_unpainted { Color::Reset } else { self.colors.nearest(color) }
     }
 }
@@ -59,7 +60,8 @@ fn overlay(Picture { samples, marks, .. }: &Picture, style: &Style, frame: &mut 
         if let Some(color) = mark.background {
             cell.background = style.colors.nearest(color);
         } else if is_mosaic {
-            cell.background = style.behind(Rgb::from_channels(Vec3A::from_vec4(samples.mean(col, row))));
+            cell.background =
+                style.behind(Rgb::from_channels(Vec3A::from_vec4(samples.mean(col, row))));
         }
         cell.foreground = match (mark.foreground, mark.background) {
             (Some(color), Some(_)) => style.colors.nearest(color),

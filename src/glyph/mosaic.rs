@@ -8,11 +8,15 @@ use crate::color::{ColorDepth, Rgb};
 use crate::render::{Density, Samples, Strokes};
 use crate::text::Symbol;
 
-pub const BLOCKS: Method =
-    Method { densities: [Density::new(2, 4), Density::new(8, 8)], strokes: Strokes::Samples, choose };
+pub const BLOCKS: Method = Method {
+    densities: [Density::new(2, 4), Density::new(8, 8)],
+    strokes: Strokes::Samples,
+    choose,
+};
 
 /// By bits: top left, top right, bottom left, bottom right.
-const QUADRANTS: [char; 16] = [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'];
+const QUADRANTS: [char; 16] =
+    [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'];
 const LOWER_EIGHTHS: [char; 8] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
 const LEFT_EIGHTHS: [char; 8] = [' ', '▏', '▎', '▍', '▌', '▋', '▊', '▉'];
 const SHADES: [char; 5] = [' ', '░', '▒', '▓', '█'];
@@ -53,13 +57,15 @@ impl Sums {
     fn of(samples: &Samples, col: usize, row: usize) -> Self {
         let density = samples.grid.density;
         let share = (density.per_cell() as f32).recip();
-        let (mut rows, mut columns, mut quadrants) = ([Vec4::ZERO; 8], [Vec4::ZERO; 8], [Vec4::ZERO; 4]);
+        let (mut rows, mut columns, mut quadrants) =
+            ([Vec4::ZERO; 8], [Vec4::ZERO; 8], [Vec4::ZERO; 4]);
         for (y, line) in samples.cell(col, row).enumerate() {
             for (x, paint) in line.iter().enumerate() {
                 let channels = paint.channels() * share;
                 rows[y] += channels;
                 columns[x] += channels;
-                quadrants[usize::from(2 * y >= density.down) * 2 + usize::from(2 * x >= density.across)] += channels;
+                quadrants[usize::from(2 * y >= density.down) * 2
+                    + usize::from(2 * x >= density.across)] += channels;
             }
         }
         Self { density, rows, columns, quadrants, total: quadrants.iter().sum() }
@@ -78,18 +84,30 @@ impl Sums {
         let mut sums = [Vec4::ZERO; 15];
         for bits in 1..15_usize {
             sums[bits] = sums[bits & (bits - 1)] + self.quadrants[bits.trailing_zeros() as usize];
-            consider(Split { glyph: QUADRANTS[bits], area: bits.count_ones() as f32 / 4.0, sum: sums[bits] });
+            consider(Split {
+                glyph: QUADRANTS[bits],
+                area: bits.count_ones() as f32 / 4.0,
+                sum: sums[bits],
+            });
         }
         let Density { across, down } = self.density;
         let mut sum = Vec4::ZERO;
         for count in 1..down {
             sum += self.rows[down - count];
-            consider(Split { glyph: LOWER_EIGHTHS[count * 8 / down], area: count as f32 / down as f32, sum });
+            consider(Split {
+                glyph: LOWER_EIGHTHS[count * 8 / down],
+                area: count as f32 / down as f32,
+                sum,
+            });
         }
         let mut sum = Vec4::ZERO;
         for count in 1..across {
             sum += self.columns[count - 1];
-            consider(Split { glyph: LEFT_EIGHTHS[count * 8 / across], area: count as f32 / across as f32, sum });
+            consider(Split {
+                glyph: LEFT_EIGHTHS[count * 8 / across],
+                area: count as f32 / across as f32,
+                sum,
+            });
         }
         best
     }
@@ -97,9 +115,11 @@ impl Sums {
     /// The least squared error is where the two parts' means lie farthest from the cell's.
     fn in_two_colors(&self, style: &Style) -> Cell {
         let excess = |split: Split| Vec3A::from_vec4(split.sum - self.total * split.area);
-        let (split, _) = self.best(|split| excess(split).length_squared() / (split.area * (1.0 - split.area)));
+        let (split, _) =
+            self.best(|split| excess(split).length_squared() / (split.area * (1.0 - split.area)));
         let mean = |sum: Vec4, area: f32| Rgb::from_channels(Vec3A::from_vec4(sum) / area);
-        let (inside, outside) = (mean(split.sum, split.area), mean(self.total - split.sum, 1.0 - split.area));
+        let (inside, outside) =
+            (mean(split.sum, split.area), mean(self.total - split.sum, 1.0 - split.area));
         two_colors(style, split.glyph, inside, outside)
     }
 
@@ -120,12 +140,18 @@ const INK: f32 = 200.0;
 /// Puts the terminal's own background behind the glyph where it can, turning the glyph inside out.
 fn two_colors(style: &Style, glyph: char, inside: Rgb, outside: Rgb) -> Cell {
     let (front, back) = (style.behind(inside), style.behind(outside));
-    let opposite = || QUADRANTS.iter().position(|&quadrant| quadrant == glyph).map(|bits| QUADRANTS[15 - bits]);
+    let opposite = || {
+        QUADRANTS.iter().position(|&quadrant| quadrant == glyph).map(|bits| QUADRANTS[15 - bits])
+    };
     match (front, back) {
         _ if front == back => Cell::blank(back),
         (Color::Reset, _) if let Some(opposite) = opposite() => {
             Cell { symbol: Symbol::narrow(opposite), foreground: back, background: front }
         }
-        _ => Cell { symbol: Symbol::narrow(glyph), foreground: style.colors.nearest(inside), background: back },
+        _ => Cell {
+            symbol: Symbol::narrow(glyph),
+            foreground: style.colors.nearest(inside),
+            background: back,
+        },
     }
 }

@@ -26,7 +26,13 @@ impl Painter {
     }
 
     /// `finished` is told of each stage as it ends.
-    pub fn paint_in_stages(&mut self, shot: &Shot, style: &Style, quality: Quality, finished: &mut dyn FnMut(Stage)) -> &Frame {
+    pub fn paint_in_stages(
+        &mut self,
+        shot: &Shot,
+        style: &Style,
+        quality: Quality,
+        finished: &mut dyn FnMut(Stage),
+    ) -> &Frame {
         let method = method(style.glyphs);
         let density = method.densities[quality as usize];
         let settings = Settings { density, strokes: method.strokes, background: style.background };

@@ -24,7 +24,8 @@ pub fn tinted(samples: &Samples, style: &Style, col: usize, row: usize, glyph: c
     // Sixteen colours are too coarse to lie behind text.
     if samples.has_backdrop && style.colors > ColorDepth::Ansi16 {
         let body = (style.background.channels() * solid.w).lerp(Vec3A::from_vec4(solid), BODY);
-        cell.background = style.behind(Rgb::from_channels((body + Vec3A::from_vec4(rest)) / (solid.w + rest.w)));
+        cell.background =
+            style.behind(Rgb::from_channels((body + Vec3A::from_vec4(rest)) / (solid.w + rest.w)));
     }
     if glyph != ' ' {
         // The glyph's weight already tells light from dark, so its colour need say less of it.
@@ -40,8 +41,13 @@ pub fn legible(style: &Style, color: Rgb, background: Color) -> Color {
     if style.colors == ColorDepth::True {
         return style.colors.nearest(color);
     }
-    let behind = if background == Color::Reset { style.colors.nearest(style.background) } else { background };
+    let behind = if background == Color::Reset {
+        style.colors.nearest(style.background)
+    } else {
+        background
+    };
     let away = if style.background.lightness() > 0.5 { Rgb::BLACK } else { Rgb::WHITE };
-    let candidates = [0.0, 0.15, 0.3, 0.5].into_iter().map(|share| style.colors.nearest(color.mix(away, share)));
+    let candidates =
+        [0.0, 0.15, 0.3, 0.5].into_iter().map(|share| style.colors.nearest(color.mix(away, share)));
     candidates.into_iter().find(|&candidate| candidate != behind).unwrap_or(Color::Reset)
 }

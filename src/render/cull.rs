@@ -29,11 +29,18 @@ impl Draw {
 }
 
 /// Fills `draws` with the meshes whose bounds reach into the view.
-pub fn list_draws(scene: &Scene, poses: &[Affine3A], view: &View, grid: Grid, draws: &mut Vec<Draw>) {
+pub fn list_draws(
+    scene: &Scene,
+    poses: &[Affine3A],
+    view: &View,
+    grid: Grid,
+    draws: &mut Vec<Draw>,
+) {
     let to_samples = Mat4::from_translation(Vec3::new(-0.5, -0.5, 0.0))
         * Mat4::from_scale(grid.density.as_vec2().extend(1.0))
         * view.homogeneous();
-    let to_camera = Affine3A::from_mat3(Mat3A::from_quat(view.camera.orientation().inverse()).into());
+    let to_camera =
+        Affine3A::from_mat3(Mat3A::from_quat(view.camera.orientation().inverse()).into());
     let size = Vec2::new(grid.width as f32, grid.height as f32);
 
     draws.clear();
@@ -43,7 +50,12 @@ pub fn list_draws(scene: &Scene, poses: &[Affine3A], view: &View, grid: Grid, dr
         let from_eye = Affine3A::from_translation(-view.eye) * poses[object.node.0];
         let to_samples = to_samples * from_eye;
         if !is_outside(mesh.bounds, to_samples, size, view.near) {
-            draws.push(Draw { object: index, first_id, to_samples, to_camera: to_camera * from_eye });
+            draws.push(Draw {
+                object: index,
+                first_id,
+                to_samples,
+                to_camera: to_camera * from_eye,
+            });
             first_id += mesh.triangles.len() as u32;
         }
     }
@@ -57,5 +69,6 @@ fn is_outside(bounds: Bounds, to_samples: Mat4, size: Vec2, near: f32) -> bool {
         let after = point.xy().cmpgt(size * point.w).bitmask();
         before | after << 2 | u32::from(point.w < near) << 4
     };
-    bounds.is_empty() || bounds.corners().map(planes_passed).iter().fold(!0, |all, one| all & one) != 0
+    bounds.is_empty()
+        || bounds.corners().map(planes_passed).iter().fold(!0, |all, one| all & one) != 0
 }

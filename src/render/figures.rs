@@ -14,7 +14,14 @@ const AS_WRITTEN: std::ops::Range<f32> = 0.66..1.35;
 const SMALLEST: f32 = 0.2;
 
 /// Returns whether any of it lies in the picture.
-pub fn draw_sprite(shot: &Shot, pen: &mut Pen, sprite: &Sprite, feet: Vec3, height: f32, color: Option<Rgb>) -> bool {
+pub fn draw_sprite(
+    shot: &Shot,
+    pen: &mut Pen,
+    sprite: &Sprite,
+    feet: Vec3,
+    height: f32,
+    color: Option<Rgb>,
+) -> bool {
     let Some(seen) = shot.view.project(feet) else { return false };
     // Nearer than this, a figure is being walked through.
     let rows = height * seen.scale.y;
@@ -30,7 +37,13 @@ pub fn draw_sprite(shot: &Shot, pen: &mut Pen, sprite: &Sprite, feet: Vec3, heig
 }
 
 /// Returns whether any of it lies in the picture.
-pub fn draw_label(shot: &Shot, pen: &mut Pen, text: &Art, centre: Vec3, color: Option<Rgb>) -> bool {
+pub fn draw_label(
+    shot: &Shot,
+    pen: &mut Pen,
+    text: &Art,
+    centre: Vec3,
+    color: Option<Rgb>,
+) -> bool {
     shot.view.project(centre).is_some_and(|seen| {
         let foot = seen.at + vec2(0.0, text.height() as f32 / 2.0);
         Figure { art: text, scale: 1.0, foot, depth: seen.depth, color }.draw(shot, pen)
@@ -58,7 +71,13 @@ impl Figure<'_> {
         }
         let first = (-corner / self.scale).as_ivec2().max(glam::IVec2::ZERO);
         let last = ((picture - corner) / self.scale).ceil().as_ivec2().min(cells);
-        let sheet = Sheet { art: self.art, columns: first.x..last.x, rows: first.y..last.y, wraps: false, ink };
+        let sheet = Sheet {
+            art: self.art,
+            columns: first.x..last.x,
+            rows: first.y..last.y,
+            wraps: false,
+            ink,
+        };
         sheet.draw(pen, &Flat { corner, scale: self.scale });
         true
     }

@@ -21,7 +21,8 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Linear<
         // Measured over a long way, to keep rounding out of the slopes.
         const SPAN: f32 = 256.0;
         let first = value(step / 2.0);
-        let slope = |direction: Vec2| (value(step / 2.0 + direction * step * SPAN) - first) * SPAN.recip();
+        let slope =
+            |direction: Vec2| (value(step / 2.0 + direction * step * SPAN) - first) * SPAN.recip();
         Self { first, per_column: slope(Vec2::X), per_row: slope(Vec2::Y) }
     }
 
@@ -40,11 +41,16 @@ pub struct Floor {
 impl Floor {
     pub fn new(view: &View, height: f32, step: Vec2) -> Self {
         // An eye in the plane would see nothing of it, so it counts as just above.
-        let drop = Some(view.eye.y - height).filter(|drop| drop.abs() > view.near).unwrap_or(view.near);
+        let drop =
+            Some(view.eye.y - height).filter(|drop| drop.abs() > view.near).unwrap_or(view.near);
         let is_perspective = view.camera.projection == Projection::Perspective;
         let nearness = |at| {
             let ray = view.ray(at);
-            if is_perspective { -ray.direction.y / drop } else { (ray.origin.y - height) / ray.direction.y.min(-1e-3) }
+            if is_perspective {
+                -ray.direction.y / drop
+            } else {
+                (ray.origin.y - height) / ray.direction.y.min(-1e-3)
+            }
         };
         let place = |at| {
             let (ray, nearness) = (view.ray(at), nearness(at));
@@ -61,7 +67,11 @@ impl Floor {
         let place = self.places.at(column, row);
         let coordinate = |axis: usize| {
             let value = place[axis] / place.z;
-            (value, (vec2(per_column[axis], per_row[axis]) - vec2(per_column.z, per_row.z) * value) / place.z)
+            (
+                value,
+                (vec2(per_column[axis], per_row[axis]) - vec2(per_column.z, per_row.z) * value)
+                    / place.z,
+            )
         };
         (place.z > 0.0).then(|| [coordinate(0), coordinate(1)])
     }

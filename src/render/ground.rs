@@ -28,17 +28,29 @@ fn draw_lines(shot: &Shot, pen: &mut Pen, ground: &Ground) {
         let offset = value - (value / ground.spacing).round() * ground.spacing;
         stroke::contour(offset, gradient).filter(|_| is_sparse)
     };
-    for (row, col) in (0..pen.size().y as usize).flat_map(|row| (0..shot.view.viewport.cols.into()).map(move |col| (row, col))) {
+    for (row, col) in (0..pen.size().y as usize)
+        .flat_map(|row| (0..shot.view.viewport.cols.into()).map(move |col| (row, col)))
+    {
         let at = ivec2(col as i32, row as i32);
-        if let Some(glyph) = stroke::contour(floor.places.at(col, row).z, vec2(per_column.z, per_row.z)) {
+        if let Some(glyph) =
+            stroke::contour(floor.places.at(col, row).z, vec2(per_column.z, per_row.z))
+        {
             pen.put_glyph(at, glyph, ground.pattern_color, FARTHEST);
         } else if is_ruled && pen.is_bare(at) {
             let glyph = match floor.coordinates(col, row).map(|axes| axes.map(grid_line)) {
-                Some([Some(one), Some(other)]) => if "/|\\".contains(one) { one } else { other },
+                Some([Some(one), Some(other)]) => {
+                    if "/|\\".contains(one) {
+                        one
+                    } else {
+                        other
+                    }
+                }
                 Some([Some(glyph), None] | [None, Some(glyph)]) => glyph,
                 _ => continue,
             };
-            if let Some(color) = shot.fogged(ground.pattern_color, shot.view.depth(floor.nearness.at(col, row))) {
+            if let Some(color) =
+                shot.fogged(ground.pattern_color, shot.view.depth(floor.nearness.at(col, row)))
+            {
                 pen.put_glyph(at, glyph, color, FARTHEST);
             }
         }
@@ -52,16 +64,23 @@ fn draw_grass(shot: &Shot, pen: &mut Pen, ground: &Ground) {
     const ROOM: f32 = 22.0;
     let view = &shot.view;
     let eye_height = (view.eye.y - ground.height).abs();
-    for (level, spacing) in [1.0, 3.0, 9.0].map(|coarseness| ground.spacing * coarseness).into_iter().enumerate() {
+    for (level, spacing) in
+        [1.0, 3.0, 9.0].map(|coarseness| ground.spacing * coarseness).into_iter().enumerate()
+    {
         let foot = (vec2(view.eye.x, view.eye.z) / spacing).as_ivec2();
         for offset in (-REACH..=REACH).flat_map(|z| (-REACH..=REACH).map(move |x| ivec2(x, z))) {
             let site = foot.wrapping_add(offset);
-            let [jitter_x, jitter_z, luck, kind] = scramble(site, level as u32).to_le_bytes().map(|byte| f32::from(byte) / 256.0);
+            let [jitter_x, jitter_z, luck, kind] =
+                scramble(site, level as u32).to_le_bytes().map(|byte| f32::from(byte) / 256.0);
             let place = (site.as_vec2() + vec2(jitter_x, jitter_z)) * spacing;
             let Some(seen) = view.project(vec3(place.x, ground.height, place.y)) else { continue };
             let cells = seen.scale * spacing;
             let room = cells.x * cells.y * (eye_height / seen.depth).min(1.0);
-            let Some(color) = shot.fogged(ground.pattern_color, seen.depth).filter(|_| room > ROOM * luck) else { continue };
+            let Some(color) =
+                shot.fogged(ground.pattern_color, seen.depth).filter(|_| room > ROOM * luck)
+            else {
+                continue;
+            };
             let tuft = match seen.scale.x * ground.spacing * (0.6 + kind * 0.8) {
                 22.0.. => "\\|/",
                 14.0.. => "\\/",

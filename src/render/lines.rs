@@ -11,11 +11,18 @@ use crate::color::Rgb;
 const LIFT: f32 = 0.01;
 
 /// Returns whether any of it lies in the picture.
-pub fn draw_line(shot: &Shot, strokes: Strokes, pen: &mut Pen, [from, to]: [Vec3; 2], color: Rgb) -> bool {
+pub fn draw_line(
+    shot: &Shot,
+    strokes: Strokes,
+    pen: &mut Pen,
+    [from, to]: [Vec3; 2],
+    color: Rgb,
+) -> bool {
     let Some([from, to]) = visible_part(shot, from, to) else { return false };
     let inked = |along: f32| {
         let nearness = from.z + (to.z - from.z) * along;
-        shot.fogged(color, shot.view.depth(nearness)).map(|color| (color, nearness + nearness.abs() * LIFT))
+        shot.fogged(color, shot.view.depth(nearness))
+            .map(|color| (color, nearness + nearness.abs() * LIFT))
     };
     match strokes {
         Strokes::Characters => stroke::trace(from.xy(), to.xy(), pen.size(), |at, glyph, along| {
@@ -34,7 +41,8 @@ fn visible_part(shot: &Shot, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
     let to_cells = view.homogeneous();
     let [from, to] = [from, to].map(|point| to_cells * (point - view.eye).extend(1.0));
     let size = view.viewport.size() + 1.0;
-    let margins = |p: Vec4| [p.w - view.near, p.x + p.w, p.y + p.w, size.x * p.w - p.x, size.y * p.w - p.y];
+    let margins =
+        |p: Vec4| [p.w - view.near, p.x + p.w, p.y + p.w, size.x * p.w - p.x, size.y * p.w - p.y];
     let (mut start, mut end) = (0.0_f32, 1.0_f32);
     for (first, last) in margins(from).into_iter().zip(margins(to)) {
         match (first >= 0.0, last >= 0.0) {
@@ -44,7 +52,8 @@ fn visible_part(shot: &Shot, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
             (false, false) => return None,
         }
     }
-    (start < end).then(|| [start, end].map(|along| from.lerp(to, along)).map(|end| end.truncate() / end.w))
+    (start < end)
+        .then(|| [start, end].map(|along| from.lerp(to, along)).map(|end| end.truncate() / end.w))
 }
 
 /// Covers each sample by its share of a line that is a quarter of a cell high or half a cell wide.
@@ -58,14 +67,16 @@ fn blend_line(pen: &mut Pen, from: Vec2, to: Vec2, inked: impl Fn(f32) -> Option
     let half_width = ((density * Vec2::new(0.25, 0.125))[minor]).max(0.5);
 
     let ends = [from[major], from[major] + direction[major]];
-    let steps = ends[0].min(ends[1]).round() as usize..(ends[0].max(ends[1]).round() as usize).min(limits[major]);
+    let steps = ends[0].min(ends[1]).round() as usize
+        ..(ends[0].max(ends[1]).round() as usize).min(limits[major]);
     for step in steps {
         let along = (step as f32 + 0.5 - from[major]) / direction[major];
         let Some((color, nearness)) = inked(along) else { continue };
         let middle = from[minor] + direction[minor] * along;
         let (low, high) = (middle - half_width, middle + half_width);
         for side in low as usize..(high.ceil() as usize).min(limits[minor]) {
-            let index = if major == 0 { side * grid.stride + step } else { step * grid.stride + side };
+            let index =
+                if major == 0 { side * grid.stride + step } else { step * grid.stride + side };
             let old = samples.paints[index];
             if !old.is_solid() || samples.visibility.nearness[index] <= nearness {
                 let share = high.min(side as f32 + 1.0) - low.max(side as f32);

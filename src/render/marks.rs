@@ -46,7 +46,9 @@ impl Marks {
     }
 
     fn index(&self, at: IVec2) -> Option<usize> {
-        (at.cmpge(IVec2::ZERO) & at.cmplt(self.size)).all().then(|| (at.y * self.size.x + at.x) as usize)
+        (at.cmpge(IVec2::ZERO) & at.cmplt(self.size))
+            .all()
+            .then(|| (at.y * self.size.x + at.x) as usize)
     }
 
     fn set(&mut self, index: usize, mark: Mark) {
@@ -75,19 +77,26 @@ impl Pen<'_> {
     /// A later mark covers an earlier one of the same nearness.
     pub fn put(&mut self, at: IVec2, cell: ArtCell, nearness: f32) {
         let width = cell.symbol.width();
-        let is_open = |offset| self.is_open(at.saturating_add(IVec2::new(offset as i32, 0)), nearness);
+        let is_open =
+            |offset| self.is_open(at.saturating_add(IVec2::new(offset as i32, 0)), nearness);
         if width == 0 || !(0..width).all(is_open) {
             return;
         }
         let index = (at.y * self.marks.size.x + at.x) as usize;
         let cells = [cell, ArtCell { symbol: Symbol::TAIL, ..cell }];
         (0..width).for_each(|offset| self.marks.set(index + offset, Mark::NONE));
-        (0..width).for_each(|offset| self.marks.marks[index + offset] = Mark { cell: cells[offset], nearness });
+        (0..width).for_each(|offset| {
+            self.marks.marks[index + offset] = Mark { cell: cells[offset], nearness }
+        });
     }
 
     /// Puts one of the program's own glyphs.
     pub fn put_glyph(&mut self, at: IVec2, glyph: char, color: Rgb, nearness: f32) {
-        self.put(at, ArtCell { symbol: Symbol::narrow(glyph), foreground: Some(color), background: None }, nearness);
+        self.put(
+            at,
+            ArtCell { symbol: Symbol::narrow(glyph), foreground: Some(color), background: None },
+            nearness,
+        );
     }
 
     /// Whether the middle of a cell shows neither a mesh nor a wash.
@@ -101,7 +110,8 @@ impl Pen<'_> {
             return false;
         }
         let Samples { grid, visibility, paints, .. } = &*self.samples;
-        let hides = |&sample: &usize| paints[sample].is_solid() && visibility.nearness[sample] > nearness;
+        let hides =
+            |&sample: &usize| paints[sample].is_solid() && visibility.nearness[sample] > nearness;
         let hidden = grid.cell(at.x as usize, at.y as usize).flatten().filter(hides).count();
         // A backdrop gives way sooner, so that outlines stay crisp against it.
         let allowed = grid.density.per_cell() / if nearness == FARTHEST { 8 } else { 2 };

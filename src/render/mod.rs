@@ -19,7 +19,7 @@ mod wall;
 use glam::{Affine3A, Vec3};
 
 pub use marks::Marks;
-pub use samples::{Density, Paint, Samples};
+pub use samples::{Density, Samples};
 
 use crate::camera::View;
 use crate::color::Rgb;
@@ -110,9 +110,15 @@ pub struct Renderer {
 
 impl Renderer {
     /// `finished` is told of each stage as it ends.
-    pub fn render(&mut self, shot: &Shot, settings: &Settings, finished: &mut dyn FnMut(Stage)) -> &Picture {
+    pub fn render(
+        &mut self,
+        shot: &Shot,
+        settings: &Settings,
+        finished: &mut dyn FnMut(Stage),
+    ) -> &Picture {
         let Picture { samples, counts, .. } = &mut self.picture;
-        samples.grid = Grid::new(shot.view.viewport.cols, shot.view.viewport.rows, settings.density);
+        samples.grid =
+            Grid::new(shot.view.viewport.cols, shot.view.viewport.rows, settings.density);
 
         shot.scene.pose(shot.time, &mut self.poses);
         cull::list_draws(shot.scene, &self.poses, &shot.view, samples.grid, &mut self.draws);
@@ -121,7 +127,13 @@ impl Renderer {
         let batches = self.draws.iter().map(|draw| {
             let (mesh, _) = draw.surface(shot.scene);
             let Draw { first_id, to_samples, .. } = *draw;
-            Batch { positions: &mesh.positions, triangles: &mesh.triangles, first_id, to_samples, near: shot.view.near }
+            Batch {
+                positions: &mesh.positions,
+                triangles: &mesh.triangles,
+                first_id,
+                to_samples,
+                near: shot.view.near,
+            }
         });
         counts.objects = self.draws.len();
         counts.triangles = batches.clone().map(|batch| batch.triangles.len()).sum();
@@ -152,14 +164,23 @@ impl Renderer {
             let place = Vec3::from(pose.translation);
             let is_drawn = match &object.content {
                 Content::Mesh { .. } => false,
-                Content::Sprite { sprite, height, color } => {
-                    figures::draw_sprite(shot, pen, sprite, place, height * pose.y_axis.length(), *color)
+                Content::Sprite { sprite, height, color } => figures::draw_sprite(
+                    shot,
+                    pen,
+                    sprite,
+                    place,
+                    height * pose.y_axis.length(),
+                    *color,
+                ),
+                Content::Label { text, color } => {
+                    figures::draw_label(shot, pen, text, place, *color)
                 }
-                Content::Label { text, color } => figures::draw_label(shot, pen, text, place, *color),
-                Content::Line { points, color } => points.windows(2).fold(false, |is_drawn, ends| {
-                    let ends = [ends[0], ends[1]].map(|end| pose.transform_point3(end));
-                    is_drawn | lines::draw_line(shot, strokes, pen, ends, *color)
-                }),
+                Content::Line { points, color } => {
+                    points.windows(2).fold(false, |is_drawn, ends| {
+                        let ends = [ends[0], ends[1]].map(|end| pose.transform_point3(end));
+                        is_drawn | lines::draw_line(shot, strokes, pen, ends, *color)
+                    })
+                }
             };
             counts.objects += usize::from(is_drawn);
         }

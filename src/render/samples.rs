@@ -39,7 +39,8 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(cols: u16, rows: u16, density: Density) -> Self {
-        let (width, height) = (usize::from(cols) * density.across, usize::from(rows) * density.down);
+        let (width, height) =
+            (usize::from(cols) * density.across, usize::from(rows) * density.down);
         Self { density, width, height, stride: width.next_multiple_of(LANES).max(LANES) }
     }
 
@@ -112,8 +113,11 @@ impl Visibility {
     /// Ties go to the lower id, as they do when triangles are drawn in order.
     pub fn merge(&mut self, other: &Self) {
         let own = self.nearness.iter_mut().zip(&mut self.ids);
-        for ((nearness, id), (&their_nearness, &their_id)) in own.zip(other.nearness.iter().zip(&other.ids)) {
-            let theirs = (their_nearness > *nearness) | (their_nearness == *nearness) & (their_id < *id);
+        for ((nearness, id), (&their_nearness, &their_id)) in
+            own.zip(other.nearness.iter().zip(&other.ids))
+        {
+            let theirs =
+                (their_nearness > *nearness) | (their_nearness == *nearness) & (their_id < *id);
             (*nearness, *id) = if theirs { (their_nearness, their_id) } else { (*nearness, *id) };
         }
     }

@@ -57,7 +57,9 @@ mod tests {
 
     fn traced(from: Vec2, to: Vec2) -> [String; 3] {
         let mut rows = [[' '; 12]; 3];
-        trace(from, to, IVec2::new(12, 3), |at, glyph, _| rows[at.y as usize][at.x as usize] = glyph);
+        trace(from, to, IVec2::new(12, 3), |at, glyph, _| {
+            rows[at.y as usize][at.x as usize] = glyph
+        });
         rows.map(|row| String::from_iter(row).trim_end().to_owned())
     }
 

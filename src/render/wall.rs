@@ -25,7 +25,8 @@ impl WallPainter {
         let ahead = vec2(art.width() as f32 / 2.0, panorama.horizon);
         let (yaw, pitch) = (wrap_degrees(view.camera.yaw), view.camera.pitch);
         // What lies below the horizon is under the ground.
-        let last_row = if shot.scene.ground.is_some() { panorama.horizon.ceil() as i32 } else { i32::MAX };
+        let last_row =
+            if shot.scene.ground.is_some() { panorama.horizon.ceil() as i32 } else { i32::MAX };
         let sheet = |columns, rows: Range<i32>| Sheet {
             art,
             columns,
@@ -35,15 +36,18 @@ impl WallPainter {
         };
 
         if let Some(per_degree) = hanging.flat {
-            let corner = (view.centre() - (ahead + vec2(yaw, -pitch) * per_degree) * scale.x).round();
+            let corner =
+                (view.centre() - (ahead + vec2(yaw, -pitch) * per_degree) * scale.x).round();
             let (first, last) = (-corner / scale.x, (view.viewport.size() - corner) / scale.x);
             let columns = span(first.x.max(0.0), last.x.min(art.width() as f32));
-            return sheet(columns, span(first.y, last.y)).draw(pen, &Flat { corner, scale: scale.x });
+            return sheet(columns, span(first.y, last.y))
+                .draw(pen, &Flat { corner, scale: scale.x });
         }
 
         let ahead = ahead + vec2(yaw.to_radians() / hanging.cell.x, 0.0);
         // The wall is nudged by up to half a cell, so that at the centre cells land on cells.
-        let horizon = view.centre() + vec2(0.0, view.focal.y * pitch.clamp(-89.0, 89.0).to_radians().tan());
+        let horizon =
+            view.centre() + vec2(0.0, view.focal.y * pitch.clamp(-89.0, 89.0).to_radians().tan());
         let boundary = horizon + (ahead.round() - ahead) * scale;
         let nudge = boundary.round() - boundary;
         match panorama.wrapping {
@@ -55,8 +59,12 @@ impl WallPainter {
             Wrapping::Strips { curvature, strip_width } => {
                 let reach = view.centre().x.hypot(view.centre().y / view.viewport.cell_aspect);
                 let source = self.lay_strips(view, reach, curvature, strip_width.max(1).into());
-                let strips = Strips { view, strips: &self.strips, scale, ahead, horizon: horizon + nudge };
-                let half = vec2(source, reach * view.viewport.cell_aspect + (horizon.y - view.centre().y).abs()) / scale;
+                let strips =
+                    Strips { view, strips: &self.strips, scale, ahead, horizon: horizon + nudge };
+                let half = vec2(
+                    source,
+                    reach * view.viewport.cell_aspect + (horizon.y - view.centre().y).abs(),
+                ) / scale;
                 let (first, last) = (ahead - half, ahead + half);
                 sheet(span(first.x, last.x), span(first.y, last.y)).draw(pen, &strips);
             }
@@ -98,12 +106,18 @@ impl Cylinder<'_> {
         for point in 0..25 {
             let at = vec2((point % 5) as f32, (point / 5) as f32) / 4.0 * self.view.viewport.size();
             let (yaw, pitch) = bearing(self.view.direction(at));
-            let seen = vec2(wrap_degrees(yaw - self.view.camera.yaw).to_radians(), -pitch.to_radians().tan());
+            let seen = vec2(
+                wrap_degrees(yaw - self.view.camera.yaw).to_radians(),
+                -pitch.to_radians().tan(),
+            );
             (low, high) = (low.min(seen), high.max(seen));
         }
         let turn = high.x.max(-low.x);
         let turn = if turn > PI / 2.0 { PI } else { turn };
-        let (first, last) = (self.ahead + low.with_x(-turn) / self.cell, self.ahead + high.with_x(turn) / self.cell);
+        let (first, last) = (
+            self.ahead + low.with_x(-turn) / self.cell,
+            self.ahead + high.with_x(turn) / self.cell,
+        );
         (span(first.x, last.x), span(first.y - 1.0, last.y + 1.0))
     }
 }
@@ -136,9 +150,11 @@ struct Strips<'a> {
 impl Surface for Strips<'_> {
     fn place(&self, in_art: Vec2) -> Option<Vec2> {
         let offset = (in_art - self.ahead) * self.scale;
-        let strip = self.strips[self.strips.partition_point(|strip| strip.source <= offset.x.abs()).checked_sub(1)?];
+        let strip = self.strips
+            [self.strips.partition_point(|strip| strip.source <= offset.x.abs()).checked_sub(1)?];
         let x = strip.screen + (offset.x.abs() - strip.source) * strip.magnification;
-        let level = self.horizon + vec2(x.copysign(offset.x), offset.y * strip.magnification) - self.view.centre();
+        let level = self.horizon + vec2(x.copysign(offset.x), offset.y * strip.magnification)
+            - self.view.centre();
         let roll = Vec2::from_angle(-self.view.camera.roll.to_radians());
         Some(self.view.centre() + roll.rotate(level / self.view.focal) * self.view.focal)
     }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::camera::Camera;
+use crate::camera::{Camera, Viewport};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Start {
@@ -15,8 +15,15 @@ pub struct Start {
 impl Start {
     /// A three-quarter view from a little above, still to be framed.
     pub fn model() -> Self {
-        let camera = Camera { yaw: -30.0, pitch: -22.0, fov: 40.0, ..Camera::default() };
+        let camera = Camera { yaw: -30.0, pitch: -22.0, ..Camera::default() };
         Self { camera, mode: Mode::Orbit, ..Self::default() }
+    }
+
+    /// A mild lens, as wide across the picture's shorter side whatever the picture's shape.
+    pub fn model_fov(viewport: Viewport) -> f32 {
+        const HALF_ANGLE: f32 = 13.0;
+        let slope = HALF_ANGLE.to_radians().tan() / viewport.tallness().min(1.0);
+        (2.0 * slope.atan().to_degrees()).round().min(120.0)
     }
 }
 
@@ -85,5 +92,10 @@ impl GlyphSet {
             Self::Depth => "depth",
             Self::Blocks => "blocks",
         }
+    }
+
+    /// Whether every terminal can show it.
+    pub fn is_ascii(self) -> bool {
+        matches!(self, Self::Ascii | Self::Depth)
     }
 }

@@ -56,8 +56,13 @@ pub struct Ink {
 impl Ink {
     /// `None` where the fog hides everything.
     pub fn at_depth(shot: &Shot, color: Option<Rgb>, depth: f32) -> Option<Self> {
-        let fade = shot.scene.fog.map(|fog| (fog.color, fog.thickness(depth))).filter(|fade| fade.1 > 0.0);
-        fade.is_none_or(|fade| fade.1 < 1.0).then(|| Self { color, fade, nearness: shot.view.nearness(depth) })
+        let fade =
+            shot.scene.fog.map(|fog| (fog.color, fog.thickness(depth))).filter(|fade| fade.1 > 0.0);
+        fade.is_none_or(|fade| fade.1 < 1.0).then(|| Self {
+            color,
+            fade,
+            nearness: shot.view.nearness(depth),
+        })
     }
 
     pub fn farthest(color: Option<Rgb>) -> Self {
@@ -92,7 +97,8 @@ impl Sheet<'_> {
     pub fn draw(&self, pen: &mut Pen, surface: &impl Surface) {
         // Where characters compete for a cell, lines win over fills and words over both.
         for fills in [true, false] {
-            for at in self.rows.clone().flat_map(|y| self.columns.clone().map(move |x| ivec2(x, y))) {
+            for at in self.rows.clone().flat_map(|y| self.columns.clone().map(move |x| ivec2(x, y)))
+            {
                 if self.cell(at).is_blank() || (self.kind(at) == Kind::Fill) != fills {
                     continue;
                 }
@@ -124,7 +130,9 @@ impl Sheet<'_> {
     /// Whether a letter repeats so often that it is a texture and no word.
     fn is_in_run(&self, at: IVec2) -> bool {
         let symbol = self.cell(at).symbol;
-        let repeats = |way: i32| (1..6).take_while(|step| self.cell(at + IVec2::X * step * way).symbol == symbol).count();
+        let repeats = |way: i32| {
+            (1..6).take_while(|step| self.cell(at + IVec2::X * step * way).symbol == symbol).count()
+        };
         symbol.width() == 1 && repeats(-1) + repeats(1) >= 5
     }
 }
@@ -143,7 +151,12 @@ impl Patch {
     fn new(at: IVec2, surface: &impl Surface) -> Option<Self> {
         let centre_of = |offset| surface.place(at.as_vec2() + offset + 0.5);
         let centre = centre_of(Vec2::ZERO).filter(|centre| centre.abs().max_element() < 1e5)?;
-        Some(Self { at, centre, right: centre_of(Vec2::X)? - centre, down: centre_of(Vec2::Y)? - centre })
+        Some(Self {
+            at,
+            centre,
+            right: centre_of(Vec2::X)? - centre,
+            down: centre_of(Vec2::Y)? - centre,
+        })
     }
 
     fn scale(&self) -> Vec2 {
@@ -153,7 +166,8 @@ impl Patch {
 
     fn is_natural(&self) -> bool {
         let scale = self.scale();
-        let is_upright = self.down.x.abs() < self.down.y * 0.35 && self.right.y.abs() < self.right.x * 0.22;
+        let is_upright =
+            self.down.x.abs() < self.down.y * 0.35 && self.right.y.abs() < self.right.x * 0.22;
         is_upright && scale.min_element() >= SHRUNK && scale.y < ENLARGED
     }
 

@@ -27,18 +27,27 @@ impl Sheet<'_> {
                 patch.cover(pen.size(), |at, _| self.ink.put_as(pen, at, cell, '-'));
             }
             _ if is_shrunk => patch.cover(pen.size(), |at, _| self.ink.put(pen, at, cell)),
-            _ => match font::ascii_shape(character).filter(|_| scale.min_element() >= LEGIBLE.end) {
-                Some(shape) => patch.cover(pen.size(), |at, within| {
-                    if let Some(glyph) = stencil(shape, within, scale) {
-                        self.ink.put_as(pen, at, cell, glyph);
-                    }
-                }),
-                None => self.ink.put(pen, patch.cell(), cell),
-            },
+            _ => {
+                match font::ascii_shape(character).filter(|_| scale.min_element() >= LEGIBLE.end) {
+                    Some(shape) => patch.cover(pen.size(), |at, within| {
+                        if let Some(glyph) = stencil(shape, within, scale) {
+                            self.ink.put_as(pen, at, cell, glyph);
+                        }
+                    }),
+                    None => self.ink.put(pen, patch.cell(), cell),
+                }
+            }
         }
     }
 
-    fn trace(&self, pen: &mut Pen, surface: &impl Surface, at: IVec2, points: Stroke, own: Option<char>) {
+    fn trace(
+        &self,
+        pen: &mut Pen,
+        surface: &impl Surface,
+        at: IVec2,
+        points: Stroke,
+        own: Option<char>,
+    ) {
         let place = |[x, y]: [u8; 2]| surface.place(at.as_vec2() + vec2(x.into(), y.into()) / 10.0);
         for pair in points.windows(2) {
             if let (Some(from), Some(to)) = (place(pair[0]), place(pair[1])) {
@@ -71,8 +80,10 @@ impl Patch {
 /// The glyph for one cell of a letter that spans `scale` cells.
 fn stencil(shape: &font::Shape, within: Vec2, scale: Vec2) -> Option<char> {
     let is_inked = |rows_down: f32| {
-        let pixel = (within + vec2(0.0, rows_down / scale.y)) * vec2(font::WIDTH as f32, font::HEIGHT as f32);
-        shape[(pixel.y as usize).min(font::HEIGHT - 1)][(pixel.x as usize).min(font::WIDTH - 1)] > 64
+        let pixel = (within + vec2(0.0, rows_down / scale.y))
+            * vec2(font::WIDTH as f32, font::HEIGHT as f32);
+        shape[(pixel.y as usize).min(font::HEIGHT - 1)][(pixel.x as usize).min(font::WIDTH - 1)]
+            > 64
     };
     match [-0.3, 0.0, 0.3].map(is_inked) {
         [false, false, false] => None,

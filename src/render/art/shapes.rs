@@ -21,8 +21,12 @@ impl Kind {
     pub fn of(symbol: Symbol) -> Self {
         match symbol.base() {
             _ if symbol.width() != 1 => Self::Letter,
-            ' ' | '\u{a0}' | '#' | '@' | '%' | '&' | '$' | ':' | ';' | '~' | '=' | '"' | '≈' => Self::Fill,
-            '\u{2580}'..='\u{259f}' | '\u{2800}'..='\u{28ff}' | '\u{1fb00}'..='\u{1fb3b}' => Self::Fill,
+            ' ' | '\u{a0}' | '#' | '@' | '%' | '&' | '$' | ':' | ';' | '~' | '=' | '"' | '≈' => {
+                Self::Fill
+            }
+            '\u{2580}'..='\u{259f}' | '\u{2800}'..='\u{28ff}' | '\u{1fb00}'..='\u{1fb3b}' => {
+                Self::Fill
+            }
             character if character.is_alphanumeric() => Self::Letter,
             character => strokes(character).map_or(Self::Spot, Self::Strokes),
         }

@@ -14,7 +14,8 @@ impl Sheet<'_> {
             self.ink.put(pen, own, self.cell(at));
         }
 
-        let next = ivec2(cell_of(patch.centre + patch.right).x, cell_of(patch.centre + patch.down).y);
+        let next =
+            ivec2(cell_of(patch.centre + patch.right).x, cell_of(patch.centre + patch.down).y);
         let (columns, rows) = (own.x + 1..next.x.min(pen.size().x), own.y + 1..next.y);
         let across = self.bridge(at, at + IVec2::X, runs_across).filter(|_| !columns.is_empty());
         let down = self.bridge(at, at + IVec2::Y, runs_down).filter(|_| !rows.is_empty());
@@ -27,7 +28,9 @@ impl Sheet<'_> {
                 if across.is_some() && self.kind(source) == Kind::Fill && self.is_fill(at + 1) {
                     columns.clone().for_each(|x| self.ink.put(pen, ivec2(x, y), self.cell(source)));
                 }
-            } else if let Some(below) = self.slope_continues(at).and_then(|below| Patch::new(below, surface)) {
+            } else if let Some(below) =
+                self.slope_continues(at).and_then(|below| Patch::new(below, surface))
+            {
                 let between = (own.x + below.cell().x + 1).div_euclid(2);
                 self.ink.put(pen, ivec2(between, y), self.cell(at));
             }
@@ -41,7 +44,8 @@ impl Sheet<'_> {
         }
         let line = [one, other].into_iter().find(|&at| is_line(self.character(at)));
         // Level fills, such as waves, would thicken if they were repeated downwards.
-        let covers = |at| self.is_fill(at) && (one.y == other.y || !runs_across(self.character(at)));
+        let covers =
+            |at| self.is_fill(at) && (one.y == other.y || !runs_across(self.character(at)));
         let is_dotted = self.kind(one) == Kind::Spot && self.cell(one) == self.cell(other);
         line.or((covers(one) && covers(other) || is_dotted).then_some(one))
     }

@@ -16,7 +16,8 @@ const LONGEST: i32 = 40;
 impl Sheet<'_> {
     pub(super) fn set_words(&self, pen: &mut Pen, surface: &impl Surface, y: i32) {
         let in_word = |x: &i32| self.is_in_word(ivec2(*x, y));
-        let before = (self.columns.start - LONGEST..self.columns.start).rev().take_while(in_word).count();
+        let before =
+            (self.columns.start - LONGEST..self.columns.start).rev().take_while(in_word).count();
         let mut x = self.columns.start - before as i32;
         // Where the last word ended, in the art and in the picture.
         let mut last: Option<(i32, IVec2)> = None;
@@ -24,7 +25,9 @@ impl Sheet<'_> {
             x = start + (start..self.columns.end + LONGEST).take_while(in_word).count() as i32;
             let Some(mut corner) = self.word_corner(surface, start..x, y) else { continue };
             // On a wall a little too short for them, words move up rather than collide.
-            if let Some((art_end, end)) = last.filter(|(_, end)| end.y == corner.y && end.x - corner.x < LONGEST) {
+            if let Some((art_end, end)) =
+                last.filter(|(_, end)| end.y == corner.y && end.x - corner.x < LONGEST)
+            {
                 corner.x = corner.x.max(end.x + (start - art_end).min(1));
             }
             for offset in 0..x - start {
@@ -37,9 +40,15 @@ impl Sheet<'_> {
     /// A short word is held by its middle, and a long one by a letter near the picture's middle.
     fn word_corner(&self, surface: &impl Surface, word: Range<i32>, y: i32) -> Option<IVec2> {
         let margin = ((word.end - word.start - 1) / 2).min(4);
-        let held = self.columns.start.midpoint(self.columns.end).clamp(word.start + margin, word.end - 1 - margin);
+        let held = self
+            .columns
+            .start
+            .midpoint(self.columns.end)
+            .clamp(word.start + margin, word.end - 1 - margin);
         let patch = Patch::new(ivec2(held, y), surface)?;
-        LEGIBLE.contains(&patch.scale().min_element()).then(|| patch.cell() - IVec2::X * (held - word.start))
+        LEGIBLE
+            .contains(&patch.scale().min_element())
+            .then(|| patch.cell() - IVec2::X * (held - word.start))
     }
 
     fn is_in_word(&self, at: IVec2) -> bool {

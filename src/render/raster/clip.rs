@@ -22,7 +22,8 @@ pub fn clipped(batch: &Batch, triangle: [u32; 3]) -> Polygon {
         polygon.push((batch.to_samples * batch.positions[vertex as usize].extend(1.0)).as_dvec4());
     }
     let reach = f64::from(GUARD_BAND);
-    let sides = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)].map(|(x, y)| dvec4(x, y, 0.0, reach));
+    let sides =
+        [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)].map(|(x, y)| dvec4(x, y, 0.0, reach));
     let in_front = polygon.inside(|corner| corner.w - f64::from(batch.near));
     sides.iter().fold(in_front, |polygon, side| polygon.inside(|corner| side.dot(corner)))
 }

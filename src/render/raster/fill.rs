@@ -38,7 +38,9 @@ impl Corner {
     /// From `(x, y, nearness, 1) * w`.
     pub fn snap(point: Vec4) -> Self {
         let point = point * point.w.recip();
-        let steps = |samples: f32| (samples.clamp(-GUARD_BAND, GUARD_BAND) * STEPS as f32).round_ties_even() as i32;
+        let steps = |samples: f32| {
+            (samples.clamp(-GUARD_BAND, GUARD_BAND) * STEPS as f32).round_ties_even() as i32
+        };
         Self { x: steps(point.x), y: steps(point.y), nearness: point.z }
     }
 }
@@ -91,13 +93,17 @@ impl Target<'_> {
     /// Either winding will do.
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, [a, b, c]: [Corner; 3], id: u32) {
-        let area = i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x);
+        let area = i64::from(b.x - a.x) * i64::from(c.y - a.y)
+            - i64::from(b.y - a.y) * i64::from(c.x - a.x);
         let (b, c) = std::hint::select_unpredictable(area < 0, (c, b), (b, c));
         let (left, right) = (a.x.min(b.x).min(c.x), a.x.max(b.x).max(c.x));
         let (top, bottom) = (a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y));
-        let next_sample = |steps: i32, limit: usize| (((steps + STEPS - 1) >> STEP_BITS).max(0) as usize).min(limit);
+        let next_sample = |steps: i32, limit: usize| {
+            (((steps + STEPS - 1) >> STEP_BITS).max(0) as usize).min(limit)
+        };
         // Whole blocks of lanes, so that a block just stored is forwarded to the next load of it.
-        let columns = next_sample(left, self.grid.width) / LANES * LANES..next_sample(right, self.grid.width);
+        let columns =
+            next_sample(left, self.grid.width) / LANES * LANES..next_sample(right, self.grid.width);
         let rows = next_sample(top, self.grid.height)..next_sample(bottom, self.grid.height);
         if area == 0 || left >= (self.grid.width as i32) << STEP_BITS {
             return;
@@ -107,7 +113,11 @@ impl Target<'_> {
         let per_area = (area.abs() as f32).recip();
         let setup = Setup {
             edges: [edge(b, c), edge(c, a), edge(a, b)],
-            nearness: [a.nearness, (b.nearness - a.nearness) * per_area, (c.nearness - a.nearness) * per_area],
+            nearness: [
+                a.nearness,
+                (b.nearness - a.nearness) * per_area,
+                (c.nearness - a.nearness) * per_area,
+            ],
             columns,
             rows,
             id,
@@ -121,7 +131,11 @@ impl Target<'_> {
 
     /// Tests every sample of the bounding box, eight at a time.
     #[inline(always)]
-    fn fill_small<S: Simd>(&mut self, simd: S, Setup { columns, rows, edges, nearness, id }: Setup) {
+    fn fill_small<S: Simd>(
+        &mut self,
+        simd: S,
+        Setup { columns, rows, edges, nearness, id }: Setup,
+    ) {
         let [first, second, third] = edges;
         let id = u32x8::splat(simd, id);
         for column in columns.clone().step_by(LANES) {
@@ -130,11 +144,15 @@ impl Target<'_> {
             let mut b = lanes * second.per_column as i32 + second.value as i32;
             let mut c = lanes * third.per_column as i32 + third.value as i32;
             for row in rows.clone() {
-                let margins = (a - first.least as i32) | (b - second.least as i32) | (c - third.least as i32);
-                let new = b.to_float::<f32x8<S>>() * nearness[1] + c.to_float::<f32x8<S>>() * nearness[2] + nearness[0];
+                let margins =
+                    (a - first.least as i32) | (b - second.least as i32) | (c - third.least as i32);
+                let new = b.to_float::<f32x8<S>>() * nearness[1]
+                    + c.to_float::<f32x8<S>>() * nearness[2]
+                    + nearness[0];
 
                 let start = row * self.grid.stride + column;
-                let (depths, ids) = (&mut self.nearness[start..start + LANES], &mut self.ids[start..start + LANES]);
+                let (depths, ids) =
+                    (&mut self.nearness[start..start + LANES], &mut self.ids[start..start + LANES]);
                 let old = f32x8::from_slice(simd, depths);
                 let wins = margins.simd_ge(0) & new.simd_gt(old);
                 wins.select(new, old).store_slice(depths);

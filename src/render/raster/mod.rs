@@ -57,7 +57,11 @@ impl Rasterizer {
                 continue;
             }
             self.shares.resize_with(self.shares.len().max(threads), Visibility::default);
-            self.shares.iter_mut().take(threads).skip(shares_used).for_each(|share| share.clear(grid));
+            self.shares
+                .iter_mut()
+                .take(threads)
+                .skip(shares_used)
+                .for_each(|share| share.clear(grid));
             shares_used = shares_used.max(threads);
 
             let size = batch.triangles.len().div_ceil(threads);
@@ -86,7 +90,12 @@ fn draw_batch(batch: Batch, vertices: &Vertices, grid: Grid, visibility: &mut Vi
 }
 
 #[inline(always)]
-fn draw_triangles<S: Simd>(simd: S, batch: &Batch, vertices: &Vertices, target: &mut Target) -> usize {
+fn draw_triangles<S: Simd>(
+    simd: S,
+    batch: &Batch,
+    vertices: &Vertices,
+    target: &mut Target,
+) -> usize {
     const RUN: usize = 256;
     let mut filled = 0;
     for (run, triangles) in batch.triangles.chunks(RUN).enumerate() {

@@ -47,7 +47,8 @@ fn sheet(cells: u32, random: &mut fastrand::Rng) -> Vec<[u32; 3]> {
 fn samples_on_an_edge_go_to_its_top_or_left_side() {
     let square = [vec3(0., 0., 1.), vec3(4., 0., 1.), vec3(4., 4., 1.), vec3(0., 4., 1.)];
     let ids = drawn(&square, &[[0, 1, 2], [0, 2, 3]], Mat4::IDENTITY, grid(5, 5)).ids;
-    let picture: Vec<String> = rows(&ids, grid(5, 5)).map(|row| row.iter().map(u32::to_string).collect()).collect();
+    let picture: Vec<String> =
+        rows(&ids, grid(5, 5)).map(|row| row.iter().map(u32::to_string).collect()).collect();
     assert_eq!(picture, ["11110", "21110", "22110", "22210", "00000"]);
 }
 
@@ -58,9 +59,13 @@ fn shared_edges_are_drawn_exactly_once() {
     for (pitch, size) in [(0.5, 2_u16), (2.0, 12), (12.0, 70), (48.0, 100), (40_000.0, 40)] {
         for _ in 0..8 {
             // Jitter in eighths of the pitch puts many corners and edges exactly on samples.
-            let mut place = |index: i32| (index as f32 - 4.0 + random.i8(-1..=1) as f32 / 8.0) * pitch + f32::from(size / 2);
-            let positions: Vec<Vec3> = (0..81).map(|at| vec3(place(at % 9), place(at / 9), 1.0)).collect();
-            let counts = coverage(&positions, &sheet(8, &mut random), Mat4::IDENTITY, grid(size, size));
+            let mut place = |index: i32| {
+                (index as f32 - 4.0 + random.i8(-1..=1) as f32 / 8.0) * pitch + f32::from(size / 2)
+            };
+            let positions: Vec<Vec3> =
+                (0..81).map(|at| vec3(place(at % 9), place(at / 9), 1.0)).collect();
+            let counts =
+                coverage(&positions, &sheet(8, &mut random), Mat4::IDENTITY, grid(size, size));
             assert!(counts.iter().all(|&count| count == 1), "pitch {pitch}: {counts:?}");
         }
     }
@@ -69,17 +74,25 @@ fn shared_edges_are_drawn_exactly_once() {
 #[test]
 fn a_floor_that_passes_behind_the_eye_is_whole_and_at_its_true_depth() {
     let mut random = fastrand::Rng::with_seed(4);
-    let floor: Vec<Vec3> = (0..25).map(|at| vec3((at % 5 - 2) as f32 * 50.0, -1.0, (at / 5 - 2) as f32 * 50.0)).collect();
+    let floor: Vec<Vec3> = (0..25)
+        .map(|at| vec3((at % 5 - 2) as f32 * 50.0, -1.0, (at / 5 - 2) as f32 * 50.0))
+        .collect();
     for _ in 0..20 {
         let (yaw, roll) = (random.f32() * 360.0, random.f32() * 20.0);
-        let view = View::new(Camera { yaw, roll, pitch: -45.0, ..Camera::default() }, Viewport::new(40, 12));
+        let view = View::new(
+            Camera { yaw, roll, pitch: -45.0, ..Camera::default() },
+            Viewport::new(40, 12),
+        );
         let to_samples = Mat4::from_translation(vec3(-0.5, -0.5, 0.0)) * view.homogeneous();
         let (triangles, grid) = (sheet(4, &mut random), grid(40, 12));
         assert!(coverage(&floor, &triangles, to_samples, grid).iter().all(|&count| count == 1));
 
-        for (y, row) in rows(&drawn(&floor, &triangles, to_samples, grid).nearness, grid).enumerate() {
+        for (y, row) in
+            rows(&drawn(&floor, &triangles, to_samples, grid).nearness, grid).enumerate()
+        {
             for (x, &nearness) in row.iter().enumerate() {
-                let point = view.ray(glam::vec2(x as f32 + 0.5, y as f32 + 0.5)).at(view.depth(nearness));
+                let point =
+                    view.ray(glam::vec2(x as f32 + 0.5, y as f32 + 0.5)).at(view.depth(nearness));
                 assert!((point.y + 1.0).abs() < 5e-3, "{point} at {x}, {y}");
             }
         }
@@ -88,7 +101,8 @@ fn a_floor_that_passes_behind_the_eye_is_whole_and_at_its_true_depth() {
 
 #[test]
 fn near_hides_far_in_either_order() {
-    let layer = |nearness| [vec3(-1., -1., nearness), vec3(9., -1., nearness), vec3(-1., 9., nearness)];
+    let layer =
+        |nearness| [vec3(-1., -1., nearness), vec3(9., -1., nearness), vec3(-1., 9., nearness)];
     let positions = [layer(1.0), layer(2.0)].concat();
     assert_eq!(drawn(&positions, &[[0, 1, 2], [3, 4, 5]], Mat4::IDENTITY, grid(2, 2)).ids[0], 2);
     assert_eq!(drawn(&positions, &[[3, 4, 5], [0, 1, 2]], Mat4::IDENTITY, grid(2, 2)).ids[0], 1);
@@ -98,9 +112,13 @@ fn near_hides_far_in_either_order() {
 fn the_number_of_threads_changes_nothing() {
     let mut random = fastrand::Rng::with_seed(5);
     // Few distinct depths, so that there are many ties.
-    let positions: Vec<Vec3> = (0..3000).map(|at| vec3(random.f32() * 9.0, random.f32() * 9.0, (at / 1000) as f32)).collect();
-    let triangles: Vec<[u32; 3]> =
-        (0..3 * TRIANGLES_PER_THREAD).map(|_| random.u32(..2997)).map(|first| [first, first + 1, first + 2]).collect();
+    let positions: Vec<Vec3> = (0..3000)
+        .map(|at| vec3(random.f32() * 9.0, random.f32() * 9.0, (at / 1000) as f32))
+        .collect();
+    let triangles: Vec<[u32; 3]> = (0..3 * TRIANGLES_PER_THREAD)
+        .map(|_| random.u32(..2997))
+        .map(|first| [first, first + 1, first + 2])
+        .collect();
     let ids_with = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| drawn(&positions, &triangles, Mat4::IDENTITY, grid(8, 8)).ids)

@@ -5,7 +5,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::Batch;
-use super::fill::{Corner, GUARD_BAND, STEPS, STEP_BITS};
+use super::fill::{Corner, GUARD_BAND, STEP_BITS, STEPS};
 use crate::render::samples::{Grid, LANES};
 
 /// In place of `x`, for a vertex whose triangles have to be clipped.
@@ -43,7 +43,11 @@ impl Vertices {
             return project_part(batch.positions, &mut self.blocks, &mut self.gaps);
         }
         let size = count.div_ceil(threads);
-        (batch.positions.par_chunks(size * LANES), self.blocks.par_chunks_mut(size), self.gaps.par_chunks_mut(size))
+        (
+            batch.positions.par_chunks(size * LANES),
+            self.blocks.par_chunks_mut(size),
+            self.gaps.par_chunks_mut(size),
+        )
             .into_par_iter()
             .for_each(|(positions, blocks, gaps)| project_part(positions, blocks, gaps));
     }
@@ -79,7 +83,8 @@ fn project_all<S: Simd>(
     gaps: &mut [[i32; LANES]],
 ) {
     let (whole, rest) = positions.as_chunks::<LANES>();
-    let last = rest.first().map(|&filler| std::array::from_fn(|lane| *rest.get(lane).unwrap_or(&filler)));
+    let last =
+        rest.first().map(|&filler| std::array::from_fn(|lane| *rest.get(lane).unwrap_or(&filler)));
     for ((positions, block), gaps) in whole.iter().chain(&last).zip(blocks).zip(gaps) {
         project_eight(simd, batch, grid, positions, block, gaps);
     }

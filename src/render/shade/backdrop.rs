@@ -32,7 +32,13 @@ impl Backdrop {
             (ground, Floor::new(&shot.view, ground.height, step))
         });
         let directions = Linear::over(step, |at| shot.view.direction(at));
-        Self { background: settings.background, sky: shot.scene.sky, fog: shot.scene.fog, ground, directions }
+        Self {
+            background: settings.background,
+            sky: shot.scene.sky,
+            fog: shot.scene.fog,
+            ground,
+            directions,
+        }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -72,26 +78,50 @@ impl Backdrop {
         let [x, y, z] = along(self.directions, columns, row);
         let height = y.max(0.0) / (x * x + y * y + z * z).sqrt();
         // Most of the change lies near the horizon, where a level view can see it.
-        mix(splat(columns.simd, sky.horizon.channels()), sky.color.channels(), height * 1.2 / (height + 0.2))
+        mix(
+            splat(columns.simd, sky.horizon.channels()),
+            sky.color.channels(),
+            height * 1.2 / (height + 0.2),
+        )
     }
 
     #[inline(always)]
-    fn ground<S: Simd>(&self, ground: &Ground, floor: &Floor, columns: f32x8<S>, row: f32, sky: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
+    fn ground<S: Simd>(
+        &self,
+        ground: &Ground,
+        floor: &Floor,
+        columns: f32x8<S>,
+        row: f32,
+        sky: [f32x8<S>; 3],
+    ) -> [f32x8<S>; 3] {
         let [x, z, w] = along(floor.places, columns, row);
         let is_ground = w.simd_gt(0.0);
         if is_ground.all_false() {
             return sky;
         }
         let one = f32x8::splat(columns.simd, 1.0);
-        let nearness = columns * floor.nearness.per_column + (floor.nearness.first + floor.nearness.per_row * row);
+        let nearness = columns * floor.nearness.per_column
+            + (floor.nearness.first + floor.nearness.per_row * row);
         let depth = nearness.simd_gt(0.0).select(one / nearness, -nearness);
         let mut color = splat(columns.simd, ground.color.channels());
 
         if matches!(ground.pattern, GroundPattern::Grid | GroundPattern::Checker) {
             let Linear { per_column, per_row, .. } = floor.places;
             let scale = one / (w * ground.spacing);
-            let u = Stripes::new(x, w, scale, Vec2::new(per_column.x, per_row.x), Vec2::new(per_column.z, per_row.z));
-            let v = Stripes::new(z, w, scale, Vec2::new(per_column.y, per_row.y), Vec2::new(per_column.z, per_row.z));
+            let u = Stripes::new(
+                x,
+                w,
+                scale,
+                Vec2::new(per_column.x, per_row.x),
+                Vec2::new(per_column.z, per_row.z),
+            );
+            let v = Stripes::new(
+                z,
+                w,
+                scale,
+                Vec2::new(per_column.y, per_row.y),
+                Vec2::new(per_column.z, per_row.z),
+            );
             let share = match ground.pattern {
                 GroundPattern::Grid => u.line().max(v.line()),
                 _ => u.band() * v.band() * 0.5 + 0.5,
@@ -101,9 +131,17 @@ impl Backdrop {
             color = mix(color, ground.pattern_color.channels(), share);
         }
         if let Some(fog) = self.fog {
-            color = mix(color, fog.color.channels(), ((depth - fog.start) / (fog.end - fog.start)).max(0.0).min(1.0));
+            color = mix(
+                color,
+                fog.color.channels(),
+                ((depth - fog.start) / (fog.end - fog.start)).max(0.0).min(1.0),
+            );
         }
-        [is_ground.select(color[0], sky[0]), is_ground.select(color[1], sky[1]), is_ground.select(color[2], sky[2])]
+        [
+            is_ground.select(color[0], sky[0]),
+            is_ground.select(color[1], sky[1]),
+            is_ground.select(color[2], sky[2]),
+        ]
     }
 }
 
@@ -116,7 +154,13 @@ struct Stripes<S: Simd> {
 impl<S: Simd> Stripes<S> {
     /// For the coordinate `top / w`, given the gradients of both.
     #[inline(always)]
-    fn new(top: f32x8<S>, w: f32x8<S>, scale: f32x8<S>, top_gradient: Vec2, w_gradient: Vec2) -> Self {
+    fn new(
+        top: f32x8<S>,
+        w: f32x8<S>,
+        scale: f32x8<S>,
+        top_gradient: Vec2,
+        w_gradient: Vec2,
+    ) -> Self {
         let place = top / w;
         let across = place * w_gradient.x - top_gradient.x;
         let down = place * w_gradient.y - top_gradient.y;
@@ -155,5 +199,9 @@ fn splat<S: Simd>(simd: S, color: Vec3A) -> [f32x8<S>; 3] {
 
 #[inline(always)]
 fn mix<S: Simd>([red, green, blue]: [f32x8<S>; 3], other: Vec3A, share: f32x8<S>) -> [f32x8<S>; 3] {
-    [red - (red - other.x) * share, green - (green - other.y) * share, blue - (blue - other.z) * share]
+    [
+        red - (red - other.x) * share,
+        green - (green - other.y) * share,
+        blue - (blue - other.z) * share,
+    ]
 }

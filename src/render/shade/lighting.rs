@@ -84,16 +84,21 @@ impl Lighting {
                 None => self.ambient += color,
             }
         }
-        self.highlight = self.lamps.first().map_or(Vec3::ZERO, |key| (key.towards + Vec3::Z).normalize_or_zero());
+        self.highlight = self
+            .lamps
+            .first()
+            .map_or(Vec3::ZERO, |key| (key.towards + Vec3::Z).normalize_or_zero());
     }
 
     /// Lights the pending surfaces, and puts each in its place.
     #[inline(always)]
     pub fn flush<S: Simd>(&self, simd: S, pending: &mut Pending, paints: &mut [Paint]) {
         for first in (0..pending.count).step_by(LANES) {
-            let (normals, albedos) = (&pending.normals[first..first + LANES], &pending.albedos[first..first + LANES]);
+            let (normals, albedos) =
+                (&pending.normals[first..first + LANES], &pending.albedos[first..first + LANES]);
             let lit = self.light(simd, columns(simd, normals), columns(simd, albedos));
-            for (&place, &paint) in pending.places[first..pending.count].iter().zip(lit.as_array()) {
+            for (&place, &paint) in pending.places[first..pending.count].iter().zip(lit.as_array())
+            {
                 paints[place as usize] = Paint(paint);
             }
         }
@@ -101,13 +106,22 @@ impl Lighting {
     }
 
     #[inline(always)]
-    fn light<S: Simd>(&self, simd: S, [x, y, z, depth]: [f32x8<S>; 4], albedo: [f32x8<S>; 4]) -> u32x8<S> {
+    fn light<S: Simd>(
+        &self,
+        simd: S,
+        [x, y, z, depth]: [f32x8<S>; 4],
+        albedo: [f32x8<S>; 4],
+    ) -> u32x8<S> {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
         let length = (x * x + y * y + z * z).sqrt();
         // A sliver of a triangle has no normal to speak of.
         let is_sound = length.simd_gt(0.0);
         let scale = one / length;
-        let normal = [is_sound.select(x * scale, zero), is_sound.select(y * scale, zero), is_sound.select(z * scale, one)];
+        let normal = [
+            is_sound.select(x * scale, zero),
+            is_sound.select(y * scale, zero),
+            is_sound.select(z * scale, one),
+        ];
 
         let mut light = [zero + self.ambient.x, zero + self.ambient.y, zero + self.ambient.z];
         for lamp in &self.lamps {
@@ -160,7 +174,12 @@ fn columns<S: Simd>(simd: S, rows: &[[f32; 4]]) -> [f32x8<S>; 4] {
     let (low, high) = rows.as_flattened().split_at(16);
     let low = simd.load_four_interleaved_f32x4(low.try_into().expect("four rows"));
     let high = simd.load_four_interleaved_f32x4(high.try_into().expect("four more rows"));
-    [low[0].combine(high[0]), low[1].combine(high[1]), low[2].combine(high[2]), low[3].combine(high[3])]
+    [
+        low[0].combine(high[0]),
+        low[1].combine(high[1]),
+        low[2].combine(high[2]),
+        low[3].combine(high[3]),
+    ]
 }
 
 #[inline(always)]

@@ -20,16 +20,20 @@ const SAMPLES_FOR_THREADS: usize = 250_000;
 const ROWS_PER_TASK: usize = 16;
 
 /// Shades every sample, and returns how many of them show a mesh.
-pub fn shade(shot: &Shot, settings: &Settings, draws: &[Draw], lighting: &Lighting, samples: &mut Samples) -> usize {
+pub fn shade(
+    shot: &Shot,
+    settings: &Settings,
+    draws: &[Draw],
+    lighting: &Lighting,
+    samples: &mut Samples,
+) -> usize {
     let grid = samples.grid;
     let backdrop = Backdrop::new(shot, settings, grid);
     samples.has_backdrop = !backdrop.is_blank();
     samples.paints.resize(grid.len(), Paint::default());
 
     let shader = Shader { shot, draws, lighting, backdrop, grid };
-    let shade_rows = |first_row, nearness: &[f32], ids: &mut [u32], paints: &mut [Paint]| {
-        dispatch!(Level::new(), simd => shader.rows(simd, first_row, nearness, ids, paints))
-    };
+    let shade_rows = |first_row, nearness: &[f32], ids: &mut [u32], paints: &mut [Paint]| dispatch!(Level::new(), simd => shader.rows(simd, first_row, nearness, ids, paints));
     let (nearness, ids) = (&samples.visibility.nearness, &mut samples.visibility.ids);
     if grid.len() < SAMPLES_FOR_THREADS {
         return shade_rows(0, nearness, ids, &mut samples.paints);
@@ -38,7 +42,9 @@ pub fn shade(shot: &Shot, settings: &Settings, draws: &[Draw], lighting: &Lighti
     (nearness.par_chunks(size), ids.par_chunks_mut(size), samples.paints.par_chunks_mut(size))
         .into_par_iter()
         .enumerate()
-        .map(|(task, (nearness, ids, paints))| shade_rows(task * ROWS_PER_TASK, nearness, ids, paints))
+        .map(|(task, (nearness, ids, paints))| {
+            shade_rows(task * ROWS_PER_TASK, nearness, ids, paints)
+        })
         .sum()
 }
 
@@ -52,7 +58,14 @@ struct Shader<'a> {
 
 impl Shader<'_> {
     #[inline(always)]
-    fn rows<S: Simd>(&self, simd: S, first_row: usize, nearness: &[f32], ids: &mut [u32], paints: &mut [Paint]) -> usize {
+    fn rows<S: Simd>(
+        &self,
+        simd: S,
+        first_row: usize,
+        nearness: &[f32],
+        ids: &mut [u32],
+        paints: &mut [Paint],
+    ) -> usize {
         let mut surfaces = Surfaces::new(self.shot, self.draws, self.grid);
         let mut pending = Pending::default();
         let mut shaded = 0;

@@ -64,7 +64,11 @@ impl<'a> Surfaces<'a> {
     #[inline(always)]
     pub fn at(&mut self, id: u32, column: usize, row: usize) -> Surface {
         let part = match &mut self.part {
-            Some(part) if (id.wrapping_sub(part.draw.first_id) as usize) < part.mesh.triangles.len() => part,
+            Some(part)
+                if (id.wrapping_sub(part.draw.first_id) as usize) < part.mesh.triangles.len() =>
+            {
+                part
+            }
             stale => stale.insert(Part::holding(id, self.draws, self.shot)),
         };
         if self.triangle.id != id {
@@ -113,7 +117,9 @@ impl<'a> Part<'a> {
     fn triangle(&self, id: u32, shot: &Shot) -> Triangle {
         let [a, b, c] = self.mesh.triangles[(id - self.draw.first_id) as usize];
         let vertices = [a as usize, b as usize, c as usize];
-        let corner = |index: usize| self.draw.to_camera.transform_point3a(self.mesh.positions[vertices[index]].into());
+        let corner = |index: usize| {
+            self.draw.to_camera.transform_point3a(self.mesh.positions[vertices[index]].into())
+        };
         let (a, b, c) = (corner(0), corner(1), corner(2));
         let Mat3A { x_axis: x, y_axis: y, z_axis: z } = Mat3A::from_cols(a, b, c).transpose();
         let (divisor, towards_eye) = match shot.view.camera.projection {

@@ -1,0 +1,147 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use glam::DVec3;
+use ratatui::layout::Size;
+
+use super::values::{Auto, auto_or, named, number, point, size};
+use crate::camera::{Camera, Projection};
+use crate::color::ColorDepth;
+use crate::explorer::{Look, Medium};
+use crate::motion::{StandardView, Viewpoint};
+use crate::scene::{Axis, GlyphSet, Mode};
+
+const EXAMPLES: &str = "\
+Examples:
+  cyclorama avenue                      walk through a built-in world
+  cyclorama part.stl                    orbit a model; press ? for the keys
+  cyclorama render part.stl -o part.png write a picture of it";
+
+/// A 3D explorer for the terminal.
+#[derive(Debug, Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// A model, art strip or scene; a built-in scene's name; or - for standard input
+    pub path: Option<PathBuf>,
+    #[command(flatten)]
+    pub showing: Showing,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Write a picture without taking over the terminal
+    Render {
+        /// A model, art strip or scene; a built-in scene's name; or - for standard input
+        path: PathBuf,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        showing: Showing,
+    },
+}
+
+/// What exploring and rendering share.
+#[derive(Debug, Args)]
+pub struct Showing {
+    /// The characters to draw with
+    #[arg(long, value_name = "SET", default_value = "auto", hide_default_value = true, value_parser = auto_or(&GlyphSet::ALL, GlyphSet::name))]
+    glyphs: Auto<GlyphSet>,
+    /// How many colours to use
+    #[arg(long, value_name = "DEPTH", default_value = "auto", hide_default_value = true, value_parser = auto_or(&ColorDepth::ALL, ColorDepth::name))]
+    colors: Auto<ColorDepth>,
+    /// Start turning
+    #[arg(long)]
+    pub spin: bool,
+    /// Only the content, on black
+    #[arg(long)]
+    plain: bool,
+    /// Drop warnings
+    #[arg(long)]
+    pub quiet: bool,
+    /// A cell's width divided by its height, such as 0.5
+    #[arg(long, value_name = "W/H", value_parser = number(0.1..=4.0))]
+    pub cell_aspect: Option<f32>,
+    #[command(flatten)]
+    pub camera: CameraFlags,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Camera")]
+pub struct CameraFlags {
+    /// What the movement keys do
+    #[arg(long, value_parser = named(&[Mode::Orbit, Mode::Walk, Mode::Fly], Mode::name))]
+    mode: Option<Mode>,
+    /// The side to look from
+    #[arg(long, value_name = "SIDE", value_parser = named(&StandardView::ALL, StandardView::name))]
+    view: Option<StandardView>,
+    /// Turn right, from looking along -Z
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
+    yaw: Option<f32>,
+    /// Look up
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-90.0..=90.0))]
+    pitch: Option<f32>,
+    /// Lean the head to the right
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
+    roll: Option<f32>,
+    /// The angle across the picture's width
+    #[arg(long, value_name = "DEGREES", value_parser = number(Camera::MIN_FOV..=Camera::MAX_FOV))]
+    fov: Option<f32>,
+    /// Where to look from, in the file's coordinates; without it a model is framed to fit
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    eye: Option<DVec3>,
+    /// No perspective
+    #[arg(long)]
+    ortho: bool,
+    /// The file's axis that points up
+    #[arg(long, value_name = "AXIS", value_parser = named(&Axis::ALL, Axis::name))]
+    pub up: Option<Axis>,
+}
+
+#[derive(Debug, Default, Args)]
+pub struct Output {
+    /// The picture's size in cells [default: the terminal's, or 80x24]
+    #[arg(long, value_name = "COLSxROWS", value_parser = size)]
+    pub size: Option<Size>,
+    /// [default: by the file's extension, else ansi on a terminal and text in a pipe]
+    #[arg(long)]
+    pub format: Option<Format>,
+    /// Write here and not to standard output
+    #[arg(short = 'o', value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// The moment to show
+    #[arg(long, value_name = "SECONDS", value_parser = number(0.0..=1e6))]
+    pub time: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Ansi,
+    Png,
+}
+
+impl Showing {
+    pub fn look(&self, medium: Medium) -> Look {
+        Look { glyphs: self.glyphs.0, colors: self.colors.0, is_plain: self.plain, medium }
+    }
+}
+
+impl CameraFlags {
+    pub fn viewpoint(&self) -> Viewpoint {
+        let Self { mode, view, yaw, pitch, roll, fov, eye, ortho, .. } = *self;
+        Viewpoint {
+            mode,
+            view,
+            yaw,
+            pitch,
+            roll,
+            fov,
+            eye,
+            projection: ortho.then_some(Projection::Orthographic),
+        }
+    }
+}

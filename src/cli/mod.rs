@@ -1,0 +1,52 @@
+//! The commands.
+
+mod arguments;
+mod open;
+mod render;
+mod values;
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+
+use crate::explorer::{Explorer, Panes};
+use crate::load::Problem;
+use crate::terminal::{Capabilities, Session};
+use crate::ui::Layout;
+use arguments::{Arguments, Command, Output, Showing};
+
+/// The whole program.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let path = arguments.path.as_deref().unwrap_or(Path::new("avenue"));
+    let result = match &arguments.command {
+        Some(Command::Render { path, output, showing }) => render::render(path, showing, output),
+        None if io::stdout().is_terminal() => explore(path, &arguments.showing),
+        None => render::render(path, &arguments.showing, &Output::default()),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    match error.downcast_ref::<Problem>() {
+        Some(problem) => report("", problem),
+        None => report("", error),
+    }
+    ExitCode::FAILURE
+}
+
+fn explore(path: &Path, showing: &Showing) -> Result<()> {
+    let (scene, warnings) = open::load(path, showing)?;
+    let capabilities = Capabilities::of_terminal();
+    let picture = Layout::new(Session::size(), Panes::default()).picture.as_size();
+    let place = open::place(scene, showing, picture, capabilities);
+    let mut explorer = Explorer::new(place, showing.look(capabilities.medium));
+    explorer.notice = warnings.first().map(|warning| format!("warning: {}", warning.cause()));
+    Session::open().and_then(|session| session.run(&mut explorer)).context("the terminal")
+}
+
+fn report(kind: &str, message: impl Display) {
+    // With nowhere left to complain to, there is nothing more to do.
+    let _ = writeln!(io::stderr(), "cyclorama: {kind}{message:#}");
+}

@@ -1,0 +1,52 @@
+//! From a path on the command line to a place to be.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use ratatui::layout::Size;
+
+use super::arguments::Showing;
+use crate::camera::Viewport;
+use crate::explorer::Place;
+use crate::load::{Loader, Problem, Source};
+use crate::scene::Scene;
+use crate::terminal::Capabilities;
+
+/// Standard input has to be held in memory.
+const LONGEST_INPUT: u64 = 4 << 30;
+
+pub fn load(path: &Path, showing: &Showing) -> Result<(Scene, Vec<Problem>)> {
+    let mut loader = Loader::default();
+    let mut scene = loader.load(&source(path)?)?;
+    scene.axes.up = showing.camera.up.unwrap_or(scene.axes.up);
+    if showing.quiet {
+        loader.warnings.clear();
+    }
+    loader.warnings.iter().for_each(|warning| super::report("warning: ", warning));
+    Ok((scene, loader.warnings))
+}
+
+pub fn place(scene: Scene, showing: &Showing, size: Size, capabilities: Capabilities) -> Place {
+    let cell_aspect = showing.cell_aspect.unwrap_or(capabilities.cell_aspect);
+    let viewport = Viewport { cell_aspect, ..Viewport::new(size.width, size.height) };
+    let mut place = Place::new(scene, showing.camera.viewpoint(), viewport);
+    if showing.spin {
+        place.start_spinning();
+    }
+    place
+}
+
+fn source(path: &Path) -> Result<Source> {
+    if path != "-" {
+        return Ok(Source::find(path));
+    }
+    let mut bytes = Vec::new();
+    io::stdin().take(LONGEST_INPUT).read_to_end(&mut bytes).context("stdin")?;
+    ensure!(
+        (bytes.len() as u64) < LONGEST_INPUT,
+        "stdin: larger than the limit of {} GiB",
+        LONGEST_INPUT >> 30
+    );
+    Ok(Source::Memory { name: "stdin".into(), bytes: bytes.into() })
+}

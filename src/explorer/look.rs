@@ -1,0 +1,61 @@
+//! Which glyphs and colours the picture has.
+
+use crate::color::{ColorDepth, Rgb};
+use crate::glyph::Style;
+use crate::scene::{GlyphSet, Scene};
+
+/// What the place that the picture goes to can show.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Medium {
+    pub colors: ColorDepth,
+    pub has_unicode: bool,
+    pub background: Rgb,
+}
+
+/// The user's choices. Whatever is `None` follows the scene and the medium.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Look {
+    pub glyphs: Option<GlyphSet>,
+    pub colors: Option<ColorDepth>,
+    /// Only the content, on black.
+    pub is_plain: bool,
+    pub medium: Medium,
+}
+
+impl Look {
+    pub fn style(&self, scene: &Scene) -> Style {
+        let colors = self.colors.unwrap_or(self.medium.colors);
+        let is_rich = self.medium.has_unicode && colors >= ColorDepth::Ansi256;
+        let wanted =
+            scene.start.glyphs.filter(|glyphs| glyphs.is_ascii() || self.medium.has_unicode);
+        let glyphs = self.glyphs.or(wanted).unwrap_or(if is_rich {
+            GlyphSet::Blocks
+        } else {
+            GlyphSet::Ascii
+        });
+        Style { glyphs, colors, background: self.medium.background }
+    }
+
+    /// Whether borders and the like have to be plain ASCII.
+    pub fn is_ascii(&self, scene: &Scene) -> bool {
+        let style = self.style(scene);
+        !self.medium.has_unicode || style.glyphs.is_ascii() && style.colors == ColorDepth::None
+    }
+
+    pub fn next_glyphs(&mut self, scene: &Scene) {
+        let shown =
+            GlyphSet::ALL.into_iter().filter(|glyphs| glyphs.is_ascii() || self.medium.has_unicode);
+        self.glyphs = after(self.style(scene).glyphs, shown);
+    }
+
+    pub fn next_colors(&mut self, scene: &Scene) {
+        let Style { glyphs, colors, .. } = self.style(scene);
+        (self.glyphs, self.colors) =
+            (Some(glyphs), after(colors, ColorDepth::ALL.into_iter().rev()));
+    }
+}
+
+/// The choice that follows `current`, going round.
+fn after<T: PartialEq>(current: T, mut choices: impl Iterator<Item = T> + Clone) -> Option<T> {
+    choices.clone().skip_while(|choice| *choice != current).nth(1).or_else(|| choices.next())
+}

@@ -1,0 +1,9 @@
+//! How things move. Nothing here reads a clock or a device: time comes in as a number of seconds.
+
+mod steering;
+mod turntable;
+mod viewpoint;
+
+pub use steering::{Control, Effort, Steering};
+pub use turntable::Turntable;
+pub use viewpoint::{StandardView, Viewpoint};

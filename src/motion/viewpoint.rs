@@ -1,0 +1,100 @@
+//! Where the camera starts: what the scene says, unless the user says otherwise.
+
+use glam::DVec3;
+
+use crate::camera::{Camera, Projection, Viewport};
+use crate::scene::{Bounds, Mode, Scene, Start, Subject};
+
+/// A side to see a model from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StandardView {
+    Front,
+    Back,
+    Left,
+    Right,
+    Top,
+    Bottom,
+    Iso,
+}
+
+impl StandardView {
+    pub const ALL: [Self; 7] =
+        [Self::Front, Self::Back, Self::Left, Self::Right, Self::Top, Self::Bottom, Self::Iso];
+
+    pub fn name(self) -> &'static str {
+        ["front", "back", "left", "right", "top", "bottom", "iso"][self as usize]
+    }
+
+    /// The yaw and pitch of a camera on that side.
+    pub fn angles(self) -> (f32, f32) {
+        match self {
+            Self::Front => (0.0, 0.0),
+            Self::Back => (180.0, 0.0),
+            Self::Left => (90.0, 0.0),
+            Self::Right => (-90.0, 0.0),
+            Self::Top => (0.0, -90.0),
+            Self::Bottom => (0.0, 90.0),
+            Self::Iso => (-45.0, -(0.5_f32.sqrt().atan().to_degrees())),
+        }
+    }
+}
+
+/// What the user asked of the camera. Whatever is `None` is left to the scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Viewpoint {
+    pub mode: Option<Mode>,
+    pub view: Option<StandardView>,
+    pub yaw: Option<f32>,
+    pub pitch: Option<f32>,
+    pub roll: Option<f32>,
+    pub fov: Option<f32>,
+    /// In the file's own coordinates.
+    pub eye: Option<DVec3>,
+    pub projection: Option<Projection>,
+}
+
+impl Viewpoint {
+    pub fn mode(&self, scene: &Scene) -> Mode {
+        self.mode.unwrap_or(scene.start.mode)
+    }
+
+    pub fn camera(&self, scene: &Scene, viewport: Viewport) -> Camera {
+        let start = scene.start.camera;
+        let is_model = scene.subject == Subject::Model;
+        // The three-quarter view is only for those who ask for no direction at all.
+        let is_aimed = self.yaw.or(self.pitch).is_some() || self.eye.is_some();
+        let usual = if is_model && is_aimed { (0.0, 0.0) } else { (start.yaw, start.pitch) };
+        let (yaw, pitch) = self.view.map_or(usual, StandardView::angles);
+        let natural_fov = match &scene.panorama {
+            Some(panorama) => panorama.hanging(scene, viewport).fov,
+            None if is_model && self.eye.is_none() => Start::model_fov(viewport),
+            None if is_model => Camera::default().fov,
+            None => start.fov,
+        };
+        let mut camera = Camera {
+            yaw: self.yaw.unwrap_or(yaw),
+            pitch: self.pitch.unwrap_or(pitch),
+            roll: self.roll.unwrap_or(start.roll),
+            fov: self.fov.unwrap_or(natural_fov),
+            projection: self.projection.unwrap_or(start.projection),
+            ..start
+        };
+
+        if let Some(eye) = self.eye {
+            let eye = scene.axes.to_world(eye);
+            if is_model {
+                camera.distance = distance_to_contents(scene, eye);
+            }
+            camera.set_eye(eye);
+        } else if is_model || self.view.is_some() && !scene.objects.is_empty() {
+            camera.frame(scene.points(), viewport);
+        }
+        camera
+    }
+}
+
+/// How far ahead of `eye` a pivot should lie for an orbit to feel right.
+fn distance_to_contents(scene: &Scene, eye: glam::Vec3) -> f32 {
+    let bounds = Bounds::of(scene.points());
+    bounds.centre().distance(eye).max(bounds.size().length() / 20.0)
+}

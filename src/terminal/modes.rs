@@ -1,0 +1,55 @@
+//! Taking the terminal over, and leaving it as it was found.
+
+use std::io::{self, Write};
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
+
+/// The alternate screen, no cursor, no wrapping, and mouse drags in the SGR form.
+const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h";
+const LEAVE: &str = "\x1b[m\x1b[?1006l\x1b[?1002l\x1b[?7h\x1b[?25h\x1b[?1049l";
+
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// The terminal is ours while this lives, or until a panic.
+pub struct Takeover(());
+
+impl Takeover {
+    pub fn begin() -> io::Result<Self> {
+        static PANIC_HOOK: Once = Once::new();
+        PANIC_HOOK.call_once(|| {
+            let report = std::panic::take_hook();
+            // Restored first, or the report would vanish with the alternate screen.
+            std::panic::set_hook(Box::new(move |panic| {
+                restore();
+                report(panic);
+            }));
+        });
+        enable_raw_mode()?;
+        IS_TAKEN.store(true, Ordering::SeqCst);
+        let takeover = Self(());
+        send(ENTER.as_bytes())?;
+        Ok(takeover)
+    }
+}
+
+impl Drop for Takeover {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+pub fn send(bytes: &[u8]) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes)?;
+    out.flush()
+}
+
+fn restore() {
+    if IS_TAKEN.swap(false, Ordering::SeqCst) {
+        // A terminal that has gone away needs no restoring.
+        let _ = send(LEAVE.as_bytes());
+        let _ = disable_raw_mode();
+    }
+}

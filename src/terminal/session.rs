@@ -1,0 +1,112 @@
+//! The loop: wait, take all the input there is, let time pass, and draw if anything changed.
+
+use std::io;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Rect, Size};
+
+use super::encoder::Encoder;
+use super::events::{self, Event};
+use super::modes::{Takeover, send};
+use crate::camera::Viewport;
+use crate::explorer::{Explorer, Request};
+use crate::ui::{Readings, Screen};
+
+const FRAME: Duration = Duration::from_micros(33_333);
+
+/// All reading from the terminal and all writing to it go through here.
+pub struct Session {
+    takeover: Option<Takeover>,
+    events: Receiver<Event>,
+    screen: Screen,
+    buffer: Buffer,
+    encoder: Encoder,
+    bytes: Vec<u8>,
+    readings: Readings,
+}
+
+impl Session {
+    pub fn open() -> io::Result<Self> {
+        Ok(Self {
+            takeover: Some(Takeover::begin()?),
+            events: events::listen(),
+            screen: Screen::default(),
+            buffer: Buffer::empty(Rect::from((Default::default(), Self::size()))),
+            encoder: Encoder::default(),
+            bytes: Vec::new(),
+            readings: Readings::default(),
+        })
+    }
+
+    /// The part of the terminal that is used.
+    pub fn size() -> Size {
+        let (cols, rows) = crossterm::terminal::size().unwrap_or_default();
+        Size::new(cols.min(Viewport::MOST_COLS), rows.min(Viewport::MOST_ROWS))
+    }
+
+    pub fn run(mut self, explorer: &mut Explorer) -> io::Result<()> {
+        let (mut last_tick, mut next_frame) = (Instant::now(), Instant::now());
+        let mut is_stale = true;
+        loop {
+            let was_busy = explorer.is_busy();
+            let first = if was_busy || is_stale {
+                self.events.recv_timeout(next_frame.saturating_duration_since(Instant::now())).ok()
+            } else {
+                Some(self.events.recv().map_err(io::Error::other)?)
+            };
+            let now = Instant::now();
+            explorer.advance((now - std::mem::replace(&mut last_tick, now)).as_secs_f32());
+
+            let mut waiting = first;
+            while let Some(event) = waiting {
+                match event {
+                    Event::Input(input) => match explorer.update(input) {
+                        Some(Request::Quit) => return Ok(()),
+                        Some(Request::Suspend) => is_stale |= self.suspend()?,
+                        None => {}
+                    },
+                    Event::Resized => is_stale |= self.start_afresh(),
+                    Event::Failed(error) => return Err(error),
+                }
+                waiting = self.events.try_recv().ok();
+            }
+            if !was_busy {
+                // A key shows in the very next frame, and not only in the one after.
+                explorer.advance(FRAME.as_secs_f32());
+            }
+
+            is_stale |= explorer.take_change();
+            if now >= next_frame {
+                next_frame = (next_frame + FRAME).max(now + FRAME / 2);
+                if std::mem::take(&mut is_stale) {
+                    self.draw(explorer)?;
+                }
+            }
+        }
+    }
+
+    fn draw(&mut self, explorer: &mut Explorer) -> io::Result<()> {
+        let start = Instant::now();
+        self.screen.draw(explorer, self.readings, &mut self.buffer);
+        self.bytes.clear();
+        self.encoder.encode(&self.buffer, &mut self.bytes);
+        self.readings.frame_time = start.elapsed();
+        send(&self.bytes)
+    }
+
+    fn start_afresh(&mut self) -> bool {
+        self.buffer.resize(Rect::from((Default::default(), Self::size())));
+        self.encoder.forget();
+        true
+    }
+
+    fn suspend(&mut self) -> io::Result<bool> {
+        self.takeover = None;
+        #[cfg(unix)]
+        signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?;
+        self.takeover = Some(Takeover::begin()?);
+        Ok(self.start_afresh())
+    }
+}

@@ -1,0 +1,40 @@
+//! The bottom line: the keys that matter most here, or a notice.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::widgets::{Clear, Widget};
+
+use super::theme::Theme;
+use super::writer::Writer;
+use crate::explorer::{Explorer, keymap};
+
+/// These are shown however little room there is.
+const ESSENTIAL: [(&str, &str); 2] = [("?", "help"), ("q", "quit")];
+
+pub struct Hints<'a> {
+    pub explorer: &'a Explorer,
+    pub theme: &'a Theme,
+}
+
+impl Widget for Hints<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let Self { explorer, theme } = self;
+        Clear.render(area, buffer);
+        let mut writer = Writer::new(area, buffer, theme);
+        if let Some(notice) = &explorer.notice {
+            writer.put(theme.warning, format_args!(" {notice}"));
+            return;
+        }
+        let width = |(keys, purpose): (&str, &str)| keys.len() + purpose.len() + 3;
+        let mut room = usize::from(area.width).saturating_sub(ESSENTIAL.map(width).iter().sum());
+        let hints =
+            keymap::bindings(explorer.place.steering.mode).filter_map(|binding| binding.hint);
+        let fitting = hints
+            .take_while(|&hint| room.checked_sub(width(hint)).map(|left| room = left).is_some());
+        for (keys, purpose) in fitting.chain(ESSENTIAL) {
+            writer
+                .put(theme.accent, format_args!(" {keys} "))
+                .put(theme.faint, format_args!("{purpose} "));
+        }
+    }
+}

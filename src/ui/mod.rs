@@ -1,0 +1,83 @@
+//! The panes: viewport, sidebar, hint line and help.
+
+mod help;
+mod hints;
+mod map;
+mod sidebar;
+mod theme;
+mod writer;
+
+use std::time::Duration;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Rect, Size};
+use ratatui::widgets::Widget;
+
+use crate::explorer::{Explorer, Panes};
+use crate::glyph::Painter;
+use help::Help;
+use hints::Hints;
+use map::Map;
+use sidebar::Sidebar;
+use theme::Theme;
+
+/// What only the terminal layer can measure.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Readings {
+    /// How long the last frame took to make.
+    pub frame_time: Duration,
+}
+
+/// Where each pane lies.
+pub struct Layout {
+    pub picture: Rect,
+    sidebar: Rect,
+    hints: Rect,
+}
+
+impl Layout {
+    const SIDEBAR_WIDTH: u16 = 22;
+    /// In fewer rows than this, the picture needs them all.
+    const HINTS_FROM: u16 = 4;
+
+    pub fn new(Size { width, height }: Size, panes: Panes) -> Self {
+        let sidebar = if panes.has_sidebar(width) { Self::SIDEBAR_WIDTH.min(width) } else { 0 };
+        let rows = height - u16::from(height >= Self::HINTS_FROM);
+        Self {
+            picture: Rect::new(0, 0, width - sidebar, rows),
+            sidebar: Rect::new(width - sidebar, 0, sidebar, rows),
+            hints: Rect::new(0, rows, width, height - rows),
+        }
+    }
+}
+
+/// Keeps its buffers, so that frames after the first allocate nothing.
+#[derive(Default)]
+pub struct Screen {
+    painter: Painter,
+    map: Map,
+}
+
+impl Screen {
+    /// Sets every cell of the buffer, after fitting the explorer's picture to it.
+    pub fn draw(&mut self, explorer: &mut Explorer, readings: Readings, buffer: &mut Buffer) {
+        let layout = Layout::new(buffer.area.as_size(), explorer.panes);
+        explorer.resize(buffer.area.width, layout.picture.width, layout.picture.height);
+        let explorer = &*explorer;
+
+        let (shot, style) = (explorer.place.shot(), explorer.look.style(&explorer.place.scene));
+        self.painter.paint(&shot, &style, explorer.quality()).copy_to(layout.picture, buffer);
+
+        let theme = &Theme::of(explorer);
+        let counts = self.painter.counts();
+        Sidebar { explorer, theme, counts, readings, map: &mut self.map }
+            .render(layout.sidebar, buffer);
+        Hints { explorer, theme }.render(layout.hints, buffer);
+        if explorer.panes.help {
+            Help { explorer, theme }.render(layout.picture.union(layout.sidebar), buffer);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,66 @@
+//! Formatted text straight into a buffer, with no string in between.
+
+use std::fmt::{self, Display, Write};
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::theme::Theme;
+use crate::text::Symbol;
+
+/// Writes line after line within an area, and drops what does not fit.
+pub struct Writer<'a> {
+    buffer: &'a mut Buffer,
+    /// The current line, from where the next symbol goes, and all the lines below it.
+    rest: Rect,
+    area: Rect,
+    style: Style,
+    is_ascii: bool,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(area: Rect, buffer: &'a mut Buffer, theme: &Theme) -> Self {
+        let area = area.intersection(buffer.area);
+        Self { buffer, rest: area, area, style: theme.text, is_ascii: theme.is_ascii }
+    }
+
+    pub fn put(&mut self, style: Style, text: impl Display) -> &mut Self {
+        self.style = style;
+        // Writing to a buffer cannot fail.
+        let _ = write!(self, "{text}");
+        self
+    }
+
+    pub fn next_line(&mut self) -> &mut Self {
+        let step = self.rest.height.min(1);
+        self.rest = Rect { y: self.rest.y + step, height: self.rest.height - step, ..self.area };
+        self
+    }
+
+    /// What is left of the current line, and the lines below it.
+    pub fn rest(&self) -> Rect {
+        self.rest
+    }
+}
+
+impl Write for Writer<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        for symbol in Symbol::split(text) {
+            let symbol = if self.is_ascii && !symbol.as_str().is_ascii() {
+                Symbol::narrow('?')
+            } else {
+                symbol
+            };
+            let width = (symbol.width() as u16).min(self.rest.width);
+            if usize::from(width) == symbol.width() && self.rest.height > 0 {
+                self.buffer[self.rest.as_position()]
+                    .set_symbol(symbol.as_str())
+                    .set_style(self.style);
+            }
+            self.rest =
+                Rect { x: self.rest.x + width, width: self.rest.width - width, ..self.rest };
+        }
+        Ok(())
+    }
+}
