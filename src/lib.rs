@@ -24,9 +24,9 @@ mod text;
 #[cfg(feature = "app")]
 mod ui;
 
-/// For this package's own binary and benchmarks. Nothing here is kept from release to release.
+/// For this package's own binary, tests and benchmarks. Nothing here is kept from release to release.
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::cli::main;
+    pub use crate::cli::{Trial, main};
 }

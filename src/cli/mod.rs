@@ -3,6 +3,7 @@
 mod arguments;
 mod open;
 mod render;
+mod trial;
 mod values;
 
 use std::fmt::Display;
@@ -13,11 +14,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 
-use crate::explorer::{Explorer, Panes};
 use crate::load::Problem;
 use crate::terminal::{Capabilities, Session};
-use crate::ui::Layout;
 use arguments::{Arguments, Command, Output, Showing};
+pub use trial::Trial;
 
 /// The whole program.
 pub fn main() -> ExitCode {
@@ -37,12 +37,7 @@ pub fn main() -> ExitCode {
 }
 
 fn explore(path: &Path, showing: &Showing) -> Result<()> {
-    let (scene, warnings) = open::load(path, showing)?;
-    let capabilities = Capabilities::of_terminal();
-    let picture = Layout::new(Session::size(), Panes::default()).picture.as_size();
-    let place = open::place(scene, showing, picture, capabilities);
-    let mut explorer = Explorer::new(place, showing.look(capabilities.medium));
-    explorer.notice = warnings.first().map(|warning| format!("warning: {}", warning.cause()));
+    let mut explorer = open::explorer(path, showing, Session::size(), Capabilities::of_terminal())?;
     Session::open().and_then(|session| session.run(&mut explorer)).context("the terminal")
 }
 

@@ -8,13 +8,31 @@ use ratatui::layout::Size;
 
 use super::arguments::Showing;
 use crate::camera::Viewport;
-use crate::explorer::Place;
+use crate::explorer::{Explorer, Panes, Place};
 use crate::load::{Loader, Problem, Source};
 use crate::scene::Scene;
 use crate::terminal::Capabilities;
+use crate::ui::Layout;
 
 /// Standard input has to be held in memory.
 const LONGEST_INPUT: u64 = 4 << 30;
+
+/// `terminal` is the size of the whole screen.
+pub fn explorer(
+    path: &Path,
+    showing: &Showing,
+    terminal: Size,
+    capabilities: Capabilities,
+) -> Result<Explorer> {
+    let (scene, warnings) = load(path, showing)?;
+    let picture = Layout::new(terminal, Panes::default()).picture.as_size();
+    let mut explorer = Explorer::new(
+        place(scene, showing, picture, capabilities),
+        showing.look(capabilities.medium),
+    );
+    explorer.notice = warnings.first().map(|warning| format!("warning: {}", warning.cause()));
+    Ok(explorer)
+}
 
 pub fn load(path: &Path, showing: &Showing) -> Result<(Scene, Vec<Problem>)> {
     let mut loader = Loader::default();

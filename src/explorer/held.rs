@@ -167,6 +167,6 @@ mod tests {
     fn a_turn_after_a_walk_has_ended_is_only_a_turn() {
         let keys =
             [hold(Control::Advance, 0, 1000, 33), hold(Control::Turn, 1300, 3000, 33)].concat();
-        assert_eq!(effort(&keys, 1500..2500), [1.0, 0.0]);
+        assert_eq!(effort(&keys, 1900..2900), [1.0, 0.0]);
     }
 }

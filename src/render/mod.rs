@@ -80,6 +80,12 @@ pub enum Stage {
     Glyphs,
 }
 
+impl Stage {
+    pub fn name(self) -> &'static str {
+        ["cull", "rasterize", "shade", "art", "glyphs"][self as usize]
+    }
+}
+
 /// How much work a frame was.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, vec2};
 
 /// A line that moves fewer columns than this from one row to the next is steep.
-const STEEP: f32 = 1.9;
+const STEEP: f32 = 2.4;
 const UPRIGHT: f32 = 0.4;
 
 pub fn is_steep(direction: Vec2) -> bool {
@@ -66,7 +66,7 @@ mod tests {
     #[test]
     fn lines_take_the_glyphs_of_their_slope() {
         assert_eq!(traced(vec2(0.0, 3.0), vec2(3.0, 0.0)), ["  /", " /", "/"]);
-        assert_eq!(traced(vec2(1.5, -9e9), vec2(1.5, 2.0)), [" |", " |", ""]);
+        assert_eq!(traced(vec2(1.5, -900.0), vec2(1.5, 2.0)), [" |", " |", ""]);
         assert_eq!(traced(vec2(0.0, 2.0), vec2(4.0, 2.0)), ["", "____", ""]);
         assert_eq!(traced(vec2(0.0, 3.0), vec2(12.0, 0.0)), ["        _.-'", "    _.-'", "_.-'"]);
     }

@@ -3,7 +3,7 @@
 use std::env;
 
 use crate::camera::Viewport;
-use crate::color::ColorDepth;
+use crate::color::{ColorDepth, Rgb};
 use crate::explorer::Medium;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,11 +13,16 @@ pub struct Capabilities {
 }
 
 impl Capabilities {
-    /// Of a file or a pipe, which takes anything.
+    /// Of something that shows anything.
+    pub const FULL: Self = Self {
+        medium: Medium { colors: ColorDepth::True, has_unicode: true, background: Rgb::BLACK },
+        cell_aspect: Viewport::USUAL_CELL_ASPECT,
+    };
+
+    /// Of a file or a pipe.
     pub fn of_file() -> Self {
         let colors = if wants_no_color() { ColorDepth::None } else { ColorDepth::True };
-        let medium = Medium { colors, has_unicode: true, ..Medium::default() };
-        Self { medium, cell_aspect: Viewport::USUAL_CELL_ASPECT }
+        Self { medium: Medium { colors, ..Self::FULL.medium }, ..Self::FULL }
     }
 
     /// As far as the environment and the window's size tell.

@@ -7,4 +7,5 @@ mod modes;
 mod session;
 
 pub use capabilities::Capabilities;
+pub use encoder::Encoder;
 pub use session::Session;

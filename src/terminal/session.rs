@@ -89,7 +89,7 @@ impl Session {
 
     fn draw(&mut self, explorer: &mut Explorer) -> io::Result<()> {
         let start = Instant::now();
-        self.screen.draw(explorer, self.readings, &mut self.buffer);
+        self.screen.draw(explorer, self.readings, &mut self.buffer, &mut |_| ());
         self.bytes.clear();
         self.encoder.encode(&self.buffer, &mut self.bytes);
         self.readings.frame_time = start.elapsed();

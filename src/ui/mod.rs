@@ -15,6 +15,7 @@ use ratatui::widgets::Widget;
 
 use crate::explorer::{Explorer, Panes};
 use crate::glyph::Painter;
+use crate::render::Stage;
 use help::Help;
 use hints::Hints;
 use map::Map;
@@ -60,13 +61,23 @@ pub struct Screen {
 
 impl Screen {
     /// Sets every cell of the buffer, after fitting the explorer's picture to it.
-    pub fn draw(&mut self, explorer: &mut Explorer, readings: Readings, buffer: &mut Buffer) {
+    ///
+    /// `finished` is told of each stage of the picture as it ends.
+    pub fn draw(
+        &mut self,
+        explorer: &mut Explorer,
+        readings: Readings,
+        buffer: &mut Buffer,
+        finished: &mut dyn FnMut(Stage),
+    ) {
         let layout = Layout::new(buffer.area.as_size(), explorer.panes);
         explorer.resize(buffer.area.width, layout.picture.width, layout.picture.height);
         let explorer = &*explorer;
 
         let (shot, style) = (explorer.place.shot(), explorer.look.style(&explorer.place.scene));
-        self.painter.paint(&shot, &style, explorer.quality()).copy_to(layout.picture, buffer);
+        self.painter
+            .paint_in_stages(&shot, &style, explorer.quality(), finished)
+            .copy_to(layout.picture, buffer);
 
         let theme = &Theme::of(explorer);
         let counts = self.painter.counts();
@@ -78,6 +89,3 @@ impl Screen {
         }
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,0 +1,94 @@
+//! The whole screen, after scripted keys.
+
+use cyclorama::internal::Trial;
+use insta::assert_snapshot;
+
+use crate::support::{Folder, explore, figure, screen};
+
+#[test]
+fn the_avenue_at_the_start_and_after_a_walk() {
+    let mut trial = explore("avenue", 80, 24);
+    assert_snapshot!("avenue_start", screen(&mut trial));
+    assert_snapshot!("avenue_walked", screen(trial.tap(&"↑".repeat(40)).tap("→→→")));
+}
+
+#[test]
+fn a_model_after_orbiting_and_with_the_help_open() {
+    let folder = Folder::with_knot();
+    let mut trial = folder.explore("knot.obj", 80, 24);
+    assert_snapshot!("knot_orbited", screen(trial.tap("1→→↑")));
+    assert_snapshot!("knot_help", screen(trial.tap("?")));
+}
+
+#[test]
+fn keys_move_the_camera_by_exact_steps_and_zero_undoes_them() {
+    let folder = Folder::with_scene("[camera]\neye = [0, 2, 0]\nspeed = 10");
+    let mut trial = folder.explore("scene.toml", 100, 30);
+    let start = screen(&mut trial);
+    let moved = screen(trial.tap("↑↑dll⇞]"));
+    assert_eq!(
+        ["position x", "y", "z", "yaw", "pitch", "roll"].map(|label| figure(&moved, label)),
+        [0.5, 2.0, -1.0, 8.6, 3.0, 3.0]
+    );
+    assert_eq!(screen(trial.tap("0")), start);
+}
+
+#[test]
+fn the_mouse_orbits_and_pans() {
+    let folder = Folder::with_knot();
+    let mut trial = folder.explore("knot.obj", 102, 30);
+    let dragged = screen(trial.tap("1").press((10, 10), true).move_to((30, 10)).release((30, 10)));
+    assert_eq!(figure(&dragged, "yaw"), 90.0);
+    let panned = screen(trial.press((10, 10), false).move_to((10, 15)).release((10, 15)));
+    assert_eq!(figure(&panned, "yaw"), 90.0);
+    assert!(figure(&panned, "y") > figure(&dragged, "y"));
+}
+
+#[test]
+fn the_sidebar_folds_away_and_every_size_is_survived() {
+    let folder = Folder::with_knot();
+    for path in ["avenue", &folder.path("knot.obj")] {
+        let mut trial = Trial::start(&[path], 0, 0).unwrap();
+        for keys in ["", "?", "i", "g↑", "g→?"] {
+            trial.tap(keys);
+            for (cols, rows) in [0, 1, 2, 3, 9, 23, 40]
+                .into_iter()
+                .flat_map(|cols| [0, 1, 2, 3, 5, 12].map(|rows| (cols, rows)))
+            {
+                assert_eq!(
+                    trial.resize(cols, rows).buffer().content.len(),
+                    usize::from(cols * rows)
+                );
+            }
+        }
+    }
+    let mut trial = explore("avenue", 80, 24);
+    assert!(screen(&mut trial).contains("pitch"));
+    assert!(!screen(trial.resize(60, 24)).contains("pitch"));
+    assert!(screen(trial.tap("i")).contains("pitch"));
+}
+
+#[test]
+fn at_rest_there_is_nothing_to_do_and_nothing_to_send() {
+    let mut trial = explore("avenue", 80, 24);
+    trial.tap("↑→").buffer();
+    assert!(!trial.is_busy());
+    assert_eq!(trial.wait(5.0).frame(&mut |_| ()), b"");
+}
+
+#[test]
+fn frames_allocate_nothing() {
+    let folder = Folder::with_knot();
+    for path in ["avenue", &folder.path("knot.obj")] {
+        for glyphs in ["ascii", "depth", "blocks"] {
+            let mut trial = Trial::start(&[path, "--spin", "--glyphs", glyphs], 100, 30).unwrap();
+            let mut whole_turn = || (0..24).for_each(|_| _ = trial.wait(0.5).frame(&mut |_| ()));
+            whole_turn();
+            assert_eq!(
+                allocation_counter::measure(whole_turn).count_total,
+                0,
+                "{path} in {glyphs}"
+            );
+        }
+    }
+}

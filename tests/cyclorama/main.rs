@@ -1,0 +1,11 @@
+//! The program from outside: one test binary, a file to each feature.
+
+mod commands;
+mod explorer;
+mod knot;
+mod picture;
+#[cfg(unix)]
+mod pty;
+mod support;
+#[cfg(unix)]
+mod terminal;

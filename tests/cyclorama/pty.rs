@@ -1,0 +1,113 @@
+//! The real program on a pseudo-terminal, seen through an independent terminal emulator.
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+/// Only so that a broken program fails the test and does not hang it.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Pty {
+    pub emulator: vt100::Parser,
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    child: Box<dyn Child + Send + Sync>,
+    settings: String,
+}
+
+impl Pty {
+    /// Runs a shell command at 100x30, in which `$PROGRAM` is the program.
+    pub fn run(script: &str) -> Self {
+        let pair = native_pty_system().openpty(size(100, 30)).unwrap();
+        let settings = format!("{:?}", pair.master.get_termios());
+        let mut command = CommandBuilder::new("/bin/sh");
+        command.env_clear();
+        command.args(["-c", script]);
+        command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
+        for (name, value) in
+            [("PROGRAM", crate::support::PROGRAM), ("TERM", "xterm-256color"), ("LANG", "C.UTF-8")]
+        {
+            command.env(name, value);
+        }
+        let child = pair.slave.spawn_command(command).unwrap();
+
+        let (sender, output) = mpsc::channel();
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        std::thread::spawn(move || {
+            let mut bytes = [0; 1 << 16];
+            while let Ok(count @ 1..) = reader.read(&mut bytes) {
+                _ = sender.send(bytes[..count].to_vec());
+            }
+        });
+        let keyboard = pair.master.take_writer().unwrap();
+        Self {
+            emulator: vt100::Parser::new(30, 100, 0),
+            master: pair.master,
+            keyboard,
+            output,
+            child,
+            settings,
+        }
+    }
+
+    pub fn send(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    pub fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
+        self.emulator.screen_mut().set_size(rows, cols);
+        self.master.resize(size(cols, rows)).unwrap();
+        self
+    }
+
+    pub fn wait_until(&mut self, holds: impl Fn(&str) -> bool) -> &mut Self {
+        let deadline = Instant::now() + PATIENCE;
+        while !holds(&self.text()) {
+            assert!(self.read(deadline), "the screen stayed as\n{}", self.text());
+        }
+        self
+    }
+
+    pub fn wait_for(&mut self, text: &str) -> &mut Self {
+        self.wait_until(|screen| screen.contains(text))
+    }
+
+    /// Waits for the end, checks that the terminal is as it was found, and returns the status.
+    pub fn finish(&mut self) -> u32 {
+        let deadline = Instant::now() + PATIENCE;
+        while self.read(deadline) {}
+        assert!(Instant::now() < deadline, "still running at\n{}", self.text());
+        self.assert_restored();
+        self.child.wait().unwrap().exit_code()
+    }
+
+    pub fn assert_restored(&self) {
+        let screen = self.emulator.screen();
+        assert!(!screen.alternate_screen() && !screen.hide_cursor());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+        assert_eq!(format!("{:?}", self.master.get_termios()), self.settings);
+    }
+
+    pub fn text(&self) -> String {
+        self.emulator.screen().rows(0, u16::MAX).map(|row| row + "\n").collect()
+    }
+
+    fn read(&mut self, deadline: Instant) -> bool {
+        let bytes = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+        bytes.map(|bytes| self.emulator.process(&bytes)).is_ok()
+    }
+}
+
+impl Drop for Pty {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+    }
+}
+
+fn size(cols: u16, rows: u16) -> PtySize {
+    PtySize { rows, cols, pixel_width: 0, pixel_height: 0 }
+}

@@ -1,0 +1,110 @@
+//! Running the program on files made for one test.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use cyclorama::internal::Trial;
+use image::RgbImage;
+use tempfile::TempDir;
+use unicode_width::UnicodeWidthStr;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_cyclorama");
+
+/// A scratch folder, in which the program runs.
+pub struct Folder(pub TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    /// Holds `scene.toml`, of these tables.
+    pub fn with_scene(tables: &str) -> Self {
+        Self::with(&[("scene.toml", &format!("version = 1\n{tables}"))])
+    }
+
+    /// Holds `knot.obj`, of 6,000 triangles.
+    pub fn with_knot() -> Self {
+        let folder = Self::with(&[]);
+        crate::knot::write(folder.0.path(), 150, 20).unwrap();
+        folder
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_string_lossy().into_owned()
+    }
+
+    /// `arguments` are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env_clear();
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Output {
+        self.command(arguments).output().unwrap()
+    }
+
+    pub fn bytes(&self, arguments: &str) -> Vec<u8> {
+        let output = self.run(arguments);
+        assert!(
+            output.status.success(),
+            "{arguments}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        output.stdout
+    }
+
+    pub fn render(&self, arguments: &str) -> String {
+        String::from_utf8(self.bytes(&format!("render {arguments}"))).unwrap()
+    }
+
+    pub fn png(&self, arguments: &str) -> RgbImage {
+        image::load_from_memory(&self.bytes(&format!("render --format png {arguments}")))
+            .unwrap()
+            .into_rgb8()
+    }
+
+    /// Explores one of its files in plain ASCII.
+    pub fn explore(&self, name: &str, cols: u16, rows: u16) -> Trial {
+        explore(&self.path(name), cols, rows)
+    }
+}
+
+pub fn explore(path: &str, cols: u16, rows: u16) -> Trial {
+    Trial::start(&[path, "--glyphs", "ascii", "--colors", "none"], cols, rows).unwrap()
+}
+
+/// The screen's text, without spaces at the ends of lines.
+pub fn screen(trial: &mut Trial) -> String {
+    let buffer = trial.buffer();
+    let line = |cells: &[ratatui::buffer::Cell]| {
+        let (mut text, mut column) = (String::new(), 0);
+        while let Some(cell) = cells.get(column) {
+            text += cell.symbol();
+            column += cell.symbol().width().max(1);
+        }
+        text.trim_end().to_owned() + "\n"
+    };
+    buffer.content.chunks(usize::from(buffer.area.width).max(1)).map(line).collect()
+}
+
+/// The number that the sidebar shows after `label`.
+pub fn figure(screen: &str, label: &str) -> f32 {
+    let in_sidebar =
+        screen.lines().filter_map(|line| line.rsplit_once(['|', '│'])).map(|(_, row)| row.trim());
+    let mut values = in_sidebar
+        .filter_map(|row| row.strip_prefix(label)?.trim().trim_end_matches('°').parse().ok());
+    values.next().unwrap_or_else(|| panic!("no {label} in\n{screen}"))
+}
+
+/// The column and row at which `text` first shows.
+pub fn find(screen: &str, text: &str) -> Option<(usize, usize)> {
+    screen.lines().enumerate().find_map(|(row, line)| Some((line[..line.find(text)?].width(), row)))
+}
