@@ -112,7 +112,8 @@ impl View {
     pub fn project_direction(&self, direction: Vec3) -> Option<Vec2> {
         let depth = direction.dot(self.forward);
         let across = vec2(direction.dot(self.right), -direction.dot(self.up));
-        (depth > 1e-3).then(|| self.centre() + across * self.focal / depth)
+        // Beyond the widest lens, places run off to infinity.
+        (depth > 0.04 * direction.length()).then(|| self.centre() + across * self.focal / depth)
     }
 
     /// The direction of the infinitely far things that appear `at` a place in the picture.

@@ -9,7 +9,7 @@ use ratatui::layout::Size;
 use super::values::{Auto, auto_or, named, number, point, size};
 use crate::camera::{Camera, Projection};
 use crate::color::ColorDepth;
-use crate::explorer::{Look, Medium};
+use crate::glyph::{Look, Medium};
 use crate::motion::{StandardView, Viewpoint};
 use crate::scene::{Axis, GlyphSet, Mode};
 
@@ -21,7 +21,7 @@ Examples:
 
 /// A 3D explorer for the terminal.
 #[derive(Debug, Parser)]
-#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(version, after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -39,8 +39,6 @@ pub enum Command {
         path: PathBuf,
         #[command(flatten)]
         output: Output,
-        #[command(flatten)]
-        showing: Showing,
     },
 }
 
@@ -48,22 +46,22 @@ pub enum Command {
 #[derive(Debug, Args)]
 pub struct Showing {
     /// The characters to draw with
-    #[arg(long, value_name = "SET", default_value = "auto", hide_default_value = true, value_parser = auto_or(&GlyphSet::ALL, GlyphSet::name))]
+    #[arg(global = true, long, value_name = "SET", default_value = "auto", hide_default_value = true, value_parser = auto_or(&GlyphSet::ALL, GlyphSet::name))]
     glyphs: Auto<GlyphSet>,
     /// How many colours to use
-    #[arg(long, value_name = "DEPTH", default_value = "auto", hide_default_value = true, value_parser = auto_or(&ColorDepth::ALL, ColorDepth::name))]
+    #[arg(global = true, long, value_name = "DEPTH", default_value = "auto", hide_default_value = true, value_parser = auto_or(&ColorDepth::ALL, ColorDepth::name))]
     colors: Auto<ColorDepth>,
     /// Start turning
-    #[arg(long)]
+    #[arg(global = true, long)]
     pub spin: bool,
     /// Only the content, on black
-    #[arg(long)]
+    #[arg(global = true, long)]
     plain: bool,
     /// Drop warnings
-    #[arg(long)]
+    #[arg(global = true, long)]
     pub quiet: bool,
     /// A cell's width divided by its height, such as 0.5
-    #[arg(long, value_name = "W/H", value_parser = number(0.1..=4.0))]
+    #[arg(global = true, long, value_name = "W/H", value_parser = number(0.1..=4.0))]
     pub cell_aspect: Option<f32>,
     #[command(flatten)]
     pub camera: CameraFlags,
@@ -73,31 +71,31 @@ pub struct Showing {
 #[command(next_help_heading = "Camera")]
 pub struct CameraFlags {
     /// What the movement keys do
-    #[arg(long, value_parser = named(&[Mode::Orbit, Mode::Walk, Mode::Fly], Mode::name))]
+    #[arg(global = true, long, value_parser = named(&[Mode::Orbit, Mode::Walk, Mode::Fly], Mode::name))]
     mode: Option<Mode>,
     /// The side to look from
-    #[arg(long, value_name = "SIDE", value_parser = named(&StandardView::ALL, StandardView::name))]
+    #[arg(global = true, long, value_name = "SIDE", value_parser = named(&StandardView::ALL, StandardView::name))]
     view: Option<StandardView>,
     /// Turn right, from looking along -Z
-    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
+    #[arg(global = true, long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
     yaw: Option<f32>,
     /// Look up
-    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-90.0..=90.0))]
+    #[arg(global = true, long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-90.0..=90.0))]
     pitch: Option<f32>,
     /// Lean the head to the right
-    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
+    #[arg(global = true, long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
     roll: Option<f32>,
     /// The angle across the picture's width
-    #[arg(long, value_name = "DEGREES", value_parser = number(Camera::MIN_FOV..=Camera::MAX_FOV))]
+    #[arg(global = true, long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(Camera::MIN_FOV..=Camera::MAX_FOV))]
     fov: Option<f32>,
     /// Where to look from, in the file's coordinates; without it a model is framed to fit
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    #[arg(global = true, long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     eye: Option<DVec3>,
     /// No perspective
-    #[arg(long)]
+    #[arg(global = true, long)]
     ortho: bool,
     /// The file's axis that points up
-    #[arg(long, value_name = "AXIS", value_parser = named(&Axis::ALL, Axis::name))]
+    #[arg(global = true, long, value_name = "AXIS", value_parser = named(&Axis::ALL, Axis::name))]
     pub up: Option<Axis>,
 }
 

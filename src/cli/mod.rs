@@ -24,7 +24,7 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let path = arguments.path.as_deref().unwrap_or(Path::new("avenue"));
     let result = match &arguments.command {
-        Some(Command::Render { path, output, showing }) => render::render(path, showing, output),
+        Some(Command::Render { path, output }) => render::render(path, &arguments.showing, output),
         None if io::stdout().is_terminal() => explore(path, &arguments.showing),
         None => render::render(path, &arguments.showing, &Output::default()),
     };

@@ -10,7 +10,7 @@ use super::arguments::Showing;
 use crate::camera::Viewport;
 use crate::explorer::{Explorer, Panes, Place};
 use crate::load::{Loader, Problem, Source};
-use crate::scene::Scene;
+use crate::scene::{Scene, Subject};
 use crate::terminal::Capabilities;
 use crate::ui::Layout;
 
@@ -30,14 +30,19 @@ pub fn explorer(
         place(scene, showing, picture, capabilities),
         showing.look(capabilities.medium),
     );
-    explorer.notice = warnings.first().map(|warning| format!("warning: {}", warning.cause()));
+    explorer.notice = warnings.first().map(|first| match warnings.len() - 1 {
+        0 => first.brief(),
+        more => format!("{} (and {more} more)", first.brief()),
+    });
     Ok(explorer)
 }
 
 pub fn load(path: &Path, showing: &Showing) -> Result<(Scene, Vec<Problem>)> {
     let mut loader = Loader::default();
     let mut scene = loader.load(&source(path)?)?;
-    scene.axes.up = showing.camera.up.unwrap_or(scene.axes.up);
+    if let Some(up) = showing.camera.up.filter(|_| scene.subject == Subject::Model) {
+        scene.axes.up = up;
+    }
     if showing.quiet {
         loader.warnings.clear();
     }

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use ratatui::layout::Size;
 
 use super::arguments::{Format, Output, Showing};
@@ -19,13 +19,19 @@ use crate::text::printable;
 
 pub fn render(path: &Path, showing: &Showing, output: &Output) -> Result<()> {
     let is_terminal = output.file.is_none() && io::stdout().is_terminal();
-    let format = output.format.unwrap_or_else(|| usual_format(output.file.as_deref(), is_terminal));
+    let format =
+        output.format.map_or_else(|| usual_format(output.file.as_deref(), is_terminal), Ok)?;
     let size = output.size.unwrap_or_else(|| usual_size(is_terminal));
     let capabilities =
         if is_terminal { Capabilities::of_terminal() } else { Capabilities::of_file() };
     ensure!(
         format != Format::Png || !is_terminal,
         "a PNG cannot be shown in a terminal; write it with -o FILE"
+    );
+
+    ensure!(
+        format != Format::Png || size.width > 0 && size.height > 0,
+        "a PNG needs at least one cell"
     );
 
     let mut place = open::place(open::load(path, showing)?.0, showing, size, capabilities);
@@ -46,13 +52,16 @@ pub fn render(path: &Path, showing: &Showing, output: &Output) -> Result<()> {
     write(output.file.as_deref(), &bytes)
 }
 
-fn usual_format(file: Option<&Path>, is_terminal: bool) -> Format {
-    match file.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase().to_str() {
+fn usual_format(file: Option<&Path>, is_terminal: bool) -> Result<Format> {
+    Ok(match file.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("png") => Format::Png,
         Some("ans" | "ansi") => Format::Ansi,
+        Some(other @ ("jpg" | "jpeg" | "gif" | "webp" | "bmp" | "pdf" | "svg" | "cast")) => {
+            bail!("cannot write .{other} files; see --format for what can be written")
+        }
         _ if is_terminal => Format::Ansi,
         _ => Format::Text,
-    }
+    })
 }
 
 fn usual_size(is_terminal: bool) -> Size {

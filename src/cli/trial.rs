@@ -10,8 +10,22 @@ use ratatui::layout::{Position, Rect, Size};
 use super::arguments::Arguments;
 use super::open;
 use crate::explorer::{Button, Explorer, Gesture, Input, Key, Phase};
+use crate::render::Stage;
 use crate::terminal::{Capabilities, Encoder};
-use crate::ui::{Readings, Screen};
+use crate::ui::{Meter, Screen};
+
+/// A clock that stands still, and a listener to the stages.
+struct Stopped<'a>(&'a mut dyn FnMut(&'static str));
+
+impl Meter for Stopped<'_> {
+    fn finished(&mut self, stage: Stage) {
+        self.0(stage.name());
+    }
+
+    fn elapsed(&self) -> std::time::Duration {
+        std::time::Duration::ZERO
+    }
+}
 
 /// The explorer on an imaginary terminal that can show anything.
 pub struct Trial {
@@ -97,9 +111,7 @@ impl Trial {
 
     /// Makes a frame, names each stage as it ends, and returns the bytes for the terminal.
     pub fn frame(&mut self, finished: &mut dyn FnMut(&'static str)) -> &[u8] {
-        self.screen.draw(&mut self.explorer, Readings::default(), &mut self.buffer, &mut |stage| {
-            finished(stage.name())
-        });
+        self.screen.draw(&mut self.explorer, &mut Stopped(finished), &mut self.buffer);
         finished("panes");
         self.bytes.clear();
         self.encoder.encode(&self.buffer, &mut self.bytes);

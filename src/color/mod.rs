@@ -34,16 +34,6 @@ impl Rgb {
         Vec3A::from_array(self.0.map(f32::from))
     }
 
-    /// From amounts of light, 0 to 1.
-    pub fn from_linear(light: Vec3A) -> Self {
-        Self::from_channels(
-            light.map(|amount| match amount {
-                ..=0.003_130_8 => amount * 12.92,
-                _ => 1.055 * amount.powf(1.0 / 2.4) - 0.055,
-            }) * 255.0,
-        )
-    }
-
     /// The amounts of light, 0 to 1.
     pub fn linear(self) -> Vec3A {
         let table = &*LINEAR;
@@ -122,10 +112,9 @@ mod tests {
     }
 
     #[test]
-    fn linear_light_round_trips() {
-        assert!((Rgb([128; 3]).linear().x - 0.215_86).abs() < 1e-5);
-        for level in 0..=255 {
-            assert_eq!(Rgb::from_linear(Rgb([level; 3]).linear()), Rgb([level; 3]));
-        }
+    fn levels_become_light_by_the_srgb_curve() {
+        assert!(
+            Rgb([10, 128, 255]).linear().abs_diff_eq(Vec3A::new(0.003_035, 0.215_86, 1.0), 1e-5)
+        );
     }
 }

@@ -64,7 +64,7 @@ static ANSI_256: LazyLock<Palette> = LazyLock::new(|| Palette::new(16..=255));
 /// Bits per channel that a search tells apart.
 const BITS: u32 = 6;
 /// Below this chroma a colour counts as grey, and only greys may stand for it.
-const GREY_CHROMA: f32 = 0.025;
+const GREY_CHROMA: f32 = 0.034;
 
 struct Palette {
     entries: Vec<(u8, Vec3A)>,

@@ -3,18 +3,18 @@
 mod held;
 mod input;
 pub mod keymap;
-mod look;
+
 mod place;
 mod pointer;
 
 use glam::vec2;
 
 pub use input::{Button, Gesture, Input, Key, Phase};
-pub use look::{Look, Medium};
+
 pub use place::Place;
 
 use crate::camera::Viewport;
-use crate::glyph::Quality;
+use crate::glyph::{Look, Quality};
 use held::HeldKeys;
 use keymap::Action;
 use pointer::Pointer;

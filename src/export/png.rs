@@ -9,8 +9,12 @@ use crate::font::{self, HEIGHT, WIDTH};
 use crate::render::{Density, Renderer, Settings, Shot, Strokes};
 
 pub fn png(shot: &Shot, background: Rgb) -> ImageResult<Vec<u8>> {
-    let settings =
-        Settings { density: Density::new(WIDTH, HEIGHT), strokes: Strokes::Samples, background };
+    let settings = Settings {
+        density: Density::new(WIDTH, HEIGHT),
+        strokes: Strokes::Samples,
+        background,
+        has_atmosphere: true,
+    };
     let mut renderer = Renderer::default();
     let picture = renderer.render(shot, &settings, &mut |_| ());
     let (grid, paints) = (picture.samples.grid, &picture.samples.paints);

@@ -3,14 +3,15 @@
 mod ascii;
 mod depth;
 mod frame;
+mod look;
 mod mosaic;
 mod painter;
 mod tint;
 
-use glam::Vec3A;
 use ratatui::style::Color;
 
 pub use frame::{Cell, Frame};
+pub use look::{Look, Medium};
 pub use painter::{Painter, Quality};
 
 use crate::color::{ColorDepth, Rgb};
@@ -22,8 +23,10 @@ use crate::scene::GlyphSet;
 pub struct Style {
     pub glyphs: GlyphSet,
     pub colors: ColorDepth,
-    /// The terminal's own background, which is left unpainted.
+    /// What shows where the scene has nothing.
     pub background: Rgb,
+    /// The terminal's own background, which is left unpainted.
+    pub terminal: Rgb,
 }
 
 /// What a glyph set needs of the renderer, and how it chooses.
@@ -46,8 +49,7 @@ impl Style {
     /// The colour for a cell's background.
     fn behind(&self, color: Rgb) -> Color {
         // The true background is known only roughly, so what is close to it is left to it.
-        let is_unpainted =
-            (color.channels() - self.background.channels()).abs().max_element() <= 3.0;
+        let is_unpainted = (color.channels() - self.terminal.channels()).abs().max_element() <= 3.0;
         if is_unpainted { Color::Reset } else { self.colors.nearest(color) }
     }
 }
@@ -60,8 +62,7 @@ fn overlay(Picture { samples, marks, .. }: &Picture, style: &Style, frame: &mut 
         if let Some(color) = mark.background {
             cell.background = style.colors.nearest(color);
         } else if is_mosaic {
-            cell.background =
-                style.behind(Rgb::from_channels(Vec3A::from_vec4(samples.mean(col, row))));
+            cell.background = tint::behind_text(samples, style, col, row);
         }
         cell.foreground = match (mark.foreground, mark.background) {
             (Some(color), Some(_)) => style.colors.nearest(color),

@@ -1,6 +1,7 @@
 //! The whole way from a scene to cells.
 
 use super::{Frame, Style, method, overlay};
+use crate::color::ColorDepth;
 use crate::render::{Counts, Renderer, Settings, Shot, Stage};
 
 /// How much work a frame deserves.
@@ -35,7 +36,12 @@ impl Painter {
     ) -> &Frame {
         let method = method(style.glyphs);
         let density = method.densities[quality as usize];
-        let settings = Settings { density, strokes: method.strokes, background: style.background };
+        let settings = Settings {
+            density,
+            strokes: method.strokes,
+            background: style.background,
+            has_atmosphere: style.colors != ColorDepth::Ansi16,
+        };
         let picture = self.renderer.render(shot, &settings, finished);
         self.counts = picture.counts;
         self.frame.resize(shot.view.viewport.cols, shot.view.viewport.rows);

@@ -14,18 +14,16 @@ const BODY: f32 = 0.4;
 /// A cell that shows `glyph` in the colour of its solid samples, before the colour of the rest.
 pub fn tinted(samples: &Samples, style: &Style, col: usize, row: usize, glyph: char) -> Cell {
     let mut cell = Cell { symbol: Symbol::narrow(glyph), ..Cell::BLANK };
-    if style.colors == ColorDepth::None || glyph == ' ' && !samples.has_backdrop {
+    if style.colors == ColorDepth::None {
         return cell;
     }
-    let (mut solid, mut rest) = (Vec4::ZERO, Vec4::ZERO);
-    for paint in samples.cell(col, row).flatten() {
-        *(if paint.is_solid() { &mut solid } else { &mut rest }) += paint.channels().with_w(1.0);
+    cell.background = style.behind(style.background);
+    if glyph == ' ' && !samples.has_backdrop {
+        return cell;
     }
-    // Sixteen colours are too coarse to lie behind text.
-    if samples.has_backdrop && style.colors > ColorDepth::Ansi16 {
-        let body = (style.background.channels() * solid.w).lerp(Vec3A::from_vec4(solid), BODY);
-        cell.background =
-            style.behind(Rgb::from_channels((body + Vec3A::from_vec4(rest)) / (solid.w + rest.w)));
+    let [solid, rest] = sums(samples, col, row);
+    if samples.has_backdrop {
+        cell.background = dimmed(style, solid, rest);
     }
     if glyph != ' ' {
         // The glyph's weight already tells light from dark, so its colour need say less of it.
@@ -34,6 +32,28 @@ pub fn tinted(samples: &Samples, style: &Style, col: usize, row: usize, glyph: c
         cell.foreground = legible(style, Rgb::from_channels(color * lift), cell.background);
     }
     cell
+}
+
+/// The background for an authored character: its cell's colour, with anything solid dimmed.
+pub fn behind_text(samples: &Samples, style: &Style, col: usize, row: usize) -> Color {
+    let [solid, rest] = sums(samples, col, row);
+    dimmed(style, solid, rest)
+}
+
+/// The sums of the colours of a cell's solid samples and of the rest, each with their number.
+fn sums(samples: &Samples, col: usize, row: usize) -> [Vec4; 2] {
+    let (mut solid, mut rest) = (Vec4::ZERO, Vec4::ZERO);
+    for paint in samples.cell(col, row).flatten() {
+        *(if paint.is_solid() { &mut solid } else { &mut rest }) += paint.channels().with_w(1.0);
+    }
+    [solid, rest]
+}
+
+fn dimmed(style: &Style, solid: Vec4, rest: Vec4) -> Color {
+    let body = (style.background.channels() * solid.w).lerp(Vec3A::from_vec4(solid), BODY);
+    let color = Rgb::from_channels((body + Vec3A::from_vec4(rest)) / (solid.w + rest.w));
+    // Sixteen colours are too coarse to lie behind text.
+    style.behind(if style.colors > ColorDepth::Ansi16 { color } else { style.background })
 }
 
 /// The nearest colour to `color` that does not vanish against `background`.

@@ -79,6 +79,12 @@ impl Problem {
     pub fn cause(&self) -> &str {
         &self.cause
     }
+
+    /// One line, with the file's name but not its folder.
+    pub fn brief(&self) -> String {
+        let file = self.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        Self { file, ..self.clone() }.to_string()
+    }
 }
 
 impl fmt::Display for Problem {

@@ -86,7 +86,7 @@ impl Viewpoint {
                 camera.distance = distance_to_contents(scene, eye);
             }
             camera.set_eye(eye);
-        } else if is_model || self.view.is_some() && !scene.objects.is_empty() {
+        } else if is_model || self.view.is_some() && self.mode(scene) == Mode::Orbit {
             camera.frame(scene.points(), viewport);
         }
         camera

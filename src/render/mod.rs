@@ -56,6 +56,8 @@ pub struct Settings {
     pub strokes: Strokes,
     /// What shows where the scene has nothing.
     pub background: Rgb,
+    /// Whether sky and ground are painted. A few harsh colours would only hide the rest.
+    pub has_atmosphere: bool,
 }
 
 /// Which layer thin lines are drawn in.

@@ -143,10 +143,4 @@ impl Samples {
         let paint = self.paints[self.grid.middle_of(col, row)];
         self.cell(col, row).all(|line| line.iter().all(|&other| other == paint)).then_some(paint)
     }
-
-    /// The mean of [`Paint::channels`] over a cell.
-    pub fn mean(&self, col: usize, row: usize) -> Vec4 {
-        let sum: Vec4 = self.cell(col, row).flatten().map(|paint| paint.channels()).sum();
-        sum / self.grid.density.per_cell() as f32
-    }
 }

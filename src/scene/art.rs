@@ -36,6 +36,7 @@ impl Art {
     }
 
     /// Uncoloured art, a row to each line of `text`.
+    #[cfg(test)]
     pub fn plain(text: &str) -> Self {
         let cells = |symbol: Symbol| {
             let spanned = [symbol, Symbol::TAIL].into_iter().take(symbol.width());

@@ -31,8 +31,8 @@ impl Material {
 }
 
 impl Default for Material {
-    /// A pale clay, for models that bring no colour.
+    /// For models that bring no colour: so pale a clay that a small palette shows it all in greys.
     fn default() -> Self {
-        Self::colored(Rgb::hex(0xe8dccb))
+        Self::colored(Rgb::hex(0xe6e0d6))
     }
 }

@@ -4,7 +4,7 @@ use std::env;
 
 use crate::camera::Viewport;
 use crate::color::{ColorDepth, Rgb};
-use crate::explorer::Medium;
+use crate::glyph::Medium;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Capabilities {

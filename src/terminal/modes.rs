@@ -53,3 +53,33 @@ fn restore() {
         let _ = disable_raw_mode();
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::*;
+
+    /// Runs itself again on a pseudo-terminal, and there panics.
+    #[test]
+    fn a_panic_is_reported_on_a_restored_terminal() {
+        if std::env::var_os("CYCLORAMA_TEST_PANICS").is_some() {
+            std::mem::forget(Takeover::begin().unwrap());
+            panic!("on purpose");
+        }
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let settings = pair.master.get_termios();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_is_reported_on_a_restored_terminal"]);
+        command.env("CYCLORAMA_TEST_PANICS", "1");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut output = String::new();
+        // The read ends in an error when the other side closes.
+        let _ = pair.master.try_clone_reader().unwrap().read_to_string(&mut output);
+
+        assert!(!child.wait().unwrap().success());
+        assert!(output.split_once(LEAVE).unwrap().1.contains("on purpose"), "{output}");
+        assert_eq!(pair.master.get_termios(), settings);
+    }
+}

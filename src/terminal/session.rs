@@ -12,7 +12,7 @@ use super::events::{self, Event};
 use super::modes::{Takeover, send};
 use crate::camera::Viewport;
 use crate::explorer::{Explorer, Request};
-use crate::ui::{Readings, Screen};
+use crate::ui::{Meter, Screen};
 
 const FRAME: Duration = Duration::from_micros(33_333);
 
@@ -24,7 +24,13 @@ pub struct Session {
     buffer: Buffer,
     encoder: Encoder,
     bytes: Vec<u8>,
-    readings: Readings,
+}
+
+/// Times a frame from its start.
+impl Meter for Instant {
+    fn elapsed(&self) -> Duration {
+        Instant::elapsed(self)
+    }
 }
 
 impl Session {
@@ -36,7 +42,6 @@ impl Session {
             buffer: Buffer::empty(Rect::from((Default::default(), Self::size()))),
             encoder: Encoder::default(),
             bytes: Vec::new(),
-            readings: Readings::default(),
         })
     }
 
@@ -88,11 +93,10 @@ impl Session {
     }
 
     fn draw(&mut self, explorer: &mut Explorer) -> io::Result<()> {
-        let start = Instant::now();
-        self.screen.draw(explorer, self.readings, &mut self.buffer, &mut |_| ());
+        self.screen.draw(explorer, &mut Instant::now(), &mut self.buffer);
         self.bytes.clear();
         self.encoder.encode(&self.buffer, &mut self.bytes);
-        self.readings.frame_time = start.elapsed();
+
         send(&self.bytes)
     }
 

@@ -36,8 +36,14 @@ impl Widget for Help<'_> {
                 (key.len().max(keys), purpose.len().max(purposes))
             })
         };
-        let width: usize =
-            (0..columns).map(widths).map(|(keys, purposes)| keys + purposes + 4).sum();
+        let spans = (0..columns).map(widths).map(|(keys, purposes)| keys + purposes + 4);
+        let ends = spans.scan(0, |end, span| {
+            *end += span;
+            Some(*end)
+        });
+        let fitting =
+            ends.clone().take_while(|end| end + 2 <= usize::from(area.width)).count().max(1);
+        let width = ends.take(fitting).last().unwrap_or(0);
 
         let (width, height) =
             ((width as u16 + 2).min(area.width), (rows as u16 + 2).min(area.height));
@@ -52,8 +58,13 @@ impl Widget for Help<'_> {
         Writer::new(frame.inner(Margin::new(2, 0)), buffer, theme)
             .put(theme.accent, format_args!(" {} keys ", mode.name()));
 
+        if fitting < columns {
+            let edge = frame.inner(Margin::new(2, 0)).rows().next_back().unwrap_or_default();
+            Writer::new(edge, buffer, theme).put(theme.faint, " more in a larger window ");
+        }
+
         let mut rest = frame.inner(Margin::new(2, 1));
-        for index in 0..columns {
+        for index in 0..fitting {
             let (key_width, purpose_width) = widths(index);
             let mut writer = Writer::new(rest, buffer, theme);
             for (keys, purpose) in column(index) {

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Vec2, Vec3Swizzles, vec2};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::widgets::{Block, Widget};
 
 use super::theme::Theme;
 use super::writer::Writer;
@@ -38,9 +39,12 @@ impl Map {
     /// The viewer is in the middle, and north is up.
     pub fn draw(&mut self, place: &Place, theme: &Theme, area: Rect, buffer: &mut Buffer) {
         let area = Rect { height: area.height.min(Self::MOST_ROWS), ..area };
-        if area.height < 3 || area.width < 3 {
+        if area.height < 5 || area.width < 5 {
             return;
         }
+        let frame = Block::bordered().border_set(theme.border).border_style(theme.faint);
+        (&frame).render(area, buffer);
+        let area = frame.inner(area);
         let size = vec2(area.width.into(), area.height.into());
         let scale = vec2(1.0, place.viewport.cell_aspect) * size.x
             / 2.0

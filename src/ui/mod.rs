@@ -22,11 +22,13 @@ use map::Map;
 use sidebar::Sidebar;
 use theme::Theme;
 
-/// What only the terminal layer can measure.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Readings {
-    /// How long the last frame took to make.
-    pub frame_time: Duration,
+/// What only the owner of the clock can measure.
+pub trait Meter {
+    /// Told of each stage of the picture as it ends.
+    fn finished(&mut self, _stage: Stage) {}
+
+    /// How long this frame has taken so far.
+    fn elapsed(&self) -> Duration;
 }
 
 /// Where each pane lies.
@@ -61,27 +63,19 @@ pub struct Screen {
 
 impl Screen {
     /// Sets every cell of the buffer, after fitting the explorer's picture to it.
-    ///
-    /// `finished` is told of each stage of the picture as it ends.
-    pub fn draw(
-        &mut self,
-        explorer: &mut Explorer,
-        readings: Readings,
-        buffer: &mut Buffer,
-        finished: &mut dyn FnMut(Stage),
-    ) {
+    pub fn draw(&mut self, explorer: &mut Explorer, meter: &mut impl Meter, buffer: &mut Buffer) {
         let layout = Layout::new(buffer.area.as_size(), explorer.panes);
         explorer.resize(buffer.area.width, layout.picture.width, layout.picture.height);
         let explorer = &*explorer;
 
         let (shot, style) = (explorer.place.shot(), explorer.look.style(&explorer.place.scene));
         self.painter
-            .paint_in_stages(&shot, &style, explorer.quality(), finished)
+            .paint_in_stages(&shot, &style, explorer.quality(), &mut |stage| meter.finished(stage))
             .copy_to(layout.picture, buffer);
 
         let theme = &Theme::of(explorer);
         let counts = self.painter.counts();
-        Sidebar { explorer, theme, counts, readings, map: &mut self.map }
+        Sidebar { explorer, theme, counts, frame_time: meter.elapsed(), map: &mut self.map }
             .render(layout.sidebar, buffer);
         Hints { explorer, theme }.render(layout.hints, buffer);
         if explorer.panes.help {

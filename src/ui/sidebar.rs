@@ -1,17 +1,17 @@
 //! The figures beside the picture.
 
 use std::fmt::{self, Display};
+use std::time::Duration;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::{Block, Borders, Clear, Padding, Widget};
 
-use super::Readings;
 use super::map::{Map, compass};
 use super::theme::Theme;
 use super::writer::Writer;
 use crate::camera::{Projection, wrap_degrees};
-use crate::color::ColorDepth;
+
 use crate::explorer::Explorer;
 use crate::render::Counts;
 use crate::scene::{Axis, Subject};
@@ -20,13 +20,13 @@ pub struct Sidebar<'a> {
     pub explorer: &'a Explorer,
     pub theme: &'a Theme,
     pub counts: Counts,
-    pub readings: Readings,
+    pub frame_time: Duration,
     pub map: &'a mut Map,
 }
 
 impl Widget for Sidebar<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let Self { explorer, theme, counts, readings, map } = self;
+        let Self { explorer, theme, counts, frame_time, map } = self;
         let block = Block::new()
             .borders(Borders::LEFT)
             .border_set(theme.border)
@@ -41,10 +41,7 @@ impl Widget for Sidebar<'_> {
         let style = explorer.look.style(scene);
         let mut rows = Rows { writer: Writer::new(inner, buffer, theme), theme };
         rows.writer.put(theme.accent.bold(), &scene.title).next_line();
-        let colors = match style.colors {
-            ColorDepth::None => "mono",
-            depth => depth.name(),
-        };
+        let colors = ["mono", "16", "256", "24-bit"][style.colors as usize];
         let mode = place.steering.mode.name();
         rows.writer
             .put(theme.faint, format_args!("{mode} {} {colors}", style.glyphs.name()))
@@ -74,7 +71,7 @@ impl Widget for Sidebar<'_> {
         rows.writer.next_line();
         rows.put("objects", counts.objects, "");
         rows.put("triangles", counts.triangles, "");
-        rows.put("frame", Fixed(readings.frame_time.as_secs_f64() * 1e3, 1), " ms");
+        rows.put("frame", Fixed(frame_time.as_secs_f64() * 1e3, 1), " ms");
         rows.writer.next_line();
 
         compass(&mut rows.writer, theme, camera.yaw);

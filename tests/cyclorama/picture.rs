@@ -69,12 +69,30 @@ fn the_panorama_stays_locked_to_what_stands_before_it_and_has_no_seam() {
 }
 
 #[test]
+fn nothing_of_the_wall_shows_at_the_poles() {
+    for view in ["--pitch 90", "--pitch 90 --roll 30 --yaw 77"] {
+        assert_eq!(Folder::with(&[]).render(&format!("avenue {view}")).trim(), "");
+    }
+}
+
+#[test]
+fn a_model_without_colours_stays_grey_in_small_palettes() {
+    let text = Folder::with_knot().render("knot.obj --format ansi --colors 256 --plain");
+    let mut indices = text
+        .split("8;5;")
+        .skip(1)
+        .map(|rest| rest.split([';', 'm']).next().unwrap().parse::<u8>().unwrap());
+    // The cube's greys are every 43rd colour from 16.
+    assert!(indices.clone().count() > 100 && indices.all(|index| index >= 232 || index % 43 == 16));
+}
+
+#[test]
 fn a_figure_grows_as_the_eye_comes_near() {
     let folder = Folder::with_scene(
         "[[object]]\nsprite = ['far.txt', 'near.txt']\nposition = [0, -1, 0]\nsize = 2",
     );
     folder.write("far.txt", "i");
-    folder.write("near.txt", " o\n/|\\\n/ \\");
+    folder.write("near.txt", " |\n/|\\\n/ \\");
     let rows_from = |distance| {
         folder
             .render(&format!("scene.toml --eye 0,0,{distance}"))

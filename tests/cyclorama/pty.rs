@@ -44,7 +44,7 @@ impl Pty {
         });
         let keyboard = pair.master.take_writer().unwrap();
         Self {
-            emulator: vt100::Parser::new(30, 100, 0),
+            emulator: vt100::Parser::new(side(30), side(100), 0),
             master: pair.master,
             keyboard,
             output,
@@ -59,7 +59,7 @@ impl Pty {
     }
 
     pub fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
-        self.emulator.screen_mut().set_size(rows, cols);
+        self.emulator.screen_mut().set_size(side(rows), side(cols));
         self.master.resize(size(cols, rows)).unwrap();
         self
     }
@@ -106,6 +106,10 @@ impl Drop for Pty {
     fn drop(&mut self) {
         _ = self.child.kill();
     }
+}
+
+fn side(cells: u16) -> std::num::NonZeroU16 {
+    cells.try_into().unwrap()
 }
 
 fn size(cols: u16, rows: u16) -> PtySize {

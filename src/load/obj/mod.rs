@@ -10,6 +10,7 @@ mod mtl;
 mod parts;
 #[cfg(test)]
 mod tests;
+mod upright;
 
 use std::sync::Arc;
 
@@ -59,5 +60,6 @@ pub fn load(source: &Source, loader: &mut Loader) -> Result<Scene, Problem> {
         let content = Content::Mesh { mesh: Arc::new(mesh), material };
         scene.add(source.name_of_part(part.name), Node::default(), content);
     }
+    scene.axes.up = upright::up_axis(source, &scene);
     Ok(scene)
 }

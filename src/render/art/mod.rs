@@ -102,7 +102,7 @@ impl Sheet<'_> {
                 if self.cell(at).is_blank() || (self.kind(at) == Kind::Fill) != fills {
                     continue;
                 }
-                match Patch::new(at, surface) {
+                match self.patch(at, surface) {
                     Some(patch) if patch.is_natural() => self.place_as_written(pen, surface, patch),
                     Some(patch) => self.redraw(pen, surface, patch),
                     None => {}
@@ -110,6 +110,27 @@ impl Sheet<'_> {
             }
         }
         self.rows.clone().for_each(|y| self.set_words(pen, surface, y));
+    }
+
+    /// Where a wall's rows curve, a short run of characters keeps to the row of its middle.
+    fn patch(&self, at: IVec2, surface: &impl Surface) -> Option<Patch> {
+        const SHORT: i32 = 12;
+        let mut patch = Patch::new(at, surface)?;
+        if patch.right.y != 0.0 && patch.is_natural() {
+            let reach = |way| {
+                (1..=SHORT)
+                    .take_while(|step| !self.cell(at + IVec2::X * step * way).is_blank())
+                    .count() as i32
+            };
+            let (first, last) = (at.x - reach(-1), at.x + reach(1));
+            if let Some(middle) = (last - first < SHORT)
+                .then(|| Patch::new(at.with_x((first + last) >> 1), surface))
+                .flatten()
+            {
+                (patch.centre.y, patch.down.y) = (middle.centre.y, middle.down.y);
+            }
+        }
+        Some(patch)
     }
 
     fn cell(&self, at: IVec2) -> &ArtCell {

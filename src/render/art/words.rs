@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{IVec2, ivec2};
 
 use super::shapes::Kind;
-use super::{Patch, Sheet, Surface};
+use super::{Sheet, Surface};
 use crate::render::marks::Pen;
 
 /// The scales at which letters are set as letters.
@@ -45,7 +45,7 @@ impl Sheet<'_> {
             .start
             .midpoint(self.columns.end)
             .clamp(word.start + margin, word.end - 1 - margin);
-        let patch = Patch::new(ivec2(held, y), surface)?;
+        let patch = self.patch(ivec2(held, y), surface)?;
         LEGIBLE
             .contains(&patch.scale().min_element())
             .then(|| patch.cell() - IVec2::X * (held - word.start))

@@ -15,6 +15,7 @@ const PATTERN_REACH: f32 = 60.0;
 
 pub struct Backdrop {
     background: Rgb,
+    is_blank: bool,
     sky: Option<Sky>,
     fog: Option<Fog>,
     ground: Option<(Ground, Floor)>,
@@ -32,7 +33,9 @@ impl Backdrop {
             (ground, Floor::new(&shot.view, ground.height, step))
         });
         let directions = Linear::over(step, |at| shot.view.direction(at));
+        let is_blank = !settings.has_atmosphere || shot.scene.sky.is_none() && ground.is_none();
         Self {
+            is_blank,
             background: settings.background,
             sky: shot.scene.sky,
             fog: shot.scene.fog,
@@ -42,7 +45,7 @@ impl Backdrop {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.sky.is_none() && self.ground.is_none()
+        self.is_blank
     }
 
     #[inline(always)]

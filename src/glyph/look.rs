@@ -1,7 +1,7 @@
 //! Which glyphs and colours the picture has.
 
+use super::Style;
 use crate::color::{ColorDepth, Rgb};
-use crate::glyph::Style;
 use crate::scene::{GlyphSet, Scene};
 
 /// What the place that the picture goes to can show.
@@ -33,7 +33,12 @@ impl Look {
         } else {
             GlyphSet::Ascii
         });
-        Style { glyphs, colors, background: self.medium.background }
+        let background = if self.is_plain && colors > ColorDepth::None {
+            Rgb::BLACK
+        } else {
+            self.medium.background
+        };
+        Style { glyphs, colors, background, terminal: self.medium.background }
     }
 
     /// Whether borders and the like have to be plain ASCII.
