@@ -11,7 +11,7 @@ use crate::camera::{Camera, Projection};
 use crate::color::ColorDepth;
 use crate::glyph::{Look, Medium};
 use crate::motion::{StandardView, Viewpoint};
-use crate::scene::{Axis, GlyphSet, Mode};
+use crate::scene::{Adjustments, Axis, GlyphSet, Mode, Wrapping};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,6 +63,12 @@ pub struct Showing {
     /// A cell's width divided by its height, such as 0.5
     #[arg(global = true, long, value_name = "W/H", value_parser = number(0.1..=4.0))]
     pub cell_aspect: Option<f32>,
+    /// How an art strip is wrapped around the viewer
+    #[arg(global = true, long, value_name = "WRAPPING")]
+    panorama: Option<WrappingName>,
+    /// How much strips bend: 1 is flat and 180 a fisheye
+    #[arg(global = true, long, value_name = "1..180", value_parser = number(Wrapping::CURVATURES))]
+    curvature: Option<f32>,
     #[command(flatten)]
     pub camera: CameraFlags,
 }
@@ -122,7 +128,25 @@ pub enum Format {
     Png,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum WrappingName {
+    Cylinder,
+    Strips,
+}
+
 impl Showing {
+    pub fn adjustments(&self) -> Adjustments {
+        let strips = Wrapping::Strips {
+            curvature: self.curvature.unwrap_or(Wrapping::NATURAL_CURVATURE),
+            strip_width: Wrapping::USUAL_STRIP_WIDTH,
+        };
+        let wrapping = match self.panorama {
+            Some(WrappingName::Cylinder) => Some(Wrapping::Cylinder),
+            Some(WrappingName::Strips) => Some(strips),
+            None => self.curvature.map(|_| strips),
+        };
+        Adjustments { up: self.camera.up, wrapping }
+    }
     pub fn look(&self, medium: Medium) -> Look {
         Look { glyphs: self.glyphs.0, colors: self.colors.0, is_plain: self.plain, medium }
     }

@@ -10,7 +10,7 @@ use super::arguments::Showing;
 use crate::camera::Viewport;
 use crate::explorer::{Explorer, Panes, Place};
 use crate::load::{Loader, Problem, Source};
-use crate::scene::{Scene, Subject};
+use crate::scene::Scene;
 use crate::terminal::Capabilities;
 use crate::ui::Layout;
 
@@ -40,9 +40,7 @@ pub fn explorer(
 pub fn load(path: &Path, showing: &Showing) -> Result<(Scene, Vec<Problem>)> {
     let mut loader = Loader::default();
     let mut scene = loader.load(&source(path)?)?;
-    if let Some(up) = showing.camera.up.filter(|_| scene.subject == Subject::Model) {
-        scene.axes.up = up;
-    }
+    scene.adjust(showing.adjustments());
     if showing.quiet {
         loader.warnings.clear();
     }

@@ -1,5 +1,7 @@
 //! The application's state. Input and the passing of time go in; no clock or device is touched.
 
+mod errand;
+mod gallery;
 mod held;
 mod input;
 pub mod keymap;

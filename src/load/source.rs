@@ -14,6 +14,8 @@ use super::Problem;
 use super::reference::{Store, resolve};
 use crate::text::printable;
 
+use crate::scene::Address;
+
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
 
 /// A file that can be read, whether or not it is on a disk.
@@ -29,15 +31,21 @@ pub enum Source {
     },
 }
 
+impl From<Address> for Source {
+    fn from(address: Address) -> Self {
+        match address {
+            Address::Disk(path) => Self::Disk(path),
+            Address::BuiltIn(path) => Self::BuiltIn(path),
+        }
+    }
+}
+
 impl Source {
     /// The file at `path` or, where there is none, the built-in scene of that name.
     pub fn find(path: &Path) -> Self {
-        let scene = path.with_added_extension("toml");
-        if !path.exists() && BUILT_IN.get_file(&scene).is_some() {
-            Self::BuiltIn(scene)
-        } else {
-            Self::Disk(path.to_owned())
-        }
+        Self::built_in(path)
+            .filter(|_| !path.exists())
+            .unwrap_or_else(|| Self::Disk(path.to_owned()))
     }
 
     /// The file that this one means by `reference`, whichever system that was written on.
@@ -56,6 +64,22 @@ impl Source {
             [] => self.path().file_stem().unwrap_or_default().to_string_lossy(),
             _ => String::from_utf8_lossy(&written[..written.len().min(LONGEST)]),
         })
+    }
+
+    /// Where the file that this one means by `reference` is, which may be a built-in scene's name.
+    pub fn address_of(&self, reference: &str) -> Result<Address, Problem> {
+        let sibling = self.sibling(reference);
+        match (sibling.open().map(drop), Self::built_in(Path::new(reference)), sibling) {
+            (Ok(()), _, Self::BuiltIn(path)) | (Err(_), Some(Self::BuiltIn(path)), _) => {
+                Ok(Address::BuiltIn(path))
+            }
+            (opened, _, sibling) => opened.map(|()| Address::Disk(sibling.path().to_owned())),
+        }
+    }
+
+    fn built_in(name: &Path) -> Option<Self> {
+        let scene = name.with_added_extension("toml");
+        BUILT_IN.get_file(&scene).map(|_| Self::BuiltIn(scene))
     }
 
     pub fn path(&self) -> &Path {

@@ -4,6 +4,7 @@
 //! Art is a second layer, tested against the samples' depths. Every buffer is reused.
 
 mod art;
+mod cards;
 mod cull;
 mod figures;
 mod floor;
@@ -191,6 +192,9 @@ impl Renderer {
                 }
             };
             counts.objects += usize::from(is_drawn);
+        }
+        if let Some(carousel) = &shot.scene.carousel {
+            counts.objects += cards::draw_cards(shot, pen, carousel);
         }
     }
 }

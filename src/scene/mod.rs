@@ -3,11 +3,14 @@
 mod art;
 mod axes;
 mod bounds;
+mod carousel;
 mod environment;
+mod hotspot;
 mod material;
 mod mesh;
 mod node;
 mod panorama;
+pub mod rig;
 mod shapes;
 mod smooth;
 mod start;
@@ -20,7 +23,9 @@ use glam::{Affine3A, Vec3};
 pub use art::{Art, ArtCell, Sprite};
 pub use axes::{Axes, Axis};
 pub use bounds::Bounds;
+pub use carousel::*;
 pub use environment::{Fog, Ground, GroundPattern, Light, Sky};
+pub use hotspot::{Address, Anchor, Hotspot};
 pub use material::{Material, Shading};
 pub use mesh::Mesh;
 pub use node::{Motion, Node, NodeId};
@@ -58,6 +63,9 @@ pub struct Scene {
     pub fog: Option<Fog>,
     /// With none, lights follow the camera.
     pub lights: Vec<Light>,
+    pub hotspots: Vec<Hotspot>,
+    pub rigs: Vec<rig::Rig>,
+    pub carousel: Option<Carousel>,
 }
 
 /// Something to draw, and the node that places it.
@@ -103,7 +111,23 @@ impl Content {
     }
 }
 
+/// What the user overrides in a scene. Whatever is `None` stays as its file says.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Adjustments {
+    /// Of a model.
+    pub up: Option<Axis>,
+    pub wrapping: Option<Wrapping>,
+}
+
 impl Scene {
+    pub fn adjust(&mut self, Adjustments { up, wrapping }: Adjustments) {
+        if let (Subject::Model, Some(up)) = (self.subject, up) {
+            self.axes.up = up;
+        }
+        if let (Some(panorama), Some(wrapping)) = (&mut self.panorama, wrapping) {
+            panorama.wrapping = wrapping;
+        }
+    }
     /// An empty model whose file has these axes.
     pub fn model(axes: Axes) -> Self {
         Self { subject: Subject::Model, start: Start::model(), axes, ..Self::default() }

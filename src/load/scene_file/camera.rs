@@ -35,6 +35,10 @@ pub struct CameraTable {
 }
 
 impl CameraTable {
+    /// Whether it turns on the spot, and leaves the lens to the panorama.
+    pub fn only_looks(&self) -> bool {
+        self.mode.0 == Mode::Look && self.fov.is_none()
+    }
     pub fn build(&self, document: Document, scene: &Scene) -> Result<Start, Problem> {
         let mut camera = self.aim(document, scene)?;
         let usual = Controls::default();

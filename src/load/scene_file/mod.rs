@@ -4,14 +4,17 @@
 //! then does [`expand`] make every copy.
 
 mod camera;
+mod carousel;
 mod document;
 mod environment;
 mod expand;
 mod figures;
 mod files;
+mod hotspot;
 mod kind;
 mod parts;
 mod repeat;
+mod rig;
 mod schema;
 mod size;
 mod spelling;
@@ -22,7 +25,7 @@ pub use files::Files;
 use self::document::Document;
 use super::source::decode;
 use super::{Loader, Problem, Source};
-use crate::scene::Scene;
+use crate::scene::{Scene, Subject};
 use crate::text::printable;
 
 const MAX_BYTES: u64 = 16 << 20;
@@ -50,6 +53,18 @@ pub fn load(source: &Source, loader: &mut Loader) -> Result<Scene, Problem> {
     let parts =
         files::within(source, loader, |loader| parts::check(&world.object, document, loader));
     expand::add(&parts?, &mut scene);
+    for rig in world.rig {
+        rig.add_to(&mut scene, document, loader)?;
+    }
+    if let Some(carousel) = world.carousel {
+        carousel.add_to(&mut scene, document, loader)?;
+    }
+    let hotspots = world.hotspot.iter().map(|table| hotspot::build(table, &scene, document));
+    scene.hotspots = hotspots.collect::<Result<_, _>>()?;
+    // Art with nothing in front of it is there to be read, so it keeps its natural size.
+    if scene.panorama.is_some() && scene.objects.is_empty() && world.camera.only_looks() {
+        scene.subject = Subject::Panorama;
+    }
 
     scene.start = world.camera.build(document, &scene)?;
     scene.start.glyphs = world.glyphs.map(|name| name.0);

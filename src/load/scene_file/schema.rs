@@ -5,8 +5,11 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::camera::CameraTable;
+use super::carousel::CarouselTable;
 use super::environment::{FogTable, GroundTable, LightTable, PanoramaTable, SkyTable};
+use super::hotspot::HotspotTable;
 use super::repeat::{Arch, Ring, Row};
+use super::rig::RigTable;
 use super::values::{Choice, Color, Name, Number, OneOrMore, Vector};
 use crate::scene::{GlyphSet, Shading, Shape};
 
@@ -25,6 +28,9 @@ pub struct World {
     pub fog: Option<FogTable>,
     pub light: Vec<LightTable>,
     pub object: Vec<Spanned<ObjectTable>>,
+    pub hotspot: Vec<Spanned<HotspotTable>>,
+    pub rig: Vec<RigTable>,
+    pub carousel: Option<CarouselTable>,
 }
 
 /// A key that may be left out, and that later checks can point at.

@@ -1,0 +1,36 @@
+//! Slow work, done while the interface stays alive.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+
+#[derive(Clone, Default)]
+pub enum Errands {
+    /// Work is done at once, for where nobody waits at a screen.
+    #[default]
+    Inline,
+    /// Work is done on a thread, which calls this when its result is ready.
+    Background(Arc<dyn Fn() + Send + Sync>),
+}
+
+/// A result to come. Dropping it drops the result.
+pub struct Errand<T>(Receiver<T>);
+
+impl Errands {
+    pub fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Errand<T> {
+        let (sender, receiver) = mpsc::sync_channel(1);
+        let deliver = move || sender.send(work()).is_ok();
+        match self.clone() {
+            Self::Inline => drop(deliver()),
+            Self::Background(wake) => drop(thread::spawn(move || deliver().then(|| wake()))),
+        }
+        Errand(receiver)
+    }
+}
+
+impl<T> Errand<T> {
+    /// The result, once.
+    pub fn take(&self) -> Option<T> {
+        self.0.try_recv().ok()
+    }
+}

@@ -1,0 +1,1 @@
+//! Where a carousel's items stand.

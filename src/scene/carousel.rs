@@ -1,0 +1,4 @@
+//! Items to choose among.
+
+#[derive(Clone, Debug, Default)]
+pub struct Carousel {}
