@@ -30,10 +30,8 @@ pub fn explorer(
         place(scene, showing, picture, capabilities),
         showing.look(capabilities.medium),
     );
-    explorer.notice = warnings.first().map(|first| match warnings.len() - 1 {
-        0 => first.brief(),
-        more => format!("{} (and {more} more)", first.brief()),
-    });
+    explorer.trail.adjustments = showing.adjustments();
+    explorer.warn(&warnings);
     Ok(explorer)
 }
 

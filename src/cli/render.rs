@@ -47,7 +47,7 @@ pub fn render(path: &Path, showing: &Showing, output: &Output) -> Result<()> {
     let bytes = match format {
         Format::Text => export::text(painter.paint(&shot, &style, Quality::Still)).into_bytes(),
         Format::Ansi => export::ansi(painter.paint(&shot, &style, Quality::Still)),
-        Format::Png => export::png(&shot, style.background).context("cannot make the PNG")?,
+        Format::Png => export::png(&shot, &style).context("cannot make the PNG")?,
     };
     write(output.file.as_deref(), &bytes)
 }

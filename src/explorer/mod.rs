@@ -5,21 +5,28 @@ mod gallery;
 mod held;
 mod input;
 pub mod keymap;
-
 mod place;
 mod pointer;
+mod puppetry;
+mod targets;
+mod trail;
 
-use glam::vec2;
+use glam::{Vec2, vec2};
 
+pub use errand::Errands;
 pub use input::{Button, Gesture, Input, Key, Phase};
-
 pub use place::Place;
+pub use targets::Target;
 
 use crate::camera::Viewport;
 use crate::glyph::{Look, Quality};
+use crate::load::Problem;
+use crate::motion::Viewpoint;
+use crate::scene::{Address, Wrapping};
 use held::HeldKeys;
-use keymap::Action;
+use keymap::{Action, Activity, Situation};
 use pointer::Pointer;
+use trail::{Loaded, Trail};
 
 /// Seconds without motion after which the picture is sharpened.
 const SETTLING: f32 = 0.12;
@@ -34,9 +41,11 @@ pub enum Request {
 /// Which panes the user wants.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Panes {
-    /// `None` leaves it to the terminal's width.
+    /// `None` leaves it to the terminal's width and to what is shown.
     pub sidebar: Option<bool>,
     pub help: bool,
+    /// That of the selected hotspot.
+    pub note: bool,
 }
 
 impl Panes {
@@ -50,9 +59,11 @@ impl Panes {
 pub struct Explorer {
     pub place: Place,
     pub look: Look,
-    pub panes: Panes,
+    pub errands: Errands,
+    pub trail: Trail,
     /// Shown in place of the hints until the next key.
     pub notice: Option<String>,
+    panes: Panes,
     terminal_width: u16,
     held: HeldKeys,
     pointer: Pointer,
@@ -66,8 +77,10 @@ impl Explorer {
         Self {
             place,
             look,
-            panes: Panes::default(),
+            errands: Errands::default(),
+            trail: Trail::default(),
             notice: None,
+            panes: Panes::default(),
             terminal_width: 0,
             held: HeldKeys::default(),
             pointer: Pointer::default(),
@@ -76,47 +89,110 @@ impl Explorer {
         }
     }
 
+    pub fn panes(&self) -> Panes {
+        let in_gallery = self.place.gallery.as_ref().map(|_| false);
+        Panes { sidebar: self.panes.sidebar.or(in_gallery), ..self.panes }
+    }
+
+    pub fn situation(&self) -> Situation {
+        let place = &self.place;
+        let activity = match place.gallery {
+            Some(_) => Activity::Browsing,
+            None if place.puppetry.is_holding() => Activity::Holding,
+            None => Activity::Moving(place.steering.mode),
+        };
+        let wrapping = place
+            .scene
+            .panorama
+            .as_ref()
+            .filter(|_| place.gallery.is_none())
+            .map(|wall| wall.wrapping);
+        Situation {
+            activity,
+            has_targets: place.gallery.is_none() && Target::all(&place.scene).next().is_some(),
+            has_selection: place.selection.is_some(),
+            has_wall: wrapping.is_some(),
+            has_strips: matches!(wrapping, Some(Wrapping::Strips { .. })),
+            can_go_back: self.panes.help || place.selection.is_some() || self.trail.can_go_back(),
+        }
+    }
+
+    /// From the picture's centre to the pointer, while that steers.
+    pub fn steering_offset(&self) -> Option<Vec2> {
+        self.pointer.steering_offset(&self.place)
+    }
+
     /// The picture lies in the terminal's top left corner.
     pub fn resize(&mut self, terminal_width: u16, cols: u16, rows: u16) {
         self.terminal_width = terminal_width;
         self.place.resize(Viewport { cols, rows, ..self.place.viewport });
+        self.tend_gallery(0.0);
     }
 
     pub fn update(&mut self, input: Input) -> Option<Request> {
         match input {
             Input::Key(key, Phase::Typed) => {
                 self.has_changed |= self.notice.take().is_some();
-                return self.act(keymap::action(key, self.place.steering.mode)?);
+                self.act(keymap::action(key, self.situation())?)
             }
             Input::Pointer(gesture, at) => {
-                let before = self.place.camera;
-                self.pointer.handle(gesture, vec2(at.x.into(), at.y.into()) + 0.5, &mut self.place);
-                if self.place.camera != before {
-                    self.stir();
-                }
+                self.point(gesture, vec2(at.x.into(), at.y.into()) + 0.5);
+                None
             }
         }
-        None
     }
 
     pub fn advance(&mut self, seconds: f32) {
-        let before = self.place.camera;
-        self.place.advance(self.held.advance(seconds), seconds);
-        if self.place.camera != before || self.place.moves_by_itself() {
+        let before = (self.place.camera, self.steering_offset());
+        self.pointer.advance(&mut self.place, seconds);
+        if self.place.advance(self.held.advance(seconds), seconds)
+            || (self.place.camera, self.steering_offset()) != before
+        {
             self.stir();
         } else if self.settling > 0.0 {
             self.settling -= seconds;
             self.has_changed |= self.settling <= 0.0;
         }
+        self.tend_gallery(seconds);
+    }
+
+    /// Takes in the results of errands.
+    pub fn refresh(&mut self) {
+        match self.trail.arrival() {
+            Some(Ok(Loaded { scene, warnings })) => {
+                let place = Place::new(scene, Viewpoint::default(), self.place.viewport);
+                let left = self.enter(place);
+                self.trail.leave(left);
+                self.warn(&warnings);
+            }
+            Some(Err(problem)) => self.warn(&[problem]),
+            None => {}
+        }
+        self.tend_gallery(0.0);
+    }
+
+    pub fn warn(&mut self, problems: &[Problem]) {
+        self.has_changed = true;
+        self.notice = problems.first().map(|first| match problems.len() - 1 {
+            0 => first.brief(),
+            more => format!("{} (and {more} more)", first.brief()),
+        });
     }
 
     /// Whether the passing of time can change anything.
     pub fn is_busy(&self) -> bool {
-        self.settling > 0.0 || self.held.is_active() || self.place.moves_by_itself()
+        self.settling > 0.0
+            || self.held.is_active()
+            || self.place.is_busy()
+            || self.pointer.is_busy(&self.place)
     }
 
     pub fn quality(&self) -> Quality {
-        if self.is_busy() { Quality::Moving } else { Quality::Still }
+        if self.settling > 0.0 || self.place.moves_by_itself() {
+            Quality::Moving
+        } else {
+            Quality::Still
+        }
     }
 
     /// Whether anything has changed since this was last asked.
@@ -128,24 +204,113 @@ impl Explorer {
         (self.settling, self.has_changed) = (SETTLING, true);
     }
 
+    fn tend_gallery(&mut self, seconds: f32) {
+        if let Place { gallery: Some(gallery), scene, viewport, .. } = &mut self.place {
+            self.has_changed |=
+                gallery.advance(scene, *viewport, &self.look, &self.errands, seconds);
+        }
+    }
+
+    /// Returns the place that is left.
+    fn enter(&mut self, place: Place) -> Place {
+        (self.held, self.pointer, self.panes.note) = Default::default();
+        std::mem::replace(&mut self.place, place)
+    }
+
+    fn open(&mut self, address: Option<Address>) {
+        if let Some(address) = address {
+            self.trail.open(address, &self.errands);
+            self.has_changed = true;
+            self.refresh();
+        }
+    }
+
+    fn point(&mut self, gesture: Gesture, at: Vec2) {
+        if let Place { gallery: Some(gallery), scene, viewport, .. } = &mut self.place {
+            let chosen = gallery.point(scene, *viewport, gesture, at);
+            return self.open(chosen);
+        }
+        let (camera, rest) = (
+            self.place.camera,
+            (self.place.selection, self.steering_offset(), self.situation().activity),
+        );
+        self.panes.note &= !matches!(gesture, Gesture::Press(_));
+        if self.pointer.handle(gesture, at, &mut self.place) {
+            self.activate();
+        }
+        self.has_changed |= gesture != Gesture::Move
+            || rest != (self.place.selection, self.steering_offset(), self.situation().activity);
+        if self.place.camera != camera {
+            self.stir();
+        }
+    }
+
+    fn activate(&mut self) {
+        let Place { scene, gallery, puppetry, selection, .. } = &mut self.place;
+        let address = match (gallery, *selection) {
+            (Some(gallery), _) => gallery.chosen(scene),
+            (None, Some(Target::Hotspot(index))) => {
+                let hotspot = &scene.hotspots[index];
+                // A note is read before its hotspot leads anywhere.
+                self.panes.note = !self.panes.note && !hotspot.note.is_empty();
+                hotspot.opens.clone().filter(|_| !self.panes.note)
+            }
+            (None, Some(Target::Point(point))) => {
+                if puppetry.is_holding() {
+                    puppetry.let_go()
+                } else {
+                    puppetry.grab(scene, point)
+                }
+                None
+            }
+            (None, None) => None,
+        };
+        self.open(address);
+    }
+
+    /// Undoes the latest thing that there is to undo.
+    fn go_back(&mut self) {
+        if self.panes.help {
+            self.panes.help = false;
+        } else if self.panes.note {
+            self.panes.note = false;
+        } else if self.place.selection.is_some() && !self.trail.is_opening() {
+            self.place.select(None);
+        } else if let Some(mut place) = self.trail.go_back() {
+            place.select(None);
+            self.enter(place);
+        }
+    }
+
     fn act(&mut self, action: Action) -> Option<Request> {
+        let place = &mut self.place;
         match action {
             Action::Push(control, way) => {
                 self.held.typed(control, way);
                 return None;
             }
-            Action::Reset => self.place.reset(),
-            Action::ShowFrom(view) => self.place.show_from(view),
-            Action::ToggleOrthographic => self.place.toggle_orthographic(),
-            Action::SpinOrPause => self.place.spin_or_pause(),
-            Action::NextMode => self.place.next_mode(),
-            Action::NextGlyphs => self.look.next_glyphs(&self.place.scene),
-            Action::NextColors => self.look.next_colors(&self.place.scene),
-            Action::ToggleSidebar => {
-                self.panes.sidebar = Some(!self.panes.has_sidebar(self.terminal_width))
+            Action::Browse(browse) => place.gallery.as_mut()?.browse(&mut place.scene, browse),
+            Action::Select(way) => {
+                place.select_next(way);
+                self.panes.note = false;
             }
-            Action::ToggleHelp => self.panes.help = !self.panes.help,
-            Action::Back => self.panes.help = false,
+            Action::Activate => self.activate(),
+            Action::Reset => place.reset(),
+            Action::ShowFrom(view) => place.show_from(view),
+            Action::ToggleOrthographic => place.toggle_orthographic(),
+            Action::SpinOrPause => place.spin_or_pause(),
+            Action::NextMode => place.next_mode(),
+            Action::TogglePointerSteering => place.steering.controls.follows_pointer ^= true,
+            Action::NextWrapping => place.scene.panorama.as_mut()?.wrapping.toggle(),
+            Action::Bend(way) => place.scene.panorama.as_mut()?.wrapping.bend(way),
+            Action::WidenStrips(way) => place.scene.panorama.as_mut()?.wrapping.widen(way),
+            Action::NextGlyphs => self.look.next_glyphs(&place.scene),
+            Action::NextColors => self.look.next_colors(&place.scene),
+            Action::ToggleSidebar => {
+                self.panes.sidebar = Some(!self.panes().has_sidebar(self.terminal_width))
+            }
+            Action::ToggleHelp => self.panes.help ^= true,
+            Action::Back => self.go_back(),
             Action::Suspend => return Some(Request::Suspend),
             Action::Quit => return Some(Request::Quit),
         }

@@ -2,16 +2,27 @@
 
 use glam::Vec2;
 
+use super::gallery::Gallery;
+use super::puppetry::Puppetry;
+use super::targets::Target;
 use crate::camera::{Camera, Projection, View, Viewport};
 use crate::motion::{Effort, StandardView, Steering, Turntable, Viewpoint};
 use crate::render::Shot;
 use crate::scene::{Bounds, Mode, Scene, Subject};
+
+/// The share of a glide that is left after a second.
+const GLIDE_EASING: f32 = 1e-4;
 
 pub struct Place {
     pub scene: Scene,
     pub camera: Camera,
     pub steering: Steering,
     pub viewport: Viewport,
+    pub selection: Option<Target>,
+    pub puppetry: Puppetry,
+    pub gallery: Option<Gallery>,
+    /// The degrees still to turn towards the selection.
+    glide: Vec2,
     viewpoint: Viewpoint,
     /// The camera that `viewpoint` gives in this viewport.
     home: Camera,
@@ -36,12 +47,17 @@ impl Place {
             viewport,
             viewpoint,
             home,
+            selection: None,
+            puppetry: Puppetry::new(&scene),
+            gallery: Gallery::new(&scene),
+            glide: Vec2::ZERO,
             turntable: None,
             time: 0.0,
             is_playing: scene.is_animated(),
             scene,
         };
         place.set_mode(place.steering.mode);
+        place.keep_art_in_view();
         place
     }
 
@@ -55,6 +71,7 @@ impl Place {
             return;
         }
         let old = std::mem::replace(&mut self.home, self.viewpoint.camera(&self.scene, viewport));
+        self.keep_art_in_view();
         let slope = |camera: Camera| (camera.fov.to_radians() / 2.0).tan();
         if self.camera == old {
             self.camera = self.home;
@@ -68,13 +85,44 @@ impl Place {
         }
     }
 
-    pub fn advance(&mut self, effort: Effort, seconds: f32) {
-        self.steering.push(&mut self.camera, effort);
+    /// Returns whether anything but the camera moved.
+    pub fn advance(&mut self, effort: Effort, seconds: f32) -> bool {
+        if self.puppetry.is_holding() {
+            self.puppetry.push(&self.scene, &View::new(self.camera, self.viewport), effort);
+        } else {
+            self.steering.push(&mut self.camera, effort);
+        }
+        if self.glide != Vec2::ZERO {
+            let left = Some(self.glide * GLIDE_EASING.powf(seconds))
+                .filter(|left| left.length() > 0.2)
+                .unwrap_or_default();
+            self.steering.turn(&mut self.camera, std::mem::replace(&mut self.glide, left) - left);
+        }
         if let Some(turntable) = &mut self.turntable {
             turntable.advance(&self.steering, &mut self.camera, seconds);
         }
         if self.is_playing {
             self.time += f64::from(seconds);
+        }
+        self.puppetry.advance(&mut self.scene, seconds) || self.is_playing
+    }
+
+    /// Whether the passing of time can change anything.
+    pub fn is_busy(&self) -> bool {
+        let is_browsing = self.gallery.as_ref().is_some_and(|gallery| gallery.is_busy(&self.scene));
+        self.moves_by_itself() || self.glide != Vec2::ZERO || self.puppetry.is_busy() || is_browsing
+    }
+
+    pub fn select(&mut self, target: Option<Target>) {
+        self.selection = target;
+        self.puppetry.let_go();
+    }
+
+    /// Turns towards it if it is out of view.
+    pub fn select_next(&mut self, way: i8) {
+        self.select(Target::next(&self.scene, self.selection, way));
+        if let Some(target) = self.selection.filter(|_| self.steering.mode != Mode::Orbit) {
+            self.glide = target.turn_needed(&self.shot());
         }
     }
 
@@ -137,6 +185,22 @@ impl Place {
         if mode == Mode::Orbit && self.camera.distance == 0.0 {
             self.camera.set_pivot_distance(self.steering.controls.speed * 2.0);
         }
+    }
+
+    /// Stops the camera where the edge of art that is shown alone reaches the picture's centre.
+    fn keep_art_in_view(&mut self) {
+        let Some(panorama) =
+            self.scene.panorama.as_ref().filter(|_| self.scene.subject == Subject::Panorama)
+        else {
+            return;
+        };
+        let hanging = panorama.hanging(&self.scene, self.viewport);
+        let size = Vec2::new(panorama.art.width() as f32, panorama.art.height() as f32);
+        let [first, last] = [Vec2::ZERO, size].map(|corner| panorama.angles_of(corner, hanging));
+        let (controls, authored) =
+            (&mut self.steering.controls, &self.scene.start.controls.pitch_limits);
+        controls.pitch_limits = last.y.max(*authored.start())..=first.y.min(*authored.end());
+        controls.yaw_limits = hanging.flat.map(|_| first.x..=last.x);
     }
 
     /// A camera that was zoomed in, or given an eye, is where the user wants it.

@@ -4,17 +4,14 @@ use std::io::Cursor;
 
 use image::{ImageFormat, ImageResult, RgbImage};
 
-use crate::color::Rgb;
+use crate::color::{ColorDepth, Rgb};
 use crate::font::{self, HEIGHT, WIDTH};
-use crate::render::{Density, Renderer, Settings, Shot, Strokes};
+use crate::glyph::Style;
+use crate::render::{Density, Renderer, Shot, Strokes};
 
-pub fn png(shot: &Shot, background: Rgb) -> ImageResult<Vec<u8>> {
-    let settings = Settings {
-        density: Density::new(WIDTH, HEIGHT),
-        strokes: Strokes::Samples,
-        background,
-        has_atmosphere: true,
-    };
+pub fn png(shot: &Shot, style: &Style) -> ImageResult<Vec<u8>> {
+    let settings = Style { colors: ColorDepth::True, ..*style }
+        .settings(Density::new(WIDTH, HEIGHT), Strokes::Samples);
     let mut renderer = Renderer::default();
     let picture = renderer.render(shot, &settings, &mut |_| ());
     let (grid, paints) = (picture.samples.grid, &picture.samples.paints);

@@ -38,7 +38,13 @@ impl Look {
         } else {
             self.medium.background
         };
-        Style { glyphs, colors, background, terminal: self.medium.background }
+        Style {
+            glyphs,
+            colors,
+            background,
+            terminal: self.medium.background,
+            is_plain: self.is_plain,
+        }
     }
 
     /// Whether borders and the like have to be plain ASCII.

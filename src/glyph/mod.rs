@@ -15,7 +15,7 @@ pub use look::{Look, Medium};
 pub use painter::{Painter, Quality};
 
 use crate::color::{ColorDepth, Rgb};
-use crate::render::{Density, Picture, Samples, Strokes};
+use crate::render::{Density, Picture, Samples, Settings, Strokes};
 use crate::scene::GlyphSet;
 
 /// How a picture is turned into cells.
@@ -27,6 +27,8 @@ pub struct Style {
     pub background: Rgb,
     /// The terminal's own background, which is left unpainted.
     pub terminal: Rgb,
+    /// Only the content: no guides or markers.
+    pub is_plain: bool,
 }
 
 /// What a glyph set needs of the renderer, and how it chooses.
@@ -46,6 +48,17 @@ fn method(glyphs: GlyphSet) -> Method {
 }
 
 impl Style {
+    /// What the renderer needs to know of it.
+    pub fn settings(&self, density: Density, strokes: Strokes) -> Settings {
+        let Self { background, is_plain, .. } = *self;
+        Settings {
+            density,
+            strokes,
+            background,
+            has_atmosphere: self.colors != ColorDepth::Ansi16,
+            is_plain,
+        }
+    }
     /// The colour for a cell's background.
     fn behind(&self, color: Rgb) -> Color {
         // The true background is known only roughly, so what is close to it is left to it.

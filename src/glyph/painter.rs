@@ -1,8 +1,8 @@
 //! The whole way from a scene to cells.
 
 use super::{Frame, Style, method, overlay};
-use crate::color::ColorDepth;
-use crate::render::{Counts, Renderer, Settings, Shot, Stage};
+
+use crate::render::{Counts, Renderer, Shot, Stage};
 
 /// How much work a frame deserves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,12 +36,7 @@ impl Painter {
     ) -> &Frame {
         let method = method(style.glyphs);
         let density = method.densities[quality as usize];
-        let settings = Settings {
-            density,
-            strokes: method.strokes,
-            background: style.background,
-            has_atmosphere: style.colors != ColorDepth::Ansi16,
-        };
+        let settings = style.settings(density, method.strokes);
         let picture = self.renderer.render(shot, &settings, finished);
         self.counts = picture.counts;
         self.frame.resize(shot.view.viewport.cols, shot.view.viewport.rows);

@@ -1,6 +1,6 @@
 //! Moving the camera: orbiting, walking, flying and looking around.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, RangeInclusive};
 
 use glam::{Vec2, Vec3, vec2};
 
@@ -100,11 +100,13 @@ impl Steering {
     /// By degrees of yaw and pitch: around the pivot in an orbit, else on the spot.
     pub fn turn(&self, camera: &mut Camera, degrees: Vec2) {
         let eye = camera.eye();
-        let limits = &self.controls.pitch_limits;
-        camera.yaw = wrap_degrees(camera.yaw + degrees.x);
-        // A pitch that was asked for beyond the limits may come back, but does not jump.
-        camera.pitch = (camera.pitch + degrees.y)
-            .clamp(limits.start().min(camera.pitch), limits.end().max(camera.pitch));
+        let yaw = camera.yaw + degrees.x;
+        camera.yaw = self
+            .controls
+            .yaw_limits
+            .as_ref()
+            .map_or(wrap_degrees(yaw), |limits| limited(camera.yaw, yaw, limits));
+        camera.pitch = limited(camera.pitch, camera.pitch + degrees.y, &self.controls.pitch_limits);
         if self.mode != Mode::Orbit && camera.distance > 0.0 {
             camera.set_eye(eye);
         }
@@ -119,9 +121,8 @@ impl Steering {
         if self.mode == Mode::Orbit {
             camera.distance = (camera.distance * factor).clamp(self.reach * 1e-4, self.reach * 1e3);
         } else {
-            let limits = &self.controls.fov_limits;
             let fov = 2.0 * ((camera.fov.to_radians() / 2.0).tan() * factor).atan().to_degrees();
-            camera.fov = fov.clamp(limits.start().min(camera.fov), limits.end().max(camera.fov));
+            camera.fov = limited(camera.fov, fov, &self.controls.fov_limits);
         }
     }
 
@@ -137,6 +138,11 @@ impl Steering {
             }
             _ => angles(from) - angles(to),
         };
+        self.turn_in_picture(camera, degrees);
+    }
+
+    /// By degrees towards the picture's right and towards its bottom, however the camera rolls.
+    pub fn turn_in_picture(&self, camera: &mut Camera, degrees: Vec2) {
         let level = Vec2::from_angle(camera.roll.to_radians()).rotate(degrees);
         self.turn(camera, vec2(level.x, -level.y));
     }
@@ -146,6 +152,11 @@ impl Steering {
         let view = View::new(*camera, viewport);
         camera.pivot += view.ray(from).at(camera.distance) - view.ray(to).at(camera.distance);
     }
+}
+
+/// An angle that was asked for beyond its limits may come back within them, but does not jump.
+fn limited(old: f32, new: f32, limits: &RangeInclusive<f32>) -> f32 {
+    new.clamp(limits.start().min(old), limits.end().max(old))
 }
 
 #[cfg(test)]

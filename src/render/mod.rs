@@ -9,28 +9,30 @@ mod cull;
 mod figures;
 mod floor;
 mod ground;
+mod hotspots;
 mod lines;
 mod marks;
+mod overlay;
 mod raster;
 mod samples;
 mod shade;
 mod stroke;
 mod wall;
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 
+pub use hotspots::Marker;
 pub use marks::Marks;
 pub use samples::{Density, Samples};
 
 use crate::camera::View;
 use crate::color::Rgb;
-use crate::scene::{Content, Scene};
+use crate::scene::Scene;
 use cull::Draw;
 use marks::Pen;
 use raster::{Batch, Rasterizer};
 use samples::Grid;
 use shade::Lighting;
-use wall::WallPainter;
 
 /// What to draw: a scene, seen through a view at a moment.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +61,8 @@ pub struct Settings {
     pub background: Rgb,
     /// Whether sky and ground are painted. A few harsh colours would only hide the rest.
     pub has_atmosphere: bool,
+    /// Only the content: no guides or markers.
+    pub is_plain: bool,
 }
 
 /// Which layer thin lines are drawn in.
@@ -114,7 +118,6 @@ pub struct Renderer {
     draws: Vec<Draw>,
     rasterizer: Rasterizer,
     lighting: Lighting,
-    wall: WallPainter,
 }
 
 impl Renderer {
@@ -125,7 +128,7 @@ impl Renderer {
         settings: &Settings,
         finished: &mut dyn FnMut(Stage),
     ) -> &Picture {
-        let Picture { samples, counts, .. } = &mut self.picture;
+        let Picture { samples, marks, counts } = &mut self.picture;
         samples.grid =
             Grid::new(shot.view.viewport.cols, shot.view.viewport.rows, settings.density);
 
@@ -153,48 +156,9 @@ impl Renderer {
         counts.shaded = shade::shade(shot, settings, &self.draws, &self.lighting, samples);
         finished(Stage::Shade);
 
-        self.write_marks(shot, settings.strokes);
+        marks.clear(shot.view.viewport.cols, shot.view.viewport.rows);
+        counts.objects += overlay::draw(shot, settings, &self.poses, &mut Pen { marks, samples });
         finished(Stage::Art);
         &self.picture
-    }
-
-    fn write_marks(&mut self, shot: &Shot, strokes: Strokes) {
-        let Picture { samples, marks, counts } = &mut self.picture;
-        marks.clear(shot.view.viewport.cols, shot.view.viewport.rows);
-        let pen = &mut Pen { marks, samples };
-        if let Some(ground) = &shot.scene.ground {
-            ground::draw_ground(shot, strokes, pen, ground);
-        }
-        if let Some(panorama) = &shot.scene.panorama {
-            self.wall.draw(shot, pen, panorama);
-        }
-        for object in &shot.scene.objects {
-            let pose = self.poses[object.node.0];
-            let place = Vec3::from(pose.translation);
-            let is_drawn = match &object.content {
-                Content::Mesh { .. } => false,
-                Content::Sprite { sprite, height, color } => figures::draw_sprite(
-                    shot,
-                    pen,
-                    sprite,
-                    place,
-                    height * pose.y_axis.length(),
-                    *color,
-                ),
-                Content::Label { text, color } => {
-                    figures::draw_label(shot, pen, text, place, *color)
-                }
-                Content::Line { points, color } => {
-                    points.windows(2).fold(false, |is_drawn, ends| {
-                        let ends = [ends[0], ends[1]].map(|end| pose.transform_point3(end));
-                        is_drawn | lines::draw_line(shot, strokes, pen, ends, *color)
-                    })
-                }
-            };
-            counts.objects += usize::from(is_drawn);
-        }
-        if let Some(carousel) = &shot.scene.carousel {
-            counts.objects += cards::draw_cards(shot, pen, carousel);
-        }
     }
 }

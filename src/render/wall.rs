@@ -11,79 +11,145 @@ use super::marks::Pen;
 use crate::camera::{View, bearing, wrap_degrees};
 use crate::scene::{Panorama, Wrapping};
 
-/// Keeps its table of strips from frame to frame.
-#[derive(Debug, Default)]
-pub struct WallPainter {
-    strips: Vec<Strip>,
+/// A panorama as it hangs in one view.
+pub struct Wall<'a> {
+    view: &'a View,
+    panorama: &'a Panorama,
+    /// The place in the art that lies on the horizon straight ahead.
+    ahead: Vec2,
+    /// The size of one of the art's cells there.
+    scale: Vec2,
+    /// Up to half a cell, so that at the centre the art's cells land on the picture's.
+    nudge: Vec2,
+    form: Form,
 }
 
-impl WallPainter {
-    pub fn draw(&mut self, shot: &Shot, pen: &mut Pen, panorama: &Panorama) {
-        let (view, art) = (&shot.view, &*panorama.art);
+#[expect(clippy::large_enum_variant, reason = "boxing would allocate in every frame")]
+enum Form {
+    Picture(Flat),
+    /// Projected as the objects are, and so in lock with them.
+    Cylinder,
+    Strips(Strips),
+}
+
+impl<'a> Wall<'a> {
+    pub fn new(shot: &'a Shot, panorama: &'a Panorama) -> Self {
+        let view = &shot.view;
         let hanging = panorama.hanging(shot.scene, view.viewport);
         let scale = hanging.cell * view.focal;
-        let ahead = vec2(art.width() as f32 / 2.0, panorama.horizon);
+        let middle = vec2(panorama.art.width() as f32 / 2.0, panorama.horizon);
         let (yaw, pitch) = (wrap_degrees(view.camera.yaw), view.camera.pitch);
-        // What lies below the horizon is under the ground.
-        let last_row =
-            if shot.scene.ground.is_some() { panorama.horizon.ceil() as i32 } else { i32::MAX };
-        let sheet = |columns, rows: Range<i32>| Sheet {
-            art,
-            columns,
-            rows: rows.start.max(0)..rows.end.min(last_row).min(art.height() as i32),
-            wraps: hanging.flat.is_none(),
-            ink: Ink::farthest(panorama.color),
+
+        let ahead = middle + vec2(yaw.to_radians() / hanging.cell.x, 0.0);
+        let boundary = horizon(view) + (ahead.round() - ahead) * scale;
+        let form = match (hanging.flat, panorama.wrapping) {
+            (Some(per_degree), _) => {
+                let corner = view.centre() - (middle + vec2(yaw, -pitch) * per_degree) * scale.x;
+                Form::Picture(Flat { corner: (corner + ROUNDING).round(), scale: scale.x })
+            }
+            (None, Wrapping::Cylinder) => Form::Cylinder,
+            (None, Wrapping::Strips { curvature, strip_width }) => {
+                Form::Strips(Strips::new(view, curvature, strip_width))
+            }
         };
+        Self { view, panorama, ahead, scale, nudge: (boundary + ROUNDING).round() - boundary, form }
+    }
 
-        if let Some(per_degree) = hanging.flat {
-            let corner =
-                (view.centre() - (ahead + vec2(yaw, -pitch) * per_degree) * scale.x).round();
-            let (first, last) = (-corner / scale.x, (view.viewport.size() - corner) / scale.x);
-            let columns = span(first.x.max(0.0), last.x.min(art.width() as f32));
-            return sheet(columns, span(first.y, last.y))
-                .draw(pen, &Flat { corner, scale: scale.x });
-        }
+    pub fn draw(&self, pen: &mut Pen, stands_on_ground: bool) {
+        let Panorama { art, color, horizon, .. } = self.panorama;
+        let last_row = if stands_on_ground { horizon.ceil() as i32 } else { i32::MAX };
+        let (first, last) = self.visible();
+        let rows = span(first.y, last.y);
+        let sheet = Sheet {
+            art,
+            columns: span(first.x, last.x),
+            rows: rows.start.max(0)..rows.end.min(last_row).min(art.height() as i32),
+            wraps: !matches!(self.form, Form::Picture(_)),
+            ink: Ink::farthest(*color),
+        };
+        sheet.draw(pen, self);
+    }
 
-        let ahead = ahead + vec2(yaw.to_radians() / hanging.cell.x, 0.0);
-        // The wall is nudged by up to half a cell, so that at the centre cells land on cells.
-        let horizon =
-            view.centre() + vec2(0.0, view.focal.y * pitch.clamp(-89.0, 89.0).to_radians().tan());
-        let boundary = horizon + (ahead.round() - ahead) * scale;
-        let nudge = boundary.round() - boundary;
-        match panorama.wrapping {
-            Wrapping::Cylinder => {
-                let cylinder = Cylinder { view, cell: hanging.cell, ahead, nudge };
-                let (columns, rows) = cylinder.visible();
-                sheet(columns, rows).draw(pen, &cylinder);
+    /// Where a place in the art shows, in whichever of its repeats is nearest the picture's middle.
+    pub fn locate(&self, in_art: Vec2) -> Option<Vec2> {
+        let width = self.panorama.art.width() as f32;
+        let repeat = if matches!(self.form, Form::Picture(_)) {
+            0.0
+        } else {
+            ((self.ahead.x - in_art.x) / width).round()
+        };
+        self.place(in_art + Vec2::X * repeat * width)
+    }
+
+    /// The corners of the part of the art that may be in view.
+    fn visible(&self) -> (Vec2, Vec2) {
+        let view = self.view;
+        match &self.form {
+            Form::Picture(Flat { corner, scale }) => {
+                let size =
+                    vec2(self.panorama.art.width() as f32, self.panorama.art.height() as f32);
+                (
+                    (-corner / scale).max(Vec2::ZERO),
+                    ((view.viewport.size() - corner) / scale).min(size),
+                )
             }
-            Wrapping::Strips { curvature, strip_width } => {
-                let reach = view.centre().x.hypot(view.centre().y / view.viewport.cell_aspect);
-                let source = self.lay_strips(view, reach, curvature, strip_width.max(1).into());
-                let strips =
-                    Strips { view, strips: &self.strips, scale, ahead, horizon: horizon + nudge };
-                let half = vec2(
-                    source,
-                    reach * view.viewport.cell_aspect + (horizon.y - view.centre().y).abs(),
-                ) / scale;
-                let (first, last) = (ahead - half, ahead + half);
-                sheet(span(first.x, last.x), span(first.y, last.y)).draw(pen, &strips);
+            Form::Strips(strips) => {
+                let rows = reach(view) * view.viewport.cell_aspect
+                    + (horizon(view).y - view.centre().y).abs();
+                let half = vec2(strips.starts[strips.count], rows) / self.scale;
+                (self.ahead - half, self.ahead + half)
+            }
+            Form::Cylinder => {
+                let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+                for point in 0..25 {
+                    let at =
+                        vec2((point % 5) as f32, (point / 5) as f32) / 4.0 * view.viewport.size();
+                    let (yaw, pitch) = bearing(view.direction(at));
+                    let seen = vec2(
+                        wrap_degrees(yaw - view.camera.yaw).to_radians(),
+                        -pitch.to_radians().tan(),
+                    );
+                    (low, high) = (low.min(seen), high.max(seen));
+                }
+                let turn = Some(high.x.max(-low.x)).filter(|&turn| turn < PI / 2.0).unwrap_or(PI);
+                let in_art = |seen: Vec2| self.ahead + seen * view.focal / self.scale;
+                (in_art(low.with_x(-turn)) - Vec2::Y, in_art(high.with_x(turn)) + Vec2::Y)
             }
         }
     }
+}
 
-    /// Lays strips from the middle out to `reach` columns, and returns how much source they show.
-    fn lay_strips(&mut self, view: &View, reach: f32, curvature: f32, width: f32) -> f32 {
-        let height = view.viewport.size().y / view.viewport.cell_aspect;
-        let mut source = 0.0;
-        self.strips.clear();
-        for index in 0..=(reach / width) as u32 {
-            let screen = index as f32 * width;
-            let magnification = Wrapping::magnification(curvature, screen + width / 2.0, height);
-            self.strips.push(Strip { screen, source, magnification });
-            source += width / magnification;
+impl Surface for Wall<'_> {
+    fn place(&self, in_art: Vec2) -> Option<Vec2> {
+        let (view, offset) = (self.view, (in_art - self.ahead) * self.scale);
+        match &self.form {
+            Form::Picture(flat) => flat.place(in_art),
+            Form::Cylinder => {
+                let offset = offset / view.focal;
+                let (sin, cos) = (view.camera.yaw.to_radians() + offset.x).sin_cos();
+                Some(view.project_direction(vec3(sin, -offset.y, -cos))? + self.nudge)
+            }
+            Form::Strips(strips) => {
+                let level = horizon(view) + self.nudge + strips.magnify(offset) - view.centre();
+                let roll = Vec2::from_angle(-view.camera.roll.to_radians());
+                Some(view.centre() + roll.rotate(level / view.focal) * view.focal)
+            }
         }
-        source
     }
+}
+
+/// Keeps an exact half from being rounded up in one frame and down in the next.
+const ROUNDING: f32 = -1e-2;
+
+/// Where the horizon straight ahead lies before the camera rolls.
+fn horizon(view: &View) -> Vec2 {
+    view.centre()
+        + vec2(0.0, view.focal.y * view.camera.pitch.clamp(-89.0, 89.0).to_radians().tan())
+}
+
+/// The columns from the picture's middle to its corners.
+fn reach(view: &View) -> f32 {
+    view.centre().x.hypot(view.centre().y / view.viewport.cell_aspect)
 }
 
 /// The whole cells that reach from `first` to `last`, with one to spare at each end.
@@ -91,71 +157,36 @@ fn span(first: f32, last: f32) -> Range<i32> {
     (first.floor() as i32).saturating_sub(1)..(last.ceil() as i32).saturating_add(1)
 }
 
-/// Projected as the objects are, and so in lock with them.
-struct Cylinder<'a> {
-    view: &'a View,
-    cell: Vec2,
-    /// The place in the art that lies on the horizon straight ahead.
-    ahead: Vec2,
-    nudge: Vec2,
+/// Upright strips from the middle of the picture outwards, each magnified by its own amount.
+struct Strips {
+    width: f32,
+    count: usize,
+    /// How many columns of the unmagnified source lie before each.
+    starts: [f32; Self::MOST + 1],
+    magnifications: [f32; Self::MOST],
 }
 
-impl Cylinder<'_> {
-    fn visible(&self) -> (Range<i32>, Range<i32>) {
-        let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-        for point in 0..25 {
-            let at = vec2((point % 5) as f32, (point / 5) as f32) / 4.0 * self.view.viewport.size();
-            let (yaw, pitch) = bearing(self.view.direction(at));
-            let seen = vec2(
-                wrap_degrees(yaw - self.view.camera.yaw).to_radians(),
-                -pitch.to_radians().tan(),
-            );
-            (low, high) = (low.min(seen), high.max(seen));
+impl Strips {
+    const MOST: usize = 192;
+
+    fn new(view: &View, curvature: f32, width: u16) -> Self {
+        let height = view.viewport.size().y / view.viewport.cell_aspect;
+        let width = f32::from(width.max(1)).max(reach(view) / Self::MOST as f32);
+        let count = ((reach(view) / width).ceil() as usize).clamp(1, Self::MOST);
+        let mut strips = Self { width, count, starts: [0.0; _], magnifications: [1.0; _] };
+        for index in 0..count {
+            let magnification =
+                Wrapping::magnification(curvature, (index as f32 + 0.5) * width, height);
+            strips.magnifications[index] = magnification;
+            strips.starts[index + 1] = strips.starts[index] + width / magnification;
         }
-        let turn = high.x.max(-low.x);
-        let turn = if turn > PI / 2.0 { PI } else { turn };
-        let (first, last) = (
-            self.ahead + low.with_x(-turn) / self.cell,
-            self.ahead + high.with_x(turn) / self.cell,
-        );
-        (span(first.x, last.x), span(first.y - 1.0, last.y + 1.0))
+        strips
     }
-}
 
-impl Surface for Cylinder<'_> {
-    fn place(&self, in_art: Vec2) -> Option<Vec2> {
-        let offset = (in_art - self.ahead) * self.cell;
-        let (sin, cos) = (self.view.camera.yaw.to_radians() + offset.x).sin_cos();
-        Some(self.view.project_direction(vec3(sin, -offset.y, -cos))? + self.nudge)
-    }
-}
-
-/// Where a strip starts, in columns from the middle, on the screen and before it is magnified.
-#[derive(Clone, Copy, Debug)]
-struct Strip {
-    screen: f32,
-    source: f32,
-    magnification: f32,
-}
-
-struct Strips<'a> {
-    view: &'a View,
-    strips: &'a [Strip],
-    scale: Vec2,
-    ahead: Vec2,
-    /// Where `ahead` lands before the camera rolls.
-    horizon: Vec2,
-}
-
-impl Surface for Strips<'_> {
-    fn place(&self, in_art: Vec2) -> Option<Vec2> {
-        let offset = (in_art - self.ahead) * self.scale;
-        let strip = self.strips
-            [self.strips.partition_point(|strip| strip.source <= offset.x.abs()).checked_sub(1)?];
-        let x = strip.screen + (offset.x.abs() - strip.source) * strip.magnification;
-        let level = self.horizon + vec2(x.copysign(offset.x), offset.y * strip.magnification)
-            - self.view.centre();
-        let roll = Vec2::from_angle(-self.view.camera.roll.to_radians());
-        Some(self.view.centre() + roll.rotate(level / self.view.focal) * self.view.focal)
+    fn magnify(&self, offset: Vec2) -> Vec2 {
+        let index = self.starts[1..self.count].partition_point(|&start| start <= offset.x.abs());
+        let magnification = self.magnifications[index];
+        let x = index as f32 * self.width + (offset.x.abs() - self.starts[index]) * magnification;
+        vec2(x.copysign(offset.x), offset.y * magnification)
     }
 }

@@ -14,6 +14,13 @@ pub struct Hotspot {
     pub opens: Option<Address>,
 }
 
+impl Hotspot {
+    /// What marks it.
+    pub fn sign(&self) -> &'static str {
+        if self.opens.is_some() { "(>)" } else { "(?)" }
+    }
+}
+
 /// What a hotspot is fixed to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Anchor {

@@ -40,6 +40,30 @@ impl Wrapping {
     pub const CURVATURES: std::ops::RangeInclusive<f32> = 1.0..=180.0;
     pub const USUAL_STRIP_WIDTH: u16 = 2;
 
+    pub fn toggle(&mut self) {
+        *self = match self {
+            Self::Cylinder => Self::Strips {
+                curvature: Self::NATURAL_CURVATURE,
+                strip_width: Self::USUAL_STRIP_WIDTH,
+            },
+            Self::Strips { .. } => Self::Cylinder,
+        };
+    }
+
+    /// To the next multiple of ten, up or down.
+    pub fn bend(&mut self, way: i8) {
+        if let Self::Strips { curvature, .. } = self {
+            let next = ((*curvature / 10.0).round() + f32::from(way)) * 10.0;
+            *curvature = next.clamp(*Self::CURVATURES.start(), *Self::CURVATURES.end());
+        }
+    }
+
+    pub fn widen(&mut self, way: i8) {
+        if let Self::Strips { strip_width, .. } = self {
+            *strip_width = strip_width.saturating_add_signed(way.into()).clamp(1, 1000);
+        }
+    }
+
     /// How much [`Self::Strips`] enlarges the strip whose centre is `x` from the middle of a view
     /// `height` high.
     pub fn magnification(curvature: f32, x: f32, height: f32) -> f32 {
@@ -69,6 +93,15 @@ pub struct Hanging {
 const KEEPS_ITS_ROWS: std::ops::Range<f32> = 0.72..1.5;
 
 impl Panorama {
+    /// The yaw and pitch that put a place in the art at the picture's centre.
+    pub fn angles_of(&self, in_art: Vec2, hanging: Hanging) -> Vec2 {
+        let offset = vec2(in_art.x - self.art.width() as f32 / 2.0, self.horizon - in_art.y);
+        match hanging.flat {
+            Some(per_degree) => offset / per_degree,
+            None => vec2(offset.x * hanging.cell.x, (offset.y * hanging.cell.y).atan())
+                .map(f32::to_degrees),
+        }
+    }
     pub fn hanging(&self, scene: &Scene, viewport: Viewport) -> Hanging {
         let size = vec2(self.art.width() as f32, self.art.height() as f32).max(Vec2::ONE);
         let (fov, cols) = (scene.start.camera.fov, viewport.size().x.max(1.0));

@@ -58,6 +58,10 @@ pub struct Controls {
     pub turn_speed: f32,
     pub pitch_limits: RangeInclusive<f32>,
     pub fov_limits: RangeInclusive<f32>,
+    /// `None` lets it go all the way round.
+    pub yaw_limits: Option<RangeInclusive<f32>>,
+    /// Whether the camera turns towards the pointer with no button held.
+    pub follows_pointer: bool,
 }
 
 impl Default for Controls {
@@ -67,6 +71,8 @@ impl Default for Controls {
             turn_speed: 1.5_f32.to_degrees(),
             pitch_limits: -90.0..=90.0,
             fov_limits: 5.0..=140.0,
+            yaw_limits: None,
+            follows_pointer: false,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Everything that wakes the program, on one channel.
 
 use std::io;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::Sender;
 use std::thread;
 
 use crossterm::event::{
@@ -15,12 +15,13 @@ use crate::explorer::{Button, Gesture, Input, Key, Phase};
 pub enum Event {
     Input(Input),
     Resized,
+    /// An errand has ended.
+    Woken,
     /// The terminal cannot be read any more.
     Failed(io::Error),
 }
 
-pub fn listen() -> Receiver<Event> {
-    let (sender, receiver) = mpsc::channel();
+pub fn listen(sender: Sender<Event>) {
     thread::spawn(move || {
         loop {
             let event = event::read().map_or_else(|error| Some(Event::Failed(error)), translate);
@@ -31,7 +32,6 @@ pub fn listen() -> Receiver<Event> {
             }
         }
     });
-    receiver
 }
 
 fn translate(event: event::Event) -> Option<Event> {

@@ -8,7 +8,7 @@ use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 
 /// The alternate screen, no cursor, no wrapping, and mouse drags in the SGR form.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h";
-const LEAVE: &str = "\x1b[m\x1b[?1006l\x1b[?1002l\x1b[?7h\x1b[?25h\x1b[?1049l";
+const LEAVE: &str = "\x1b[m\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?7h\x1b[?25h\x1b[?1049l";
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -38,6 +38,11 @@ impl Drop for Takeover {
     fn drop(&mut self) {
         restore();
     }
+}
+
+/// Asks for every movement of the pointer, or only for drags.
+pub fn track_pointer(always: bool) -> &'static [u8] {
+    if always { b"\x1b[?1003h" } else { b"\x1b[?1003l\x1b[?1002h" }
 }
 
 pub fn send(bytes: &[u8]) -> io::Result<()> {

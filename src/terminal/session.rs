@@ -1,7 +1,8 @@
 //! The loop: wait, take all the input there is, let time pass, and draw if anything changed.
 
 use std::io;
-use std::sync::mpsc::Receiver;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use ratatui::buffer::Buffer;
@@ -9,9 +10,9 @@ use ratatui::layout::{Rect, Size};
 
 use super::encoder::Encoder;
 use super::events::{self, Event};
-use super::modes::{Takeover, send};
+use super::modes::{Takeover, send, track_pointer};
 use crate::camera::Viewport;
-use crate::explorer::{Explorer, Request};
+use crate::explorer::{Errands, Explorer, Request};
 use crate::ui::{Meter, Screen};
 
 const FRAME: Duration = Duration::from_micros(33_333);
@@ -20,6 +21,8 @@ const FRAME: Duration = Duration::from_micros(33_333);
 pub struct Session {
     takeover: Option<Takeover>,
     events: Receiver<Event>,
+    waker: Sender<Event>,
+    tracks_pointer: bool,
     screen: Screen,
     buffer: Buffer,
     encoder: Encoder,
@@ -35,9 +38,14 @@ impl Meter for Instant {
 
 impl Session {
     pub fn open() -> io::Result<Self> {
+        let takeover = Some(Takeover::begin()?);
+        let (waker, events) = mpsc::channel();
+        events::listen(waker.clone());
         Ok(Self {
-            takeover: Some(Takeover::begin()?),
-            events: events::listen(),
+            takeover,
+            events,
+            waker,
+            tracks_pointer: false,
             screen: Screen::default(),
             buffer: Buffer::empty(Rect::from((Default::default(), Self::size()))),
             encoder: Encoder::default(),
@@ -54,6 +62,8 @@ impl Session {
     pub fn run(mut self, explorer: &mut Explorer) -> io::Result<()> {
         let (mut last_tick, mut next_frame) = (Instant::now(), Instant::now());
         let mut is_stale = true;
+        let waker = self.waker.clone();
+        explorer.errands = Errands::Background(Arc::new(move || drop(waker.send(Event::Woken))));
         loop {
             let was_busy = explorer.is_busy();
             let first = if was_busy || is_stale {
@@ -73,6 +83,7 @@ impl Session {
                         None => {}
                     },
                     Event::Resized => is_stale |= self.start_afresh(),
+                    Event::Woken => explorer.refresh(),
                     Event::Failed(error) => return Err(error),
                 }
                 waiting = self.events.try_recv().ok();
@@ -95,6 +106,10 @@ impl Session {
     fn draw(&mut self, explorer: &mut Explorer) -> io::Result<()> {
         self.screen.draw(explorer, &mut Instant::now(), &mut self.buffer);
         self.bytes.clear();
+        if explorer.place.steering.controls.follows_pointer != self.tracks_pointer {
+            self.tracks_pointer ^= true;
+            self.bytes.extend(track_pointer(self.tracks_pointer));
+        }
         self.encoder.encode(&self.buffer, &mut self.bytes);
 
         send(&self.bytes)
@@ -107,7 +122,7 @@ impl Session {
     }
 
     fn suspend(&mut self) -> io::Result<bool> {
-        self.takeover = None;
+        (self.takeover, self.tracks_pointer) = (None, false);
         #[cfg(unix)]
         signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?;
         self.takeover = Some(Takeover::begin()?);

@@ -6,6 +6,7 @@ use ratatui::widgets::{Block, Clear, Widget};
 
 use super::theme::Theme;
 use super::writer::Writer;
+use crate::explorer::keymap::Activity;
 use crate::explorer::{Explorer, keymap};
 use crate::scene::Mode;
 
@@ -17,12 +18,18 @@ pub struct Help<'a> {
 impl Widget for Help<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let Self { explorer, theme } = self;
-        let mode = explorer.place.steering.mode;
-        let mouse: &[_] = match mode {
-            Mode::Orbit => &[("drag", "orbit"), ("right drag", "pan"), ("wheel", "zoom")],
-            _ => &[("drag", "look around"), ("wheel", "zoom")],
+        let situation = explorer.situation();
+        let mouse: &[_] = match situation.activity {
+            Activity::Moving(Mode::Orbit) => {
+                &[("drag", "orbit"), ("right drag", "pan"), ("wheel", "zoom")]
+            }
+            Activity::Moving(_) => {
+                &[("drag", "look around"), ("press and hold", "steer"), ("wheel", "zoom")]
+            }
+            Activity::Browsing => &[("click", "choose, open")],
+            Activity::Holding => &[("drag", "lead a point")],
         };
-        let entries = keymap::bindings(mode)
+        let entries = keymap::bindings(situation)
             .map(|binding| (binding.keys, binding.purpose))
             .chain(mouse.iter().copied());
 
@@ -56,7 +63,7 @@ impl Widget for Help<'_> {
         Clear.render(frame, buffer);
         Block::bordered().border_set(theme.border).border_style(theme.faint).render(frame, buffer);
         Writer::new(frame.inner(Margin::new(2, 0)), buffer, theme)
-            .put(theme.accent, format_args!(" {} keys ", mode.name()));
+            .put(theme.accent, format_args!(" {} keys ", situation.activity.name()));
 
         if fitting < columns {
             let edge = frame.inner(Margin::new(2, 0)).rows().next_back().unwrap_or_default();

@@ -21,14 +21,20 @@ impl Widget for Hints<'_> {
         let Self { explorer, theme } = self;
         Clear.render(area, buffer);
         let mut writer = Writer::new(area, buffer, theme);
+        if explorer.trail.is_opening() {
+            writer
+                .put(theme.text, " Opening... ")
+                .put(theme.accent, "Esc ")
+                .put(theme.faint, "cancel");
+            return;
+        }
         if let Some(notice) = &explorer.notice {
             writer.put(theme.warning, format_args!(" {notice}"));
             return;
         }
         let width = |(keys, purpose): (&str, &str)| keys.len() + purpose.len() + 3;
         let mut room = usize::from(area.width).saturating_sub(ESSENTIAL.map(width).iter().sum());
-        let hints =
-            keymap::bindings(explorer.place.steering.mode).filter_map(|binding| binding.hint);
+        let hints = keymap::bindings(explorer.situation()).filter_map(|binding| binding.hint);
         let fitting = hints
             .take_while(|&hint| room.checked_sub(width(hint)).map(|left| room = left).is_some());
         for (keys, purpose) in fitting.chain(ESSENTIAL) {

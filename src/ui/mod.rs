@@ -3,6 +3,7 @@
 mod help;
 mod hints;
 mod map;
+mod markers;
 mod sidebar;
 mod theme;
 mod writer;
@@ -19,6 +20,7 @@ use crate::render::Stage;
 use help::Help;
 use hints::Hints;
 use map::Map;
+use markers::Markers;
 use sidebar::Sidebar;
 use theme::Theme;
 
@@ -64,7 +66,7 @@ pub struct Screen {
 impl Screen {
     /// Sets every cell of the buffer, after fitting the explorer's picture to it.
     pub fn draw(&mut self, explorer: &mut Explorer, meter: &mut impl Meter, buffer: &mut Buffer) {
-        let layout = Layout::new(buffer.area.as_size(), explorer.panes);
+        let layout = Layout::new(buffer.area.as_size(), explorer.panes());
         explorer.resize(buffer.area.width, layout.picture.width, layout.picture.height);
         let explorer = &*explorer;
 
@@ -74,11 +76,12 @@ impl Screen {
             .copy_to(layout.picture, buffer);
 
         let theme = &Theme::of(explorer);
+        Markers { explorer, theme }.render(layout.picture, buffer);
         let counts = self.painter.counts();
         Sidebar { explorer, theme, counts, frame_time: meter.elapsed(), map: &mut self.map }
             .render(layout.sidebar, buffer);
         Hints { explorer, theme }.render(layout.hints, buffer);
-        if explorer.panes.help {
+        if explorer.panes().help {
             Help { explorer, theme }.render(layout.picture.union(layout.sidebar), buffer);
         }
     }

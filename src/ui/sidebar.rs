@@ -14,7 +14,7 @@ use crate::camera::{Projection, wrap_degrees};
 
 use crate::explorer::Explorer;
 use crate::render::Counts;
-use crate::scene::{Axis, Subject};
+use crate::scene::{Axis, Subject, Wrapping};
 
 pub struct Sidebar<'a> {
     pub explorer: &'a Explorer,
@@ -42,7 +42,7 @@ impl Widget for Sidebar<'_> {
         let mut rows = Rows { writer: Writer::new(inner, buffer, theme), theme };
         rows.writer.put(theme.accent.bold(), &scene.title).next_line();
         let colors = ["mono", "16", "256", "24-bit"][style.colors as usize];
-        let mode = place.steering.mode.name();
+        let mode = explorer.situation().activity.name();
         rows.writer
             .put(theme.faint, format_args!("{mode} {} {colors}", style.glyphs.name()))
             .next_line()
@@ -67,6 +67,12 @@ impl Widget for Sidebar<'_> {
         match camera.projection {
             Projection::Perspective => rows.put("fov", Fixed(camera.fov.into(), 1), degrees),
             Projection::Orthographic => rows.put("fov", "orthographic", ""),
+        }
+        if let Some(Wrapping::Strips { curvature, strip_width }) =
+            scene.panorama.as_ref().map(|wall| wall.wrapping)
+        {
+            rows.put("curvature", Fixed(curvature.into(), 0), "");
+            rows.put("strip width", strip_width, "");
         }
         rows.writer.next_line();
         rows.put("objects", counts.objects, "");

@@ -32,6 +32,7 @@ pub struct CameraTable {
     turn_speed: Option<Positive>,
     pitch_limits: Key<Vec<Pitch>>,
     fov_limits: Key<Vec<Fov>>,
+    follow_pointer: bool,
 }
 
 impl CameraTable {
@@ -56,6 +57,8 @@ impl CameraTable {
         camera.fov = camera.fov.clamp(*fov_limits.start(), *fov_limits.end());
         camera.set_eye(self.eye());
         let controls = Controls {
+            yaw_limits: None,
+            follows_pointer: self.follow_pointer,
             speed: self.speed.map_or(usual.speed, |speed| speed.0),
             turn_speed: self.turn_speed.map_or(usual.turn_speed, |speed| speed.0),
             pitch_limits,

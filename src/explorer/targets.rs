@@ -1,0 +1,99 @@
+//! What can be selected: hotspots, and the points of rigs.
+
+use glam::{Vec2, Vec3};
+
+use crate::camera::{bearing, wrap_degrees};
+use crate::motion::rig::PointId;
+use crate::render::{Marker, Shot};
+use crate::scene::{Anchor, Scene};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Hotspot(usize),
+    Point(PointId),
+}
+
+impl Target {
+    pub fn all(scene: &Scene) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        let rigs = scene.rigs.iter().enumerate();
+        let points = rigs
+            .flat_map(|(rig, it)| (0..it.points.len()).map(move |point| PointId { rig, point }));
+        (0..scene.hotspots.len()).map(Self::Hotspot).chain(points.map(Self::Point))
+    }
+
+    /// The one after `current`, or before it, going round.
+    pub fn next(scene: &Scene, current: Option<Self>, way: i8) -> Option<Self> {
+        fn after(
+            mut all: impl Iterator<Item = Target> + Clone,
+            current: Option<Target>,
+        ) -> Option<Target> {
+            all.clone().skip_while(|&target| Some(target) != current).nth(1).or_else(|| all.next())
+        }
+        if way > 0 {
+            after(Self::all(scene), current)
+        } else {
+            after(Self::all(scene).rev(), current)
+        }
+    }
+
+    /// The one that the pointer is on, or within a cell or so of.
+    pub fn under(shot: &Shot, at: Vec2) -> Option<Self> {
+        let miss = |target: Self| {
+            let (centre, half) = target.extent(shot)?;
+            let offset = (at - centre).abs();
+            offset
+                .cmple(half + Vec2::new(1.5, 0.75))
+                .all()
+                .then(|| (target, (offset * Vec2::new(1.0, 2.0)).length()))
+        };
+        Self::all(shot.scene)
+            .filter_map(miss)
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(target, _)| target)
+    }
+
+    /// Its centre in the picture, and half its size there.
+    pub fn extent(self, shot: &Shot) -> Option<(Vec2, Vec2)> {
+        match self {
+            Self::Hotspot(index) => Marker::of(&shot.scene.hotspots[index], shot).map(|marker| {
+                let half = Vec2::new(marker.width() as f32, 1.0) / 2.0;
+                (marker.start.as_vec2() + half, half)
+            }),
+            Self::Point(PointId { rig, point }) => {
+                let point = &shot.scene.rigs[rig].points[point];
+                shot.view
+                    .project(point.position)
+                    .map(|seen| (seen.at, seen.scale * point.size / 2.0))
+            }
+        }
+    }
+
+    /// The degrees of yaw and pitch that would bring it into view; none if it is there already.
+    pub fn turn_needed(self, shot: &Shot) -> Vec2 {
+        let Shot { scene, view, .. } = shot;
+        let is_outside = self.extent(shot).map_or(glam::BVec2::TRUE, |(centre, half)| {
+            ((centre - view.centre()).abs() + half).cmpgt(view.centre())
+        });
+        let towards = |direction: Vec3| Vec2::from(bearing(direction));
+        let anchor = match self {
+            Self::Hotspot(index) => scene.hotspots[index].anchor,
+            Self::Point(PointId { rig, point }) => {
+                Anchor::Point(scene.rigs[rig].points[point].position)
+            }
+        };
+        let angles = match (anchor, &scene.panorama) {
+            (Anchor::Point(point), _) => towards(point - view.eye),
+            (Anchor::Direction(direction), _) => towards(direction),
+            (Anchor::Art(in_art), Some(panorama)) => {
+                panorama.angles_of(in_art, panorama.hanging(scene, view.viewport))
+            }
+            (Anchor::Art(_), None) => return Vec2::ZERO,
+        };
+        let turn =
+            Vec2::new(wrap_degrees(angles.x - view.camera.yaw), angles.y - view.camera.pitch);
+        // The head stays level for whatever a turn alone brings into view.
+        let half_height = (view.centre().y / view.focal.y).atan().to_degrees();
+        let tilt = turn.y - turn.y.clamp(-half_height * 0.85, half_height * 0.85);
+        if is_outside.any() { turn.with_y(tilt) } else { Vec2::ZERO }
+    }
+}
