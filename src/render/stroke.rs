@@ -10,14 +10,26 @@ pub fn is_steep(direction: Vec2) -> bool {
     direction.x.abs() < direction.y.abs() * STEEP
 }
 
+fn is_level(direction: Vec2) -> bool {
+    direction.y.abs() < direction.x.abs() * 0.04
+}
+
+/// How far into the row below a line may lie and still be written as `_` in this one.
+fn overhang(direction: Vec2) -> f32 {
+    match (is_steep(direction), is_level(direction)) {
+        (true, _) => 1e-3,
+        (false, true) => 0.35,
+        (false, false) => 0.1,
+    }
+}
+
 /// The glyph for a line along `direction`, in cells, that crosses its cell `height` from the top.
 pub fn glyph(direction: Vec2, height: f32) -> char {
     if !is_steep(direction) {
-        let is_level = direction.y.abs() < direction.x.abs() * 0.04;
         return match height {
-            ..0.3 if !is_level => '\'',
-            ..0.62 => '-',
-            ..0.82 if !is_level => '.',
+            ..0.3 if !is_level(direction) => '\'',
+            ..0.6 => '-',
+            ..0.86 if !is_level(direction) => '.',
             _ => '_',
         };
     }
@@ -37,9 +49,9 @@ pub fn trace(from: Vec2, to: Vec2, size: IVec2, mut plot: impl FnMut(IVec2, char
     let first_centre = |place: f32| ((place - 0.5).ceil() as i32).clamp(0, size[major]);
     for step in first_centre(from[major].min(to[major]))..first_centre(from[major].max(to[major])) {
         let along = (step as f32 + 0.5 - from[major]) / direction[major];
-        // A level line on the border between two rows belongs to the upper one, as `_` does.
-        let at = from + direction * along - vec2(0.0, 1e-3);
-        plot(at.floor().as_ivec2(), glyph(direction, at.y - at.y.floor()), along);
+        let at = from + direction * along;
+        let cell = (at - vec2(0.0, overhang(direction))).floor();
+        plot(cell.as_ivec2(), glyph(direction, at.y - cell.y), along);
     }
 }
 
@@ -47,8 +59,8 @@ pub fn trace(from: Vec2, to: Vec2, size: IVec2, mut plot: impl FnMut(IVec2, char
 /// and its growth per column and per row.
 pub fn contour(value: f32, gradient: Vec2) -> Option<char> {
     let direction = gradient.perp();
-    let offset = -value / if is_steep(direction) { gradient.x } else { gradient.y } - 1e-3;
-    (-0.5..0.5).contains(&offset).then(|| glyph(direction, offset + 0.5))
+    let offset = -value / if is_steep(direction) { gradient.x } else { gradient.y };
+    (-0.5..0.5).contains(&(offset - overhang(direction))).then(|| glyph(direction, offset + 0.5))
 }
 
 #[cfg(test)]

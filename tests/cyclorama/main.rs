@@ -3,9 +3,11 @@
 mod commands;
 mod explorer;
 mod knot;
+mod panorama;
 mod picture;
 #[cfg(unix)]
 mod pty;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod worlds;
