@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Mat2, Vec2, ivec2, vec2};
 
-use super::shapes::{Kind, Stroke, runs_across};
+use super::shapes::{Kind, runs_across};
 use super::words::LEGIBLE;
 use super::{ENLARGED, Patch, SHRUNK, Sheet, Surface};
 use crate::font;
@@ -20,7 +20,13 @@ impl Sheet<'_> {
             }
             Kind::Fill => patch.cover(pen.size(), |at, _| self.ink.put(pen, at, cell)),
             Kind::Strokes(strokes) if is_enlarged || matches!(strokes, [[_, _]]) => {
-                strokes.iter().for_each(|points| self.trace(pen, surface, patch.at, points, None));
+                for points in strokes {
+                    self.trace(pen, surface, patch.at, points, None);
+                }
+                // On to the middle of the next, which may be placed as written and start only there.
+                if let (true, &[&[_, [x, y]]]) = (runs_across(character) && self.cell(patch.at + IVec2::X) == cell, strokes) {
+                    self.trace(pen, surface, patch.at, &[[x, y], [x + 5, y]], None);
+                }
             }
             Kind::Letter if LEGIBLE.contains(&scale.min_element()) => {}
             Kind::Letter if is_shrunk => {
@@ -45,7 +51,7 @@ impl Sheet<'_> {
         pen: &mut Pen,
         surface: &impl Surface,
         at: IVec2,
-        points: Stroke,
+        points: &[[u8; 2]],
         own: Option<char>,
     ) {
         let place = |[x, y]: [u8; 2]| surface.place(at.as_vec2() + vec2(x.into(), y.into()) / 10.0);
