@@ -1,10 +1,24 @@
 //! Points held together by links of fixed length.
 
-use glam::Vec3;
+use std::ops::RangeInclusive;
 
+use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
+
+use super::{Node, NodeId};
+
+/// Every index in it is one of its `points`.
 #[derive(Clone, Debug, Default)]
 pub struct Rig {
     pub points: Vec<RigPoint>,
+    pub links: Vec<Link>,
+    pub joints: Vec<Joint>,
+    pub reach: Option<Reach>,
+    /// Downwards, in units a second squared.
+    pub gravity: f32,
+    /// How hard the ground resists sliding, as a share of how hard it is pressed.
+    pub friction: f32,
+    /// The ground's height along X, from left to right. It runs on level past both ends.
+    pub terrain: Vec<Vec2>,
 }
 
 #[derive(Clone, Debug)]
@@ -12,7 +26,66 @@ pub struct RigPoint {
     /// Printable.
     pub name: String,
     pub position: Vec3,
-    /// Its diameter.
+    /// Its diameter. At 0 it is not drawn.
     pub size: f32,
     pub is_pinned: bool,
+    pub is_wheel: bool,
+    /// How far a wheel has turned about Z, in radians.
+    pub roll: f32,
+    /// Carries something one unit wide.
+    pub node: NodeId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub ends: [usize; 2],
+    pub length: f32,
+    /// With none it is a thin line.
+    pub thickness: Option<f32>,
+    /// Carries something upright and one unit long.
+    pub node: NodeId,
+}
+
+/// A limit on the angle between two links, as the distances that it allows between their far ends.
+#[derive(Clone, Debug)]
+pub struct Joint {
+    pub ends: [usize; 2],
+    pub span: RangeInclusive<f32>,
+}
+
+/// One point that goes as near to another as its links allow.
+#[derive(Clone, Copy, Debug)]
+pub struct Reach {
+    pub tip: usize,
+    pub target: usize,
+}
+
+impl Joint {
+    /// For links of these lengths, with so many degrees between them: c² = a² + b² - 2ab cos C.
+    pub fn new(ends: [usize; 2], [a, b]: [f32; 2], degrees: [f32; 2]) -> Self {
+        let across = |angle: f32| (Vec2::from_angle(angle.to_radians()) * a - Vec2::X * b).length();
+        Self { ends, span: across(degrees[0])..=across(degrees[1]) }
+    }
+}
+
+impl Rig {
+    /// Puts the nodes that show it where its points are.
+    pub fn place(&self, nodes: &mut [Node]) {
+        let mut put = |NodeId(index), scale, rotation, centre| {
+            nodes[index].transform =
+                Affine3A::from_scale_rotation_translation(scale, rotation, centre);
+        };
+        for point in &self.points {
+            let rotation = Quat::from_rotation_z(point.roll);
+            put(point.node, Vec3::splat(point.size), rotation, point.position);
+        }
+        for link in &self.links {
+            let [from, to] = link.ends.map(|end| self.points[end].position);
+            let width = link.thickness.unwrap_or(1.0);
+            // A transform that flattens its mesh leaves it without normals.
+            let length = from.distance(to).max(link.length * 1e-3);
+            let rotation = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
+            put(link.node, vec3(width, length, width), rotation, from.midpoint(to));
+        }
+    }
 }

@@ -1,0 +1,48 @@
+//! The objects that show a rig.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use crate::color::Rgb;
+use crate::scene::{Content, Material, Mesh, Shading, Shape};
+
+const RIM_SIDES: u32 = 16;
+
+fn solid(shape: Shape, color: Rgb) -> Content {
+    Content::Mesh { mesh: shape.mesh(), material: Material::colored(color) }
+}
+
+fn line(points: impl IntoIterator<Item = Vec3>, color: Rgb) -> Content {
+    Content::Line { points: points.into_iter().collect(), color }
+}
+
+pub fn ball(color: Rgb) -> Content {
+    solid(Shape::Sphere, color)
+}
+
+/// A rim that faces along Z, and a spoke that shows it turn.
+pub fn wheel(color: Rgb) -> Content {
+    let corner = |side| Vec2::from_angle(TAU * side as f32 / RIM_SIDES as f32).extend(0.0) / 2.0;
+    line([Vec3::ZERO].into_iter().chain((0..=RIM_SIDES).map(corner)), color)
+}
+
+pub fn link(thickness: Option<f32>, color: Rgb) -> Content {
+    match thickness {
+        Some(_) => solid(Shape::Cylinder, color),
+        None => line([Vec3::NEG_Y / 2.0, Vec3::Y / 2.0], color),
+    }
+}
+
+/// The terrain's outline, and a darker bank from there down to `base`.
+pub fn terrain(corners: &[Vec2], base: f32, color: Rgb) -> [Content; 2] {
+    let posts = corners.iter().flat_map(|&top| [top, top.with_y(base)]).map(|it| it.extend(0.0));
+    let triangles = (0..2 * corners.len() as u32 - 2).map(|first| [first, first + 1, first + 2]);
+    let mesh = Arc::new(Mesh::new(posts.collect(), triangles.collect()));
+    let earth = Material::colored(color.mix(Rgb::hex(0), 0.7));
+    [
+        line(corners.iter().map(|corner| corner.extend(0.0)), color),
+        Content::Mesh { mesh, material: Material { shading: Shading::Wash, ..earth } },
+    ]
+}
