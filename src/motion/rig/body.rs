@@ -9,6 +9,10 @@ use crate::scene::rig::Rig;
 const ROLLING_FRICTION: f64 = 0.03;
 /// A wheel turns while it is within this share of its radius from the ground.
 const TREAD: f64 = 0.05;
+/// The share of its length by which a link may be out at the end of a step.
+const STRAIN: f64 = 0.005;
+/// How many corrections of a link one step may spend on that.
+const MENDING_WORK: usize = 10_000;
 
 #[derive(Debug)]
 pub struct Particle {
@@ -83,6 +87,20 @@ impl Body {
             for particle in self.particles.iter_mut().filter(|it| !it.is_fixed) {
                 particle.position += self.floor.push(particle.position, particle.radius);
             }
+        }
+    }
+
+    /// Relaxes until every link is near its length, or a step's allowance of work is spent.
+    pub fn mend(&mut self) {
+        for _ in 0..MENDING_WORK / self.distances.len().max(1) {
+            let holds = |&Distance { ends: [a, b], least, most }: &Distance| {
+                let distance = self.particles[a].position.distance(self.particles[b].position);
+                (least * (1.0 - STRAIN)..=most * (1.0 + STRAIN)).contains(&distance)
+            };
+            if self.distances.iter().all(holds) {
+                return;
+            }
+            self.relax(1);
         }
     }
 

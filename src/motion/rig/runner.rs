@@ -18,6 +18,8 @@ const FIRST_SWEEPS: u32 = 500;
 /// the rig is left alone, so that a swing is lively at first and yet soon over.
 const DRAG: f64 = 1.0;
 const MOST_DRAG: f64 = 4.0;
+/// Steps for which a hand pulls towards a place. Then it stays where it got to, so that all can rest.
+const TUG: u32 = STEPS_A_SECOND;
 /// Steps between looks at whether anything still moves.
 const WATCH: u32 = STEPS_A_SECOND / 4;
 /// A rig whose links cannot all be satisfied may tremble for ever, so it is stopped after this.
@@ -129,7 +131,7 @@ impl Runner {
         if !std::mem::replace(&mut self.has_started, true) {
             self.body.relax(FIRST_SWEEPS);
         }
-        if let Some(hold) = self.hold {
+        if let Some(hold) = self.hold.filter(|_| age < TUG) {
             self.lead(0, hold.target.as_dvec3(), age);
         }
         if let Some(reach) = self.reach {
@@ -138,7 +140,16 @@ impl Runner {
         if self.gravity > 0.0 {
             self.fall((DRAG * (1.0 + f64::from(age) * STEP)).min(MOST_DRAG));
         }
+        self.fix_leaders(false);
+        self.body.mend();
+        self.fix_leaders(true);
         self.body.turn_wheels();
+    }
+
+    fn fix_leaders(&mut self, is_fixed: bool) {
+        for point in self.grips.iter().filter_map(|grip| grip.point) {
+            self.body.particles[point].is_fixed = is_fixed;
+        }
     }
 
     fn lead(&mut self, grip: usize, mut target: DVec3, age: u32) {

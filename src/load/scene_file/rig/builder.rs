@@ -13,7 +13,7 @@ use crate::load::scene_file::document::Document;
 use crate::load::scene_file::spelling;
 use crate::load::scene_file::values::{Color, Number};
 use crate::scene::rig::{Joint, Link, Reach, Rig, RigPoint};
-use crate::scene::{Material, Node, Scene};
+use crate::scene::{Material, Node, Object, Scene};
 use crate::text::printable;
 
 const POINT_SIZE: f32 = 0.2;
@@ -173,12 +173,13 @@ impl<'a> Builder<'a> {
         color: Option<Color>,
     ) -> &mut RigPoint {
         let color = color.map_or(self.color, |color| color.0);
-        let node = if size == 0.0 {
-            self.scene.add_node(Node::default())
-        } else {
-            let content = if is_wheel { parts::wheel(color) } else { parts::ball(color) };
-            self.scene.add(name.as_str(), Node::default(), content)
-        };
+        let node = self.scene.add_node(Node::default());
+        let show = |content| Object { name: name.as_str().into(), node, content };
+        if is_wheel {
+            self.scene.objects.extend(parts::wheel(color).map(show));
+        } else if size > 0.0 {
+            self.scene.objects.push(show(parts::ball(color)));
+        }
         let point = RigPoint { name, position, size, is_pinned: false, is_wheel, roll: 0.0, node };
         self.rig.points.push_mut(point)
     }

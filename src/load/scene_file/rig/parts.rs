@@ -1,14 +1,15 @@
 //! The objects that show a rig.
 
-use std::f32::consts::TAU;
-use std::sync::Arc;
+use std::f32::consts::FRAC_PI_2;
+use std::sync::{Arc, LazyLock};
 
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use crate::color::Rgb;
 use crate::scene::{Content, Material, Mesh, Shading, Shape};
 
-const RIM_SIDES: u32 = 16;
+/// What is pared off a torus all round to make a tyre of it.
+const SLIMMING: f32 = 0.065;
 
 fn solid(shape: Shape, color: Rgb) -> Content {
     Content::Mesh { mesh: shape.mesh(), material: Material::colored(color) }
@@ -22,10 +23,21 @@ pub fn ball(color: Rgb) -> Content {
     solid(Shape::Sphere, color)
 }
 
-/// A rim that faces along Z, and a spoke that shows it turn.
-pub fn wheel(color: Rgb) -> Content {
-    let corner = |side| Vec2::from_angle(TAU * side as f32 / RIM_SIDES as f32).extend(0.0) / 2.0;
-    line([Vec3::ZERO].into_iter().chain((0..=RIM_SIDES).map(corner)), color)
+/// A tyre that faces along Z, and a spoke that shows it turn.
+pub fn wheel(color: Rgb) -> [Content; 2] {
+    static TYRE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+        let (torus, upright) = (Shape::Torus.mesh(), Quat::from_rotation_x(FRAC_PI_2));
+        let slim = |(&position, &normal): (&Vec3, &Vec3)| {
+            upright * (position - normal * SLIMMING) / (1.0 - 2.0 * SLIMMING)
+        };
+        let positions = torus.positions.iter().zip(&torus.normals).map(slim).collect();
+        let normals = torus.normals.iter().map(|&normal| upright * normal).collect();
+        Arc::new(Mesh { normals, ..Mesh::new(positions, torus.triangles.clone()) })
+    });
+    [
+        Content::Mesh { mesh: Arc::clone(&TYRE), material: Material::colored(color) },
+        line([Vec3::ZERO, Vec3::X * 0.35], color),
+    ]
 }
 
 pub fn link(thickness: Option<f32>, color: Rgb) -> Content {
