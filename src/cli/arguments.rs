@@ -11,6 +11,7 @@ use crate::camera::{Camera, Projection};
 use crate::color::ColorDepth;
 use crate::glyph::{Look, Medium};
 use crate::motion::{StandardView, Viewpoint};
+use crate::render::Finish;
 use crate::scene::{Adjustments, Axis, GlyphSet, Mode, Wrapping};
 
 const EXAMPLES: &str = "\
@@ -51,6 +52,9 @@ pub struct Showing {
     /// How many colours to use
     #[arg(global = true, long, value_name = "DEPTH", default_value = "auto", hide_default_value = true, value_parser = auto_or(&ColorDepth::ALL, ColorDepth::name))]
     colors: Auto<ColorDepth>,
+    /// What a mesh's surface shows
+    #[arg(global = true, long, default_value = "shaded", hide_default_value = true, value_parser = named(&Finish::ALL, Finish::name))]
+    surface: Finish,
     /// Start turning
     #[arg(global = true, long)]
     pub spin: bool,
@@ -148,7 +152,13 @@ impl Showing {
         Adjustments { up: self.camera.up, wrapping }
     }
     pub fn look(&self, medium: Medium) -> Look {
-        Look { glyphs: self.glyphs.0, colors: self.colors.0, is_plain: self.plain, medium }
+        Look {
+            glyphs: self.glyphs.0,
+            colors: self.colors.0,
+            is_plain: self.plain,
+            finish: self.surface,
+            medium,
+        }
     }
 }
 

@@ -45,6 +45,10 @@ impl Rgb {
         Self::from_channels(self.channels().lerp(other.channels(), share))
     }
 
+    pub fn is_light(self) -> bool {
+        self.lightness() > 0.5
+    }
+
     /// How light it looks, 0 to 1.
     pub fn lightness(self) -> f32 {
         self.channels().dot(Vec3A::new(0.299, 0.587, 0.114)) / 255.0

@@ -309,6 +309,7 @@ impl Explorer {
             Action::ToggleSidebar => {
                 self.panes.sidebar = Some(!self.panes().has_sidebar(self.terminal_width))
             }
+            Action::NextFinish => self.look.next_finish(),
             Action::ToggleHelp => self.panes.help ^= true,
             Action::Back => self.go_back(),
             Action::Suspend => return Some(Request::Suspend),

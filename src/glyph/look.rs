@@ -2,7 +2,8 @@
 
 use super::Style;
 use crate::color::{ColorDepth, Rgb};
-use crate::scene::{GlyphSet, Scene};
+use crate::render::Finish;
+use crate::scene::{GlyphSet, Scene, Subject};
 
 /// What the place that the picture goes to can show.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,6 +20,7 @@ pub struct Look {
     pub colors: Option<ColorDepth>,
     /// Only the content, on black.
     pub is_plain: bool,
+    pub finish: Finish,
     pub medium: Medium,
 }
 
@@ -33,18 +35,12 @@ impl Look {
         } else {
             GlyphSet::Ascii
         });
-        let background = if self.is_plain && colors > ColorDepth::None {
-            Rgb::BLACK
-        } else {
-            self.medium.background
-        };
-        Style {
-            glyphs,
-            colors,
-            background,
-            terminal: self.medium.background,
-            is_plain: self.is_plain,
-        }
+        // Authors choose their colours for a dark background.
+        let terminal = self.medium.background;
+        let wants_black = self.is_plain || terminal.is_light() && scene.subject != Subject::Model;
+        let background =
+            if wants_black && colors > ColorDepth::None { Rgb::BLACK } else { terminal };
+        Style { glyphs, colors, background, terminal, is_plain: self.is_plain, finish: self.finish }
     }
 
     /// Whether borders and the like have to be plain ASCII.
@@ -57,6 +53,10 @@ impl Look {
         let shown =
             GlyphSet::ALL.into_iter().filter(|glyphs| glyphs.is_ascii() || self.medium.has_unicode);
         self.glyphs = after(self.style(scene).glyphs, shown);
+    }
+
+    pub fn next_finish(&mut self) {
+        self.finish = after(self.finish, Finish::ALL.into_iter()).unwrap_or_default();
     }
 
     pub fn next_colors(&mut self, scene: &Scene) {

@@ -15,7 +15,7 @@ pub use look::{Look, Medium};
 pub use painter::{Painter, Quality};
 
 use crate::color::{ColorDepth, Rgb};
-use crate::render::{Density, Picture, Samples, Settings, Strokes};
+use crate::render::{Density, Finish, Picture, Samples, Settings, Strokes};
 use crate::scene::GlyphSet;
 
 /// How a picture is turned into cells.
@@ -29,6 +29,7 @@ pub struct Style {
     pub terminal: Rgb,
     /// Only the content: no guides or markers.
     pub is_plain: bool,
+    pub finish: Finish,
 }
 
 /// What a glyph set needs of the renderer, and how it chooses.
@@ -50,12 +51,13 @@ fn method(glyphs: GlyphSet) -> Method {
 impl Style {
     /// What the renderer needs to know of it.
     pub fn settings(&self, density: Density, strokes: Strokes) -> Settings {
-        let Self { background, is_plain, .. } = *self;
+        let Self { background, is_plain, finish, .. } = *self;
         Settings {
             density,
             strokes,
             background,
-            has_atmosphere: self.colors != ColorDepth::Ansi16,
+            has_atmosphere: self.colors > ColorDepth::Ansi16,
+            finish,
             is_plain,
         }
     }

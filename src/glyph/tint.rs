@@ -66,7 +66,7 @@ pub fn legible(style: &Style, color: Rgb, background: Color) -> Color {
     } else {
         background
     };
-    let away = if style.background.lightness() > 0.5 { Rgb::BLACK } else { Rgb::WHITE };
+    let away = if style.background.is_light() { Rgb::BLACK } else { Rgb::WHITE };
     let candidates =
         [0.0, 0.15, 0.3, 0.5].into_iter().map(|share| style.colors.nearest(color.mix(away, share)));
     candidates.into_iter().find(|&candidate| candidate != behind).unwrap_or(Color::Reset)

@@ -64,6 +64,7 @@ impl Loader {
         if scene.subject == Subject::Model && scene.triangle_count() <= SMOOTHED_TRIANGLES {
             scene.smooth();
         }
+        scene.prepare_clouds();
         Ok(scene)
     }
 

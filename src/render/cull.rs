@@ -11,8 +11,9 @@ use crate::scene::{Bounds, Content, Material, Mesh, Scene};
 pub struct Draw {
     /// An index into the scene's objects.
     pub object: usize,
-    /// The id of its first triangle.
+    /// The id of its first triangle or point.
     pub first_id: u32,
+    id_count: u32,
     /// From the mesh to `(x, y, nearness, 1) * w`, with sample centres at whole `x` and `y`.
     pub to_samples: Mat4,
     /// From the mesh to the camera's axes: right, up and back, from the eye.
@@ -20,6 +21,9 @@ pub struct Draw {
 }
 
 impl Draw {
+    pub fn ids(&self) -> std::ops::Range<u32> {
+        self.first_id..self.first_id + self.id_count
+    }
     pub fn surface<'a>(&self, scene: &'a Scene) -> (&'a Mesh, &'a Material) {
         match &scene.objects[self.object].content {
             Content::Mesh { mesh, material } => (mesh, material),
@@ -50,13 +54,17 @@ pub fn list_draws(
         let from_eye = Affine3A::from_translation(-view.eye) * poses[object.node.0];
         let to_samples = to_samples * from_eye;
         if !is_outside(mesh.bounds, to_samples, size, view.near) {
+            let id_count =
+                if mesh.is_cloud() { mesh.positions.len() } else { mesh.triangles.len() } as u32;
+            let Some(next_id) = first_id.checked_add(id_count) else { return };
             draws.push(Draw {
                 object: index,
                 first_id,
+                id_count,
                 to_samples,
                 to_camera: to_camera * from_eye,
             });
-            first_id += mesh.triangles.len() as u32;
+            first_id = next_id;
         }
     }
 }

@@ -80,8 +80,7 @@ fn blend_line(pen: &mut Pen, from: Vec2, to: Vec2, inked: impl Fn(f32) -> Option
             let old = samples.paints[index];
             if !old.is_solid() || samples.visibility.nearness[index] <= nearness {
                 let share = high.min(side as f32 + 1.0) - low.max(side as f32);
-                let ink = f32::from(old.ink()) + f32::from(u8::MAX - old.ink()) * share;
-                samples.paints[index] = Paint::new(old.color().mix(color, share), ink as u8);
+                samples.paints[index] = old.mix(Paint::new(color, u8::MAX), share);
                 samples.visibility.nearness[index] = nearness;
             }
         }

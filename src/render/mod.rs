@@ -9,7 +9,9 @@ mod cull;
 mod figures;
 mod floor;
 mod ground;
+mod guides;
 mod hotspots;
+mod layers;
 mod lines;
 mod marks;
 mod overlay;
@@ -27,12 +29,13 @@ pub use samples::{Density, Samples};
 
 use crate::camera::View;
 use crate::color::Rgb;
-use crate::scene::Scene;
+use crate::scene::{Scene, Transparency};
 use cull::Draw;
+use layers::Layers;
 use marks::Pen;
 use raster::{Batch, Rasterizer};
 use samples::Grid;
-use shade::Lighting;
+use shade::{Lighting, Shader};
 
 /// What to draw: a scene, seen through a view at a moment.
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +66,33 @@ pub struct Settings {
     pub has_atmosphere: bool,
     /// Only the content: no guides or markers.
     pub is_plain: bool,
+    pub finish: Finish,
+}
+
+impl Settings {
+    /// Whether ink is dark on a light background, and so stands for shadow.
+    fn is_on_light(&self) -> bool {
+        self.background.is_light()
+    }
+}
+
+/// What a mesh's surface shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Finish {
+    #[default]
+    Shaded,
+    /// The edges of the triangles that can be seen.
+    Wireframe,
+    /// The way it faces, with the file's x, y and z as red, green and blue.
+    Normals,
+}
+
+impl Finish {
+    pub const ALL: [Self; 3] = [Self::Shaded, Self::Wireframe, Self::Normals];
+
+    pub fn name(self) -> &'static str {
+        ["shaded", "wireframe", "normals"][self as usize]
+    }
 }
 
 /// Which layer thin lines are drawn in.
@@ -118,6 +148,7 @@ pub struct Renderer {
     draws: Vec<Draw>,
     rasterizer: Rasterizer,
     lighting: Lighting,
+    layers: Layers,
 }
 
 impl Renderer {
@@ -136,24 +167,31 @@ impl Renderer {
         cull::list_draws(shot.scene, &self.poses, &shot.view, samples.grid, &mut self.draws);
         finished(Stage::Cull);
 
-        let batches = self.draws.iter().map(|draw| {
-            let (mesh, _) = draw.surface(shot.scene);
-            let Draw { first_id, to_samples, .. } = *draw;
-            Batch {
-                positions: &mesh.positions,
-                triangles: &mesh.triangles,
-                first_id,
-                to_samples,
-                near: shot.view.near,
-            }
-        });
+        let focal = shot.view.focal * settings.density.as_vec2();
+        let batches = |are_translucent: bool| {
+            self.draws.iter().filter_map(move |draw| {
+                let (mesh, material) = draw.surface(shot.scene);
+                let is_translucent = material.transparency != Transparency::None
+                    && settings.finish == Finish::Shaded
+                    && !mesh.is_cloud();
+                let point_radius =
+                    focal * mesh.point_spacing * draw.to_camera.x_axis.length() * 0.75;
+                let batch = Batch::of(mesh, draw.first_id, draw.to_samples, shot.view.near);
+                (is_translucent == are_translucent).then_some(Batch { point_radius, ..batch })
+            })
+        };
         counts.objects = self.draws.len();
-        counts.triangles = batches.clone().map(|batch| batch.triangles.len()).sum();
-        counts.filled = self.rasterizer.draw(batches, samples.grid, &mut samples.visibility);
+        counts.triangles =
+            batches(false).chain(batches(true)).map(|batch| batch.triangles.len()).sum();
+        samples.visibility.clear(samples.grid);
+        counts.filled =
+            self.rasterizer.draw(batches(false), samples.grid, None, &mut samples.visibility);
         finished(Stage::Rasterize);
 
-        self.lighting.set_up(shot);
-        counts.shaded = shade::shade(shot, settings, &self.draws, &self.lighting, samples);
+        self.lighting.set_up(shot, settings);
+        let shader = Shader::new(shot, settings, &self.draws, &self.lighting, samples.grid);
+        counts.shaded = shader.shade(samples);
+        counts.shaded += self.layers.blend(batches(true), &mut self.rasterizer, &shader, samples);
         finished(Stage::Shade);
 
         marks.clear(shot.view.viewport.cols, shot.view.viewport.rows);

@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3};
 use super::hotspots::Marker;
 use super::marks::Pen;
 use super::wall::Wall;
-use super::{Settings, Shot, cards, figures, ground, lines};
+use super::{Settings, Shot, cards, figures, ground, guides, lines};
 use crate::scene::Content;
 
 /// Returns how many objects it drew.
@@ -21,6 +21,7 @@ pub fn draw(shot: &Shot, settings: &Settings, poses: &[Affine3A], pen: &mut Pen)
     let drawn = objects
         .filter(|object| draw_object(shot, settings, pen, &object.content, poses[object.node.0]))
         .count();
+    guides::draw(shot, settings, pen);
     if !settings.is_plain {
         scene
             .hotspots

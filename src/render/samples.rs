@@ -1,6 +1,6 @@
 //! The picture before glyphs are chosen: several samples to each cell.
 
-use glam::{Vec2, Vec4, vec2};
+use glam::{Vec2, Vec3A, Vec4, vec2};
 
 use crate::color::Rgb;
 
@@ -48,6 +48,11 @@ impl Grid {
         self.stride * self.height
     }
 
+    /// The samples that a ruled line is wide: an eighth of a row, but never less than one.
+    pub fn line_width(&self) -> f32 {
+        (self.density.down as f32 / 8.0).max(1.0)
+    }
+
     /// The indices of a cell's samples: a range for each of its rows.
     pub fn cell(&self, col: usize, row: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
         let Density { across, down } = self.density;
@@ -87,9 +92,26 @@ impl Paint {
         self.ink() > 0
     }
 
+    /// The paint `share` of the way from this one to `other`.
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        let channels = self.channels().lerp(other.channels(), share) + 0.5;
+        Self(u32::from_le_bytes(channels.to_array().map(|channel| channel as u8)))
+    }
+
     /// Red, green, blue and ink, 0 to 255.
     pub fn channels(self) -> Vec4 {
         Vec4::from_array(self.0.to_le_bytes().map(f32::from))
+    }
+}
+
+/// The way a sample's surface faces, a byte to each axis.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Normal(pub u32);
+
+impl Normal {
+    /// Of about unit length, in the camera's axes: right, up and towards the eye.
+    pub fn vector(self) -> Vec3A {
+        (Vec3A::from_vec4(Paint(self.0).channels()) - 128.0) / 127.0
     }
 }
 
@@ -128,6 +150,8 @@ pub struct Samples {
     pub grid: Grid,
     pub visibility: Visibility,
     pub paints: Vec<Paint>,
+    /// Meaningful only where there is a triangle's id.
+    pub normals: Vec<Normal>,
     /// Whether sky or ground shows, rather than only the terminal's own background.
     pub has_backdrop: bool,
 }

@@ -11,6 +11,20 @@ pub struct Material {
     pub color: Rgb,
     pub texture: Option<Arc<Texture>>,
     pub shading: Shading,
+    /// Multiplies the alpha of the texture and of the vertex colours.
+    pub opacity: f32,
+    pub transparency: Transparency,
+}
+
+/// What a surface's alpha means.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Transparency {
+    /// Nothing.
+    #[default]
+    None,
+    /// There is a hole wherever it is less than this.
+    Cutout(f32),
+    Blend,
 }
 
 /// What light does to a surface.
@@ -26,7 +40,13 @@ pub enum Shading {
 
 impl Material {
     pub fn colored(color: Rgb) -> Self {
-        Self { color, texture: None, shading: Shading::Lit }
+        Self {
+            color,
+            texture: None,
+            shading: Shading::Lit,
+            opacity: 1.0,
+            transparency: Transparency::None,
+        }
     }
 }
 

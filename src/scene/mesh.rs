@@ -17,9 +17,15 @@ pub struct Mesh {
     /// sRGB and alpha; they multiply the material's colour.
     pub colors: Vec<[u8; 4]>,
     pub bounds: Bounds,
+    /// Of a cloud: about how far apart its points lie.
+    pub point_spacing: f32,
 }
 
 impl Mesh {
+    /// Whether the positions themselves are what there is to see.
+    pub fn is_cloud(&self) -> bool {
+        self.triangles.is_empty()
+    }
     pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
         let bounds = Bounds::of(positions.iter().copied());
         Self { positions, triangles, bounds, ..Self::default() }

@@ -4,19 +4,21 @@ mod art;
 mod axes;
 mod bounds;
 mod carousel;
+mod cloud;
 mod environment;
 mod hotspot;
 mod material;
 mod mesh;
 mod node;
 mod panorama;
+mod plinth;
 pub mod rig;
 mod shapes;
 mod smooth;
 mod start;
 mod texture;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3};
 
@@ -26,10 +28,11 @@ pub use bounds::Bounds;
 pub use carousel::*;
 pub use environment::{Fog, Ground, GroundPattern, Light, Sky};
 pub use hotspot::{Address, Anchor, Hotspot};
-pub use material::{Material, Shading};
+pub use material::{Material, Shading, Transparency};
 pub use mesh::Mesh;
 pub use node::{Motion, Node, NodeId};
 pub use panorama::{Panorama, Wrapping};
+pub use plinth::Plinth;
 pub use shapes::Shape;
 pub use start::{Controls, GlyphSet, Mode, Start};
 pub use texture::{Texture, Wrap};
@@ -66,6 +69,8 @@ pub struct Scene {
     pub hotspots: Vec<Hotspot>,
     pub rigs: Vec<rig::Rig>,
     pub carousel: Option<Carousel>,
+    /// Of a model; worked out when it is first drawn.
+    pub plinth: OnceLock<Plinth>,
 }
 
 /// Something to draw, and the node that places it.
@@ -122,7 +127,7 @@ pub struct Adjustments {
 impl Scene {
     pub fn adjust(&mut self, Adjustments { up, wrapping }: Adjustments) {
         if let (Subject::Model, Some(up)) = (self.subject, up) {
-            self.axes.up = up;
+            (self.axes.up, self.plinth) = (up, OnceLock::new());
         }
         if let (Some(panorama), Some(wrapping)) = (&mut self.panorama, wrapping) {
             panorama.wrapping = wrapping;

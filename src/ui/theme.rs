@@ -30,7 +30,7 @@ impl Theme {
     pub fn of(explorer: &Explorer) -> Self {
         let style = explorer.look.style(&explorer.place.scene);
         let is_ascii = explorer.look.is_ascii(&explorer.place.scene);
-        let is_light = style.background.lightness() > 0.5;
+        let is_light = style.terminal.is_light();
         let colored = |on_dark: u8, on_light: u8, otherwise: Modifier| match style.colors {
             ColorDepth::None => Style::new().add_modifier(otherwise),
             _ => Style::new().fg(Color::Indexed(if is_light { on_light } else { on_dark })),

@@ -24,7 +24,9 @@ impl Sheet<'_> {
                     self.trace(pen, surface, patch.at, points, None);
                 }
                 // On to the middle of the next, which may be placed as written and start only there.
-                if let (true, &[&[_, [x, y]]]) = (runs_across(character) && self.cell(patch.at + IVec2::X) == cell, strokes) {
+                if let (true, &[&[_, [x, y]]]) =
+                    (runs_across(character) && self.cell(patch.at + IVec2::X) == cell, strokes)
+                {
                     self.trace(pen, surface, patch.at, &[[x, y], [x + 5, y]], None);
                 }
             }

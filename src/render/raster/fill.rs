@@ -87,6 +87,8 @@ pub struct Target<'a> {
     pub grid: Grid,
     pub nearness: &'a mut [f32],
     pub ids: &'a mut [u32],
+    /// If given, only what lies behind this is drawn.
+    pub peeled: Option<&'a [f32]>,
 }
 
 impl Target<'_> {
@@ -154,7 +156,10 @@ impl Target<'_> {
                 let (depths, ids) =
                     (&mut self.nearness[start..start + LANES], &mut self.ids[start..start + LANES]);
                 let old = f32x8::from_slice(simd, depths);
-                let wins = margins.simd_ge(0) & new.simd_gt(old);
+                let mut wins = margins.simd_ge(0) & new.simd_gt(old);
+                if let Some(peeled) = self.peeled {
+                    wins &= new.simd_lt(f32x8::from_slice(simd, &peeled[start..start + LANES]));
+                }
                 wins.select(new, old).store_slice(depths);
                 wins.select(id, u32x8::from_slice(simd, ids)).store_slice(ids);
 
@@ -188,10 +193,13 @@ impl Target<'_> {
                 let first = nearness[0] + nearness_of(at_start(edges[1]), at_start(edges[2]));
                 let origin = row * self.grid.stride + columns.start;
                 let span = origin + start as usize..origin + end as usize;
+                let peeled = self.peeled.map(|peeled| &peeled[span.clone()]);
                 let samples = self.nearness[span.clone()].iter_mut().zip(&mut self.ids[span]);
                 for (offset, (old, old_id)) in (0..).zip(samples) {
                     let new = first + slope * offset as f32;
-                    (*old, *old_id) = if new > *old { (new, id) } else { (*old, *old_id) };
+                    let wins =
+                        (new > *old) & peeled.is_none_or(|peeled| new < peeled[offset as usize]);
+                    (*old, *old_id) = if wins { (new, id) } else { (*old, *old_id) };
                 }
             }
             edges.iter_mut().for_each(|edge| edge.value += edge.per_row);

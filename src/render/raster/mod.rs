@@ -5,13 +5,15 @@
 
 mod clip;
 mod fill;
+mod points;
 mod vertices;
 
 use fearless_simd::{Level, Simd, dispatch};
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::samples::{Grid, Visibility};
+use crate::scene::Mesh;
 use fill::Target;
 use vertices::Vertices;
 
@@ -20,7 +22,7 @@ const TRIANGLES_PER_THREAD: usize = 100_000;
 /// Each thread needs a buffer of its own, which has to be cleared and merged.
 const MOST_THREADS: usize = 8;
 
-/// Triangles to draw, with consecutive ids.
+/// Triangles to draw, or without any the points themselves, with consecutive ids.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     pub positions: &'a [Vec3],
@@ -30,6 +32,21 @@ pub struct Batch<'a> {
     pub to_samples: Mat4,
     /// The least `w` that is drawn.
     pub near: f32,
+    /// In samples, where `w` is 1.
+    pub point_radius: Vec2,
+}
+
+impl<'a> Batch<'a> {
+    pub fn of(mesh: &'a Mesh, first_id: u32, to_samples: Mat4, near: f32) -> Self {
+        Self {
+            positions: &mesh.positions,
+            triangles: &mesh.triangles,
+            first_id,
+            to_samples,
+            near,
+            point_radius: Vec2::ZERO,
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -40,20 +57,36 @@ pub struct Rasterizer {
 }
 
 impl Rasterizer {
-    /// Draws the batches, and returns how many triangles came near enough a sample to be filled.
+    /// Draws the batches over what `visibility` holds, and behind `peeled` if that is given.
+    ///
+    /// Returns how many triangles came near enough a sample to be filled.
     pub fn draw<'a>(
         &mut self,
         batches: impl Iterator<Item = Batch<'a>>,
         grid: Grid,
+        peeled: Option<&[f32]>,
         visibility: &mut Visibility,
     ) -> usize {
-        visibility.clear(grid);
+        let draw_batch = |batch: Batch, vertices: &Vertices, visibility: &mut Visibility| {
+            let mut target = Target {
+                grid,
+                nearness: &mut visibility.nearness,
+                ids: &mut visibility.ids,
+                peeled,
+            };
+            if batch.triangles.is_empty() {
+                return points::draw_points(&batch, &mut target);
+            }
+            dispatch!(Level::new(), simd => draw_triangles(simd, &batch, vertices, &mut target))
+        };
         let (mut filled, mut shares_used) = (0, 0);
         for batch in batches {
             let threads = threads_for(batch.triangles.len());
-            self.vertices.project(&batch, grid, threads);
+            if !batch.triangles.is_empty() {
+                self.vertices.project(&batch, grid, threads);
+            }
             if threads == 1 {
-                filled += draw_batch(batch, &self.vertices, grid, visibility);
+                filled += draw_batch(batch, &self.vertices, visibility);
                 continue;
             }
             self.shares.resize_with(self.shares.len().max(threads), Visibility::default);
@@ -68,7 +101,7 @@ impl Rasterizer {
             let parts = batch.triangles.par_chunks(size).zip(&mut self.shares).enumerate();
             let draw_part = |(part, (triangles, share))| {
                 let first_id = batch.first_id + (part * size) as u32;
-                draw_batch(Batch { triangles, first_id, ..batch }, &self.vertices, grid, share)
+                draw_batch(Batch { triangles, first_id, ..batch }, &self.vertices, share)
             };
             filled += parts.map(draw_part).sum::<usize>();
         }
@@ -82,11 +115,6 @@ fn threads_for(triangles: usize) -> usize {
         0 | 1 => 1,
         worthwhile => worthwhile.min(rayon::current_num_threads()).min(MOST_THREADS),
     }
-}
-
-fn draw_batch(batch: Batch, vertices: &Vertices, grid: Grid, visibility: &mut Visibility) -> usize {
-    let mut target = Target { grid, nearness: &mut visibility.nearness, ids: &mut visibility.ids };
-    dispatch!(Level::new(), simd => draw_triangles(simd, &batch, vertices, &mut target))
 }
 
 #[inline(always)]

@@ -9,9 +9,17 @@ fn grid(width: u16, height: u16) -> Grid {
 }
 
 fn drawn(positions: &[Vec3], triangles: &[[u32; 3]], to_samples: Mat4, grid: Grid) -> Visibility {
-    let batch = Batch { positions, triangles, first_id: 1, to_samples, near: 1e-3 };
+    let batch = Batch {
+        positions,
+        triangles,
+        first_id: 1,
+        to_samples,
+        near: 1e-3,
+        point_radius: glam::Vec2::ZERO,
+    };
     let mut visibility = Visibility::default();
-    Rasterizer::default().draw([batch].into_iter(), grid, &mut visibility);
+    visibility.clear(grid);
+    Rasterizer::default().draw([batch].into_iter(), grid, None, &mut visibility);
     visibility
 }
 

@@ -3,42 +3,20 @@
 use fearless_simd::{f32x8, prelude::*, u32x8};
 use glam::{Vec3, Vec3A, vec3, vec3a};
 
-use super::surface::Surface;
-use crate::render::Shot;
-use crate::render::samples::{LANES, Paint};
+use super::lanes::{Lanes3, choose, mix, pack, saturate, splat};
+use crate::render::{Settings, Shot};
 use crate::scene::{Fog, Shading};
 
-const CAPACITY: usize = 16 * LANES;
-
-/// Surfaces that wait to be lit together.
-pub struct Pending {
-    count: usize,
-    places: [u32; CAPACITY],
-    /// Then the depth.
-    normals: [[f32; 4]; CAPACITY],
-    /// Then the shading, as a number.
-    albedos: [[f32; 4]; CAPACITY],
-}
-
-impl Default for Pending {
-    fn default() -> Self {
-        Self { count: 0, places: [0; _], normals: [[0.0; 4]; _], albedos: [[0.0; 4]; _] }
-    }
-}
-
-impl Pending {
-    #[inline(always)]
-    pub fn push(&mut self, place: usize, surface: Surface) {
-        let slot = self.count % CAPACITY;
-        self.places[slot] = place as u32;
-        self.normals[slot] = surface.normal.extend(surface.depth).to_array();
-        self.albedos[slot] = surface.albedo.extend(f32::from(surface.shading as u8)).to_array();
-        self.count += 1;
-    }
-
-    pub fn is_nearly_full(&self) -> bool {
-        self.count + LANES > CAPACITY
-    }
+/// Eight surfaces.
+pub struct Eight<S: Simd> {
+    /// Of unit length, in the camera's axes.
+    pub normal: Lanes3<S>,
+    pub depth: f32x8<S>,
+    pub albedo: Lanes3<S>,
+    /// The share of light that their surroundings let through.
+    pub exposure: f32x8<S>,
+    /// A [`Shading`] each.
+    pub shading: u32x8<S>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,24 +33,27 @@ pub struct Lighting {
     /// The normal at which the first lamp makes a highlight.
     highlight: Vec3,
     fog: Option<Fog>,
+    is_on_light: bool,
 }
 
 /// Without lights of its own a scene gets these, which follow the camera: a warm key from the
-/// upper left and a cool fill from the right.
+/// upper left, and a cool fill from the right.
 const STUDIO_LAMPS: [Lamp; 2] = [
-    Lamp { towards: vec3(-0.48, 0.64, 0.6), color: vec3a(0.98, 0.95, 0.9) },
-    Lamp { towards: vec3(0.8, -0.1, 0.59), color: vec3a(0.085, 0.1, 0.13) },
+    Lamp { towards: vec3(-0.48, 0.64, 0.6), color: vec3a(1.06, 1.04, 1.0) },
+    Lamp { towards: vec3(0.72, -0.25, 0.65), color: vec3a(0.11, 0.125, 0.155) },
 ];
-const STUDIO_AMBIENT: Vec3A = vec3a(0.04, 0.043, 0.052);
+const STUDIO_AMBIENT: Vec3A = vec3a(0.045, 0.048, 0.056);
 /// Added where a surface turns away from the eye, so that no outline is lost in the background.
-const RIM: f32 = 0.09;
-const HIGHLIGHT: f32 = 0.12;
+const RIM: f32 = 0.1;
+const HIGHLIGHT: f32 = 0.16;
+/// On a light background everything is this much darker, or its lit side would be lost.
+const ON_LIGHT: f32 = 0.72;
 
 impl Lighting {
-    pub fn set_up(&mut self, shot: &Shot) {
-        self.fog = shot.scene.fog;
+    pub fn set_up(&mut self, shot: &Shot, settings: &Settings) {
+        (self.fog, self.ambient, self.is_on_light) =
+            (shot.scene.fog, STUDIO_AMBIENT, settings.is_on_light());
         self.lamps.clear();
-        self.ambient = STUDIO_AMBIENT;
         if shot.scene.lights.is_empty() {
             self.lamps.extend(STUDIO_LAMPS);
         }
@@ -90,100 +71,58 @@ impl Lighting {
             .map_or(Vec3::ZERO, |key| (key.towards + Vec3::Z).normalize_or_zero());
     }
 
-    /// Lights the pending surfaces, and puts each in its place.
+    /// Their [`Paint`](crate::render::samples::Paint)s.
     #[inline(always)]
-    pub fn flush<S: Simd>(&self, simd: S, pending: &mut Pending, paints: &mut [Paint]) {
-        for first in (0..pending.count).step_by(LANES) {
-            let (normals, albedos) =
-                (&pending.normals[first..first + LANES], &pending.albedos[first..first + LANES]);
-            let lit = self.light(simd, columns(simd, normals), columns(simd, albedos));
-            for (&place, &paint) in pending.places[first..pending.count].iter().zip(lit.as_array())
-            {
-                paints[place as usize] = Paint(paint);
-            }
+    pub fn light<S: Simd>(&self, surfaces: Eight<S>) -> u32x8<S> {
+        let Eight { depth, albedo, shading, .. } = surfaces;
+        let [red, green, blue] =
+            choose(shading.simd_eq(Shading::Lit as u32), self.reflected(&surfaces), albedo);
+        let mut color @ [red, green, blue] = [to_srgb(red), to_srgb(green), to_srgb(blue)];
+
+        // Halfway to the strongest channel, or a pure red would take a third of white's ink.
+        let mut ink = (red + green + blue) * (1.0 / 6.0) + red.max(green).max(blue) * 0.5;
+        if self.is_on_light {
+            ink = (-ink + 255.0) * 1.15;
         }
-        pending.count = 0;
+        if let Some(fog) = self.fog {
+            let thickness = saturate((depth - fog.start) / (fog.end - fog.start));
+            color = mix(color, fog.color.channels(), thickness);
+            ink -= ink * thickness;
+        }
+        pack(
+            color,
+            shading.simd_eq(Shading::Wash as u32).select(f32x8::splat(ink.simd, 0.0), ink.max(1.0)),
+        )
     }
 
     #[inline(always)]
-    fn light<S: Simd>(
-        &self,
-        simd: S,
-        [x, y, z, depth]: [f32x8<S>; 4],
-        albedo: [f32x8<S>; 4],
-    ) -> u32x8<S> {
-        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
-        let length = (x * x + y * y + z * z).sqrt();
-        // A sliver of a triangle has no normal to speak of.
-        let is_sound = length.simd_gt(0.0);
-        let scale = one / length;
-        let normal = [
-            is_sound.select(x * scale, zero),
-            is_sound.select(y * scale, zero),
-            is_sound.select(z * scale, one),
-        ];
-
-        let mut light = [zero + self.ambient.x, zero + self.ambient.y, zero + self.ambient.z];
+    fn reflected<S: Simd>(&self, &Eight { normal, albedo, exposure, .. }: &Eight<S>) -> Lanes3<S> {
+        let mut light = splat(exposure.simd, self.ambient);
         for lamp in &self.lamps {
+            // Steeper than Lambert's law, whose lit side sRGB would flatten.
             let facing = facing(normal, lamp.towards);
+            let facing = facing * (facing * 0.5 + 0.5);
             for (channel, light) in light.iter_mut().enumerate() {
                 *light += facing * lamp.color[channel];
             }
         }
+        // Kept from becoming a subnormal number, which is slow.
         let mut gloss = facing(normal, self.highlight).max(0.5);
         for _ in 0..5 {
             gloss *= gloss;
         }
-        let grazing = one - normal[2].max(0.0);
+        let grazing = -normal[2].max(0.0) + 1.0;
         let sheen = gloss * HIGHLIGHT + grazing * grazing * grazing * RIM;
-
-        let is_lit = albedo[3].simd_eq(f32::from(Shading::Lit as u8));
-        let mut color = light;
-        for (channel, color) in color.iter_mut().enumerate() {
-            let lit = albedo[channel] * *color + sheen * (albedo[channel] * 0.6 + 0.4);
-            *color = to_srgb(is_lit.select(lit, albedo[channel]));
+        let exposure = if self.is_on_light { exposure * ON_LIGHT } else { exposure };
+        for (light, albedo) in light.iter_mut().zip(albedo) {
+            *light = (albedo * *light + sheen * (albedo * 0.6 + 0.4)) * exposure;
         }
-        let [red, green, blue] = color;
-        // Halfway to the strongest channel, or a pure red would take a third of white's ink.
-        let mut ink = (red + green + blue) * (1.0 / 6.0) + red.max(green).max(blue) * 0.5;
-        if let Some(fog) = self.fog {
-            let thickness = ((depth - fog.start) / (fog.end - fog.start)).max(0.0).min(1.0);
-            for (color, fog) in color.iter_mut().zip(fog.color.0) {
-                *color += (zero + f32::from(fog) - *color) * thickness;
-            }
-            ink *= one - thickness;
-        }
-        let is_wash = albedo[3].simd_eq(f32::from(Shading::Wash as u8));
-        pack(color, is_wash.select(zero, ink.max(1.0)))
+        light
     }
 }
 
-/// Eight [`Paint`]s from sRGB channels and ink of 0 to 255.
 #[inline(always)]
-pub fn pack<S: Simd>([red, green, blue]: [f32x8<S>; 3], ink: f32x8<S>) -> u32x8<S> {
-    byte(red) | byte(green) << 8 | byte(blue) << 16 | byte(ink) << 24
-}
-
-#[inline(always)]
-fn byte<S: Simd>(value: f32x8<S>) -> u32x8<S> {
-    (value + 0.5).max(0.0).min(255.0).to_int::<fearless_simd::i32x8<S>>().cast_unsigned()
-}
-
-#[inline(always)]
-fn columns<S: Simd>(simd: S, rows: &[[f32; 4]]) -> [f32x8<S>; 4] {
-    let (low, high) = rows.as_flattened().split_at(16);
-    let low = simd.load_four_interleaved_f32x4(low.try_into().expect("four rows"));
-    let high = simd.load_four_interleaved_f32x4(high.try_into().expect("four more rows"));
-    [
-        low[0].combine(high[0]),
-        low[1].combine(high[1]),
-        low[2].combine(high[2]),
-        low[3].combine(high[3]),
-    ]
-}
-
-#[inline(always)]
-fn facing<S: Simd>([x, y, z]: [f32x8<S>; 3], towards: Vec3) -> f32x8<S> {
+fn facing<S: Simd>([x, y, z]: Lanes3<S>, towards: Vec3) -> f32x8<S> {
     (x * towards.x + y * towards.y + z * towards.z).max(0.0)
 }
 

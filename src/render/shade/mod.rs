@@ -1,93 +1,161 @@
 //! The third stage: a colour for each sample, worked out once however many triangles crossed it.
 
 mod backdrop;
+mod lanes;
 mod lighting;
+mod occlusion;
+mod pending;
+mod plinth;
 mod surface;
 
 use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 
 use super::cull::Draw;
-use super::samples::{Grid, LANES, Paint, Samples};
+use super::samples::{Grid, LANES, Normal, Paint, Samples, Visibility};
 use super::{Settings, Shot};
 use backdrop::Backdrop;
 pub use lighting::Lighting;
-use lighting::Pending;
+use occlusion::Occlusion;
+use pending::Pending;
 use surface::Surfaces;
 
 /// Fewer samples than this do not repay waking other threads.
 const SAMPLES_FOR_THREADS: usize = 250_000;
 const ROWS_PER_TASK: usize = 16;
 
-/// Shades every sample, and returns how many of them show a mesh.
-pub fn shade(
-    shot: &Shot,
-    settings: &Settings,
-    draws: &[Draw],
-    lighting: &Lighting,
-    samples: &mut Samples,
-) -> usize {
-    let grid = samples.grid;
-    let backdrop = Backdrop::new(shot, settings, grid);
-    samples.has_backdrop = !backdrop.is_blank();
-    samples.paints.resize(grid.len(), Paint::default());
-
-    let shader = Shader { shot, draws, lighting, backdrop, grid };
-    let shade_rows = |first_row, nearness: &[f32], ids: &mut [u32], paints: &mut [Paint]| dispatch!(Level::new(), simd => shader.rows(simd, first_row, nearness, ids, paints));
-    let (nearness, ids) = (&samples.visibility.nearness, &mut samples.visibility.ids);
-    if grid.len() < SAMPLES_FOR_THREADS {
-        return shade_rows(0, nearness, ids, &mut samples.paints);
-    }
-    let size = ROWS_PER_TASK * grid.stride;
-    (nearness.par_chunks(size), ids.par_chunks_mut(size), samples.paints.par_chunks_mut(size))
-        .into_par_iter()
-        .enumerate()
-        .map(|(task, (nearness, ids, paints))| {
-            shade_rows(task * ROWS_PER_TASK, nearness, ids, paints)
-        })
-        .sum()
-}
-
-struct Shader<'a> {
+pub struct Shader<'a> {
     shot: &'a Shot<'a>,
+    settings: &'a Settings,
     draws: &'a [Draw],
     lighting: &'a Lighting,
-    backdrop: Backdrop,
+    backdrop: Backdrop<'a>,
     grid: Grid,
 }
 
-impl Shader<'_> {
-    #[inline(always)]
-    fn rows<S: Simd>(
+/// Which surfaces are being shaded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    /// They replace the backdrop, which is painted first.
+    Opaque,
+    /// They are blended with what is there.
+    Translucent,
+}
+
+/// Some whole rows of the picture.
+struct Rows<'a> {
+    first: usize,
+    ids: &'a mut [u32],
+    paints: &'a mut [Paint],
+    normals: &'a mut [Normal],
+}
+
+impl<'a> Shader<'a> {
+    pub fn new(
+        shot: &'a Shot,
+        settings: &'a Settings,
+        draws: &'a [Draw],
+        lighting: &'a Lighting,
+        grid: Grid,
+    ) -> Self {
+        Self {
+            shot,
+            settings,
+            draws,
+            lighting,
+            backdrop: Backdrop::new(shot, settings, grid),
+            grid,
+        }
+    }
+
+    /// Paints every sample, and returns how many of them show a mesh.
+    pub fn shade(&self, samples: &mut Samples) -> usize {
+        samples.has_backdrop = !self.backdrop.is_blank();
+        samples.paints.resize(self.grid.len(), Paint::default());
+        samples.normals.resize(self.grid.len(), Normal::default());
+        self.run(Pass::Opaque, &mut samples.visibility, &mut samples.paints, &mut samples.normals)
+    }
+
+    /// Blends a layer over the samples. Where it is mostly opaque, it becomes what they show.
+    pub fn blend(&self, layer: &mut Visibility, samples: &mut Samples) -> usize {
+        let shaded = self.run(Pass::Translucent, layer, &mut samples.paints, &mut samples.normals);
+        for (sample, &id) in layer.ids.iter().enumerate().filter(|(_, id)| **id != 0) {
+            (samples.visibility.nearness[sample], samples.visibility.ids[sample]) =
+                (layer.nearness[sample], id);
+        }
+        shaded
+    }
+
+    fn run(
         &self,
-        simd: S,
-        first_row: usize,
-        nearness: &[f32],
-        ids: &mut [u32],
+        pass: Pass,
+        visibility: &mut Visibility,
         paints: &mut [Paint],
+        normals: &mut [Normal],
     ) -> usize {
-        let mut surfaces = Surfaces::new(self.shot, self.draws, self.grid);
+        let Visibility { nearness, ids } = visibility;
+        let shade_rows =
+            |rows| dispatch!(Level::new(), simd => self.rows(simd, pass, nearness, rows));
+        if self.grid.len() < SAMPLES_FOR_THREADS {
+            return shade_rows(Rows { first: 0, ids, paints, normals });
+        }
+        let size = ROWS_PER_TASK * self.grid.stride;
+        (ids.par_chunks_mut(size), paints.par_chunks_mut(size), normals.par_chunks_mut(size))
+            .into_par_iter()
+            .enumerate()
+            .map(|(task, (ids, paints, normals))| {
+                shade_rows(Rows { first: task * ROWS_PER_TASK, ids, paints, normals })
+            })
+            .sum()
+    }
+
+    #[inline(always)]
+    fn rows<S: Simd>(&self, simd: S, pass: Pass, nearness: &[f32], mut rows: Rows) -> usize {
+        let stride = self.grid.stride;
+        let mut surfaces = Surfaces::new(self.shot, self.settings, self.draws, self.grid);
+        let occlusion = Occlusion::new(&self.shot.view, self.grid, nearness);
         let mut pending = Pending::default();
         let mut shaded = 0;
-        for (row, start) in (first_row..).zip((0..ids.len()).step_by(self.grid.stride)) {
-            let span = start..start + self.grid.stride;
-            self.backdrop.paint_row(simd, row, &mut paints[span.clone()]);
-            self.backdrop.bury(row, &nearness[span.clone()], &mut ids[span.clone()]);
+        for (row, start) in (rows.first..).zip((0..rows.ids.len()).step_by(stride)) {
+            if pass == Pass::Opaque {
+                self.backdrop.paint_row(
+                    simd,
+                    row,
+                    &rows.ids[start..][..stride],
+                    &mut rows.paints[start..][..stride],
+                );
+            }
+            self.backdrop.bury(
+                row,
+                &nearness[row * stride..][..stride],
+                &mut rows.ids[start..][..stride],
+            );
 
-            for (block, ids) in ids[span].as_chunks::<LANES>().0.iter().enumerate() {
-                if *ids == [0; LANES] {
+            for column in (0..stride).step_by(LANES) {
+                let ids: [u32; LANES] =
+                    *rows.ids[start + column..].first_chunk().expect("rows are whole blocks");
+                if ids == [0; LANES] {
                     continue;
                 }
-                for (column, &id) in (block * LANES..).zip(ids).filter(|(_, id)| **id != 0) {
-                    pending.push(start + column, surfaces.at(id, column, row));
+                let exposures = if pass == Pass::Opaque {
+                    occlusion.exposure(simd, column, row)
+                } else {
+                    [1.0; LANES]
+                };
+                for lane in (0..LANES).filter(|&lane| ids[lane] != 0) {
+                    pending.push(
+                        start + column + lane,
+                        surfaces.at(ids[lane], column + lane, row),
+                        exposures[lane],
+                    );
                     shaded += 1;
                 }
                 if pending.is_nearly_full() {
-                    self.lighting.flush(simd, &mut pending, paints);
+                    pending.flush(simd, self.lighting, pass, &mut rows);
                 }
             }
         }
-        self.lighting.flush(simd, &mut pending, paints);
+        pending.flush(simd, self.lighting, pass, &mut rows);
         shaded
     }
 }

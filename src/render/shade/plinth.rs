@@ -1,0 +1,81 @@
+//! A model's plinth: a pool of light, ruled and shadowed, that fades into the background.
+
+use fearless_simd::{f32x8, prelude::*};
+use glam::{Vec3A, vec2};
+
+use super::lanes::{Lanes3, Stripes, along, choose, mix, saturate, splat};
+use crate::color::Rgb;
+use crate::render::floor::Floor;
+use crate::render::samples::Grid;
+use crate::render::{Settings, Shot, guides};
+use crate::scene::Plinth;
+
+pub struct PlinthPainter<'a> {
+    plinth: &'a Plinth,
+    floor: Floor,
+    /// In samples.
+    line_width: f32,
+    background: Vec3A,
+    surface: Vec3A,
+    lines: Vec3A,
+    shadow: Vec3A,
+}
+
+impl<'a> PlinthPainter<'a> {
+    /// `None` from below, where it would hide nothing and explain nothing.
+    pub fn new(shot: &Shot<'a>, settings: &Settings, grid: Grid) -> Option<Self> {
+        let plinth = guides::plinth(shot, settings).filter(|_| settings.paints_plinth())?;
+        let background = settings.background.channels();
+        let towards = |color: u32, share| background.lerp(Rgb::hex(color).channels(), share);
+        let (surface, lines, shadow) = if settings.is_on_light() {
+            (towards(0x000810, 0.04), towards(0x000810, 0.16), towards(0x000810, 0.4))
+        } else {
+            (towards(0xe0ecff, 0.12), towards(0xe0ecff, 0.24), background * 0.5)
+        };
+        let floor = Floor::new(&shot.view, plinth.height, grid.density.as_vec2().recip());
+        let is_above =
+            shot.view.ray(shot.view.centre()).origin.y > plinth.height && shot.view.forward.y < 0.5;
+        is_above.then_some(Self {
+            plinth,
+            floor,
+            line_width: grid.line_width(),
+            background,
+            surface,
+            lines,
+            shadow,
+        })
+    }
+
+    /// `None` where all eight samples miss it.
+    #[inline(always)]
+    pub fn paint<S: Simd>(&self, columns: f32x8<S>, row: f32) -> Option<Lanes3<S>> {
+        let (simd, plinth) = (columns.simd, self.plinth);
+        let places @ [x, z, w] = along(self.floor.places, columns, row);
+        let (across, ahead, radius) =
+            (x - w * plinth.centre.x, z - w * plinth.centre.y, w * plinth.radius);
+        let (distance, reach) = (across * across + ahead * ahead, radius * radius);
+        let is_on = w.simd_gt(0.0) & distance.simd_lt(reach);
+        if is_on.all_false() {
+            return None;
+        }
+        let [u, v] = Stripes::of(self.floor.places, places, plinth.crossing, plinth.spacing);
+        let ruled = mix(
+            splat(simd, self.surface),
+            self.lines,
+            u.line(self.line_width).max(v.line(self.line_width)),
+        );
+        // The shadow is so soft that its ends are enough.
+        let shadow_at = |lane: usize| {
+            if w[lane] > 0.0 { plinth.shadow_at(vec2(x[lane], z[lane]) / w[lane]) } else { 0.0 }
+        };
+        let (first, last) = (shadow_at(0), shadow_at(7));
+        let shadowed =
+            mix(ruled, self.shadow, (columns - columns[0]) * ((last - first) / 7.0) + first);
+        let edge = saturate(distance / reach * 1.4 - 0.4);
+        Some(choose(
+            is_on,
+            mix(shadowed, self.background, edge * (-edge + 2.0)),
+            splat(simd, self.background),
+        ))
+    }
+}
