@@ -34,10 +34,12 @@ pub fn tinted(samples: &Samples, style: &Style, col: usize, row: usize, glyph: c
     cell
 }
 
-/// The background for an authored character: its cell's colour, with anything solid dimmed.
+/// The background for an authored character: the colour of most of its cell, dimmed if solid.
 pub fn behind_text(samples: &Samples, style: &Style, col: usize, row: usize) -> Color {
-    let [solid, rest] = sums(samples, col, row);
-    dimmed(style, solid, rest)
+    match sums(samples, col, row) {
+        [solid, rest] if solid.w > rest.w => dimmed(style, solid, Vec4::ZERO),
+        [_, rest] => dimmed(style, Vec4::ZERO, rest),
+    }
 }
 
 /// The sums of the colours of a cell's solid samples and of the rest, each with their number.

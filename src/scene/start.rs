@@ -15,7 +15,7 @@ pub struct Start {
 impl Start {
     /// A three-quarter view from a little above, still to be framed.
     pub fn model() -> Self {
-        let camera = Camera { yaw: -30.0, pitch: -22.0, ..Camera::default() };
+        let camera = Camera { yaw: -30.0, pitch: -27.0, ..Camera::default() };
         Self { camera, mode: Mode::Orbit, ..Self::default() }
     }
 

@@ -40,7 +40,7 @@ impl Widget for Sidebar<'_> {
             (&explorer.place, &explorer.place.scene, explorer.place.camera);
         let style = explorer.look.style(scene);
         let mut rows = Rows { writer: Writer::new(inner, buffer, theme), theme };
-        rows.writer.put(theme.accent.bold(), &scene.title).next_line();
+        rows.writer.put_shortened(theme.accent.bold(), &scene.title).next_line();
         let colors = ["mono", "16", "256", "24-bit"][style.colors as usize];
         let mode = explorer.situation().activity.name();
         rows.writer

@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Write};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
+use unicode_width::UnicodeWidthStr;
 
 use super::theme::Theme;
 use crate::text::Symbol;
@@ -30,6 +31,18 @@ impl<'a> Writer<'a> {
         // Writing to a buffer cannot fail.
         let _ = write!(self, "{text}");
         self
+    }
+
+    /// Ends in dots if it does not fit the line.
+    pub fn put_shortened(&mut self, style: Style, text: &str) -> &mut Self {
+        let dots = if self.is_ascii { ".." } else { "…" };
+        if text.width() <= self.rest.width.into() {
+            return self.put(style, text);
+        }
+        let kept = self.rest.width.min(dots.width() as u16);
+        self.rest.width -= kept;
+        self.put(style, text).rest.width += kept;
+        self.put(style, dots)
     }
 
     pub fn next_line(&mut self) -> &mut Self {

@@ -7,6 +7,7 @@ mod panorama;
 mod picture;
 #[cfg(unix)]
 mod pty;
+mod shading;
 mod support;
 #[cfg(unix)]
 mod terminal;

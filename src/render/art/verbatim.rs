@@ -8,14 +8,17 @@ use crate::render::marks::Pen;
 
 impl Sheet<'_> {
     pub(super) fn place_as_written(&self, pen: &mut Pen, surface: &impl Surface, patch: Patch) {
-        let (at, own) = (patch.at, patch.cell());
-        let kind = self.kind(at);
-        if kind != Kind::Letter {
+        let (at, mut own) = (patch.at, patch.cell());
+        let next =
+            ivec2(cell_of(patch.centre + patch.right).x, cell_of(patch.centre + patch.down).y);
+        // It is the roof of what lies below, so a gap opens above it and not under it.
+        if self.character(at) == '_' && !runs_down(self.character(at + IVec2::Y)) {
+            own.y = own.y.max(next.y - 1);
+        }
+        if self.kind(at) != Kind::Letter {
             self.ink.put(pen, own, self.cell(at));
         }
 
-        let next =
-            ivec2(cell_of(patch.centre + patch.right).x, cell_of(patch.centre + patch.down).y);
         let (columns, rows) = (own.x + 1..next.x.min(pen.size().x), own.y + 1..next.y);
         let across = self.bridge(at, at + IVec2::X, runs_across).filter(|_| !columns.is_empty());
         let down = self.bridge(at, at + IVec2::Y, runs_down).filter(|_| !rows.is_empty());

@@ -24,6 +24,12 @@ impl Sheet<'_> {
         while let Some(start) = (x..self.columns.end).find(in_word) {
             x = start + (start..self.columns.end + LONGEST).take_while(in_word).count() as i32;
             let Some(mut corner) = self.word_corner(surface, start..x, y) else { continue };
+            // The words of a phrase keep to one row.
+            if let Some((_, end)) =
+                last.filter(|(art_end, end)| start - art_end == 1 && end.y.abs_diff(corner.y) == 1)
+            {
+                corner.y = end.y;
+            }
             // On a wall a little too short for them, words move up rather than collide.
             if let Some((art_end, end)) =
                 last.filter(|(_, end)| end.y == corner.y && end.x - corner.x < LONGEST)

@@ -30,7 +30,7 @@ impl<'a> PlinthPainter<'a> {
         let (surface, lines, shadow) = if settings.is_on_light() {
             (towards(0x000810, 0.04), towards(0x000810, 0.16), towards(0x000810, 0.4))
         } else {
-            (towards(0xe0ecff, 0.12), towards(0xe0ecff, 0.24), background * 0.5)
+            (towards(0xe8f0ff, 0.16), towards(0xe8f0ff, 0.32), background * 0.5)
         };
         let floor = Floor::new(&shot.view, plinth.height, grid.density.as_vec2().recip());
         let is_above =
