@@ -21,7 +21,7 @@ impl Target {
         (0..scene.hotspots.len()).map(Self::Hotspot).chain(points.map(Self::Point))
     }
 
-    /// The one after `current`, or before it, going round.
+    /// The one after `current`, or before it, going round. Points that are not drawn are passed by.
     pub fn next(scene: &Scene, current: Option<Self>, way: i8) -> Option<Self> {
         fn after(
             mut all: impl Iterator<Item = Target> + Clone,
@@ -29,11 +29,9 @@ impl Target {
         ) -> Option<Target> {
             all.clone().skip_while(|&target| Some(target) != current).nth(1).or_else(|| all.next())
         }
-        if way > 0 {
-            after(Self::all(scene), current)
-        } else {
-            after(Self::all(scene).rev(), current)
-        }
+        let is_drawn = |target: &Self| !matches!(target, Self::Point(id) if scene.rigs[id.rig].points[id.point].size == 0.0);
+        let drawn = Self::all(scene).filter(is_drawn);
+        if way > 0 { after(drawn, current) } else { after(drawn.rev(), current) }
     }
 
     /// The one that the pointer is on, or within a cell or so of.
