@@ -3,6 +3,7 @@
 mod art;
 mod blocks;
 mod error;
+pub mod gallery;
 mod limits;
 #[cfg(test)]
 mod mutation;
@@ -17,6 +18,8 @@ mod stl;
 #[cfg(test)]
 mod testing;
 mod words;
+
+use std::path::Path;
 
 pub use error::Problem;
 pub use source::Source;
@@ -38,6 +41,13 @@ struct Format {
     load: fn(&Source, &mut Loader) -> Result<Scene, Problem>,
 }
 
+impl Format {
+    fn is_named_by(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+}
+
 const FORMATS: &[Format] = &[
     // models
     Format { extensions: &["stl"], recognises: stl::recognises, load: stl::load },
@@ -55,7 +65,11 @@ pub struct Loader {
 }
 
 impl Loader {
+    /// A folder gives the gallery of its files.
     pub fn load(&mut self, source: &Source) -> Result<Scene, Problem> {
+        if source.is_folder() {
+            return gallery::of_folder(source);
+        }
         let mut scene = (format_of(source)?.load)(source, self)?;
         if scene.title.is_empty() {
             let name = source.path().file_name().unwrap_or_default();
@@ -82,8 +96,7 @@ fn format_of(source: &Source) -> Result<&'static Format, Problem> {
     if length == 0 {
         return Err(source.problem("the file is empty"));
     }
-    let extension = source.path().extension().unwrap_or_default().to_ascii_lowercase();
-    if let Some(format) = FORMATS.iter().find(|it| it.extensions.iter().any(|&e| extension == e)) {
+    if let Some(format) = FORMATS.iter().find(|format| format.is_named_by(source.path())) {
         return Ok(format);
     }
     let mut start = Vec::new();
@@ -92,7 +105,11 @@ fn format_of(source: &Source) -> Result<&'static Format, Problem> {
         .read_to_end(&mut start)
         .map_err(|error| source.io_problem(&error))?;
     FORMATS.iter().find(|format| (format.recognises)(&start, length)).ok_or_else(|| {
-        let known: Vec<_> = FORMATS.iter().flat_map(|format| format.extensions).copied().collect();
-        source.problem(format_args!("unknown kind of file; cyclorama opens .{}", known.join(", .")))
+        source.problem(format_args!("unknown kind of file; cyclorama opens {}", known_extensions()))
     })
+}
+
+fn known_extensions() -> String {
+    let known: Vec<_> = FORMATS.iter().flat_map(|format| format.extensions).copied().collect();
+    format!(".{}", known.join(", ."))
 }

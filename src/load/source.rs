@@ -82,6 +82,16 @@ impl Source {
         BUILT_IN.get_file(&scene).map(|_| Self::BuiltIn(scene))
     }
 
+    /// The paths of the built-in scenes.
+    pub fn built_in_scenes() -> impl Iterator<Item = &'static Path> {
+        let paths = BUILT_IN.files().map(|file| file.path());
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
+    }
+
+    pub fn is_folder(&self) -> bool {
+        matches!(self, Self::Disk(path) if path.is_dir())
+    }
+
     pub fn path(&self) -> &Path {
         match self {
             Self::Disk(path) | Self::BuiltIn(path) => path,

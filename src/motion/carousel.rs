@@ -1,1 +1,0 @@
-//! Where a carousel's items stand.
