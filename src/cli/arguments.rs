@@ -16,8 +16,10 @@ use crate::scene::{Adjustments, Axis, GlyphSet, Mode, Wrapping};
 
 const EXAMPLES: &str = "\
 Examples:
+  cyclorama                             choose among the built-in scenes
   cyclorama avenue                      walk through a built-in world
   cyclorama part.stl                    orbit a model; press ? for the keys
+  cyclorama models/                     browse a folder
   cyclorama render part.stl -o part.png write a picture of it";
 
 /// A 3D explorer for the terminal.
@@ -26,8 +28,10 @@ Examples:
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A model, art strip or scene; a built-in scene's name; or - for standard input
-    pub path: Option<PathBuf>,
+    /// A model, art strip or scene; a built-in scene's name; or - for standard input.
+    /// A folder or several paths make a gallery
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub showing: Showing,
 }
@@ -36,8 +40,10 @@ pub struct Arguments {
 pub enum Command {
     /// Write a picture without taking over the terminal
     Render {
-        /// A model, art strip or scene; a built-in scene's name; or - for standard input
-        path: PathBuf,
+        /// A model, art strip or scene; a built-in scene's name; or - for standard input.
+        /// A folder or several paths make a gallery
+        #[arg(value_name = "PATH", required = true)]
+        paths: Vec<PathBuf>,
         #[command(flatten)]
         output: Output,
     },

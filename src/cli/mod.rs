@@ -8,7 +8,7 @@ mod values;
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -22,11 +22,13 @@ pub use trial::Trial;
 /// The whole program.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let path = arguments.path.as_deref().unwrap_or(Path::new("avenue"));
+    let paths = &arguments.paths;
     let result = match &arguments.command {
-        Some(Command::Render { path, output }) => render::render(path, &arguments.showing, output),
-        None if io::stdout().is_terminal() => explore(path, &arguments.showing),
-        None => render::render(path, &arguments.showing, &Output::default()),
+        Some(Command::Render { paths, output }) => {
+            render::render(paths, &arguments.showing, output)
+        }
+        None if io::stdout().is_terminal() => explore(paths, &arguments.showing),
+        None => render::render(paths, &arguments.showing, &Output::default()),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     match error.downcast_ref::<Problem>() {
@@ -36,8 +38,9 @@ pub fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn explore(path: &Path, showing: &Showing) -> Result<()> {
-    let mut explorer = open::explorer(path, showing, Session::size(), Capabilities::of_terminal())?;
+fn explore(paths: &[PathBuf], showing: &Showing) -> Result<()> {
+    let mut explorer =
+        open::explorer(paths, showing, Session::size(), Capabilities::of_terminal())?;
     Session::open().and_then(|session| session.run(&mut explorer)).context("the terminal")
 }
 

@@ -1,7 +1,7 @@
-//! From a path on the command line to a place to be.
+//! From the paths on the command line to a place to be.
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use ratatui::layout::Size;
@@ -9,7 +9,7 @@ use ratatui::layout::Size;
 use super::arguments::Showing;
 use crate::camera::Viewport;
 use crate::explorer::{Explorer, Panes, Place};
-use crate::load::{Loader, Problem, Source};
+use crate::load::{Loader, Problem, Source, gallery};
 use crate::scene::Scene;
 use crate::terminal::Capabilities;
 use crate::ui::Layout;
@@ -19,12 +19,12 @@ const LONGEST_INPUT: u64 = 4 << 30;
 
 /// `terminal` is the size of the whole screen.
 pub fn explorer(
-    path: &Path,
+    paths: &[PathBuf],
     showing: &Showing,
     terminal: Size,
     capabilities: Capabilities,
 ) -> Result<Explorer> {
-    let (scene, warnings) = load(path, showing)?;
+    let (scene, warnings) = load(paths, showing)?;
     let picture = Layout::new(terminal, Panes::default()).picture.as_size();
     let mut explorer = Explorer::new(
         place(scene, showing, picture, capabilities),
@@ -35,9 +35,13 @@ pub fn explorer(
     Ok(explorer)
 }
 
-pub fn load(path: &Path, showing: &Showing) -> Result<(Scene, Vec<Problem>)> {
+pub fn load(paths: &[PathBuf], showing: &Showing) -> Result<(Scene, Vec<Problem>)> {
     let mut loader = Loader::default();
-    let mut scene = loader.load(&source(path)?)?;
+    let mut scene = match paths {
+        [] => gallery::of_built_in_scenes(),
+        [path] => loader.load(&source(path)?)?,
+        _ => gallery::of_paths(paths)?,
+    };
     scene.adjust(showing.adjustments());
     if showing.quiet {
         loader.warnings.clear();

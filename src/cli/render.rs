@@ -1,7 +1,7 @@
 //! `cyclorama render`: one picture, to a file or to standard output.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,6 +10,7 @@ use ratatui::layout::Size;
 use super::arguments::{Format, Output, Showing};
 use super::open;
 use crate::color::ColorDepth;
+use crate::explorer::{Errands, Place};
 use crate::export;
 use crate::glyph::{Painter, Quality};
 use crate::motion::Effort;
@@ -17,7 +18,7 @@ use crate::scene::GlyphSet;
 use crate::terminal::{Capabilities, Session};
 use crate::text::printable;
 
-pub fn render(path: &Path, showing: &Showing, output: &Output) -> Result<()> {
+pub fn render(paths: &[PathBuf], showing: &Showing, output: &Output) -> Result<()> {
     let is_terminal = output.file.is_none() && io::stdout().is_terminal();
     let format =
         output.format.map_or_else(|| usual_format(output.file.as_deref(), is_terminal), Ok)?;
@@ -34,12 +35,16 @@ pub fn render(path: &Path, showing: &Showing, output: &Output) -> Result<()> {
         "a PNG needs at least one cell"
     );
 
-    let mut place = open::place(open::load(path, showing)?.0, showing, size, capabilities);
+    let mut place = open::place(open::load(paths, showing)?.0, showing, size, capabilities);
     place.advance(Effort::default(), output.time.unwrap_or(0.0));
     let mut look = showing.look(capabilities.medium);
     if format == Format::Text {
         (look.glyphs, look.colors) =
             (look.glyphs.or(Some(GlyphSet::Ascii)), Some(ColorDepth::None));
+    }
+
+    if let Place { gallery: Some(gallery), scene, viewport, .. } = &mut place {
+        gallery.advance(scene, *viewport, &look, &Errands::Inline, 0.0);
     }
 
     let (shot, style) = (place.shot(), look.style(&place.scene));

@@ -1,7 +1,5 @@
 //! The whole application without a terminal or a clock, for tests and benchmarks.
 
-use std::path::Path;
-
 use anyhow::Result;
 use clap::Parser;
 use ratatui::buffer::Buffer;
@@ -40,9 +38,12 @@ impl Trial {
     /// Starts as the program would with these arguments.
     pub fn start(arguments: &[&str], cols: u16, rows: u16) -> Result<Self> {
         let arguments = Arguments::try_parse_from(["cyclorama"].iter().chain(arguments))?;
-        let path = arguments.path.as_deref().unwrap_or(Path::new("avenue"));
-        let explorer =
-            open::explorer(path, &arguments.showing, Size::new(cols, rows), Capabilities::FULL)?;
+        let explorer = open::explorer(
+            &arguments.paths,
+            &arguments.showing,
+            Size::new(cols, rows),
+            Capabilities::FULL,
+        )?;
         let buffer = Buffer::empty(Rect::new(0, 0, cols, rows));
         let mut trial = Self {
             explorer,

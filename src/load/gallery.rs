@@ -16,7 +16,8 @@ pub fn of_built_in_scenes() -> Scene {
         Item::of_file(name.into_owned(), Address::BuiltIn(path.to_owned()))
     };
     let mut items: Vec<Item> = Source::built_in_scenes().map(item).collect();
-    items.sort_by_key(|item| TOUR.iter().position(|name| *name == item.label).unwrap_or(TOUR.len()));
+    items
+        .sort_by_key(|item| TOUR.iter().position(|name| *name == item.label).unwrap_or(TOUR.len()));
     gallery("c y c l o r a m a".into(), items)
 }
 
@@ -87,7 +88,8 @@ mod tests {
 
     #[test]
     fn names_sort_as_people_count() {
-        let names = ["2.stl", "10.stl", "a.stl", "A2.stl", "a003.stl", "a10.stl", "ab.stl", "B.stl"];
+        let names =
+            ["2.stl", "10.stl", "a.stl", "A2.stl", "a003.stl", "a10.stl", "ab.stl", "B.stl"];
         assert!(names.is_sorted_by_key(|name| natural_key(name)));
     }
 

@@ -2,6 +2,7 @@
 
 mod commands;
 mod explorer;
+mod gallery;
 mod knot;
 mod panorama;
 mod picture;

@@ -121,8 +121,12 @@ impl Layout {
         let last = self.lens.spread(outer, depth - turned.y / 2.0, turned.x);
         let least_step = (width / 8.0).max(4.0) / scale;
         let room = (1 + ((last - first) / least_step) as i32).min(MOST_BESIDE);
-        (first <= last && scale * self.size.y as f32 >= 3.0)
-            .then_some(Side { depth, first, last, room })
+        (first <= last && scale * self.size.y as f32 >= 3.0).then_some(Side {
+            depth,
+            first,
+            last,
+            room,
+        })
     }
 }
 

@@ -84,7 +84,8 @@ impl Line {
         }
         let mut x = self.columns.start + (room - width(&symbols)) as i32 / 2;
         for symbol in symbols {
-            let cell = ArtCell { symbol, foreground: Some(self.color), background: self.background };
+            let cell =
+                ArtCell { symbol, foreground: Some(self.color), background: self.background };
             brush.put(ivec2(x, self.row), cell);
             x += symbol.width() as i32;
         }
@@ -110,6 +111,7 @@ fn width(symbols: &[Symbol]) -> usize {
 
 /// How many of the symbols fit in `room` columns.
 fn fitting<'a>(symbols: impl Iterator<Item = &'a Symbol>, room: usize) -> usize {
-    let fits = |left: &mut usize, symbol: &Symbol| left.checked_sub(symbol.width()).map(|it| *left = it);
+    let fits =
+        |left: &mut usize, symbol: &Symbol| left.checked_sub(symbol.width()).map(|it| *left = it);
     symbols.scan(room, fits).count()
 }

@@ -17,7 +17,9 @@ struct Glyphs {
 const ASCII: Glyphs =
     Glyphs { upright: '|', corners: [['.', '.'], ['\'', '\'']], levels: ['"', '-', '_'] };
 const ROUNDED: Glyphs =
-    Glyphs { upright: '│', corners: [['╭', '╮'], ['╰', '╯']], levels: ['─', '─', '─'] };
+    Glyphs {
+        upright: '│', corners: [['╭', '╮'], ['╰', '╯']], levels: ['─', '─', '─']
+    };
 
 pub fn draw(brush: &mut Brush, card: &Card, color: Option<Rgb>) {
     let glyphs = if brush.trim.is_ascii { ASCII } else { ROUNDED };
