@@ -54,7 +54,7 @@ pub struct Trim {
     pub is_ascii: bool,
     /// Whether the title, names and counter are written.
     pub has_captions: bool,
-    /// What far cards fade towards.
+    /// What lies around the cards, and what far ones fade towards if they have no paper.
     pub background: Rgb,
     /// The colour of a bare card, where there are colours enough for one.
     pub paper: Option<Rgb>,

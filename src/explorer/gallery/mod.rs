@@ -137,7 +137,7 @@ fn trim(look: &Look, scene: &Scene) -> Trim {
         is_ascii: look.is_ascii(scene),
         has_captions: true,
         background: style.background,
-        paper: has_paper.then(|| style.background.mix(Rgb::hex(0x7884a0), 0.17)),
+        paper: has_paper.then(|| style.background.mix(Rgb::hex(0x7884a0), 0.22)),
     }
 }
 

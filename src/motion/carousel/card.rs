@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2, ivec2};
 
 use super::lens::Lens;
 
@@ -36,7 +36,7 @@ impl Card {
     /// How far right of its middle, in its own cells, the card is met at `x` in the picture.
     ///
     /// Solves `x (focus + z) = focus zoom X` for the point `(X, z) = middle + along * across`.
-    pub fn across(&self, x: f32) -> f32 {
+    pub(super) fn across(&self, x: f32) -> f32 {
         let slope = (x - self.centre.x) / (self.lens.focus * self.lens.zoom);
         let across = (slope * (self.lens.focus + self.middle.y) - self.middle.x)
             / (self.along.x - slope * self.along.y);
@@ -44,7 +44,7 @@ impl Card {
     }
 
     /// How much it is magnified in a column of the picture.
-    pub fn scale(&self, column: i32) -> f32 {
+    pub(super) fn scale(&self, column: i32) -> f32 {
         self.lens.scale(self.middle.y + self.along.y * self.across(column as f32 + 0.5))
     }
 
@@ -57,6 +57,13 @@ impl Card {
     /// The rows of those edges.
     pub fn rows(&self, column: i32) -> [i32; 2] {
         self.edges(column).map(|y| y.floor() as i32)
+    }
+
+    /// The first cell and the size of the level rectangle inside its frame.
+    pub fn face(&self) -> (IVec2, IVec2) {
+        let (left, right) = self.columns().into_inner();
+        let [top, bottom] = self.rows(if self.place < 0.0 { right - 1 } else { left + 1 });
+        (ivec2(left, top) + 1, (ivec2(right - left, bottom - top) - 1).max(IVec2::ONE))
     }
 
     pub fn contains(&self, at: Vec2) -> bool {

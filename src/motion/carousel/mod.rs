@@ -47,7 +47,7 @@ impl Layout {
         if size.min_element() < 3 {
             return None;
         }
-        let lens = Lens { focus: lens::exact_focus(ZOOM, 1.4 * size.x as f32)?, zoom: ZOOM };
+        let lens = Lens { focus: lens::exact_focus(ZOOM, 1.2 * size.x as f32)?, zoom: ZOOM };
         let corner = (picture - size - IVec2::Y) / 2;
         let mut layout = Self { corner, size, lens, side: None };
         let sides = SIDE_SCALES.into_iter().filter_map(|scale| layout.side_at(scale));
@@ -65,10 +65,7 @@ impl Layout {
 
     /// The cells that the face of the card next to it covers.
     pub fn side_face(&self) -> IVec2 {
-        let card = self.card(0, 1.0, 1);
-        let (left, right) = card.columns().into_inner();
-        let [top, bottom] = card.rows(left.midpoint(right));
-        (ivec2(right - left, bottom - top) - 1).max(IVec2::ONE)
+        self.card(0, 1.0, 1).face().1
     }
 
     /// How many cards fit on each side.

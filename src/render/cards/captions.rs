@@ -11,7 +11,7 @@ use crate::scene::{ArtCell, Carousel};
 use crate::text::Symbol;
 
 /// Fewer columns than this say nothing of a name.
-const SHORTEST_NAME: usize = 8;
+const SHORTEST_NAME: usize = 7;
 
 pub fn write_all(
     brush: &mut Brush,
@@ -35,6 +35,7 @@ pub fn write_all(
             covered.end.max(left)..right + 1
         };
         covered = covered.start.min(left)..covered.end.max(right + 1);
+        let columns = columns.start + 1..columns.end - 1;
         if columns.len() >= SHORTEST_NAME {
             let row = card.rows(left)[1].max(card.rows(right)[1]) + 1;
             let color = brush.text().mix(brush.trim.background, fade(card));
@@ -43,7 +44,7 @@ pub fn write_all(
     }
 
     if first.y >= 2 {
-        line((first.y - 1) / 2, brush.faint()).write(brush, title);
+        line(((first.y - 1) / 2).max(first.y - 3), brush.faint()).write(brush, title);
     }
     let name_row = end.y + i32::from(picture.y - end.y >= 5);
     line(name_row, brush.text()).write(brush, &item.label);

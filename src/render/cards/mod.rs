@@ -12,6 +12,7 @@ use crate::color::Rgb;
 use crate::motion::carousel::{Card, Layout};
 use crate::scene::{ArtCell, Carousel, Trim};
 use crate::text::Symbol;
+use face::Print;
 
 /// Returns how many items it drew.
 pub fn draw_cards(shot: &Shot, pen: &mut Pen, carousel: &Carousel) -> usize {
@@ -24,8 +25,9 @@ pub fn draw_cards(shot: &Shot, pen: &mut Pen, carousel: &Carousel) -> usize {
     for card in &cards {
         let item = &carousel.items()[card.index];
         brush.fade = fade(card);
-        face::draw(brush, card, layout.face(), item);
-        frame::draw(brush, card, item.color);
+        let print = Print::new(card, item, layout.face());
+        print.draw(brush);
+        frame::draw(brush, card, &print, item.color);
     }
     if carousel.trim.has_captions {
         brush.fade = 0.0;
@@ -34,10 +36,10 @@ pub fn draw_cards(shot: &Shot, pen: &mut Pen, carousel: &Carousel) -> usize {
     cards.len()
 }
 
-/// How much of a card's colour is lost to the background.
+/// How much of a card's colour is lost.
 fn fade(card: &Card) -> f32 {
     let out = card.place.abs();
-    (0.3 * out.min(1.0) + 0.08 * out).min(0.7)
+    (0.25 * out.min(1.0) + 0.08 * out).min(0.7)
 }
 
 /// Puts cells, each over whatever was there.
@@ -50,11 +52,24 @@ struct Brush<'a, 'b> {
 impl Brush<'_, '_> {
     fn put(&mut self, at: IVec2, mut cell: ArtCell) {
         if self.fade > 0.0 {
-            let faded = |color: Rgb| color.mix(self.trim.background, self.fade);
-            cell.foreground = Some(faded(cell.foreground.unwrap_or(self.text())));
-            cell.background = cell.background.map(faded);
+            cell.foreground = Some(self.faded(cell.foreground.unwrap_or(self.text())));
+            cell.background = cell.background.map(|color| self.faded(color));
         }
+        self.put_as_is(at, cell);
+    }
+
+    fn put_as_is(&mut self, at: IVec2, cell: ArtCell) {
         self.pen.put(at, cell, f32::MAX);
+    }
+
+    fn faded(&self, color: Rgb) -> Rgb {
+        color.mix(self.trim.paper.unwrap_or(self.trim.background), self.fade)
+    }
+
+    /// The colour of the scene behind a cell.
+    fn backdrop(&self, at: IVec2) -> Rgb {
+        let (samples, at) = (&self.pen.samples, at.clamp(IVec2::ZERO, self.pen.size() - 1));
+        samples.paints[samples.grid.middle_of(at.x as usize, at.y as usize)].color()
     }
 
     fn put_glyph(&mut self, at: IVec2, glyph: char, color: Rgb) {
