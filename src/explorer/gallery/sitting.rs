@@ -72,7 +72,8 @@ impl Sitting {
         if self.trim.is_ascii && !style.glyphs.is_ascii() {
             style.glyphs = GlyphSet::Ascii;
         }
-        let style = Style { background: self.trim.paper.unwrap_or(style.background), ..style };
+        let background = self.trim.paper.unwrap_or(style.background);
+        let style = Style { background, is_plain: true, ..style };
         let view = View::new(Viewpoint::default().camera(scene, viewport), viewport);
         let mut painter = Painter::default();
         let frame = painter.paint(&Shot { scene, view, time: 0.0 }, &style, Quality::Still);

@@ -82,7 +82,12 @@ impl<'a> Print<'a> {
             *art.get(at.x, at.y)
         });
         let cell = cells.into_iter().find(|cell| !cell.is_blank()).unwrap_or(cells[0]);
-        if within == at - self.corner { cell } else { ArtCell { symbol: Symbol::SPACE, ..cell } }
+        if within == at - self.corner {
+            return cell;
+        }
+        // A thing on a plain backdrop may touch the edge, and would be drawn out into a streak.
+        let [top, bottom] = [0, art.height() as i32 - 1].map(|y| art.get(0, y).background);
+        ArtCell { background: if top == bottom { top } else { cell.background }, ..ArtCell::BLANK }
     }
 
     /// Centres as many of the lines as fit.
