@@ -3,6 +3,7 @@
 mod ascii;
 mod depth;
 mod frame;
+mod lines;
 mod look;
 mod mosaic;
 mod painter;
@@ -43,6 +44,7 @@ struct Method {
 fn method(glyphs: GlyphSet) -> Method {
     match glyphs {
         GlyphSet::Ascii => ascii::METHOD,
+        GlyphSet::Lines => lines::METHOD,
         GlyphSet::Depth => depth::METHOD,
         GlyphSet::Blocks => mosaic::BLOCKS,
     }

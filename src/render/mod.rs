@@ -18,7 +18,7 @@ mod overlay;
 mod raster;
 mod samples;
 mod shade;
-mod stroke;
+pub mod stroke;
 mod wall;
 
 use glam::Affine3A;

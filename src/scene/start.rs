@@ -83,6 +83,8 @@ pub enum GlyphSet {
     /// Printable ASCII, matched by shape.
     #[default]
     Ascii,
+    /// Outlines and creases in ASCII, over a light fill.
+    Lines,
     /// A ramp of ASCII by distance.
     Depth,
     /// Block elements, two colours to a cell.
@@ -90,11 +92,12 @@ pub enum GlyphSet {
 }
 
 impl GlyphSet {
-    pub const ALL: [Self; 3] = [Self::Ascii, Self::Depth, Self::Blocks];
+    pub const ALL: [Self; 4] = [Self::Ascii, Self::Lines, Self::Depth, Self::Blocks];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Ascii => "ascii",
+            Self::Lines => "lines",
             Self::Depth => "depth",
             Self::Blocks => "blocks",
         }
@@ -102,6 +105,6 @@ impl GlyphSet {
 
     /// Whether every terminal can show it.
     pub fn is_ascii(self) -> bool {
-        matches!(self, Self::Ascii | Self::Depth)
+        matches!(self, Self::Ascii | Self::Lines | Self::Depth)
     }
 }

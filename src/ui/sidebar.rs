@@ -41,7 +41,7 @@ impl Widget for Sidebar<'_> {
         let style = explorer.look.style(scene);
         let mut rows = Rows { writer: Writer::new(inner, buffer, theme), theme };
         rows.writer.put_shortened(theme.accent.bold(), &scene.title).next_line();
-        let colors = ["mono", "16", "256", "24-bit"][style.colors as usize];
+        let colors = ["mono", "16", "256", "rgb"][style.colors as usize];
         let mode = explorer.situation().activity.name();
         rows.writer
             .put(theme.faint, format_args!("{mode} {} {colors}", style.glyphs.name()))
