@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use glam::Vec3A;
 
-pub use palette::{ColorDepth, indexed};
+pub use palette::{Blend, ColorDepth, indexed};
 
 /// A colour in sRGB.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

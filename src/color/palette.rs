@@ -1,9 +1,9 @@
 //! The nearest colour that a terminal can show.
 
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU16, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::{Mat3A, Vec3A};
+use glam::{Mat3A, Vec3A, Vec3Swizzles};
 use ratatui::style::Color;
 
 use super::Rgb;
@@ -39,6 +39,30 @@ impl ColorDepth {
             Self::True => Color::Rgb(color.0[0], color.0[1], color.0[2]),
         }
     }
+
+    /// The pair that comes nearest to `color`, where this depth is a palette.
+    pub fn blend(self, color: Rgb) -> Option<Blend> {
+        match self {
+            Self::None | Self::True => None,
+            Self::Ansi16 => Some(ANSI_16.blend(color)),
+            Self::Ansi256 => Some(ANSI_256.blend(color)),
+        }
+    }
+}
+
+/// Two colours of a palette, which a shade glyph mixes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blend {
+    pub base: u8,
+    pub tint: u8,
+    /// How much of the tint there is, 0 to 3.
+    pub quarters: u8,
+}
+
+impl Blend {
+    pub fn color(self) -> Rgb {
+        indexed(self.base).mix(indexed(self.tint), f32::from(self.quarters) / 4.0)
+    }
 }
 
 /// The colour that xterm shows for a palette index.
@@ -58,48 +82,134 @@ pub fn indexed(index: u8) -> Rgb {
 }
 
 // Users theme the first sixteen colours, so the larger palette leaves them out.
-static ANSI_16: LazyLock<Palette> = LazyLock::new(|| Palette::new(0..=15));
-static ANSI_256: LazyLock<Palette> = LazyLock::new(|| Palette::new(16..=255));
+static ANSI_16: LazyLock<Palette> = LazyLock::new(|| Palette::new(0..=15, 0.008));
+static ANSI_256: LazyLock<Palette> = LazyLock::new(|| Palette::new(16..=255, 0.015));
 
-/// Bits per channel that a search tells apart.
-const BITS: u32 = 6;
 /// Below this chroma a colour counts as grey, and only greys may stand for it.
 const GREY_CHROMA: f32 = 0.034;
+/// The cost of being more vivid than the colour wanted, which shows more than being duller.
+const GARISH: f32 = 2.5;
+/// What a blend must gain in squared levels, since a plain colour is calmer and shorter to send.
+const BLEND_COST: f32 = 24.0;
+
+struct Entry {
+    index: u8,
+    lab: Vec3A,
+    opponents: Vec3A,
+}
 
 struct Palette {
-    entries: Vec<(u8, Vec3A)>,
-    /// One more than the index found for each colour searched so far.
-    found: Vec<AtomicU16>,
+    entries: Vec<Entry>,
+    /// The share of the contrast between a blend's colours that counts against it, as grain.
+    grain: f32,
+    nearest: Memo,
+    blends: Memo,
 }
 
 impl Palette {
-    fn new(indices: std::ops::RangeInclusive<u8>) -> Self {
+    fn new(indices: std::ops::RangeInclusive<u8>, grain: f32) -> Self {
+        let entry = |index| Entry {
+            index,
+            lab: oklab(indexed(index)),
+            opponents: opponents(indexed(index)),
+        };
         Self {
-            entries: indices.map(|index| (index, oklab(indexed(index)))).collect(),
-            found: (0..1 << (3 * BITS)).map(|_| AtomicU16::new(0)).collect(),
+            entries: indices.map(entry).collect(),
+            grain,
+            nearest: Memo::new(),
+            blends: Memo::new(),
         }
     }
 
     fn nearest(&self, color: Rgb) -> u8 {
-        let coarse = color.0.map(|channel| channel >> (8 - BITS));
-        let slot = &self.found[coarse.iter().fold(0, |key, &part| key << BITS | usize::from(part))];
-        if let Some(index) = slot.load(Ordering::Relaxed).checked_sub(1) {
-            return index as u8;
-        }
-        let index =
-            self.search(Rgb(coarse.map(|part| part << (8 - BITS) | part >> (2 * BITS - 8))));
-        slot.store(u16::from(index) + 1, Ordering::Relaxed);
-        index
+        self.nearest.recall(color, |color| [self.search(color).index, 0, 0])[0]
     }
 
-    fn search(&self, color: Rgb) -> u8 {
-        let wanted = oklab(color);
-        let is_grey = |lab: Vec3A| lab.y.hypot(lab.z) < GREY_CHROMA;
-        // A change of hue between neighbouring cells shows more than a change of lightness.
-        let error = |lab: Vec3A| ((lab - wanted) * Vec3A::new(1.0, 1.5, 1.5)).length_squared();
-        let allowed = self.entries.iter().filter(|(_, lab)| !is_grey(wanted) || is_grey(*lab));
-        allowed.min_by(|a, b| error(a.1).total_cmp(&error(b.1))).map_or(0, |&(index, _)| index)
+    fn blend(&self, color: Rgb) -> Blend {
+        let [base, tint, quarters] = self.blends.recall(color, |color| self.search_pairs(color));
+        Blend { base, tint, quarters }
     }
+
+    fn allowed_for(&self, color: Rgb) -> impl Iterator<Item = &Entry> + Clone {
+        let is_grey = chroma(oklab(color)) < GREY_CHROMA;
+        self.entries
+            .iter()
+            .filter(move |entry| !is_grey || entry.opponents.yz().length_squared() < 1.0)
+    }
+
+    fn search(&self, color: Rgb) -> &Entry {
+        let wanted = oklab(color);
+        let error = |&&Entry { lab, .. }: &&Entry| {
+            let excess = (chroma(lab) - chroma(wanted)).max(0.0);
+            // A change of hue between neighbouring cells shows more than a change of lightness.
+            ((lab - wanted) * Vec3A::new(1.0, 1.5, 1.5)).length_squared() + GARISH * excess * excess
+        };
+        least(self.allowed_for(color), error)
+    }
+
+    /// Blends start from the nearest colour or the nearest grey, so that they agree with the plain
+    /// cells around them.
+    fn search_pairs(&self, color: Rgb) -> [u8; 3] {
+        let (wanted, nearest) = (opponents(color), self.search(color));
+        let grey = self.search(Rgb([wanted.x as u8; 3]));
+        let mut best = (
+            [nearest.index, nearest.index, 0],
+            wanted.distance_squared(nearest.opponents) - BLEND_COST,
+        );
+        for tint in self.allowed_for(color) {
+            for base in [nearest, grey] {
+                let step = tint.opponents - base.opponents;
+                let ideal = (wanted - base.opponents).dot(step) / step.length_squared().max(1.0);
+                let quarters = ((ideal * 4.0 + 0.5) as u8).clamp(1, 3);
+                let shown = base.opponents + step * f32::from(quarters) / 4.0;
+                let error = wanted.distance_squared(shown) + self.grain * step.length_squared();
+                if error < best.1 && base.index != tint.index {
+                    best = ([base.index, tint.index, quarters], error);
+                }
+            }
+        }
+        best.0
+    }
+}
+
+fn least<T>(items: impl Iterator<Item = T>, error: impl Fn(&T) -> f32) -> T {
+    let errors = items.map(|item| (error(&item), item));
+    errors.min_by(|a, b| a.0.total_cmp(&b.0)).expect("every palette has greys").1
+}
+
+/// The results of a search, for each colour searched so far.
+struct Memo(Vec<AtomicU32>);
+
+impl Memo {
+    /// Bits per channel that it tells apart.
+    const BITS: u32 = 6;
+
+    fn new() -> Self {
+        Self((0..1 << (3 * Self::BITS)).map(|_| AtomicU32::new(0)).collect())
+    }
+
+    fn recall(&self, color: Rgb, search: impl FnOnce(Rgb) -> [u8; 3]) -> [u8; 3] {
+        let coarse = color.0.map(|channel| channel >> (8 - Self::BITS));
+        let slot =
+            &self.0[coarse.iter().fold(0, |key, &part| key << Self::BITS | usize::from(part))];
+        if let [found @ .., 1] = slot.load(Ordering::Relaxed).to_le_bytes() {
+            return found;
+        }
+        let found @ [a, b, c] =
+            search(Rgb(coarse.map(|part| part << (8 - Self::BITS) | part >> (2 * Self::BITS - 8))));
+        slot.store(u32::from_le_bytes([a, b, c, 1]), Ordering::Relaxed);
+        found
+    }
+}
+
+/// Lightness, blueness and redness, in levels. Unlike Oklab they mix as a terminal mixes colours.
+fn opponents(color: Rgb) -> Vec3A {
+    let (channels, light) = (color.channels(), color.lightness() * 255.0);
+    Vec3A::new(light, (channels.z - light) * 0.7, (channels.x - light) * 0.9)
+}
+
+fn chroma(lab: Vec3A) -> f32 {
+    lab.yz().length()
 }
 
 /// Björn Ottosson's Oklab, in which distance follows how different colours look.
@@ -134,6 +244,23 @@ mod tests {
                 assert!(red == green && green == blue, "{depth:?} at {level}");
             }
         }
+    }
+
+    #[test]
+    fn blended_greys_are_in_order_and_finer_than_the_palette() {
+        let mut levels: Vec<u8> = (0..=255)
+            .map(|level| ColorDepth::Ansi16.blend(Rgb([level; 3])).unwrap().color().0[0])
+            .collect();
+        assert!(levels.is_sorted(), "{levels:?}");
+        levels.dedup();
+        assert!(levels.len() >= 9, "{levels:?}");
+    }
+
+    #[test]
+    fn a_night_sky_keeps_its_hue_without_turning_garish() {
+        let Rgb([red, _, blue]) = ColorDepth::Ansi256.blend(Rgb([20, 24, 56])).unwrap().color();
+        assert!((20..50).contains(&(blue - red)), "{red} and {blue}");
+        assert_ne!(shown(ColorDepth::Ansi256, Rgb([74, 48, 84])), Rgb([95, 0, 95]));
     }
 
     #[test]

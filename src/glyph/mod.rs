@@ -1,12 +1,16 @@
 //! Samples to cells: one module to each way of choosing a glyph.
 
 mod ascii;
+mod blocks;
+mod braille;
 mod depth;
 mod frame;
 mod lines;
 mod look;
 mod mosaic;
 mod painter;
+mod patterns;
+mod tiles;
 mod tint;
 
 use ratatui::style::Color;
@@ -46,7 +50,11 @@ fn method(glyphs: GlyphSet) -> Method {
         GlyphSet::Ascii => ascii::METHOD,
         GlyphSet::Lines => lines::METHOD,
         GlyphSet::Depth => depth::METHOD,
-        GlyphSet::Blocks => mosaic::BLOCKS,
+        GlyphSet::Half => tiles::HALF,
+        GlyphSet::Blocks => blocks::METHOD,
+        GlyphSet::Braille => braille::METHOD,
+        GlyphSet::Sextant => tiles::SEXTANT,
+        GlyphSet::Octant => tiles::OCTANT,
     }
 }
 
@@ -63,11 +71,15 @@ impl Style {
             is_plain,
         }
     }
+
     /// The colour for a cell's background.
     fn behind(&self, color: Rgb) -> Color {
-        // The true background is known only roughly, so what is close to it is left to it.
-        let is_unpainted = (color.channels() - self.terminal.channels()).abs().max_element() <= 3.0;
-        if is_unpainted { Color::Reset } else { self.colors.nearest(color) }
+        if self.is_unpainted(color) { Color::Reset } else { self.colors.nearest(color) }
+    }
+
+    /// The true background is known only roughly, so what is close to it is left to it.
+    fn is_unpainted(&self, color: Rgb) -> bool {
+        color.0.iter().zip(self.terminal.0).all(|(own, terminal)| own.abs_diff(terminal) <= 3)
     }
 }
 

@@ -4,12 +4,14 @@ use glam::{Vec3A, Vec4};
 use ratatui::style::Color;
 
 use super::{Cell, Style};
-use crate::color::{ColorDepth, Rgb};
+use crate::color::{ColorDepth, Rgb, indexed};
 use crate::render::Samples;
 use crate::text::Symbol;
 
 /// How much of a solid's colour shows behind its glyphs, where the scene has a backdrop.
 const BODY: f32 = 0.4;
+/// The greatest lightness at which thin strokes can be read on a light background.
+const PALEST_ON_LIGHT: f32 = 0.5;
 
 /// A cell that shows `glyph` in the colour of its solid samples, before the colour of the rest.
 pub fn tinted(samples: &Samples, style: &Style, col: usize, row: usize, glyph: char) -> Cell {
@@ -21,17 +23,24 @@ pub fn tinted(samples: &Samples, style: &Style, col: usize, row: usize, glyph: c
     if glyph == ' ' && !samples.has_backdrop {
         return cell;
     }
-    let [solid, rest] = sums(samples, col, row);
     if samples.has_backdrop {
+        let [solid, rest] = sums(samples, col, row);
         cell.background = dimmed(style, solid, rest);
     }
     if glyph != ' ' {
-        // The glyph's weight already tells light from dark, so its colour need say less of it.
-        let color = Vec3A::from_vec4(solid) / solid.w.max(1.0);
-        let lift = (255.0 / color.max_element().max(16.0)).sqrt();
-        cell.foreground = legible(style, Rgb::from_channels(color * lift), cell.background);
+        cell.foreground = legible(style, pen(samples, style, col, row), cell.background);
     }
     cell
+}
+
+/// The colour of a cell's ink. A glyph's weight already tells light from dark, so its colour need
+/// say less of it.
+fn pen(samples: &Samples, style: &Style, col: usize, row: usize) -> Rgb {
+    let paints = samples.cell(col, row).flatten();
+    let sum: Vec4 = paints.map(|paint| paint.channels().with_w(1.0) * f32::from(paint.ink())).sum();
+    let color = Vec3A::from_vec4(sum) / sum.w.max(1.0);
+    let lift = (255.0 / color.max_element().max(16.0)).sqrt();
+    Rgb::from_channels(color * if style.background.is_light() { 0.6 } else { lift })
 }
 
 /// The background for an authored character: the colour of most of its cell, dimmed if solid.
@@ -58,8 +67,25 @@ fn dimmed(style: &Style, solid: Vec4, rest: Vec4) -> Color {
     style.behind(if style.colors > ColorDepth::Ansi16 { color } else { style.background })
 }
 
+/// How a colour looks, unless it is the terminal's own.
+pub fn shown(color: Color) -> Option<Rgb> {
+    match color {
+        Color::Rgb(red, green, blue) => Some(Rgb([red, green, blue])),
+        Color::Indexed(index) => Some(indexed(index)),
+        _ => None,
+    }
+}
+
 /// The nearest colour to `color` that does not vanish against `background`.
 pub fn legible(style: &Style, color: Rgb, background: Color) -> Color {
+    let paper = if background == Color::Reset { Some(style.background) } else { shown(background) };
+    if paper.is_some_and(Rgb::is_light) && style.background.is_light() {
+        let darker = [0.0, 0.2, 0.4, 0.6].map(|share| color.mix(Rgb::BLACK, share)).into_iter();
+        let is_dark =
+            |&pen: &Color| shown(pen).is_none_or(|pen| pen.lightness() <= PALEST_ON_LIGHT);
+        let found = darker.map(|color| style.colors.nearest(color)).find(is_dark);
+        return found.unwrap_or_else(|| style.colors.nearest(Rgb::BLACK));
+    }
     if style.colors == ColorDepth::True {
         return style.colors.nearest(color);
     }

@@ -87,19 +87,40 @@ pub enum GlyphSet {
     Lines,
     /// A ramp of ASCII by distance.
     Depth,
-    /// Block elements, two colours to a cell.
+    /// Half blocks: two square pixels to a cell.
+    Half,
+    /// Halves, quadrants and eighths, two colours to a cell.
     Blocks,
+    /// Eight dots to a cell, in one colour.
+    Braille,
+    /// Two by three tiles to a cell, from Unicode 13.
+    Sextant,
+    /// Two by four tiles to a cell, from Unicode 16.
+    Octant,
 }
 
 impl GlyphSet {
-    pub const ALL: [Self; 4] = [Self::Ascii, Self::Lines, Self::Depth, Self::Blocks];
+    pub const ALL: [Self; 8] = [
+        Self::Ascii,
+        Self::Lines,
+        Self::Depth,
+        Self::Half,
+        Self::Blocks,
+        Self::Braille,
+        Self::Sextant,
+        Self::Octant,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Ascii => "ascii",
             Self::Lines => "lines",
             Self::Depth => "depth",
+            Self::Half => "half",
             Self::Blocks => "blocks",
+            Self::Braille => "braille",
+            Self::Sextant => "sextant",
+            Self::Octant => "octant",
         }
     }
 

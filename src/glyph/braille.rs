@@ -1,0 +1,67 @@
+//! Braille dots: solid along outlines, lines and points, and a halftone over surfaces.
+
+use super::patterns::braille;
+use super::tint::tinted;
+use super::{Frame, Method, Style};
+use crate::color::ColorDepth;
+use crate::render::{Density, Finish, Samples, Strokes};
+
+pub const METHOD: Method =
+    Method { densities: [DOTS, Density::new(4, 8)], strokes: Strokes::Samples, choose };
+
+const DOTS: Density = Density::new(2, 4);
+/// The mean ink from which a dot counts as lying on a line.
+const LINE: f32 = 72.0;
+
+fn choose(samples: &Samples, style: &Style, frame: &mut Frame) {
+    let dots = Dots { samples, side: samples.grid.density.across / DOTS.across };
+    frame.fill(|col, row| {
+        let is_empty = samples.cell(col, row).flatten().all(|paint| !paint.is_solid());
+        let raised = |bit: usize| {
+            u8::from(dots.is_raised(style, col * 2 + bit % 2, row * 4 + bit / 2)) << bit
+        };
+        let bits = if is_empty { 0 } else { (0..8).map(raised).sum() };
+        tinted(samples, style, col, row, braille(bits))
+    });
+}
+
+/// The samples, taken a square of `side` by `side` at a time.
+struct Dots<'a> {
+    samples: &'a Samples,
+    side: usize,
+}
+
+impl Dots<'_> {
+    fn is_raised(&self, style: &Style, x: usize, y: usize) -> bool {
+        let inks = self.under(x, y).map(|sample| f32::from(self.samples.paints[sample].ink()));
+        let ink = inks.sum::<f32>() / (self.side * self.side) as f32;
+        if style.finish == Finish::Wireframe || !self.is_on_mesh(x, y) {
+            return ink >= LINE;
+        }
+        // Where colour tells light from dark, the dots can stay closer.
+        let tone = ink / 235.0;
+        let density = if style.colors > ColorDepth::Ansi16 { tone } else { tone * tone };
+        let around = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
+        let (width, height) =
+            (self.samples.grid.width / self.side, self.samples.grid.height / self.side);
+        density > threshold(x, y)
+            || around.into_iter().any(|(x, y)| x < width && y < height && !self.is_on_mesh(x, y))
+    }
+
+    fn is_on_mesh(&self, x: usize, y: usize) -> bool {
+        let Samples { visibility, paints, .. } = self.samples;
+        self.under(x, y).any(|sample| visibility.ids[sample] != 0 && paints[sample].is_solid())
+    }
+
+    fn under(&self, x: usize, y: usize) -> impl Iterator<Item = usize> {
+        let (side, stride) = (self.side, self.samples.grid.stride);
+        (y * side..(y + 1) * side)
+            .flat_map(move |y| (x * side..(x + 1) * side).map(move |x| y * stride + x))
+    }
+}
+
+/// Bayer's ordered dither, 0 to 1. It is fixed to the screen, so that it does not crawl.
+fn threshold(x: usize, y: usize) -> f32 {
+    let rank = |x: usize, y: usize| ((x ^ y) & 1) * 2 + (y & 1);
+    ((rank(x, y) * 4 + rank(x / 2, y / 2)) as f32 + 0.5) / 16.0
+}
