@@ -4,6 +4,7 @@ mod commands;
 mod explorer;
 mod gallery;
 mod knot;
+mod lines;
 mod panorama;
 mod picture;
 #[cfg(unix)]
