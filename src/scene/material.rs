@@ -48,6 +48,14 @@ impl Material {
             transparency: Transparency::None,
         }
     }
+
+    /// Keeps this share of its opacity.
+    pub fn fade(&mut self, share: f32) {
+        if share < 1.0 {
+            self.opacity *= share;
+            self.transparency = Transparency::Blend;
+        }
+    }
 }
 
 impl Default for Material {

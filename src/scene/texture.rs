@@ -3,7 +3,7 @@
 use std::fmt;
 
 use glam::{Vec2, Vec4, vec2};
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 
 /// What lies beyond a texture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,9 +56,18 @@ impl Texture {
             [0, 1].map(|x| across.apply(i64::from(corner.x as i32) + x, picture.width()));
         let [top, bottom] =
             [0, 1].map(|y| down.apply(i64::from(corner.y as i32) + y, picture.height()));
-        let pixel = |x, y| Vec4::from_array(picture.get_pixel(x, y).0.map(f32::from));
-        let row = |y| pixel(left, y).lerp(pixel(right, y), at.x - corner.x);
-        row(top).lerp(row(bottom), at.y - corner.y)
+        let Vec2 { x, y } = at - corner;
+        mean([
+            (picture.get_pixel(left, top), (1.0 - x) * (1.0 - y)),
+            (picture.get_pixel(right, top), x * (1.0 - y)),
+            (picture.get_pixel(left, bottom), (1.0 - x) * y),
+            (picture.get_pixel(right, bottom), x * y),
+        ])
+    }
+
+    /// The mean alpha, 0 to 1.
+    pub fn coverage(&self) -> f32 {
+        self.sample(Vec2::ZERO, f32::MAX).w / 255.0
     }
 }
 
@@ -72,24 +81,68 @@ fn size_of(picture: &RgbaImage) -> Vec2 {
     vec2(picture.width() as f32, picture.height() as f32)
 }
 
+/// Of pixels whose shares add up to 1. A colour counts as far as it can be seen.
+#[inline(always)]
+fn mean<'a>(pixels: impl IntoIterator<Item = (&'a Rgba<u8>, f32)>) -> Vec4 {
+    // So that where every pixel is clear, they still have a colour.
+    const LEAST_WEIGHT: f32 = 1.0 / 256.0;
+    let (mut sum, mut alpha) = (Vec4::ZERO, 0.0);
+    pixels.into_iter().for_each(|(pixel, share)| {
+        let channels = Vec4::from_array(pixel.0.map(f32::from));
+        sum += channels.with_w(1.0) * (channels.w.max(LEAST_WEIGHT) * share);
+        alpha += channels.w * share;
+    });
+    (sum / sum.w).with_w(alpha)
+}
+
 fn halved(picture: &RgbaImage) -> RgbaImage {
     let (width, height) = picture.dimensions();
-    RgbaImage::from_fn(width.div_ceil(2), height.div_ceil(2), |x, y| {
-        let block = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| {
-            picture.get_pixel((2 * x + right).min(width - 1), (2 * y + down).min(height - 1))
+    RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
+        let block = covered(y, height).flat_map(|(row, down)| {
+            covered(x, width).map(move |(col, across)| (picture.get_pixel(col, row), across * down))
         });
-        let sum = |channel| block.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>();
-        std::array::from_fn(|channel| ((sum(channel) + 2) / 4) as u8).into()
+        (mean(block) + 0.5).to_array().map(|channel| channel as u8).into()
     })
+}
+
+/// The pixels, with their shares, under one pixel of a side of `length` that has been halved.
+fn covered(index: u32, length: u32) -> impl Iterator<Item = (u32, f32)> {
+    let half = length / 2;
+    let (count, shares) = match length {
+        1 => (1, [1.0; 3]),
+        _ if length.is_multiple_of(2) => (2, [0.5; 3]),
+        _ => (3, [half - index, half, index + 1].map(|part| part as f32 / length as f32)),
+    };
+    (2 * index..).zip(shares).take(count)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn grey(level: u8) -> Rgba<u8> {
+        Rgba([level, level, level, 255])
+    }
+
+    #[test]
+    fn the_last_pixel_of_an_odd_row_counts_no_more_than_the_rest() {
+        let row = RgbaImage::from_fn(5, 1, |x, _| grey(if x == 4 { 250 } else { 0 }));
+        assert_eq!(Texture::new(row).unwrap().sample(Vec2::ZERO, 8.0).x, 50.0);
+    }
+
+    #[test]
+    fn the_colour_of_a_clear_pixel_does_not_bleed() {
+        let pair = RgbaImage::from_vec(2, 1, vec![200, 0, 0, 255, 0, 255, 0, 0]).unwrap();
+        let texture = Texture::new(pair).unwrap();
+        for footprint in [1.0, 2.0] {
+            let between = texture.sample(Vec2::splat(0.5), footprint);
+            assert_eq!(between.round(), Vec4::new(200.0, 0.0, 0.0, 128.0));
+        }
+    }
+
     #[test]
     fn a_fine_pattern_averages_out_when_seen_small() {
-        let checker = RgbaImage::from_fn(8, 8, |x, y| [((x + y) % 2 * 255) as u8; 4].into());
+        let checker = RgbaImage::from_fn(8, 8, |x, y| grey(((x + y) % 2 * 255) as u8));
         let texture = Texture::new(checker).unwrap();
         let second_pixel = vec2(1.5, 0.5) / 8.0;
         assert_eq!(texture.sample(second_pixel, 1.0).x, 255.0);

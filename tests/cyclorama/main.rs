@@ -13,4 +13,5 @@ mod shading;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod transparency;
 mod worlds;

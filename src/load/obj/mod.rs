@@ -6,6 +6,7 @@
 mod block;
 mod document;
 mod indices;
+mod mask;
 mod mtl;
 mod parts;
 #[cfg(test)]

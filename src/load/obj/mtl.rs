@@ -1,17 +1,22 @@
-//! MTL material libraries: the diffuse colour and its texture.
+//! MTL material libraries: the diffuse colour, the opacity, and their textures.
 
 use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3A};
+use image::RgbaImage;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block::{Marker, MarkerKind};
+use super::mask;
 use crate::color::Rgb;
 use crate::load::words::{Cause, Words, quoted};
 use crate::load::{Loader, Problem, Source, blocks, limits, picture};
 use crate::scene::{Material, Texture, Wrap};
+
+/// Anything fainter would be lost among the characters.
+const LEAST_OPACITY: f32 = 0.1;
 
 /// A material, and how its texture is laid over the file's texture coordinates.
 pub struct Finish {
@@ -23,7 +28,16 @@ pub struct Finish {
 struct Definition {
     color: Option<Rgb>,
     map: Option<Map>,
+    /// `d`.
+    opacity: Option<f32>,
+    /// `Tr`.
+    transparency: Option<f32>,
+    /// `map_d`.
+    mask: Option<Map>,
 }
+
+/// Of a map and a mask.
+type Paths = [Option<PathBuf>; 2];
 
 struct Map {
     picture: Source,
@@ -36,7 +50,7 @@ struct Map {
 pub struct Library {
     definitions: FxHashMap<Box<[u8]>, Definition>,
     /// Each picture is read once, when a part first needs it.
-    textures: FxHashMap<(PathBuf, bool), Option<Arc<Texture>>>,
+    textures: FxHashMap<(Paths, bool), Option<Arc<Texture>>>,
     /// Once it has been said that materials are missing, it is not said for each.
     warned: bool,
 }
@@ -59,7 +73,7 @@ impl Library {
     }
 
     pub fn finish(&mut self, name: &[u8], model: &Source, loader: &mut Loader) -> Option<Finish> {
-        let Some(Definition { color, map }) = self.definitions.get(name) else {
+        let Some(definition) = self.definitions.get(name) else {
             // Blender's names for no material.
             if !self.warned && !matches!(name, b"(null)" | b"None") {
                 loader
@@ -68,15 +82,24 @@ impl Library {
             }
             return None;
         };
-        let texture = map.as_ref().and_then(|map| {
-            let key = (map.picture.path().to_owned(), map.wrap == Wrap::Clamp);
-            self.textures.entry(key).or_insert_with(|| map.texture(loader)).clone()
+        let Definition { color, map, mask, .. } = definition;
+        let layout = map.as_ref().or(mask.as_ref());
+        let texture = layout.and_then(|&Map { wrap, .. }| {
+            let key = (definition.paths(), wrap == Wrap::Clamp);
+            self.textures.entry(key).or_insert_with(|| definition.texture(wrap, loader)).clone()
         });
         // Maya writes black where a texture takes the colour's place.
         let color = color.filter(|&color| map.is_none() || color != Rgb::BLACK);
-        let color = color.or(texture.as_ref().map(|_| Rgb::WHITE))?;
-        let placement = texture.as_ref().and(map.as_ref()).map(|map| map.placement);
-        Some(Finish { material: Material { texture, ..Material::colored(color) }, placement })
+        let color = color.or(texture.as_ref().map(|_| Rgb::WHITE));
+        let opacity = definition.opacity();
+        let mut material =
+            color.map(Material::colored).or((opacity < 1.0).then(Material::default))?;
+        if let (Some(texture), Some(_)) = (&texture, mask) {
+            material.transparency = mask::cutout(texture);
+        }
+        material.fade(opacity);
+        let placement = texture.as_ref().and(layout).map(|map| map.placement);
+        Some(Finish { material: Material { texture, ..material }, placement })
     }
 
     fn read_file(&mut self, file: &Source, loader: &mut Loader) -> Result<(), Problem> {
@@ -97,6 +120,9 @@ impl Library {
                 }
                 b"kd" => color(&mut words).map(|color| current.color = Some(color)),
                 b"map_kd" => Map::parse(&mut words, file).map(|map| current.map = map),
+                b"d" => share(&mut words).map(|share| current.opacity = Some(share)),
+                b"tr" => share(&mut words).map(|share| current.transparency = Some(share)),
+                b"map_d" => Map::parse(&mut words, file).map(|map| current.mask = map),
                 _ => Ok(()),
             };
             if let Err(cause) = outcome {
@@ -110,6 +136,31 @@ impl Library {
             loader.warn(fault);
         }
         Ok(())
+    }
+}
+
+impl Definition {
+    /// Exporters disagree on which end of `d` and `Tr` is clear, so both ends are opaque.
+    fn opacity(&self) -> f32 {
+        let opacity = self.opacity.or(self.transparency.map(|clear| 1.0 - clear));
+        opacity.filter(|&share| share > 0.0).map_or(1.0, |share| share.clamp(LEAST_OPACITY, 1.0))
+    }
+
+    /// The map's colours, with the mask as their alpha.
+    fn texture(&self, wrap: Wrap, loader: &mut Loader) -> Option<Arc<Texture>> {
+        let [map_path, mask_path] = self.paths();
+        let mut picture = self.map.as_ref().and_then(|map| map.read(loader));
+        if map_path != mask_path {
+            let mask = self.mask.as_ref().and_then(|mask| mask.read(loader));
+            picture = mask::combine(picture, mask);
+        }
+        let mut texture = Texture::new(mask::unless_all_clear(picture?))?;
+        texture.wrap = [wrap; 2];
+        Some(Arc::new(texture))
+    }
+
+    fn paths(&self) -> Paths {
+        [&self.map, &self.mask].map(|map| Some(map.as_ref()?.picture.path().to_owned()))
     }
 }
 
@@ -139,14 +190,12 @@ impl Map {
         }))
     }
 
-    fn texture(&self, loader: &mut Loader) -> Option<Arc<Texture>> {
+    fn read(&self, loader: &mut Loader) -> Option<RgbaImage> {
         let picture = picture::read(&self.picture).map_err(|problem| {
             let cause = format_args!("{}; the texture is left out", problem.cause());
             loader.warn(self.picture.problem(cause));
         });
-        let mut texture = Texture::new(picture.ok()?)?;
-        texture.wrap = [self.wrap; 2];
-        Some(Arc::new(texture))
+        picture.ok()
     }
 }
 
@@ -175,6 +224,16 @@ fn color(words: &mut Words) -> Result<Rgb, Cause> {
         return Err("a colour is NaN or infinite".into());
     }
     Ok(Rgb::from_channels(channels * if channels.max_element() >= 2.0 { 1.0 } else { 255.0 }))
+}
+
+/// One number, which `-halo` may precede.
+fn share(words: &mut Words) -> Result<f32, Cause> {
+    let mut ahead = *words;
+    if ahead.word() == b"-halo" {
+        *words = ahead;
+    }
+    let share = words.number()? as f32;
+    if share.is_finite() { Ok(share) } else { Err("an opacity is NaN or infinite".into()) }
 }
 
 /// The first two of one to three numbers.

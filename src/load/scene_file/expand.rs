@@ -16,6 +16,7 @@ struct Inherited<'a> {
     name: Option<&'a Arc<str>>,
     color: Option<Rgb>,
     shading: Option<Shading>,
+    opacity: Option<f32>,
     /// Which copy of the nearest repeat this is.
     copy: u32,
 }
@@ -44,6 +45,7 @@ fn add_copy<'a>(part: &'a Part, placement: Affine3A, outer: Inherited<'a>, scene
         name: part.name.as_ref().or(outer.name),
         color: turn.map(|turn| part.colors[turn]).or(outer.color),
         shading: part.shading.or(outer.shading),
+        opacity: part.opacity.or(outer.opacity),
         copy: outer.copy,
     };
     match &part.body {
@@ -82,13 +84,14 @@ impl Inherited<'_> {
         Node { parent: self.node, transform, motion: Motion::Still }
     }
 
-    /// `content` in this colour and shading. No node scales a sprite, so `growth` does.
+    /// `content` in this colour, shading and opacity. No node scales a sprite, so `growth` does.
     fn dress(self, content: &Content, growth: f32) -> Content {
         let mut content = content.clone();
         match &mut content {
             Content::Mesh { material, .. } => {
                 material.color = self.color.unwrap_or(material.color);
                 material.shading = self.shading.unwrap_or(material.shading);
+                material.fade(self.opacity.unwrap_or(1.0));
             }
             Content::Sprite { height, color, .. } => {
                 *height *= growth;

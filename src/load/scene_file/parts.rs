@@ -35,6 +35,7 @@ pub struct Part {
     /// Taken in turn by the copies.
     pub colors: Vec<Rgb>,
     pub shading: Option<Shading>,
+    pub opacity: Option<f32>,
     pub repeat: Option<Repeat>,
 }
 
@@ -117,6 +118,7 @@ impl<'a> Checker<'a> {
             spin: table.spin.0,
             colors: colors.iter().map(|(_, color)| color.0).collect(),
             shading: table.shading.as_ref().map(|shading| shading.get_ref().0),
+            opacity: table.opacity.as_ref().map(|opacity| opacity.get_ref().0),
             repeat: repeat.map(Spanned::into_inner),
         })
     }

@@ -10,7 +10,7 @@ use super::environment::{FogTable, GroundTable, LightTable, PanoramaTable, SkyTa
 use super::hotspot::HotspotTable;
 use super::repeat::{Arch, Ring, Row};
 use super::rig::RigTable;
-use super::values::{Choice, Color, Name, Number, OneOrMore, Vector};
+use super::values::{Choice, Color, Name, Number, OneOrMore, Vector, Within};
 use crate::scene::{GlyphSet, Shading, Shape};
 
 #[derive(Default, Deserialize)]
@@ -54,6 +54,7 @@ pub struct ObjectTable {
     pub size: Key<OneOrMore<Number>>,
     pub color: Key<OneOrMore<Color>>,
     pub shading: Key<Name<Shading>>,
+    pub opacity: Key<Within<0, 1>>,
     pub opaque: Key<bool>,
 
     pub row: Key<Row>,
