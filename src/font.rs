@@ -7,8 +7,9 @@ use ab_glyph::{Font, FontRef, point};
 pub const WIDTH: usize = 12;
 pub const HEIGHT: usize = 24;
 
-const EM: f32 = 20.0;
-const BASELINE: f32 = 19.0;
+/// The font's size, and the depth of its baseline in a cell, in pixels.
+pub const EM: f32 = 20.0;
+pub const BASELINE: f32 = 19.0;
 
 /// How much of each of a cell's pixels a character covers, 0 to 255.
 pub type Shape = [[u8; WIDTH]; HEIGHT];

@@ -126,16 +126,27 @@ pub struct Output {
     /// Write here and not to standard output
     #[arg(short = 'o', value_name = "FILE")]
     pub file: Option<PathBuf>,
-    /// The moment to show
+    /// The moment to show, or at which a cast starts
     #[arg(long, value_name = "SECONDS", value_parser = number(0.0..=1e6))]
     pub time: Option<f32>,
+    /// The length of a cast, at 20 frames a second [default: 240]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=Output::MOST_FRAMES))]
+    pub frames: Option<u32>,
+}
+
+impl Output {
+    pub const USUAL_FRAMES: u32 = 240;
+    /// An hour.
+    const MOST_FRAMES: i64 = 72_000;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     Text,
     Ansi,
+    Svg,
     Png,
+    Cast,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -1,19 +1,21 @@
-//! `cyclorama render`: one picture, to a file or to standard output.
+//! `cyclorama render`: a picture or a recording, to a file or to standard output.
 
-use std::io::{self, IsTerminal, Write};
+use std::env;
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::error::ErrorKind;
 use ratatui::layout::Size;
 
 use super::arguments::{Format, Output, Showing};
 use super::open;
 use crate::color::ColorDepth;
 use crate::explorer::{Errands, Place};
-use crate::export;
-use crate::glyph::{Painter, Quality};
-use crate::motion::Effort;
+use crate::export::{self, Cast};
+use crate::glyph::{Look, Painter, Quality};
+use crate::motion::{Effort, Turntable};
 use crate::scene::GlyphSet;
 use crate::terminal::{Capabilities, Session};
 use crate::text::printable;
@@ -22,46 +24,82 @@ pub fn render(paths: &[PathBuf], showing: &Showing, output: &Output) -> Result<(
     let is_terminal = output.file.is_none() && io::stdout().is_terminal();
     let format =
         output.format.map_or_else(|| usual_format(output.file.as_deref(), is_terminal), Ok)?;
+    if output.frames.is_some() && format != Format::Cast {
+        let cause = "--frames is the length of a cast; add --format cast or -o FILE.cast\n";
+        clap::Error::raw(ErrorKind::ArgumentConflict, cause).exit();
+    }
+    let is_text = matches!(format, Format::Text | Format::Ansi);
     let size = output.size.unwrap_or_else(|| usual_size(is_terminal));
     let capabilities =
-        if is_terminal { Capabilities::of_terminal() } else { Capabilities::of_file() };
+        if is_terminal && is_text { Capabilities::of_terminal() } else { Capabilities::of_file() };
     ensure!(
         format != Format::Png || !is_terminal,
         "a PNG cannot be shown in a terminal; write it with -o FILE"
     );
-
-    ensure!(
-        format != Format::Png || size.width > 0 && size.height > 0,
-        "a PNG needs at least one cell"
-    );
+    ensure!(is_text || size.width > 0 && size.height > 0, "a picture needs at least one cell");
 
     let mut place = open::place(open::load(paths, showing)?.0, showing, size, capabilities);
-    place.advance(Effort::default(), output.time.unwrap_or(0.0));
     let mut look = showing.look(capabilities.medium);
     if format == Format::Text {
         (look.glyphs, look.colors) =
             (look.glyphs.or(Some(GlyphSet::Ascii)), Some(ColorDepth::None));
     }
-
-    if let Place { gallery: Some(gallery), scene, viewport, .. } = &mut place {
-        gallery.advance(scene, *viewport, &look, &Errands::Inline, 0.0);
+    if format == Format::Cast && !has_own_motion(&place) && !showing.spin {
+        place.start_spinning();
     }
+    advance(&mut place, &look, output.time.unwrap_or(0.0));
 
-    let (shot, style) = (place.shot(), look.style(&place.scene));
-    let mut painter = Painter::default();
-    let bytes = match format {
-        Format::Text => export::text(painter.paint(&shot, &style, Quality::Still)).into_bytes(),
-        Format::Ansi => export::ansi(painter.paint(&shot, &style, Quality::Still)),
-        Format::Png => export::png(&shot, &style).context("cannot make the PNG")?,
+    let (style, mut painter) = (look.style(&place.scene), Painter::default());
+    write(output.file.as_deref(), |out| {
+        let shot = place.shot();
+        let mut frame = || painter.paint(&shot, &style, Quality::Still).clone();
+        match format {
+            Format::Text => out.write_all(export::text(&frame()).as_bytes()),
+            Format::Ansi => out.write_all(&export::ansi(&frame())),
+            Format::Svg => export::svg(&frame(), place.viewport, out),
+            Format::Png => out.write_all(&export::png(&shot, &style).map_err(io::Error::other)?),
+            Format::Cast => {
+                record(place, &look, output.frames.unwrap_or(Output::USUAL_FRAMES), out)
+            }
+        }
+    })
+}
+
+/// A scene's own motion runs at its own pace. A turntable stops one step short of a whole turn,
+/// so that it loops.
+fn record(mut place: Place, look: &Look, frames: u32, out: &mut dyn Write) -> io::Result<()> {
+    let step = if has_own_motion(&place) {
+        1.0 / Cast::FRAMES_A_SECOND as f32
+    } else {
+        Turntable::PERIOD / frames as f32
     };
-    write(output.file.as_deref(), &bytes)
+    let (style, mut painter) = (look.style(&place.scene), Painter::default());
+    let mut cast = Cast::start(place.viewport, frames, out)?;
+    for _ in 0..frames {
+        cast.record(painter.paint(&place.shot(), &style, Quality::Still))?;
+        advance(&mut place, look, step);
+    }
+    Ok(())
+}
+
+fn has_own_motion(place: &Place) -> bool {
+    place.scene.is_animated() || !place.scene.rigs.is_empty()
+}
+
+fn advance(place: &mut Place, look: &Look, seconds: f32) {
+    place.advance(Effort::default(), seconds);
+    if let Place { gallery: Some(gallery), scene, viewport, .. } = place {
+        gallery.advance(scene, *viewport, look, &Errands::Inline, 0.0);
+    }
 }
 
 fn usual_format(file: Option<&Path>, is_terminal: bool) -> Result<Format> {
     Ok(match file.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("png") => Format::Png,
+        Some("svg") => Format::Svg,
+        Some("cast") => Format::Cast,
         Some("ans" | "ansi") => Format::Ansi,
-        Some(other @ ("jpg" | "jpeg" | "gif" | "webp" | "bmp" | "pdf" | "svg" | "cast")) => {
+        Some(other @ ("jpg" | "jpeg" | "gif" | "webp" | "bmp" | "pdf")) => {
             bail!("cannot write .{other} files; see --format for what can be written")
         }
         _ if is_terminal => Format::Ansi,
@@ -79,12 +117,19 @@ fn usual_size(is_terminal: bool) -> Size {
     preview.or_else(terminal).unwrap_or(Size::new(80, 24))
 }
 
-fn write(file: Option<&Path>, bytes: &[u8]) -> Result<()> {
-    if let Some(file) = file {
-        return fs::write(file, bytes).with_context(|| printable(&file.to_string_lossy()));
+fn write(
+    file: Option<&Path>,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let fill = |target: &mut dyn Write| {
+        let mut out = BufWriter::new(target);
+        content(&mut out).and_then(|()| out.flush())
+    };
+    if let Some(path) = file {
+        let written = File::create(path).and_then(|mut file| fill(&mut file));
+        return written.with_context(|| printable(&path.to_string_lossy()));
     }
-    let mut out = io::stdout().lock();
-    match out.write_all(bytes).and_then(|()| out.flush()) {
+    match fill(&mut io::stdout().lock()) {
         // The reader has seen all that it wanted, as `head` does.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("stdout"),

@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use image::{ImageFormat, ImageResult, RgbImage};
 
+use super::shapes::Shape;
 use crate::color::{ColorDepth, Rgb};
 use crate::font::{self, HEIGHT, WIDTH};
 use crate::glyph::Style;
@@ -20,7 +21,8 @@ pub fn png(shot: &Shot, style: &Style) -> ImageResult<Vec<u8>> {
     });
 
     for (col, row, mark) in picture.marks.iter() {
-        let shape = font::shape(mark.symbol.base());
+        let base = mark.symbol.base();
+        let shape = Shape::of(base).map_or_else(|| font::shape(base), |shape| shape.pixels());
         let width = WIDTH * mark.symbol.width();
         for (x, y) in (0..HEIGHT).flat_map(|y| (0..width).map(move |x| (x, y))) {
             let pixel = image.get_pixel_mut((col * WIDTH + x) as u32, (row * HEIGHT + y) as u32);

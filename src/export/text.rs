@@ -1,7 +1,7 @@
 //! A frame as lines of text, with or without colour, and with no cursor movement.
 
 use super::sgr::Brush;
-use crate::glyph::Frame;
+use crate::glyph::{Cell, Frame};
 use crate::text::Symbol;
 
 pub fn text(frame: &Frame) -> String {
@@ -12,13 +12,16 @@ pub fn ansi(frame: &Frame) -> Vec<u8> {
     let (mut out, mut brush) = (Vec::new(), Brush::default());
     for row in frame.rows() {
         for cell in row.iter().filter(|cell| cell.symbol != Symbol::TAIL) {
-            let foreground =
-                if cell.symbol == Symbol::SPACE { brush.foreground } else { cell.foreground };
-            brush.change_to(Brush { foreground, background: cell.background, ..brush }, &mut out);
-            out.extend(cell.symbol.as_str().as_bytes());
+            write_cell(cell, &mut brush, &mut out);
         }
         brush.change_to(Brush::default(), &mut out);
         out.push(b'\n');
     }
     out
+}
+
+pub(super) fn write_cell(cell: &Cell, brush: &mut Brush, out: &mut Vec<u8>) {
+    let foreground = if cell.symbol == Symbol::SPACE { brush.foreground } else { cell.foreground };
+    brush.change_to(Brush { foreground, background: cell.background, ..*brush }, out);
+    out.extend(cell.symbol.as_str().as_bytes());
 }

@@ -6,8 +6,6 @@ use super::Steering;
 use crate::camera::{Camera, Viewport};
 use crate::scene::{Bounds, Scene, Subject};
 
-/// Seconds for a whole turn.
-const PERIOD: f32 = 12.0;
 /// The share of the way back that is left after a second.
 const EASING: f32 = 1e-4;
 
@@ -18,6 +16,9 @@ pub struct Turntable {
 }
 
 impl Turntable {
+    /// Seconds for a whole turn.
+    pub const PERIOD: f32 = 12.0;
+
     /// Leaves the camera where the user put it.
     pub fn in_place() -> Self {
         Self::default()
@@ -41,7 +42,7 @@ impl Turntable {
     }
 
     pub fn advance(&mut self, steering: &Steering, camera: &mut Camera, seconds: f32) {
-        steering.turn(camera, Vec2::X * 360.0 * (seconds / PERIOD).fract());
+        steering.turn(camera, Vec2::X * 360.0 * (seconds / Self::PERIOD).fract());
         let Some((pivot, distance)) = self.goal else { return };
         let left = EASING.powf(seconds);
         camera.pivot = pivot.lerp(camera.pivot, left);

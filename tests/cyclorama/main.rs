@@ -2,6 +2,7 @@
 
 mod commands;
 mod explorer;
+mod exports;
 mod gallery;
 mod knot;
 mod lines;
