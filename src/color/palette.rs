@@ -83,7 +83,7 @@ pub fn indexed(index: u8) -> Rgb {
 
 // Users theme the first sixteen colours, so the larger palette leaves them out.
 static ANSI_16: LazyLock<Palette> = LazyLock::new(|| Palette::new(0..=15, 0.008));
-static ANSI_256: LazyLock<Palette> = LazyLock::new(|| Palette::new(16..=255, 0.015));
+static ANSI_256: LazyLock<Palette> = LazyLock::new(|| Palette::new(16..=255, 0.01));
 
 /// Below this chroma a colour counts as grey, and only greys may stand for it.
 const GREY_CHROMA: f32 = 0.034;
@@ -147,17 +147,20 @@ impl Palette {
         least(self.allowed_for(color), error)
     }
 
-    /// Blends start from the nearest colour or the nearest grey, so that they agree with the plain
+    /// Blends start from the nearest colour or a grey about as light, so that they agree with the plain
     /// cells around them.
     fn search_pairs(&self, color: Rgb) -> [u8; 3] {
         let (wanted, nearest) = (opponents(color), self.search(color));
-        let grey = self.search(Rgb([wanted.x as u8; 3]));
+        let [darker, level, lighter, lightest] = [-12.0, 0.0, 12.0, 28.0].map(|offset| {
+            let grey = self.nearest(Rgb([(wanted.x + offset) as u8; 3]));
+            &self.entries[usize::from(grey - self.entries[0].index)]
+        });
         let mut best = (
             [nearest.index, nearest.index, 0],
             wanted.distance_squared(nearest.opponents) - BLEND_COST,
         );
         for tint in self.allowed_for(color) {
-            for base in [nearest, grey] {
+            for base in [nearest, darker, level, lighter, lightest] {
                 let step = tint.opponents - base.opponents;
                 let ideal = (wanted - base.opponents).dot(step) / step.length_squared().max(1.0);
                 let quarters = ((ideal * 4.0 + 0.5) as u8).clamp(1, 3);

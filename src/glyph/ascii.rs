@@ -7,11 +7,10 @@
 use std::sync::LazyLock;
 
 use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*};
-use glam::vec2;
 
 use super::tint::tinted;
 use super::{Frame, Method, Style};
-use crate::font;
+use crate::font::{self, HEIGHT, WIDTH};
 use crate::render::{Density, Samples, Strokes};
 
 pub const METHOD: Method = Method {
@@ -21,20 +20,31 @@ pub const METHOD: Method = Method {
 };
 
 const PATCHES: usize = 8;
-/// Ink of 0 to 255 in each patch, row by row.
+/// The tone of each patch, row by row: 0 for a space, 1 for the heaviest glyph.
 type Patches = [f32; PATCHES];
 
-/// For even cells. Their weights are measured, so the order is only for the reader.
-const RAMP: &str = " .:;+=xo%#8@";
+/// For even cells, from light to heavy. Tall glyphs, since short ones rule a surface in stripes.
+const RAMP: &str = " .:;!|I$8B";
 /// For edges: glyphs whose shape reads as a shape, and not as a letter in a word.
-const SHAPES: &str = " .,:;'`\"^-_~=+*!|/\\()<>[]?7JLTYVFPbdqpgyjrvaoxcnmw4#%8@";
+const SHAPES: &str = " .,:'`\"^-_!/\\()|YPFdbg$8@B";
 const BLOCKS: usize = SHAPES.len().div_ceil(8);
-/// Patches that differ by less than this are even.
-const EVEN: f32 = 36.0;
-/// How far the eye blurs ink, in the font's pixels.
-const BLUR: f32 = 3.6;
+/// The ink that takes the heaviest glyph. Lit surfaces seldom come nearer to white.
+const WHITE: f32 = 226.0;
+/// Thins the middle tones, so that faces at different angles stand apart.
+const GAMMA: f32 = 1.2;
+/// Patches whose tones differ by less than this are even.
+const EVEN: f32 = 0.26;
+/// A patch with less tone than this lies outside an outline.
+const EMPTY: f32 = 0.03;
+/// How much an edge is exaggerated before it is matched: no glyph is as stark as an edge is.
+const CONTRAST: f32 = 2.3;
+/// How far the eye blurs ink across and down, in the font's pixels.
+const BLUR: [f32; 2] = [2.8, 3.7];
 
 struct Matcher {
+    /// By ink.
+    tones: [f32; 256],
+    /// By tone, in 255ths.
     ramp: [u8; 256],
     /// A glyph's squared error is `bias + weights . patches`, less what all glyphs share.
     biases: [[f32; 8]; BLOCKS],
@@ -46,13 +56,13 @@ static MATCHER: LazyLock<Matcher> = LazyLock::new(Matcher::new);
 fn choose(samples: &Samples, style: &Style, frame: &mut Frame) {
     let matcher = &*MATCHER;
     dispatch!(Level::new(), simd => frame.fill(#[inline(always)] |col, row| {
-        let glyph = matcher.glyph(simd, &patches(samples, col, row));
+        let glyph = matcher.glyph(simd, inks(samples, col, row));
         tinted(samples, style, col, row, glyph.into())
     }));
 }
 
 #[inline(always)]
-fn patches(samples: &Samples, col: usize, row: usize) -> Patches {
+fn inks(samples: &Samples, col: usize, row: usize) -> [u8; PATCHES] {
     let Density { across, down } = samples.grid.density;
     let mut sums = [0_u32; PATCHES];
     if (across, down) == (2, 4) {
@@ -66,68 +76,68 @@ fn patches(samples: &Samples, col: usize, row: usize) -> Patches {
                     half.iter().map(|paint| u32::from(paint.ink())).sum::<u32>();
             }
         }
+        sums = sums.map(|sum| sum / (across * down / PATCHES) as u32);
     }
-    let per_sample = PATCHES as f32 / (across * down) as f32;
-    sums.map(|sum| sum as i32 as f32 * per_sample)
+    sums.map(|sum| sum as u8)
 }
 
 impl Matcher {
     fn new() -> Self {
-        let look_of = |glyph: char| {
-            let shape = font::shape(glyph);
-            blurred(|x, y| shape[y][x].into())
-        };
-        // Glyphs leave the top and bottom of their cell almost empty, so each patch is measured
-        // against what the heaviest glyphs manage there.
-        let heavy = ['@', '8', '#', '%', 'g', 'P'].map(look_of);
-        let mut full: Patches =
-            std::array::from_fn(|patch| heavy.iter().map(|look| look[patch]).sum());
-        let gain = look_of('@').iter().sum::<f32>() * 0.92 / full.iter().sum::<f32>() / 255.0;
-        full = std::array::from_fn(|patch| (full[patch] + full[patch ^ 1]) / 2.0 * gain);
-        let relative = |glyph| -> Patches {
-            let look = look_of(glyph);
-            std::array::from_fn(|patch| look[patch] / full[patch])
-        };
-
-        let weights: Vec<(u8, f32)> = RAMP
-            .bytes()
-            .map(|glyph| (glyph, relative(glyph.into()).iter().sum::<f32>() / 8.0))
-            .collect();
-        let ramp = std::array::from_fn(|ink| {
-            let miss = |&(_, weight): &(u8, f32)| (weight - ink as f32).abs();
-            weights
+        let weight = |glyph| picture(glyph).as_flattened().iter().sum::<f32>();
+        let heaviest = RAMP.chars().map(weight).fold(0.0, f32::max);
+        let steps: Vec<(u8, f32)> =
+            RAMP.chars().map(|glyph| (glyph as u8, weight(glyph) / heaviest)).collect();
+        let ramp = std::array::from_fn(|tone| {
+            let miss = |&(_, own): &(u8, f32)| (own - tone as f32 / 255.0).abs();
+            steps
                 .iter()
                 .min_by(|a, b| miss(a).total_cmp(&miss(b)))
                 .map_or(b' ', |&(glyph, _)| glyph)
         });
+        let tones = std::array::from_fn(|ink| (ink as f32 / WHITE).min(1.1).powf(GAMMA));
 
-        let spreads: [Patches; PATCHES] = std::array::from_fn(|patch| {
-            blurred(|x, y| f32::from(y * 4 / font::HEIGHT * 2 + x * 2 / font::WIDTH == patch))
-        });
-        let dot = |a: &Patches, b: &Patches| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-        let mut matcher =
-            Self { ramp, biases: [[1e12; 8]; BLOCKS], weights: [[[0.0; 8]; PATCHES]; BLOCKS] };
+        let full = heaviest / (WIDTH * HEIGHT) as f32;
+        let mut matcher = Self {
+            tones,
+            ramp,
+            biases: [[1e12; 8]; BLOCKS],
+            weights: [[[0.0; 8]; PATCHES]; BLOCKS],
+        };
         for (index, glyph) in SHAPES.chars().enumerate() {
-            let look = relative(glyph);
-            matcher.biases[index / 8][index % 8] = dot(&look, &look);
-            for (weights, spread) in matcher.weights[index / 8].iter_mut().zip(&spreads) {
-                weights[index % 8] = -2.0 * dot(&look, spread);
+            let (block, lane, sharp) = (index / 8, index % 8, picture(glyph));
+            let soft = blurred_twice(&sharp);
+            matcher.biases[block][lane] = 0.0;
+            for (x, y) in (0..HEIGHT).flat_map(|y| (0..WIDTH).map(move |x| (x, y))) {
+                matcher.biases[block][lane] += sharp[y][x] * soft[y][x];
+                matcher.weights[block][y * 4 / HEIGHT * 2 + x * 2 / WIDTH][lane] -=
+                    2.0 * full * soft[y][x];
             }
         }
         matcher
     }
 
     #[inline(always)]
-    fn glyph<S: Simd>(&self, simd: S, patches: &Patches) -> u8 {
-        let inks = f32x8::load_array_ref(simd, patches);
-        if inks.reduce_max() - inks.reduce_min() < EVEN {
-            return self.ramp[usize::from((inks.reduce_sum() / PATCHES as f32) as u8)];
+    fn glyph<S: Simd>(&self, simd: S, inks: [u8; PATCHES]) -> u8 {
+        if inks == [0; PATCHES] {
+            return b' ';
         }
+        let tones: Patches = inks.map(|ink| self.tones[usize::from(ink)]);
+        let tones = f32x8::load_array_ref(simd, &tones);
+        let (lightest, heaviest) = (tones.reduce_min(), tones.reduce_max());
+        let mean = tones.reduce_sum() / PATCHES as f32;
+        let is_outline = lightest < EMPTY && heaviest > 4.0 * EMPTY;
+        if heaviest - lightest < EVEN && !is_outline {
+            return self.ramp[usize::from((mean * 255.0) as u8)];
+        }
+        // An outline in shadow is drawn heavier than it is, or it would crumble into dots.
+        let lift = if is_outline { heaviest.sqrt().sqrt().recip() } else { 1.0 };
+        let patches = ((tones - mean) * CONTRAST + mean).max(0.0) * lift;
+
         let (mut least, mut best) = (f32x8::splat(simd, f32::MAX), i32x8::splat(simd, 0));
         for (block, (biases, weights)) in self.biases.iter().zip(&self.weights).enumerate() {
             let mut error = f32x8::load_array_ref(simd, biases);
-            for (weights, &ink) in weights.iter().zip(patches) {
-                error += f32x8::load_array_ref(simd, weights) * ink;
+            for (weights, &tone) in weights.iter().zip(patches.as_slice()) {
+                error += f32x8::load_array_ref(simd, weights) * tone;
             }
             best = error.simd_lt(least).select(i32x8::splat(simd, block as i32), best);
             least = least.min(error);
@@ -137,24 +147,52 @@ impl Matcher {
     }
 }
 
-/// A picture of a cell as seen from the middle of each patch, through the eye's blur.
-fn blurred(pixel: impl Fn(usize, usize) -> f32) -> Patches {
-    static KERNELS: LazyLock<[Vec<f32>; PATCHES]> = LazyLock::new(|| {
-        std::array::from_fn(|patch| {
-            let centre = (vec2((patch % 2) as f32, (patch / 2) as f32) + 0.5) * 6.0;
-            let weight = |at: usize| {
-                let place = vec2((at % font::WIDTH) as f32, (at / font::WIDTH) as f32) + 0.5;
-                (-place.distance_squared(centre) / (2.0 * BLUR * BLUR)).exp()
-            };
-            let total: f32 = (0..font::WIDTH * font::HEIGHT).map(weight).sum();
-            (0..font::WIDTH * font::HEIGHT).map(|at| weight(at) / total).collect()
+type Picture = [[f32; WIDTH]; HEIGHT];
+
+fn picture(glyph: char) -> Picture {
+    font::shape(glyph).map(|row| row.map(|coverage| f32::from(coverage) / 255.0))
+}
+
+/// The product of two blurred pictures is that of one, sharp, with the other blurred twice.
+fn blurred_twice(picture: &Picture) -> Picture {
+    let (across, down) = (kernel::<WIDTH>(BLUR[0]), kernel::<HEIGHT>(BLUR[1]));
+    let rows: Picture =
+        picture.map(|row| across.map(|weights| (0..WIDTH).map(|x| weights[x] * row[x]).sum()));
+    down.map(|weights| std::array::from_fn(|x| (0..HEIGHT).map(|y| weights[y] * rows[y][x]).sum()))
+}
+
+/// How much each pixel of a line takes from each other. What would leave the cell is mirrored.
+fn kernel<const SIZE: usize>(blur: f32) -> [[f32; SIZE]; SIZE] {
+    let bell = |distance: usize| (-(distance as f32 / (2.0 * blur)).powi(2)).exp();
+    std::array::from_fn(|to| {
+        std::array::from_fn(|from| {
+            bell(to.abs_diff(from)) + bell(to + from + 1) + bell(2 * SIZE - 1 - to - from)
         })
-    });
-    KERNELS.each_ref().map(|kernel| {
-        kernel
-            .iter()
-            .enumerate()
-            .map(|(at, weight)| weight * pixel(at % font::WIDTH, at / font::WIDTH))
-            .sum()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn glyph(inks: [u8; PATCHES]) -> char {
+        dispatch!(Level::new(), simd => MATCHER.glyph(simd, inks)).into()
+    }
+
+    #[test]
+    fn even_ink_climbs_the_whole_ramp() {
+        let mut glyphs: Vec<char> = (0..=230).map(|ink| glyph([ink; PATCHES])).collect();
+        glyphs.dedup();
+        assert_eq!(String::from_iter(glyphs), RAMP);
+    }
+
+    #[test]
+    fn an_outline_takes_a_glyph_of_its_shape() {
+        for (pattern, fitting) in
+            [(0b1100_0000, "_"), (0b0000_0011, "^\""), (0b1111_1000, "dg"), (0b0001_1111, "PF")]
+        {
+            let found = glyph(std::array::from_fn(|patch| (pattern >> patch & 1) * 220));
+            assert!(fitting.contains(found), "{found} for {pattern:08b}");
+        }
+    }
 }

@@ -39,8 +39,9 @@ impl Dots<'_> {
             return ink >= LINE;
         }
         // Where colour tells light from dark, the dots can stay closer.
-        let tone = ink / 235.0;
-        let density = if style.colors > ColorDepth::Ansi16 { tone } else { tone * tone };
+        let tone = ink / 220.0;
+        let density =
+            if style.colors > ColorDepth::Ansi16 { tone * tone.sqrt() } else { tone * tone };
         let around = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
         let (width, height) =
             (self.samples.grid.width / self.side, self.samples.grid.height / self.side);

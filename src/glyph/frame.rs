@@ -55,6 +55,10 @@ impl Frame {
         self.cells.resize(self.cols * usize::from(rows), Cell::BLANK);
     }
 
+    pub(super) fn cells_mut(&mut self) -> &mut [Cell] {
+        &mut self.cells
+    }
+
     pub(super) fn cell_mut(&mut self, col: usize, row: usize) -> &mut Cell {
         &mut self.cells[row * self.cols + col]
     }

@@ -10,6 +10,7 @@ mod look;
 mod mosaic;
 mod painter;
 mod patterns;
+mod steady;
 mod tiles;
 mod tint;
 

@@ -1,5 +1,6 @@
 //! The whole way from a scene to cells.
 
+use super::steady::Steadier;
 use super::{Frame, Style, method, overlay};
 
 use crate::render::{Counts, Renderer, Shot, Stage};
@@ -18,6 +19,7 @@ pub enum Quality {
 pub struct Painter {
     renderer: Renderer,
     frame: Frame,
+    steadier: Steadier,
     counts: Counts,
 }
 
@@ -41,6 +43,12 @@ impl Painter {
         self.counts = picture.counts;
         self.frame.resize(shot.view.viewport.cols, shot.view.viewport.rows);
         (method.choose)(&picture.samples, style, &mut self.frame);
+        match quality {
+            Quality::Moving => {
+                self.steadier.steady(&picture.samples, &shot.view, style, &mut self.frame)
+            }
+            Quality::Still => self.steadier.forget(),
+        }
         overlay(picture, style, &mut self.frame);
         finished(Stage::Glyphs);
         &self.frame

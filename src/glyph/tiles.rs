@@ -25,6 +25,8 @@ const fn method<const ACROSS: usize, const COUNT: usize>(moving: Density) -> Met
 struct Tiles<const ACROSS: usize, const COUNT: usize> {
     sums: [Vec4; COUNT],
     total: Vec4,
+    /// The upper half, which falls between the rows of sextants.
+    upper: Option<Vec4>,
     is_still: bool,
 }
 
@@ -46,7 +48,12 @@ impl<const ACROSS: usize, const COUNT: usize> Parts for Tiles<ACROSS, COUNT> {
             }
         }
         let sums = sums.map(|sum| sum * (density.per_cell() as f32).recip());
-        Self { sums, total: sums.iter().sum(), is_still: density == STILL }
+        let is_still = density == STILL;
+        let upper = (is_still && COUNT == 6).then(|| {
+            let paints = samples.cell(col, row).take(density.down / 2).flatten();
+            paints.map(|paint| paint.channels()).sum::<Vec4>() / density.per_cell() as f32
+        });
+        Self { sums, total: sums.iter().sum(), upper, is_still }
     }
 
     fn total(&self) -> Vec4 {
@@ -62,7 +69,9 @@ impl<const ACROSS: usize, const COUNT: usize> Parts for Tiles<ACROSS, COUNT> {
             _ => &*OCTANTS,
         };
         let full = glyphs.len() - 1;
-        let mut best = (Split::NONE, f32::MIN);
+        let half =
+            self.upper.map(|sum| Split { glyph: '▀', opposite: Some('▄'), area: 0.5, sum });
+        let mut best = half.map_or((Split::NONE, f32::MIN), |half| (half, merit(half)));
         let mut consider = |bits: usize, sum| {
             let area = bits.count_ones() as f32 / COUNT as f32;
             let split =
