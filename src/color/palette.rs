@@ -131,7 +131,10 @@ impl Palette {
     }
 
     fn allowed_for(&self, color: Rgb) -> impl Iterator<Item = &Entry> + Clone {
-        let is_grey = chroma(oklab(color)) < GREY_CHROMA;
+        let (lab, channels) = (oklab(color), color.channels());
+        // The same chroma is a stronger hue in a dark colour, until it is too dark to tell.
+        let is_grey = chroma(lab) < GREY_CHROMA * (lab.x * 2.0).min(1.0)
+            || channels.max_element() - channels.min_element() < 14.0;
         self.entries
             .iter()
             .filter(move |entry| !is_grey || entry.opponents.yz().length_squared() < 1.0)
@@ -142,7 +145,8 @@ impl Palette {
         let error = |&&Entry { lab, .. }: &&Entry| {
             let excess = (chroma(lab) - chroma(wanted)).max(0.0);
             // A change of hue between neighbouring cells shows more than a change of lightness.
-            ((lab - wanted) * Vec3A::new(1.0, 1.5, 1.5)).length_squared() + GARISH * excess * excess
+            ((lab - wanted) * Vec3A::new(1.35, 1.5, 1.5)).length_squared()
+                + GARISH * excess * excess
         };
         least(self.allowed_for(color), error)
     }

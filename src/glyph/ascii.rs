@@ -131,7 +131,8 @@ impl Matcher {
         }
         // An outline in shadow is drawn heavier than it is, or it would crumble into dots.
         let lift = if is_outline { heaviest.sqrt().sqrt().recip() } else { 1.0 };
-        let patches = ((tones - mean) * CONTRAST + mean).max(0.0) * lift;
+        let stark = ((tones - mean) * CONTRAST + mean).max(0.0);
+        let patches = stark * (lift * tones.reduce_sum() / stark.reduce_sum());
 
         let (mut least, mut best) = (f32x8::splat(simd, f32::MAX), i32x8::splat(simd, 0));
         for (block, (biases, weights)) in self.biases.iter().zip(&self.weights).enumerate() {

@@ -11,7 +11,9 @@ pub const METHOD: Method =
 
 const DOTS: Density = Density::new(2, 4);
 /// The mean ink from which a dot counts as lying on a line.
-const LINE: f32 = 72.0;
+const LINE: f32 = 56.0;
+/// The mean ink at which every dot is raised.
+const SOLID: f32 = 220.0;
 
 fn choose(samples: &Samples, style: &Style, frame: &mut Frame) {
     let dots = Dots { samples, side: samples.grid.density.across / DOTS.across };
@@ -33,20 +35,33 @@ struct Dots<'a> {
 
 impl Dots<'_> {
     fn is_raised(&self, style: &Style, x: usize, y: usize) -> bool {
-        let inks = self.under(x, y).map(|sample| f32::from(self.samples.paints[sample].ink()));
-        let ink = inks.sum::<f32>() / (self.side * self.side) as f32;
-        if style.finish == Finish::Wireframe || !self.is_on_mesh(x, y) {
-            return ink >= LINE;
-        }
-        // Where colour tells light from dark, the dots can stay closer.
-        let tone = ink / 220.0;
-        let density =
-            if style.colors > ColorDepth::Ansi16 { tone * tone.sqrt() } else { tone * tone };
-        let around = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
+        let ink = self.ink(x, y);
         let (width, height) =
             (self.samples.grid.width / self.side, self.samples.grid.height / self.side);
-        density > threshold(x, y)
-            || around.into_iter().any(|(x, y)| x < width && y < height && !self.is_on_mesh(x, y))
+        let around = [
+            (x.saturating_sub(1), y),
+            ((x + 1).min(width - 1), y),
+            (x, y.saturating_sub(1)),
+            (x, (y + 1).min(height - 1)),
+        ];
+        if style.finish == Finish::Wireframe || !self.is_on_mesh(x, y) {
+            // Only the crest of a line is raised, so that it is one dot wide.
+            return ink >= SOLID
+                || ink >= LINE && {
+                    let [left, right, above, below] = around.map(|(x, y)| self.ink(x, y));
+                    ink > left && ink >= right || ink > above && ink >= below
+                };
+        }
+        // Where colour tells light from dark, the dots can stay closer.
+        let tone = ink / SOLID;
+        let density =
+            if style.colors > ColorDepth::Ansi16 { tone * tone.sqrt() } else { tone * tone };
+        density > threshold(x, y) || around.into_iter().any(|(x, y)| !self.is_on_mesh(x, y))
+    }
+
+    fn ink(&self, x: usize, y: usize) -> f32 {
+        let inks = self.under(x, y).map(|sample| f32::from(self.samples.paints[sample].ink()));
+        inks.sum::<f32>() / (self.side * self.side) as f32
     }
 
     fn is_on_mesh(&self, x: usize, y: usize) -> bool {

@@ -11,6 +11,8 @@ mod mosaic;
 mod painter;
 mod patterns;
 mod steady;
+#[cfg(test)]
+mod tests;
 mod tiles;
 mod tint;
 
@@ -86,7 +88,8 @@ impl Style {
 
 /// Lays authored characters over the cells that were chosen for the samples.
 fn overlay(Picture { samples, marks, .. }: &Picture, style: &Style, frame: &mut Frame) {
-    let is_mosaic = method(style.glyphs).strokes == Strokes::Samples;
+    let is_mosaic =
+        method(style.glyphs).strokes == Strokes::Samples && style.glyphs != GlyphSet::Braille;
     for (col, row, mark) in marks.iter() {
         let cell = frame.cell_mut(col, row);
         if let Some(color) = mark.background {

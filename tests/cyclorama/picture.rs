@@ -7,7 +7,7 @@ use crate::support::{Folder, find};
 #[test]
 fn the_knot_in_each_glyph_set() {
     let folder = Folder::with_knot();
-    for glyphs in ["ascii", "depth", "blocks"] {
+    for glyphs in ["ascii", "depth", "half", "blocks", "braille", "sextant", "octant"] {
         assert_snapshot!(
             format!("knot_{glyphs}"),
             folder.render(&format!("knot.obj --size 60x20 --view front --glyphs {glyphs}"))
@@ -102,4 +102,12 @@ fn a_figure_grows_as_the_eye_comes_near() {
     };
     // Two units are 69.3 / distance rows high.
     assert_eq!([70.0, 23.1, 11.55].map(rows_from), [1, 3, 6]);
+}
+
+#[test]
+fn braille_shows_every_point_of_a_cloud() {
+    let folder = Folder::with(&[("cloud.obj", "v -4 0 0\nv 0 0 0\nv 4 0 0\nv 0 2 0\n")]);
+    let text = folder.render("cloud.obj --glyphs braille --view front --plain --size 60x20");
+    let lowest = text.lines().rfind(|line| !line.trim().is_empty()).unwrap();
+    assert_eq!(lowest.split_whitespace().count(), 3, "{text}");
 }
