@@ -141,12 +141,15 @@ impl Palette {
     }
 
     fn search(&self, color: Rgb) -> &Entry {
-        let wanted = oklab(color);
-        let error = |&&Entry { lab, .. }: &&Entry| {
+        let (wanted, light) = (oklab(color), opponents(color).x);
+        let error = |&&Entry { lab, opponents, .. }: &&Entry| {
             let excess = (chroma(lab) - chroma(wanted)).max(0.0);
+            // Oklab takes deep blues for lighter than a screen shows them.
+            let glare = (opponents.x - light) / 255.0;
             // A change of hue between neighbouring cells shows more than a change of lightness.
-            ((lab - wanted) * Vec3A::new(1.35, 1.5, 1.5)).length_squared()
+            ((lab - wanted) * Vec3A::new(1.0, 1.5, 1.5)).length_squared()
                 + GARISH * excess * excess
+                + 0.5 * glare * glare
         };
         least(self.allowed_for(color), error)
     }

@@ -29,7 +29,7 @@ const RAMP: &str = " .:;!|I$8B";
 const SHAPES: &str = " .,:'`\"^-_!/\\()|YPFdbg$8@B";
 const BLOCKS: usize = SHAPES.len().div_ceil(8);
 /// The ink that takes the heaviest glyph. Lit surfaces seldom come nearer to white.
-const WHITE: f32 = 226.0;
+const WHITE: f32 = 222.0;
 /// Thins the middle tones, so that faces at different angles stand apart.
 const GAMMA: f32 = 1.2;
 /// Patches whose tones differ by less than this are even.
@@ -129,10 +129,11 @@ impl Matcher {
         if heaviest - lightest < EVEN && !is_outline {
             return self.ramp[usize::from((mean * 255.0) as u8)];
         }
-        // An outline in shadow is drawn heavier than it is, or it would crumble into dots.
-        let lift = if is_outline { heaviest.sqrt().sqrt().recip() } else { 1.0 };
         let stark = ((tones - mean) * CONTRAST + mean).max(0.0);
-        let patches = stark * (lift * tones.reduce_sum() / stark.reduce_sum());
+        let as_heavy = tones.reduce_sum() / stark.reduce_sum();
+        // An outline in shadow is drawn heavier than it is, or it would crumble into dots.
+        let weight = if is_outline { (as_heavy / heaviest.sqrt()).sqrt() } else { as_heavy };
+        let patches = stark * weight;
 
         let (mut least, mut best) = (f32x8::splat(simd, f32::MAX), i32x8::splat(simd, 0));
         for (block, (biases, weights)) in self.biases.iter().zip(&self.weights).enumerate() {
@@ -182,7 +183,7 @@ mod tests {
 
     #[test]
     fn even_ink_climbs_the_whole_ramp() {
-        let mut glyphs: Vec<char> = (0..=230).map(|ink| glyph([ink; PATCHES])).collect();
+        let mut glyphs: Vec<char> = (0..=235).map(|ink| glyph([ink; PATCHES])).collect();
         glyphs.dedup();
         assert_eq!(String::from_iter(glyphs), RAMP);
     }

@@ -71,11 +71,11 @@ fn flat(style: &Style, color: Rgb) -> Cell {
     let plain = style.behind(color);
     match style.colors.blend(color) {
         Some(Blend { base, tint, quarters: quarters @ 1.. }) if plain != Color::Reset => {
-            let (base, tint, quarters) = if style.is_unpainted(indexed(tint)) {
-                (tint, base, 4 - quarters)
-            } else {
-                (base, tint, quarters)
-            };
+            // Fonts leave gaps around the darkest shade, so the lightest stands in where it can.
+            let is_turned = style.is_unpainted(indexed(tint))
+                || quarters == 3 && !style.is_unpainted(indexed(base));
+            let (base, tint, quarters) =
+                if is_turned { (tint, base, 4 - quarters) } else { (base, tint, quarters) };
             Cell {
                 symbol: Symbol::narrow(SHADES[usize::from(quarters)]),
                 foreground: Color::Indexed(tint),

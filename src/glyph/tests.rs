@@ -13,8 +13,8 @@ fn model(shape: Shape) -> Scene {
     scene
 }
 
-fn shot(scene: &Scene, yaw: f32) -> Shot<'_> {
-    let camera = Camera { distance: 2.2, yaw, pitch: -25.0, roll: 20.0, ..Camera::default() };
+fn shot(scene: &Scene, turn: f32) -> Shot<'_> {
+    let camera = Camera { distance: 2.2, pitch: turn - 50.0, roll: 20.0, ..Camera::default() };
     Shot { scene, view: View::new(camera, Viewport::new(60, 20)), time: 0.0 }
 }
 
@@ -26,7 +26,7 @@ fn cells(frame: &Frame) -> Vec<Cell> {
     frame.rows().flatten().copied().collect()
 }
 
-/// How often a cell changes and is back as it was within three frames.
+/// How often a cell changes and is back as it was within ten frames.
 fn flips(frames: &[Vec<Cell>]) -> usize {
     let flips_after = |frames: &[Vec<Cell>]| {
         let returns = |cell: usize| frames[2..].iter().any(|later| later[cell] == frames[0][cell]);
@@ -34,7 +34,7 @@ fn flips(frames: &[Vec<Cell>]) -> usize {
             .filter(|&cell| frames[1][cell] != frames[0][cell] && returns(cell))
             .count()
     };
-    frames.windows(5).map(flips_after).sum()
+    frames.windows(12).map(flips_after).sum()
 }
 
 #[test]
@@ -50,8 +50,8 @@ fn a_slow_turn_shimmers_less_than_half_as_much_as_unrelated_frames() {
             cells(painter.paint(&shot(&scene, f32::from(step) * 0.25), &style, Quality::Moving))
         };
         let mut painter = Painter::default();
-        let steadied: Vec<_> = (0..90).map(|step| paint(&mut painter, step)).collect();
-        let unrelated: Vec<_> = (0..90).map(|step| paint(&mut Painter::default(), step)).collect();
+        let steadied: Vec<_> = (0..160).map(|step| paint(&mut painter, step)).collect();
+        let unrelated: Vec<_> = (0..160).map(|step| paint(&mut Painter::default(), step)).collect();
         let (steadied, unrelated) = (flips(&steadied), flips(&unrelated));
         println!("FLIPS {:?} {steadied} {unrelated}", style.glyphs);
         assert!(steadied * 2 < unrelated, "{:?}: {steadied} against {unrelated}", style.glyphs);
@@ -59,14 +59,14 @@ fn a_slow_turn_shimmers_less_than_half_as_much_as_unrelated_frames() {
 }
 
 #[test]
-fn stills_and_fast_turns_owe_nothing_to_earlier_frames() {
+fn stills_and_the_frames_after_them_owe_nothing_to_earlier_frames() {
     let scene = model(Shape::Torus);
     for glyphs in GlyphSet::ALL {
         let style = style(glyphs, ColorDepth::Ansi256);
-        for (yaw, quality) in [(0.3, Quality::Still), (180.0, Quality::Moving)] {
-            let mut painter = Painter::default();
-            painter.paint(&shot(&scene, 0.0), &style, Quality::Moving);
-            let shot = shot(&scene, yaw);
+        let mut painter = Painter::default();
+        painter.paint(&shot(&scene, 0.0), &style, Quality::Moving);
+        for (turn, quality) in [(0.5, Quality::Still), (1.0, Quality::Moving)] {
+            let shot = shot(&scene, turn);
             let alone = cells(Painter::default().paint(&shot, &style, quality));
             assert!(
                 cells(painter.paint(&shot, &style, quality)) == alone,
