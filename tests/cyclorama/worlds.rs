@@ -69,7 +69,7 @@ fn sprites_and_meshes_hide_each_other_cell_by_cell() {
         text.lines().nth(11).unwrap().trim().to_owned()
     };
     // The post is four columns wide.
-    assert_eq!([-9, -11].map(scene), ["ABCDEFGH#IJKLMNO", "ABCDEF####JKLMNO"]);
+    assert_eq!([-9, -11].map(scene), ["ABCDEFGHBIJKLMNO", "ABCDEFBBBBJKLMNO"]);
 }
 
 #[test]
