@@ -103,7 +103,8 @@ fn a_preview_is_the_file_rendered_at_the_size_of_its_card() {
         .lines()
         .filter_map(|line| line.trim().strip_prefix('|')?.strip_suffix('|'))
         .collect();
-    let alone = folder.render(&format!("knot.obj --size {}x{}", faces[0].len(), faces.len()));
+    let alone =
+        folder.render(&format!("knot.obj --plain --size {}x{}", faces[0].len(), faces.len()));
     assert!(faces.iter().map(|it| it.trim_end()).eq(alone.lines().map(str::trim_end)), "{gallery}");
     assert!(gallery.contains("6000 triangles"));
 }
