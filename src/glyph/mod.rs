@@ -75,6 +75,11 @@ impl Style {
         }
     }
 
+    /// Whether cells are filled with two colours.
+    fn is_mosaic(&self) -> bool {
+        method(self.glyphs).strokes == Strokes::Samples && self.glyphs != GlyphSet::Braille
+    }
+
     /// The colour for a cell's background.
     fn behind(&self, color: Rgb) -> Color {
         if self.is_unpainted(color) { Color::Reset } else { self.colors.nearest(color) }
@@ -88,13 +93,11 @@ impl Style {
 
 /// Lays authored characters over the cells that were chosen for the samples.
 fn overlay(Picture { samples, marks, .. }: &Picture, style: &Style, frame: &mut Frame) {
-    let is_mosaic =
-        method(style.glyphs).strokes == Strokes::Samples && style.glyphs != GlyphSet::Braille;
     for (col, row, mark) in marks.iter() {
         let cell = frame.cell_mut(col, row);
         if let Some(color) = mark.background {
             cell.background = style.colors.nearest(color);
-        } else if is_mosaic {
+        } else if style.is_mosaic() {
             cell.background = tint::behind_text(samples, style, col, row);
         }
         cell.foreground = match (mark.foreground, mark.background) {

@@ -69,6 +69,9 @@ fn in_one_color(parts: &impl Parts) -> Cell {
 #[inline(always)]
 fn flat(style: &Style, color: Rgb) -> Cell {
     let plain = style.behind(color);
+    if style.colors == ColorDepth::True {
+        return Cell::blank(plain);
+    }
     match style.colors.blend(color) {
         Some(Blend { base, tint, quarters: quarters @ 1.. }) if plain != Color::Reset => {
             // Fonts leave gaps around the darkest shade, so the lightest stands in where it can.
@@ -102,7 +105,9 @@ fn in_two_colors(parts: &impl Parts, style: &Style) -> Cell {
         (mean(split.sum, split.area), mean(total - split.sum, 1.0 - split.area));
     let (front, back) = (style.behind(inside), style.behind(outside));
 
-    if let Some(blend) = style.colors.blend(mean(total, 1.0)) {
+    if style.colors < ColorDepth::True
+        && let Some(blend) = style.colors.blend(mean(total, 1.0))
+    {
         let distance = |a: Rgb, b: Rgb| a.channels().distance_squared(b.channels());
         let error = |front, back| {
             split.area * distance(inside, front) + (1.0 - split.area) * distance(outside, back)

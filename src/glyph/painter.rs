@@ -3,6 +3,7 @@
 use super::steady::Steadier;
 use super::{Frame, Style, method, overlay};
 
+use crate::color::ColorDepth;
 use crate::render::{Counts, Renderer, Shot, Stage};
 
 /// How much work a frame deserves.
@@ -43,11 +44,13 @@ impl Painter {
         self.counts = picture.counts;
         self.frame.resize(shot.view.viewport.cols, shot.view.viewport.rows);
         (method.choose)(&picture.samples, style, &mut self.frame);
+        // A mosaic in true colour has no steps to flip between.
+        let is_smooth = style.is_mosaic() && style.colors == ColorDepth::True;
         match quality {
-            Quality::Moving => {
+            Quality::Moving if !is_smooth => {
                 self.steadier.steady(&picture.samples, &shot.view, style, &mut self.frame)
             }
-            Quality::Still => self.steadier.forget(),
+            _ => self.steadier.forget(),
         }
         overlay(picture, style, &mut self.frame);
         finished(Stage::Glyphs);
