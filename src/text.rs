@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use unicode_normalization::char::decompose_compatible;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
@@ -50,6 +51,28 @@ impl Symbol {
             byte @ 1..0x80 => byte.into(),
             _ => self.as_str().chars().next().unwrap_or(' '),
         }
+    }
+
+    /// The nearest that ASCII comes to it, one cell wide.
+    pub fn to_ascii(self) -> Self {
+        let mut plain = None;
+        decompose_compatible(self.base(), |part| _ = plain.get_or_insert(part));
+        Self::narrow(match plain.unwrap_or(' ') {
+            _ if self == Self::TAIL => '?',
+            plain if plain.is_ascii() => plain,
+            '─' | '━' | '‐'..='―' => '-',
+            '═' => '=',
+            '│' | '┃' | '║' => '|',
+            '╱' => '/',
+            '╲' => '\\',
+            '\u{2500}'..='\u{257f}' => '+',
+            '▀' => '"',
+            '▁'..='▄' | '·' | '•' => '.',
+            '░' | '▒' => ':',
+            '\u{2580}'..='\u{259f}' => '#',
+            '‘' | '’' => '\'',
+            _ => '?',
+        })
     }
 
     /// In cells: 1 or 2, and 0 for [`Self::TAIL`].

@@ -32,6 +32,9 @@ pub struct Arguments {
     /// A folder or several paths make a gallery
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+    /// A cap on the output while exploring
+    #[arg(long, value_name = "BYTES_PER_S", value_parser = number(100.0..=1e12))]
+    pub bandwidth: Option<f32>,
     #[command(flatten)]
     pub showing: Showing,
 }

@@ -8,15 +8,14 @@ mod values;
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Parser;
 
 use crate::load::Problem;
-use crate::terminal::{Capabilities, Session};
-use arguments::{Arguments, Command, Output, Showing};
+use crate::terminal::{Capabilities, Session, Wishes};
+use arguments::{Arguments, Command, Output};
 pub use trial::Trial;
 
 /// The whole program.
@@ -27,7 +26,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render { paths, output }) => {
             render::render(paths, &arguments.showing, output)
         }
-        None if io::stdout().is_terminal() => explore(paths, &arguments.showing),
+        None if io::stdout().is_terminal() && !Capabilities::is_dumb() => explore(&arguments),
         None => render::render(paths, &arguments.showing, &Output::default()),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
@@ -38,10 +37,11 @@ pub fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn explore(paths: &[PathBuf], showing: &Showing) -> Result<()> {
+fn explore(Arguments { paths, showing, bandwidth, .. }: &Arguments) -> Result<()> {
     let mut explorer =
         open::explorer(paths, showing, Session::size(), Capabilities::of_terminal())?;
-    Session::open().and_then(|session| session.run(&mut explorer)).context("the terminal")
+    let wishes = Wishes { bandwidth: bandwidth.map(f64::from), cell_aspect: showing.cell_aspect };
+    Session::open(wishes).and_then(|session| session.run(&mut explorer)).context("the terminal")
 }
 
 fn report(kind: &str, message: impl Display) {

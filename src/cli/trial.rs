@@ -9,7 +9,7 @@ use super::arguments::Arguments;
 use super::open;
 use crate::explorer::{Button, Explorer, Gesture, Input, Key, Phase};
 use crate::render::Stage;
-use crate::terminal::{Capabilities, Encoder};
+use crate::terminal::{Capabilities, Encoder, Plan};
 use crate::ui::{Meter, Screen};
 
 /// A clock that stands still, and a listener to the stages.
@@ -115,7 +115,7 @@ impl Trial {
         self.screen.draw(&mut self.explorer, &mut Stopped(finished), &mut self.buffer);
         finished("panes");
         self.bytes.clear();
-        self.encoder.encode(&self.buffer, &mut self.bytes);
+        self.encoder.encode(&self.buffer, Plan::UNLIMITED, &mut self.bytes);
         finished("encode");
         &self.bytes
     }

@@ -1,9 +1,12 @@
-//! Smooth motion from keys that only repeat.
+//! Smooth motion from keys that are held.
+//!
+//! Where the terminal reports releases, a control moves for as long as its key is down.
 //!
 //! Most terminals report no releases, and repeat only the last key pressed. So each key earns its
 //! control some seconds of motion: a tap a fixed step, a repeat the time since the one before.
 //! Walking carries on for as long as the turn keys that interrupted it keep arriving.
 
+use super::input::Key;
 use crate::motion::{Control, Effort};
 
 /// The seconds of motion that one tap is worth.
@@ -16,6 +19,9 @@ const BURST: f32 = 0.004;
 const REPEAT_DELAY: f32 = 0.5;
 /// Motion that has piled up is worked off within this time.
 const CATCH_UP: f32 = 0.1;
+
+/// The last key pressed repeats; if it is silent for this long, its release was lost.
+const LOST_RELEASE: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
 struct Pushed {
@@ -45,6 +51,10 @@ struct Carried {
 pub struct HeldKeys {
     controls: [Pushed; Control::ALL.len()],
     carried: Option<Carried>,
+    /// The keys that are known to be down, the latest last.
+    down: Vec<(Key, Control, f32)>,
+    /// Seconds since the latest of them was heard from, while it should be repeating.
+    silence: Option<f32>,
 }
 
 impl HeldKeys {
@@ -78,8 +88,35 @@ impl HeldKeys {
         };
     }
 
+    pub fn pressed(&mut self, key: Key, control: Control, way: f32) {
+        if !self.down.iter().any(|&(other, ..)| other == key) {
+            self.down.push((key, control, way));
+            self.controls[control as usize].owed += way * TAP;
+        }
+        self.silence = Some(0.0);
+    }
+
+    /// Shift may have changed which key it seems to be, so `pushes` says what it does too.
+    pub fn released(&mut self, key: Key, pushes: Option<(Control, f32)>) {
+        self.down.retain(|&(other, control, way)| other != key && Some((control, way)) != pushes);
+        self.interrupted();
+    }
+
+    /// Another key has taken over the keyboard's repeating.
+    pub fn interrupted(&mut self) {
+        self.silence = None;
+    }
+
     /// The motion that the next `seconds` hold.
     pub fn advance(&mut self, seconds: f32) -> Effort {
+        self.silence = self.silence.map(|silence| silence + seconds);
+        if self.silence.take_if(|silence| *silence > LOST_RELEASE).is_some() {
+            self.down.clear();
+        }
+        for &(_, control, way) in &self.down {
+            let owed = &mut self.controls[control as usize].owed;
+            *owed = (*owed * way).max(seconds) * way;
+        }
         let mut effort = Effort::default();
         for (control, pushed) in Control::ALL.into_iter().zip(&mut self.controls) {
             let most = seconds * (pushed.owed.abs() / CATCH_UP * 3.0 - 2.0).max(1.0);
@@ -101,7 +138,8 @@ impl HeldKeys {
     }
 
     pub fn is_active(&self) -> bool {
-        self.controls.iter().any(|pushed| pushed.owed != 0.0)
+        !self.down.is_empty()
+            || self.controls.iter().any(|pushed| pushed.owed != 0.0)
             || self.carried.is_some_and(|carried| carried.left > 0.0)
     }
 }
@@ -155,6 +193,23 @@ mod tests {
         assert_eq!(effort(&keys, 1000..1400)[1], 0.4);
         assert_eq!(effort(&keys, 1500..2500), [1.0, 1.0]);
         assert_eq!(effort(&keys, 3100..4000), [0.0, 0.0]);
+    }
+
+    #[test]
+    fn keys_that_report_releases_move_together_for_just_as_long_as_they_are_down() {
+        let mut held = HeldKeys::default();
+        let second = |held: &mut HeldKeys| {
+            let efforts: Vec<Effort> = (0..10).map(|_| held.advance(0.05)).collect();
+            [Control::Turn, Control::Advance]
+                .map(|control| (efforts.iter().map(|it| it[control]).sum::<f32>() * 100.0).round())
+        };
+        held.pressed(Key::Up, Control::Advance, 1.0);
+        held.pressed(Key::Left, Control::Turn, -1.0);
+        assert_eq!(second(&mut held), [-50.0, 50.0]);
+        held.released(Key::Left, None);
+        assert_eq!([(); 4].map(|()| second(&mut held)), [[0.0, 50.0]; 4]);
+        held.released(Key::Up, None);
+        assert!(!held.is_active());
     }
 
     #[test]

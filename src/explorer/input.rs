@@ -6,6 +6,8 @@ use ratatui::layout::Position;
 pub enum Input {
     Key(Key, Phase),
     Pointer(Gesture, Position),
+    /// No release will come for the keys that are down.
+    FocusLost,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +30,9 @@ pub enum Key {
 pub enum Phase {
     /// A press or a repeat, from a terminal that tells neither apart and reports no release.
     Typed,
+    Pressed,
+    Repeated,
+    Released,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

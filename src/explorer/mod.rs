@@ -131,9 +131,10 @@ impl Explorer {
 
     pub fn update(&mut self, input: Input) -> Option<Request> {
         match input {
-            Input::Key(key, Phase::Typed) => {
-                self.has_changed |= self.notice.take().is_some();
-                self.act(keymap::action(key, self.situation())?)
+            Input::Key(key, phase) => self.key(key, phase),
+            Input::FocusLost => {
+                self.held = HeldKeys::default();
+                None
             }
             Input::Pointer(gesture, at) => {
                 self.point(gesture, vec2(at.x.into(), at.y.into()) + 0.5);
@@ -198,6 +199,24 @@ impl Explorer {
     /// Whether anything has changed since this was last asked.
     pub fn take_change(&mut self) -> bool {
         std::mem::take(&mut self.has_changed)
+    }
+
+    fn key(&mut self, key: Key, phase: Phase) -> Option<Request> {
+        self.has_changed |= phase != Phase::Released && self.notice.take().is_some();
+        match (keymap::action(key, self.situation()), phase) {
+            (Some(Action::Push(control, way)), Phase::Released) => {
+                self.held.released(key, Some((control, way)))
+            }
+            (Some(Action::Push(control, way)), Phase::Pressed | Phase::Repeated) => {
+                self.held.pressed(key, control, way)
+            }
+            (_, Phase::Released) => self.held.released(key, None),
+            (action, _) => {
+                self.held.interrupted();
+                return self.act(action?);
+            }
+        }
+        None
     }
 
     fn stir(&mut self) {

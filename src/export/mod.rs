@@ -3,7 +3,7 @@
 mod cast;
 mod png;
 pub mod sgr;
-mod shapes;
+pub mod shapes;
 mod svg;
 mod text;
 

@@ -1,10 +1,14 @@
-//! What the terminal can show.
+//! What the terminal can show, as far as the environment tells.
 
 use std::env;
 
 use crate::camera::Viewport;
 use crate::color::{ColorDepth, Rgb};
 use crate::glyph::Medium;
+
+/// The starts of the names of terminals that always have true colour.
+const TRUE_COLOR_TERMS: [&str; 7] =
+    ["xterm-kitty", "xterm-ghostty", "alacritty", "wezterm", "foot", "contour", "rio"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Capabilities {
@@ -21,42 +25,139 @@ impl Capabilities {
 
     /// Of a file or a pipe.
     pub fn of_file() -> Self {
-        let colors = if wants_no_color() { ColorDepth::None } else { ColorDepth::True };
+        let colors =
+            if Environment::read().wants_no_color { ColorDepth::None } else { ColorDepth::True };
         Self { medium: Medium { colors, ..Self::FULL.medium }, ..Self::FULL }
     }
 
-    /// As far as the environment and the window's size tell.
+    /// Without asking the terminal anything.
     pub fn of_terminal() -> Self {
-        let term = variable("TERM").unwrap_or_default();
-        let colors = match variable("COLORTERM").as_deref() {
-            _ if wants_no_color() || term == "dumb" || term.starts_with("vt") => ColorDepth::None,
-            Some("truecolor" | "24bit") => ColorDepth::True,
-            _ if term.contains("256") => ColorDepth::Ansi256,
-            _ => ColorDepth::Ansi16,
-        };
-        let locale =
-            ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(variable).unwrap_or_default();
-        let has_unicode = locale.to_lowercase().replace('-', "").contains("utf8");
-        let measured = crossterm::terminal::window_size().map(|size| {
-            f32::from(size.width)
-                / f32::from(size.columns)
-                / (f32::from(size.height) / f32::from(size.rows))
-        });
-        Self {
-            medium: Medium { colors, has_unicode, ..Medium::default() },
-            cell_aspect: measured
-                .ok()
-                .filter(|aspect| (0.25..=1.0).contains(aspect))
-                .unwrap_or(Viewport::USUAL_CELL_ASPECT),
-        }
+        Self { medium: Environment::read().medium(), cell_aspect: cell_aspect() }
+    }
+
+    /// Whether the terminal can only print lines.
+    pub fn is_dumb() -> bool {
+        Environment::read().term == "dumb"
     }
 }
 
-fn wants_no_color() -> bool {
-    variable("NO_COLOR").is_some()
+/// From the window's size in pixels, which ssh passes on.
+pub fn cell_aspect() -> f32 {
+    let measured = crossterm::terminal::window_size().map(|size| {
+        f32::from(size.width)
+            / f32::from(size.columns)
+            / (f32::from(size.height) / f32::from(size.rows))
+    });
+    measured
+        .ok()
+        .filter(|aspect| (0.25..=1.0).contains(aspect))
+        .unwrap_or(Viewport::USUAL_CELL_ASPECT)
 }
 
-/// An empty variable counts as unset.
-fn variable(name: &str) -> Option<String> {
-    env::var(name).ok().filter(|value| !value.is_empty())
+/// The variables that say something about the terminal.
+#[derive(Clone, Debug, Default)]
+pub struct Environment {
+    pub term: String,
+    claims_true_color: bool,
+    wants_no_color: bool,
+    /// `None` where no locale is set, as is usual over ssh.
+    pub locale_is_utf8: Option<bool>,
+    pub is_in_tmux: bool,
+    pub is_in_screen: bool,
+    pub is_over_ssh: bool,
+}
+
+impl Environment {
+    pub fn read() -> Self {
+        Self::from(|name| env::var(name).ok())
+    }
+
+    pub fn from(variable: impl Fn(&str) -> Option<String>) -> Self {
+        let variable = |name| variable(name).filter(|value| !value.is_empty());
+        let term = variable("TERM").unwrap_or_default();
+        let is_multiplexed = term.starts_with("screen") || term.starts_with("tmux");
+        let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(variable);
+        Self {
+            claims_true_color: matches!(
+                variable("COLORTERM").as_deref(),
+                Some("truecolor" | "24bit")
+            ) || term.ends_with("-direct")
+                || TRUE_COLOR_TERMS.iter().any(|name| term.starts_with(name)),
+            wants_no_color: variable("NO_COLOR").is_some(),
+            locale_is_utf8: locale
+                .map(|name| name.to_lowercase().replace('-', "").contains("utf8")),
+            is_in_tmux: variable("TMUX").is_some(),
+            is_in_screen: is_multiplexed && variable("STY").is_some(),
+            is_over_ssh: ["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"]
+                .into_iter()
+                .any(|name| variable(name).is_some()),
+            term,
+        }
+    }
+
+    /// Whether it is a console, which lacks most glyphs and may print a query that it does not know.
+    pub fn is_primitive(&self) -> bool {
+        self.is_colorless()
+            || ["linux", "cons", "ansi"].iter().any(|name| self.term.starts_with(name))
+    }
+
+    /// The most that the terminal may be taken to show, whatever it or anything else claims.
+    pub fn most_colors(&self) -> ColorDepth {
+        if self.wants_no_color || self.is_colorless() {
+            ColorDepth::None
+        } else if self.is_primitive() {
+            ColorDepth::Ansi16
+        } else if self.term.starts_with("screen") && !self.is_in_tmux {
+            // screen garbles true colour, even under a terminal that has it.
+            ColorDepth::Ansi256
+        } else {
+            ColorDepth::True
+        }
+    }
+
+    pub fn medium(&self) -> Medium {
+        let claimed = match (self.claims_true_color || cfg!(windows), self.term.contains("256")) {
+            (true, _) => ColorDepth::True,
+            (false, true) => ColorDepth::Ansi256,
+            (false, false) => ColorDepth::Ansi16,
+        };
+        let has_unicode = self.locale_is_utf8.unwrap_or(cfg!(windows)) && !self.is_primitive();
+        Medium { colors: claimed.min(self.most_colors()), has_unicode, background: Rgb::BLACK }
+    }
+
+    fn is_colorless(&self) -> bool {
+        self.term == "dumb"
+            || self.term.strip_prefix("vt").is_some_and(|model| model.starts_with(char::is_numeric))
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+
+    /// From `NAME=value` words.
+    pub fn environment(words: &str) -> Environment {
+        Environment::from(|name| {
+            words
+                .split(' ')
+                .find_map(|word| Some(word.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
+        })
+    }
+
+    #[test]
+    fn defaults_claim_no_more_than_the_terminal_has() {
+        for (words, colors, has_unicode) in [
+            ("TERM=linux LANG=C.UTF-8 COLORTERM=truecolor", ColorDepth::Ansi16, false),
+            ("TERM=vt100 LANG=C.UTF-8", ColorDepth::None, false),
+            ("TERM=vte-256color LANG=en_GB.utf8", ColorDepth::Ansi256, true),
+            ("TERM=xterm LANG=C", ColorDepth::Ansi16, false),
+            ("TERM=xterm-kitty LC_ALL=C LANG=C.UTF-8", ColorDepth::True, false),
+            ("TERM=screen-256color COLORTERM=truecolor LANG=C.UTF-8", ColorDepth::Ansi256, true),
+            ("TERM=tmux-256color COLORTERM=truecolor NO_COLOR=", ColorDepth::True, false),
+            ("TERM=tmux-256color COLORTERM=truecolor NO_COLOR=1", ColorDepth::None, false),
+        ] {
+            let medium = environment(words).medium();
+            assert_eq!((medium.colors, medium.has_unicode), (colors, has_unicode), "{words}");
+        }
+    }
 }

@@ -1,11 +1,17 @@
-//! The only owner of the terminal and the clock.
+//! The only owner of the terminal and the clock. `docs/terminals.md` explains the pacing.
 
 mod capabilities;
 mod encoder;
 mod events;
+mod link;
 mod modes;
+mod multiplexer;
+mod pacer;
+mod probe;
 mod session;
+#[cfg(unix)]
+mod signals;
 
 pub use capabilities::Capabilities;
-pub use encoder::Encoder;
-pub use session::Session;
+pub use encoder::{Encoder, Plan};
+pub use session::{Session, Wishes};

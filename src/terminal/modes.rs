@@ -3,17 +3,29 @@
 use std::io::{self, Write};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 
 /// The alternate screen, no cursor, no wrapping, and mouse drags in the SGR form.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h";
-const LEAVE: &str = "\x1b[m\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// Clears first, for terminals that have no alternate screen.
+const LEAVE: &str =
+    "\x1b[m\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[2J\x1b[H\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// Every key with its repeats and release, and changes of focus, after which no release comes.
+const ENTER_KITTY: &str = "\x1b[>15u\x1b[?1004h";
+const LEAVE_KITTY: &str = "\x1b[?1004l\x1b[<u";
+/// How long a panic lets replies that are on their way be read and dropped.
+const LAST_REPLIES: Duration = Duration::from_millis(300);
 
-static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+// A panic on any thread has to find these.
+static HAS_SCREEN: AtomicBool = AtomicBool::new(false);
+static HAS_KEYBOARD: AtomicBool = AtomicBool::new(false);
 
 /// The terminal is ours while this lives, or until a panic.
-pub struct Takeover(());
+pub struct Takeover {
+    tracks_pointer: bool,
+}
 
 impl Takeover {
     pub fn begin() -> io::Result<Self> {
@@ -22,27 +34,49 @@ impl Takeover {
             let report = std::panic::take_hook();
             // Restored first, or the report would vanish with the alternate screen.
             std::panic::set_hook(Box::new(move |panic| {
-                restore();
+                leave_screen();
+                std::thread::sleep(LAST_REPLIES);
+                let _ = disable_raw_mode();
                 report(panic);
+                // The other threads would go on drawing.
+                std::process::exit(101);
             }));
         });
         enable_raw_mode()?;
-        IS_TAKEN.store(true, Ordering::SeqCst);
-        let takeover = Self(());
+        HAS_SCREEN.store(true, Ordering::SeqCst);
+        let takeover = Self { tracks_pointer: false };
         send(ENTER.as_bytes())?;
         Ok(takeover)
+    }
+
+    pub fn report_releases(&self) -> io::Result<()> {
+        if HAS_KEYBOARD.swap(true, Ordering::SeqCst) {
+            Ok(())
+        } else {
+            send(ENTER_KITTY.as_bytes())
+        }
+    }
+
+    /// Asks for every movement of the pointer, or only for drags.
+    pub fn track_pointer(&mut self, always: bool) -> io::Result<()> {
+        match (std::mem::replace(&mut self.tracks_pointer, always), always) {
+            (false, true) => send(b"\x1b[?1003h"),
+            (true, false) => send(b"\x1b[?1003l\x1b[?1002h"),
+            _ => Ok(()),
+        }
+    }
+
+    /// Undoes all but raw mode, in which the last replies can still be read without an echo.
+    pub fn leave_screen(&self) {
+        leave_screen();
     }
 }
 
 impl Drop for Takeover {
     fn drop(&mut self) {
-        restore();
+        leave_screen();
+        let _ = disable_raw_mode();
     }
-}
-
-/// Asks for every movement of the pointer, or only for drags.
-pub fn track_pointer(always: bool) -> &'static [u8] {
-    if always { b"\x1b[?1003h" } else { b"\x1b[?1003l\x1b[?1002h" }
 }
 
 pub fn send(bytes: &[u8]) -> io::Result<()> {
@@ -51,11 +85,12 @@ pub fn send(bytes: &[u8]) -> io::Result<()> {
     out.flush()
 }
 
-fn restore() {
-    if IS_TAKEN.swap(false, Ordering::SeqCst) {
-        // A terminal that has gone away needs no restoring.
-        let _ = send(LEAVE.as_bytes());
-        let _ = disable_raw_mode();
+fn leave_screen() {
+    for (is_taken, codes) in [(&HAS_KEYBOARD, LEAVE_KITTY), (&HAS_SCREEN, LEAVE)] {
+        if is_taken.swap(false, Ordering::SeqCst) {
+            // A terminal that has gone away needs no restoring.
+            let _ = send(codes.as_bytes());
+        }
     }
 }
 

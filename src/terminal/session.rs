@@ -1,56 +1,113 @@
 //! The loop: wait, take all the input there is, let time pass, and draw if anything changed.
 
+use std::collections::VecDeque;
 use std::io;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::{Position, Rect, Size};
 
-use super::encoder::Encoder;
-use super::events::{self, Event};
-use super::modes::{Takeover, send, track_pointer};
+use super::capabilities::{Capabilities, Environment, cell_aspect};
+use super::events::{self, Event, Reply};
+use super::link::Link;
+use super::modes::Takeover;
+use super::multiplexer::Route;
+use super::pacer::{self, Caps};
+use super::probe::{LAST_QUESTION, Probe};
+#[cfg(unix)]
+use super::signals;
 use crate::camera::Viewport;
-use crate::explorer::{Errands, Explorer, Request};
-use crate::ui::{Meter, Screen};
+use crate::explorer::{Errands, Explorer, Input, Phase, Request};
+use crate::glyph::Quality;
+use crate::ui::{Layout, LinkReading, Meter, Screen};
 
-const FRAME: Duration = Duration::from_micros(33_333);
+const FRAME: Duration = Duration::from_micros((pacer::FRAME * 1e6) as u64);
+/// How long the first picture waits for the terminal to describe itself.
+const PROBE_WAIT: Duration = Duration::from_millis(250);
+/// A terminal that has said nothing for this long is taken to say nothing ever.
+const SILENCE: Duration = Duration::from_secs(1);
+/// How long leaving waits for replies that are on their way.
+const LAST_REPLIES: Duration = Duration::from_secs(3);
+/// Bytes a second over ssh, where no reply tells the link's rate.
+const MODEST_RATE: f64 = 30_000.0;
 
-/// All reading from the terminal and all writing to it go through here.
-pub struct Session {
-    takeover: Option<Takeover>,
-    events: Receiver<Event>,
-    waker: Sender<Event>,
-    tracks_pointer: bool,
-    screen: Screen,
-    buffer: Buffer,
-    encoder: Encoder,
-    bytes: Vec<u8>,
+/// What the user has settled, so that it is not measured.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wishes {
+    /// Bytes a second.
+    pub bandwidth: Option<f64>,
+    pub cell_aspect: Option<f32>,
 }
 
-/// Times a frame from its start.
-impl Meter for Instant {
+pub struct Session {
+    takeover: Option<Takeover>,
+    environment: Environment,
+    wishes: Wishes,
+    probe: Probe,
+    opened: Instant,
+    link: Link,
+    events: Receiver<Event>,
+    /// Those that came while the terminal was being asked about itself.
+    early_events: VecDeque<Event>,
+    waker: Sender<Event>,
+    screen: Screen,
+    buffer: Buffer,
+    /// Whether the buffer has to be drawn again.
+    is_stale: bool,
+}
+
+struct Stopwatch(Instant, LinkReading);
+
+impl Meter for Stopwatch {
     fn elapsed(&self) -> Duration {
-        Instant::elapsed(self)
+        self.0.elapsed()
+    }
+
+    fn link(&self) -> LinkReading {
+        self.1
     }
 }
 
 impl Session {
-    pub fn open() -> io::Result<Self> {
-        let takeover = Some(Takeover::begin()?);
+    pub fn open(wishes: Wishes) -> io::Result<Self> {
         let (waker, events) = mpsc::channel();
-        events::listen(waker.clone());
-        Ok(Self {
-            takeover,
+        #[cfg(unix)]
+        signals::listen(waker.clone())?;
+        let takeover = Takeover::begin()?;
+        events::listen(waker.clone())?;
+
+        let environment = Environment::read();
+        let (mut probe, questions) = Probe::new(&environment);
+        let caps = Caps {
+            always: wishes.bandwidth,
+            unmeasured: environment.is_over_ssh.then_some(MODEST_RATE),
+        };
+        let mut link = Link::new(Route::find(&environment), caps);
+        if let Route::Tmux(pane) = &link.route {
+            pane.describe(&mut probe.medium, &environment);
+        }
+        if cfg!(unix) {
+            link.ping(&questions, LAST_QUESTION)?;
+        }
+        let mut session = Self {
+            takeover: Some(takeover),
+            environment,
+            wishes,
+            probe,
+            opened: Instant::now(),
+            link,
             events,
+            early_events: VecDeque::new(),
             waker,
-            tracks_pointer: false,
             screen: Screen::default(),
-            buffer: Buffer::empty(Rect::from((Default::default(), Self::size()))),
-            encoder: Encoder::default(),
-            bytes: Vec::new(),
-        })
+            buffer: Buffer::default(),
+            is_stale: true,
+        };
+        session.await_replies(PROBE_WAIT, |session| session.probe.is_answered);
+        Ok(session)
     }
 
     /// The part of the terminal that is used.
@@ -59,73 +116,199 @@ impl Session {
         Size::new(cols.min(Viewport::MOST_COLS), rows.min(Viewport::MOST_ROWS))
     }
 
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            medium: self.probe.medium,
+            cell_aspect: self.wishes.cell_aspect.unwrap_or_else(cell_aspect),
+        }
+    }
+
     pub fn run(mut self, explorer: &mut Explorer) -> io::Result<()> {
-        let (mut last_tick, mut next_frame) = (Instant::now(), Instant::now());
-        let mut is_stale = true;
         let waker = self.waker.clone();
         explorer.errands = Errands::Background(Arc::new(move || drop(waker.send(Event::Woken))));
+        let ending = self.start_afresh(explorer).and_then(|()| self.explore(explorer));
+        self.leave();
+        #[cfg(unix)]
+        if let Ok(Some(signal)) = ending {
+            signals::obey(signal);
+        }
+        ending.map(drop)
+    }
+
+    /// Returns the signal that ended it, if one did.
+    fn explore(&mut self, explorer: &mut Explorer) -> io::Result<Option<i32>> {
+        let (mut last_tick, mut next_frame) = (Instant::now(), Instant::now());
         loop {
             let was_busy = explorer.is_busy();
-            let first = if was_busy || is_stale {
-                self.events.recv_timeout(next_frame.saturating_duration_since(Instant::now())).ok()
-            } else {
-                Some(self.events.recv().map_err(io::Error::other)?)
-            };
+            let mut waiting = self.early_events.pop_front().or_else(|| {
+                let now = Instant::now();
+                if was_busy || self.has_more_to_show() {
+                    self.events.recv_timeout((next_frame - now).max(self.link.wait(now))).ok()
+                } else {
+                    self.events.recv().ok()
+                }
+            });
             let now = Instant::now();
-            explorer.advance((now - std::mem::replace(&mut last_tick, now)).as_secs_f32());
+            explorer.advance((now - last_tick).as_secs_f32());
+            last_tick = last_tick.max(now);
 
-            let mut waiting = first;
             while let Some(event) = waiting {
-                match event {
-                    Event::Input(input) => match explorer.update(input) {
-                        Some(Request::Quit) => return Ok(()),
-                        Some(Request::Suspend) => is_stale |= self.suspend()?,
-                        None => {}
-                    },
-                    Event::Resized => is_stale |= self.start_afresh(),
-                    Event::Woken => explorer.refresh(),
-                    Event::Failed(error) => return Err(error),
+                if let ControlFlow::Break(signal) = self.handle(event, explorer)? {
+                    return Ok(signal);
                 }
-                waiting = self.events.try_recv().ok();
+                waiting = self.early_events.pop_front().or_else(|| self.events.try_recv().ok());
             }
-            if !was_busy {
-                // A key shows in the very next frame, and not only in the one after.
+            if !was_busy && explorer.is_busy() {
+                // Borrowed from the next frame, so that a key shows in this one.
                 explorer.advance(FRAME.as_secs_f32());
+                last_tick = now + FRAME;
             }
 
-            is_stale |= explorer.take_change();
-            if now >= next_frame {
+            self.is_stale |= explorer.take_change();
+            if now >= next_frame && self.link.wait(now).is_zero() {
                 next_frame = (next_frame + FRAME).max(now + FRAME / 2);
-                if std::mem::take(&mut is_stale) {
-                    self.draw(explorer)?;
+                if self.has_more_to_show() {
+                    self.show(explorer)?;
                 }
             }
         }
     }
 
-    fn draw(&mut self, explorer: &mut Explorer) -> io::Result<()> {
-        self.screen.draw(explorer, &mut Instant::now(), &mut self.buffer);
-        self.bytes.clear();
-        if explorer.place.steering.controls.follows_pointer != self.tracks_pointer {
-            self.tracks_pointer ^= true;
-            self.bytes.extend(track_pointer(self.tracks_pointer));
+    fn has_more_to_show(&self) -> bool {
+        self.is_stale || !self.link.encoder.is_exact()
+    }
+
+    fn show(&mut self, explorer: &mut Explorer) -> io::Result<()> {
+        let Some(takeover) = &mut self.takeover else { return Ok(()) };
+        takeover.track_pointer(explorer.place.steering.controls.follows_pointer)?;
+        if cfg!(unix) {
+            self.link.ping("", "")?;
         }
-        self.encoder.encode(&self.buffer, &mut self.bytes);
-
-        send(&self.bytes)
+        let is_new = std::mem::take(&mut self.is_stale);
+        if is_new {
+            self.screen.draw(
+                explorer,
+                &mut Stopwatch(Instant::now(), self.link.reading()),
+                &mut self.buffer,
+            );
+        }
+        let picture = Layout::new(self.buffer.area.as_size(), explorer.panes()).picture;
+        let is_rough = explorer.quality() == Quality::Moving
+            || explorer.is_busy()
+            || self.link.encoder.is_exact() && is_new;
+        self.link.show(&self.buffer, is_rough.then_some(picture), &self.probe)
     }
 
-    fn start_afresh(&mut self) -> bool {
-        self.buffer.resize(Rect::from((Default::default(), Self::size())));
-        self.encoder.forget();
-        true
+    fn handle(
+        &mut self,
+        event: Event,
+        explorer: &mut Explorer,
+    ) -> io::Result<ControlFlow<Option<i32>>> {
+        match event {
+            Event::Input(input) => {
+                self.link.heard_input(Instant::now());
+                let input = match input {
+                    Input::Key(key, Phase::Typed)
+                        if self.probe.has_kitty_keyboard || cfg!(windows) =>
+                    {
+                        Input::Key(key, Phase::Pressed)
+                    }
+                    other => other,
+                };
+                match explorer.update(input) {
+                    Some(Request::Quit) => return Ok(ControlFlow::Break(None)),
+                    Some(Request::Suspend) => self.suspend()?,
+                    None => {}
+                }
+            }
+            Event::Reply(reply, at) => {
+                self.hear(reply, at);
+                self.adapt(explorer)?;
+            }
+            Event::Resized => self.start_afresh(explorer)?,
+            Event::Woken => explorer.refresh(),
+            Event::Stopped => self.stop(explorer)?,
+            Event::Ended(signal) => return Ok(ControlFlow::Break(Some(signal))),
+            Event::Failed(error) => return Err(error),
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
-    fn suspend(&mut self) -> io::Result<bool> {
-        (self.takeover, self.tracks_pointer) = (None, false);
+    fn hear(&mut self, reply: Reply, at: Instant) {
+        self.probe.hear(reply);
+        if let Reply::Cursor { .. } = reply {
+            self.link.heard_reply(at);
+        }
+    }
+
+    /// Puts what the terminal has said of itself to use.
+    fn adapt(&mut self, explorer: &mut Explorer) -> io::Result<()> {
+        self.is_stale |=
+            std::mem::replace(&mut explorer.look.medium, self.probe.medium) != self.probe.medium;
+        self.takeover
+            .as_ref()
+            .filter(|_| self.probe.has_kitty_keyboard)
+            .map_or(Ok(()), Takeover::report_releases)
+    }
+
+    fn start_afresh(&mut self, explorer: &mut Explorer) -> io::Result<()> {
+        self.buffer.resize(Rect::from((Position::ORIGIN, Self::size())));
+        explorer.place.resize(Viewport {
+            cell_aspect: self.capabilities().cell_aspect,
+            ..explorer.place.viewport
+        });
+        self.link.encoder.forget();
+        self.is_stale = true;
+        self.adapt(explorer)
+    }
+
+    /// Takes in replies until `is_enough` or time is up, and keeps other events for later.
+    fn await_replies(&mut self, patience: Duration, is_enough: fn(&Self) -> bool) {
+        let deadline = Instant::now() + patience;
+        while cfg!(unix) && !is_enough(self) {
+            match self.events.recv_timeout(deadline - Instant::now()) {
+                Ok(Event::Reply(reply, at)) => self.hear(reply, at),
+                Ok(failure @ Event::Failed(_)) => return self.early_events.push_back(failure),
+                Ok(other) => self.early_events.push_back(other),
+                Err(_) => return,
+            }
+        }
+    }
+
+    /// Gives the terminal back, with no reply still to come that would land in the shell.
+    fn leave(&mut self) {
+        let Some(takeover) = self.takeover.take() else { return };
+        takeover.leave_screen();
+        if self.link.ask_last().is_ok() {
+            self.await_replies(SILENCE.saturating_sub(self.opened.elapsed()), |session| {
+                session.probe.is_answered
+            });
+            self.await_replies(LAST_REPLIES, |session| {
+                !session.link.is_answering() || !session.link.awaits_replies()
+            });
+        }
+        self.link.route = Route::Direct;
+    }
+
+    /// The job is stopped only after this, since its shell takes the terminal at once.
+    fn suspend(&mut self) -> io::Result<()> {
         #[cfg(unix)]
-        signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?;
-        self.takeover = Some(Takeover::begin()?);
-        Ok(self.start_afresh())
+        if signals::has_job_control() {
+            self.leave();
+            signals::stop_job()?;
+        }
+        Ok(())
+    }
+
+    fn stop(&mut self, explorer: &mut Explorer) -> io::Result<()> {
+        #[cfg(unix)]
+        if signals::has_job_control() {
+            self.leave();
+            signals::stop();
+            self.takeover = Some(Takeover::begin()?);
+            self.link.route = Route::find(&self.environment);
+            explorer.update(Input::FocusLost);
+        }
+        self.start_afresh(explorer)
     }
 }

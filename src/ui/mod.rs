@@ -31,6 +31,19 @@ pub trait Meter {
 
     /// How long this frame has taken so far.
     fn elapsed(&self) -> Duration;
+
+    fn link(&self) -> LinkReading {
+        LinkReading::default()
+    }
+}
+
+/// What is known of the way to the terminal.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LinkReading {
+    /// Bytes a second.
+    pub rate: Option<f64>,
+    /// Seconds there and back.
+    pub delay: Option<f64>,
 }
 
 /// Where each pane lies.
@@ -78,8 +91,15 @@ impl Screen {
         let theme = &Theme::of(explorer);
         Markers { explorer, theme }.render(layout.picture, buffer);
         let counts = self.painter.counts();
-        Sidebar { explorer, theme, counts, frame_time: meter.elapsed(), map: &mut self.map }
-            .render(layout.sidebar, buffer);
+        Sidebar {
+            explorer,
+            theme,
+            counts,
+            frame_time: meter.elapsed(),
+            link: meter.link(),
+            map: &mut self.map,
+        }
+        .render(layout.sidebar, buffer);
         Hints { explorer, theme }.render(layout.hints, buffer);
         if explorer.panes().help {
             Help { explorer, theme }.render(layout.picture.union(layout.sidebar), buffer);

@@ -7,6 +7,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::{Block, Borders, Clear, Padding, Widget};
 
+use super::LinkReading;
 use super::map::{Map, compass};
 use super::theme::Theme;
 use super::writer::Writer;
@@ -21,12 +22,13 @@ pub struct Sidebar<'a> {
     pub theme: &'a Theme,
     pub counts: Counts,
     pub frame_time: Duration,
+    pub link: LinkReading,
     pub map: &'a mut Map,
 }
 
 impl Widget for Sidebar<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let Self { explorer, theme, counts, frame_time, map } = self;
+        let Self { explorer, theme, counts, frame_time, link, map } = self;
         let block = Block::new()
             .borders(Borders::LEFT)
             .border_set(theme.border)
@@ -78,6 +80,16 @@ impl Widget for Sidebar<'_> {
         rows.put("objects", counts.objects, "");
         rows.put("triangles", counts.triangles, "");
         rows.put("frame", Fixed(frame_time.as_secs_f64() * 1e3, 1), " ms");
+        match link.rate {
+            Some(rate @ 1e6..) => rows.put("link", Fixed(rate / 1e6, 0), " MB/s"),
+            Some(rate) => rows.put("link", Fixed(rate / 1e3, 0), " KB/s"),
+            None => {}
+        }
+        match (link.delay, link.rate) {
+            (Some(delay), _) => rows.put("delay", Fixed(delay * 1e3, 0), " ms"),
+            (None, Some(_)) => rows.put("delay", "no reply", ""),
+            (None, None) => {}
+        }
         rows.writer.next_line();
 
         compass(&mut rows.writer, theme, camera.yaw);

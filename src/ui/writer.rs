@@ -60,11 +60,7 @@ impl<'a> Writer<'a> {
 impl Write for Writer<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         for symbol in Symbol::split(text) {
-            let symbol = if self.is_ascii && !symbol.as_str().is_ascii() {
-                Symbol::narrow('?')
-            } else {
-                symbol
-            };
+            let symbol = if self.is_ascii { symbol.to_ascii() } else { symbol };
             let width = (symbol.width() as u16).min(self.rest.width);
             if usize::from(width) == symbol.width() && self.rest.height > 0 {
                 self.buffer[self.rest.as_position()]

@@ -10,6 +10,8 @@ mod panorama;
 mod picture;
 #[cfg(unix)]
 mod pty;
+#[cfg(unix)]
+mod remote;
 mod shading;
 mod support;
 #[cfg(unix)]

@@ -16,11 +16,22 @@ pub struct Pty {
     output: Receiver<Vec<u8>>,
     child: Box<dyn Child + Send + Sync>,
     settings: String,
+    /// All that the program has written.
+    pub written: Vec<u8>,
+    answers: &'static [(&'static str, &'static str)],
 }
+
+/// The questions that a plain xterm answers.
+pub const XTERM: &[(&str, &str)] = &[("\x1b[6n", "\x1b[1;2R"), ("\x1b[c", "\x1b[?62;22c")];
 
 impl Pty {
     /// Runs a shell command at 100x30, in which `$PROGRAM` is the program.
     pub fn run(script: &str) -> Self {
+        Self::answering(XTERM, script)
+    }
+
+    /// On a terminal that gives these answers to these questions, and no others.
+    pub fn answering(answers: &'static [(&str, &str)], script: &str) -> Self {
         let pair = native_pty_system().openpty(size(100, 30)).unwrap();
         let settings = format!("{:?}", pair.master.get_termios());
         let mut command = CommandBuilder::new("/bin/sh");
@@ -50,6 +61,8 @@ impl Pty {
             output,
             child,
             settings,
+            written: Vec::new(),
+            answers,
         }
     }
 
@@ -92,13 +105,37 @@ impl Pty {
         assert_eq!(format!("{:?}", self.master.get_termios()), self.settings);
     }
 
+    pub fn has_written(&self, text: &str) -> bool {
+        self.written.windows(text.len()).any(|window| window == text.as_bytes())
+    }
+
+    /// Of the process that the script `exec`s.
+    pub fn signal(&mut self, name: &str) -> &mut Self {
+        let kill = format!("kill -{name} {}", self.child.process_id().unwrap());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self
+    }
+
     pub fn text(&self) -> String {
         self.emulator.screen().rows(0, u16::MAX).map(|row| row + "\n").collect()
     }
 
     fn read(&mut self, deadline: Instant) -> bool {
         let bytes = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-        bytes.map(|bytes| self.emulator.process(&bytes)).is_ok()
+        let Ok(bytes) = bytes else { return false };
+        self.emulator.process(&bytes);
+        for byte in bytes {
+            self.written.push(byte);
+            if let Some((_, answer)) = self
+                .answers
+                .iter()
+                .find(|(question, _)| self.written.ends_with(question.as_bytes()))
+            {
+                // The program may have ended already.
+                _ = self.keyboard.write_all(answer.as_bytes());
+            }
+        }
+        true
     }
 }
 

@@ -1,0 +1,96 @@
+//! Everything that wakes the program, on one channel.
+
+#[cfg(not(unix))]
+mod portable;
+#[cfg(unix)]
+mod unix;
+
+use std::io;
+use std::time::Instant;
+
+#[cfg(not(unix))]
+pub use portable::listen;
+#[cfg(unix)]
+pub use unix::listen;
+
+use crate::color::Rgb;
+use crate::explorer::Input;
+
+#[derive(Debug)]
+pub enum Event {
+    Input(Input),
+    /// With the moment at which it arrived.
+    Reply(Reply, Instant),
+    Resized,
+    /// An errand has ended.
+    Woken,
+    /// The process is asked to stop until it is continued.
+    Stopped,
+    /// The process is asked to end, by this signal.
+    Ended(i32),
+    /// The terminal cannot be read any more.
+    Failed(io::Error),
+}
+
+/// What the terminal says when it is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reply {
+    /// Columns count from 1.
+    Cursor {
+        column: u16,
+    },
+    TrueColor,
+    Background(Rgb),
+    SynchronizedOutput,
+    KittyKeyboard,
+    Attributes,
+}
+
+/// Defines `key` and `mouse` over the event types in scope, which crossterm and termina name alike.
+macro_rules! translations {
+    ($escape:ident) => {
+        fn key(event: KeyEvent) -> Option<$crate::explorer::Input> {
+            use $crate::explorer::{Input, Key, Phase};
+            let key = match event.code {
+                KeyCode::Char(letter) if event.modifiers.contains(Modifiers::CONTROL) => {
+                    Key::Control(letter)
+                }
+                KeyCode::Char(character) => Key::Char(character.to_ascii_lowercase()),
+                KeyCode::Left => Key::Left,
+                KeyCode::Right => Key::Right,
+                KeyCode::Up => Key::Up,
+                KeyCode::Down => Key::Down,
+                KeyCode::PageUp => Key::PageUp,
+                KeyCode::PageDown => Key::PageDown,
+                KeyCode::Tab => Key::Tab,
+                KeyCode::BackTab => Key::BackTab,
+                KeyCode::Enter => Key::Enter,
+                KeyCode::$escape => Key::Escape,
+                _ => return None,
+            };
+            let phase = match event.kind {
+                KeyEventKind::Press => Phase::Typed,
+                KeyEventKind::Repeat => Phase::Repeated,
+                KeyEventKind::Release => Phase::Released,
+            };
+            Some(Input::Key(key, phase))
+        }
+
+        fn mouse(event: MouseEvent) -> Option<$crate::explorer::Input> {
+            use $crate::explorer::{Button, Gesture, Input};
+            let gesture = match event.kind {
+                MouseEventKind::Down(MouseButton::Left) if event.modifiers.is_empty() => {
+                    Gesture::Press(Button::Primary)
+                }
+                MouseEventKind::Down(_) => Gesture::Press(Button::Secondary),
+                MouseEventKind::Drag(_) | MouseEventKind::Moved => Gesture::Move,
+                MouseEventKind::Up(_) => Gesture::Release,
+                MouseEventKind::ScrollUp => Gesture::WheelUp,
+                MouseEventKind::ScrollDown => Gesture::WheelDown,
+                MouseEventKind::ScrollLeft | MouseEventKind::ScrollRight => return None,
+            };
+            Some(Input::Pointer(gesture, (event.column, event.row).into()))
+        }
+    };
+}
+use translations;
