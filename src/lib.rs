@@ -18,6 +18,7 @@ mod load;
 mod motion;
 mod render;
 mod scene;
+mod simd;
 #[cfg(feature = "app")]
 mod terminal;
 mod text;

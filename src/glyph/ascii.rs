@@ -6,12 +6,13 @@
 
 use std::sync::LazyLock;
 
-use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use super::tint::tinted;
 use super::{Frame, Method, Style};
 use crate::font::{self, HEIGHT, WIDTH};
 use crate::render::{Density, Samples, Strokes};
+use crate::simd::vectorized;
 
 pub const METHOD: Method = Method {
     densities: [Density::new(2, 4), Density::new(4, 8)],
@@ -55,7 +56,7 @@ static MATCHER: LazyLock<Matcher> = LazyLock::new(Matcher::new);
 
 fn choose(samples: &Samples, style: &Style, frame: &mut Frame) {
     let matcher = &*MATCHER;
-    dispatch!(Level::new(), simd => frame.fill(#[inline(always)] |col, row| {
+    vectorized!(simd => frame.fill(#[inline(always)] |col, row| {
         let glyph = matcher.glyph(simd, inks(samples, col, row));
         tinted(samples, style, col, row, glyph.into())
     }));
@@ -178,7 +179,7 @@ mod tests {
     use super::*;
 
     fn glyph(inks: [u8; PATCHES]) -> char {
-        dispatch!(Level::new(), simd => MATCHER.glyph(simd, inks)).into()
+        vectorized!(simd => MATCHER.glyph(simd, inks)).into()
     }
 
     #[test]

@@ -40,7 +40,15 @@ impl Look {
         let wants_black = self.is_plain || terminal.is_light() && scene.subject != Subject::Model;
         let background =
             if wants_black && colors > ColorDepth::None { Rgb::BLACK } else { terminal };
-        Style { glyphs, colors, background, terminal, is_plain: self.is_plain, finish: self.finish }
+        Style {
+            glyphs,
+            colors,
+            background,
+            terminal,
+            is_plain: self.is_plain,
+            finish: self.finish,
+            lacks_unicode: !self.medium.has_unicode && glyphs.is_ascii(),
+        }
     }
 
     /// Whether borders and the like have to be plain ASCII.

@@ -38,6 +38,8 @@ pub struct Style {
     /// Only the content: no guides or markers.
     pub is_plain: bool,
     pub finish: Finish,
+    /// Whether even authored characters have to be shown as ASCII.
+    pub lacks_unicode: bool,
 }
 
 /// What a glyph set needs of the renderer, and how it chooses.
@@ -106,6 +108,10 @@ fn overlay(Picture { samples, marks, .. }: &Picture, style: &Style, frame: &mut 
             (None, _) if cell.background == Color::Reset => Color::Reset,
             (None, _) => tint::legible(style, Rgb::TEXT, cell.background),
         };
-        cell.symbol = if mark.symbol.base() == '\u{a0}' { Cell::BLANK.symbol } else { mark.symbol };
+        cell.symbol = match mark.symbol {
+            _ if style.lacks_unicode => mark.symbol.to_ascii(),
+            opaque_blank if opaque_blank.base() == '\u{a0}' => Cell::BLANK.symbol,
+            symbol => symbol,
+        };
     }
 }

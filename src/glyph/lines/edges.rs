@@ -1,10 +1,11 @@
 //! The edges of a whole picture.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 use glam::{IVec2, ivec2};
 
 use super::gauge::{Gauge, Kind, Strength};
 use crate::render::Samples;
+use crate::simd::vectorized;
 
 /// Edges run along the sides of samples, from corner to corner.
 #[derive(Default)]
@@ -24,7 +25,7 @@ impl Edges {
         self.sides.clear();
         self.sides.resize(grid.width * grid.height, Default::default());
         self.corners.clear();
-        dispatch!(Level::new(), simd => self.scan(simd, samples));
+        vectorized!(simd => self.scan(simd, samples));
         self.thin();
     }
 

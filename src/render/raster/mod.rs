@@ -8,12 +8,13 @@ mod fill;
 mod points;
 mod vertices;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 use glam::{Mat4, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::samples::{Grid, Visibility};
 use crate::scene::Mesh;
+use crate::simd::vectorized;
 use fill::Target;
 use vertices::Vertices;
 
@@ -77,7 +78,7 @@ impl Rasterizer {
             if batch.triangles.is_empty() {
                 return points::draw_points(&batch, &mut target);
             }
-            dispatch!(Level::new(), simd => draw_triangles(simd, &batch, vertices, &mut target))
+            vectorized!(simd => draw_triangles(simd, &batch, vertices, &mut target))
         };
         let (mut filled, mut shares_used) = (0, 0);
         for batch in batches {

@@ -1,12 +1,13 @@
 //! Projecting a batch's vertices onto the samples.
 
-use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec3;
 use rayon::prelude::*;
 
 use super::Batch;
 use super::fill::{Corner, GUARD_BAND, STEP_BITS, STEPS};
 use crate::render::samples::{Grid, LANES};
+use crate::simd::vectorized;
 
 /// In place of `x`, for a vertex whose triangles have to be clipped.
 const OUT_OF_REACH: i32 = i32::MIN;
@@ -37,7 +38,7 @@ impl Vertices {
             self.gaps.resize(count, [0; LANES]);
         }
         let project_part = |positions: &[Vec3], blocks: &mut [Block], gaps: &mut [[i32; LANES]]| {
-            dispatch!(Level::new(), simd => project_all(simd, batch, grid, positions, blocks, gaps));
+            vectorized!(simd => project_all(simd, batch, grid, positions, blocks, gaps));
         };
         if threads == 1 {
             return project_part(batch.positions, &mut self.blocks, &mut self.gaps);

@@ -137,16 +137,16 @@ fn to_srgb<S: Simd>(light: f32x8<S>) -> f32x8<S> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
 
     use super::*;
     use crate::color::Rgb;
+    use crate::simd::vectorized;
 
     #[test]
     fn the_fast_curve_gives_every_level_back() {
         for level in 0..=255 {
             let light = Rgb([level; 3]).linear().x;
-            let fitted = dispatch!(Level::new(), simd => to_srgb(f32x8::splat(simd, light))[0]);
+            let fitted = vectorized!(simd => to_srgb(f32x8::splat(simd, light))[0]);
             assert!((fitted - f32::from(level)).abs() < 0.5, "{level} became {fitted}");
         }
     }

@@ -8,12 +8,13 @@ mod pending;
 mod plinth;
 mod surface;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::cull::Draw;
 use super::samples::{Grid, LANES, Normal, Paint, Samples, Visibility};
 use super::{Settings, Shot};
+use crate::simd::vectorized;
 use backdrop::Backdrop;
 pub use lighting::Lighting;
 use occlusion::Occlusion;
@@ -94,8 +95,7 @@ impl<'a> Shader<'a> {
         normals: &mut [Normal],
     ) -> usize {
         let Visibility { nearness, ids } = visibility;
-        let shade_rows =
-            |rows| dispatch!(Level::new(), simd => self.rows(simd, pass, nearness, rows));
+        let shade_rows = |rows| vectorized!(simd => self.rows(simd, pass, nearness, rows));
         if self.grid.len() < SAMPLES_FOR_THREADS {
             return shade_rows(Rows { first: 0, ids, paints, normals });
         }

@@ -13,7 +13,7 @@ use crate::export::shapes::Shape;
 use crate::font::{HEIGHT, WIDTH};
 
 /// A wrong or stale letter is worse than its little ink suggests.
-const TEXT_BITS: u32 = 22;
+const TEXT_BITS: u32 = 28;
 /// A background that changes by less than this, squared, has held still.
 const STEADY: f32 = 40.0;
 /// In frames.

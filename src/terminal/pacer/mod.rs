@@ -15,7 +15,9 @@ const SLOW_FRAME: f64 = 1.0 / 14.0;
 const FAIR: f64 = 5000.0;
 const POOREST: f64 = 600.0;
 /// The share of the measured rate that is used, so that a queue shrinks.
-const HEADROOM: f64 = 0.94;
+const HEADROOM: f64 = 0.92;
+/// A frame may go this long before the queue is empty, since making it takes time too.
+const OVERLAP: f64 = 0.012;
 /// The seconds of measurements that the rate is the mean of.
 const MEMORY: f64 = 0.25;
 /// A terminal that answers this fast is taken to be near and fast, until it is measured.
@@ -109,7 +111,7 @@ impl Pacer {
             }
             // However fast the link was, it may have stopped: nothing more goes while a reply is late.
             Some(due) if now > due + 2.0 * SLOW_FRAME => due + PATIENCE + FRAME,
-            _ => empty.max(self.allowed),
+            _ => (empty - OVERLAP).max(self.allowed),
         }
     }
 
