@@ -6,7 +6,7 @@ use crate::color::ColorDepth;
 use crate::glyph::Medium;
 
 /// Sets a colour and asks for it back; only a terminal with true colour returns it as it was.
-const TRUE_COLOR: &str = "\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[m";
+const TRUE_COLOR: &str = "\x1b[48:2::1:2:3m\x1bP$qm\x1b\\\x1b[m";
 const BACKGROUND: &str = "\x1b]11;?\x1b\\";
 const SYNCHRONIZED_OUTPUT: &str = "\x1b[?2026$p";
 const KITTY_KEYBOARD: &str = "\x1b[?u";
