@@ -103,6 +103,7 @@ impl Place {
         }
         if self.is_playing {
             self.time += f64::from(seconds);
+            self.scene.deform(self.time);
         }
         self.puppetry.advance(&mut self.scene, seconds) || self.is_playing
     }

@@ -4,6 +4,8 @@ mod art;
 mod blocks;
 mod error;
 pub mod gallery;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod limits;
 #[cfg(test)]
 mod mutation;
@@ -52,6 +54,8 @@ const FORMATS: &[Format] = &[
     // models
     Format { extensions: &["stl"], recognises: stl::recognises, load: stl::load },
     Format { extensions: &["obj"], recognises: obj::recognises, load: obj::load },
+    #[cfg(feature = "gltf")]
+    Format { extensions: &["gltf", "glb"], recognises: gltf::recognises, load: gltf::load },
     // worlds
     Format { extensions: &["toml"], recognises: scene_file::recognises, load: scene_file::load },
     Format { extensions: &["txt"], recognises: |_, _| false, load: art::load },

@@ -5,8 +5,10 @@ mod axes;
 mod bounds;
 mod carousel;
 mod cloud;
+mod deformation;
 mod environment;
 mod hotspot;
+mod keyframes;
 mod material;
 mod mesh;
 mod node;
@@ -26,8 +28,10 @@ pub use art::{Art, ArtCell, Sprite};
 pub use axes::{Axes, Axis};
 pub use bounds::Bounds;
 pub use carousel::*;
+pub use deformation::{Deformation, Deformations, Influence, Joint, Pliancy, Shift};
 pub use environment::{Fog, Ground, GroundPattern, Light, Sky};
 pub use hotspot::{Address, Anchor, Hotspot};
+pub use keyframes::{Interpolation, Keyed, Keyframes, Period, Track};
 pub use material::{Material, Shading, Transparency};
 pub use mesh::Mesh;
 pub use node::{Motion, Node, NodeId};
@@ -60,6 +64,7 @@ pub struct Scene {
     /// A parent always comes before its children.
     pub nodes: Vec<Node>,
     pub objects: Vec<Object>,
+    pub deformations: Deformations,
     pub panorama: Option<Panorama>,
     pub ground: Option<Ground>,
     pub sky: Option<Sky>,
@@ -173,6 +178,7 @@ impl Scene {
     /// Whether anything moves by itself.
     pub fn is_animated(&self) -> bool {
         self.nodes.iter().any(|node| node.motion != Motion::Still)
+            || !self.deformations.all.is_empty()
     }
 
     pub fn triangle_count(&self) -> usize {

@@ -1,6 +1,10 @@
 //! The tree of transforms that places a scene's objects.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, EulerRot, Quat, Vec3};
+
+use super::Keyframes;
 
 /// An index into [`Scene::nodes`](super::Scene::nodes).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,12 +25,14 @@ pub enum Motion {
     Still,
     /// Degrees a second about the node's own X, Y and Z.
     Spin(Vec3),
+    Keyframes(Arc<Keyframes>),
 }
 
 impl Node {
     pub fn transform_at(&self, time: f64) -> Affine3A {
-        match self.motion {
+        match &self.motion {
             Motion::Still => self.transform,
+            Motion::Keyframes(keyframes) => self.transform * keyframes.at(time),
             Motion::Spin(rates) => {
                 let angles = (rates.as_dvec3() * time % 360.0).as_vec3();
                 self.transform * Affine3A::from_quat(Self::rotation(angles))

@@ -1,6 +1,7 @@
 //! Pictures on surfaces, filtered to the size at which they are seen.
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec4, vec2};
 use image::{Rgba, RgbaImage};
@@ -11,6 +12,8 @@ pub enum Wrap {
     #[default]
     Repeat,
     Clamp,
+    /// Every other repeat is reversed.
+    Mirror,
 }
 
 impl Wrap {
@@ -19,6 +22,11 @@ impl Wrap {
             (_, Ok(inside)) if inside < size => inside,
             (Self::Repeat, _) => index.rem_euclid(size.into()) as u32,
             (Self::Clamp, _) => index.clamp(0, i64::from(size) - 1) as u32,
+            (Self::Mirror, _) => {
+                let there_and_back = 2 * i64::from(size);
+                let along = index.rem_euclid(there_and_back);
+                along.min(there_and_back - 1 - along) as u32
+            }
         }
     }
 }
@@ -27,7 +35,7 @@ impl Wrap {
 #[derive(Clone)]
 pub struct Texture {
     /// Each is half the size of the one before, down to a single pixel.
-    levels: Vec<RgbaImage>,
+    levels: Arc<[RgbaImage]>,
     /// Across and down.
     pub wrap: [Wrap; 2],
 }
@@ -39,6 +47,11 @@ impl Texture {
         let first = (!picture.is_empty()).then_some(picture)?;
         let levels = std::iter::successors(Some(first), halve).collect();
         Some(Self { levels, wrap: Default::default() })
+    }
+
+    /// The same pixels, shared.
+    pub fn wrapped(&self, wrap: [Wrap; 2]) -> Self {
+        Self { wrap, ..self.clone() }
     }
 
     pub fn size(&self) -> Vec2 {
@@ -122,6 +135,12 @@ mod tests {
 
     fn grey(level: u8) -> Rgba<u8> {
         Rgba([level, level, level, 255])
+    }
+
+    #[test]
+    fn a_mirrored_texture_turns_round_at_each_edge() {
+        let pixels: Vec<_> = (-4..8).map(|index| Wrap::Mirror.apply(index, 3)).collect();
+        assert_eq!(pixels, [2, 2, 1, 0, 0, 1, 2, 2, 1, 0, 0, 1]);
     }
 
     #[test]

@@ -72,6 +72,8 @@ fn add_model(model: &Model, scale: Vec3, own: Inherited, scene: &mut Scene) {
     for node in &model.scene.nodes {
         scene.add_node(Node { parent: Some(node.parent.map_or(root, moved)), ..node.clone() });
     }
+    let deformations = model.scene.deformations.all.iter();
+    scene.deformations.all.extend(deformations.map(|it| it.after(scene.objects.len(), root.0 + 1)));
     scene.objects.extend(model.scene.objects.iter().map(|object| Object {
         name: Arc::clone(own.name.unwrap_or(&object.name)),
         node: moved(object.node),
