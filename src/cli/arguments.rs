@@ -12,7 +12,7 @@ use crate::color::ColorDepth;
 use crate::glyph::{Look, Medium};
 use crate::motion::{StandardView, Viewpoint};
 use crate::render::Finish;
-use crate::scene::{Adjustments, Axis, GlyphSet, Mode, Wrapping};
+use crate::scene::{Adjustments, Axis, Encoding, GlyphSet, Mode, Wrapping};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,7 +28,7 @@ Examples:
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A model, art strip or scene; a built-in scene's name; or - for standard input.
+    /// A model, panorama, tour or scene; a built-in scene's name; or - for standard input.
     /// A folder or several paths make a gallery
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -43,7 +43,7 @@ pub struct Arguments {
 pub enum Command {
     /// Write a picture without taking over the terminal
     Render {
-        /// A model, art strip or scene; a built-in scene's name; or - for standard input.
+        /// A model, panorama, tour or scene; a built-in scene's name; or - for standard input.
         /// A folder or several paths make a gallery
         #[arg(value_name = "PATH", required = true)]
         paths: Vec<PathBuf>,
@@ -76,12 +76,15 @@ pub struct Showing {
     /// A cell's width divided by its height, such as 0.5
     #[arg(global = true, long, value_name = "W/H", value_parser = number(0.1..=4.0))]
     pub cell_aspect: Option<f32>,
-    /// How an art strip is wrapped around the viewer
+    /// How an image or art strip is wrapped around the viewer
     #[arg(global = true, long, value_name = "WRAPPING")]
     panorama: Option<WrappingName>,
     /// How much strips bend: 1 is flat and 180 a fisheye
     #[arg(global = true, long, value_name = "1..180", value_parser = number(Wrapping::CURVATURES))]
     curvature: Option<f32>,
+    /// The character set of art files
+    #[arg(global = true, long, value_parser = named(&Encoding::ALL, Encoding::name))]
+    encoding: Option<Encoding>,
     #[command(flatten)]
     pub camera: CameraFlags,
 }
@@ -156,6 +159,7 @@ pub enum Format {
 enum WrappingName {
     Cylinder,
     Strips,
+    Sphere,
 }
 
 impl Showing {
@@ -167,9 +171,10 @@ impl Showing {
         let wrapping = match self.panorama {
             Some(WrappingName::Cylinder) => Some(Wrapping::Cylinder),
             Some(WrappingName::Strips) => Some(strips),
+            Some(WrappingName::Sphere) => Some(Wrapping::Sphere),
             None => self.curvature.map(|_| strips),
         };
-        Adjustments { up: self.camera.up, wrapping }
+        Adjustments { up: self.camera.up, wrapping, encoding: self.encoding }
     }
     pub fn look(&self, medium: Medium) -> Look {
         Look {

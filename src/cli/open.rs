@@ -37,6 +37,7 @@ pub fn explorer(
 
 pub fn load(paths: &[PathBuf], showing: &Showing) -> Result<(Scene, Vec<Problem>)> {
     let mut loader = Loader::default();
+    loader.encoding = showing.adjustments().encoding;
     let mut scene = match paths {
         [] => gallery::of_built_in_scenes(),
         [path] => loader.load(&source(path)?)?,

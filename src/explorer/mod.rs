@@ -238,7 +238,7 @@ impl Explorer {
 
     fn open(&mut self, address: Option<Address>) {
         if let Some(address) = address {
-            self.trail.open(address, &self.errands);
+            self.trail.open(address, self.place.camera, &self.errands);
             self.has_changed = true;
             self.refresh();
         }

@@ -58,6 +58,7 @@ impl Place {
         };
         place.set_mode(place.steering.mode);
         place.keep_art_in_view();
+        place.keep_photo_in_view();
         place
     }
 
@@ -87,6 +88,7 @@ impl Place {
 
     /// Returns whether anything but the camera moved.
     pub fn advance(&mut self, effort: Effort, seconds: f32) -> bool {
+        self.keep_photo_in_view();
         if self.puppetry.is_holding() {
             self.puppetry.push(&self.scene, &View::new(self.camera, self.viewport), effort);
         } else {
@@ -202,6 +204,18 @@ impl Place {
             (&mut self.steering.controls, &self.scene.start.controls.pitch_limits);
         controls.pitch_limits = last.y.max(*authored.start())..=first.y.min(*authored.end());
         controls.yaw_limits = hanging.flat.map(|_| first.x..=last.x);
+    }
+
+    /// Stops the camera where the edge of a photo that is shown alone reaches the picture's edge.
+    fn keep_photo_in_view(&mut self) {
+        if let (Some(photo), Subject::Panorama) = (&self.scene.photo, self.scene.subject) {
+            let aims = photo.aims(self.camera.fov, self.viewport);
+            let (controls, authored) =
+                (&mut self.steering.controls, &self.scene.start.controls.pitch_limits);
+            controls.pitch_limits =
+                aims.low.y.max(*authored.start())..=aims.high.y.min(*authored.end());
+            controls.yaw_limits = (!aims.goes_round()).then_some(aims.low.x..=aims.high.x);
+        }
     }
 
     /// A camera that was zoomed in, or given an eye, is where the user wants it.

@@ -2,7 +2,8 @@
 
 use super::errand::{Errand, Errands};
 use super::place::Place;
-use crate::load::{Loader, Problem, Source};
+use crate::camera::Camera;
+use crate::load::{Loader, Problem};
 use crate::scene::{Address, Adjustments, Scene};
 
 /// Scenes may lead to each other in a circle, so only so many are remembered.
@@ -22,11 +23,12 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub fn open(&mut self, address: Address, errands: &Errands) {
+    pub fn open(&mut self, address: Address, from: Camera, errands: &Errands) {
         let adjustments = self.adjustments;
         self.opening = Some(errands.run(move || {
             let mut loader = Loader::default();
-            let mut scene = loader.load(&Source::from(address))?;
+            loader.encoding = adjustments.encoding;
+            let mut scene = loader.follow(address, from)?;
             scene.adjust(adjustments);
             Ok(Loaded { scene, warnings: loader.warnings })
         }));

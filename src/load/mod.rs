@@ -11,6 +11,7 @@ mod limits;
 mod mutation;
 mod obj;
 mod origin;
+mod photo;
 mod picture;
 mod polygon;
 mod reference;
@@ -19,6 +20,7 @@ mod source;
 mod stl;
 #[cfg(test)]
 mod testing;
+mod tour;
 mod words;
 
 use std::path::Path;
@@ -26,7 +28,8 @@ use std::path::Path;
 pub use error::Problem;
 pub use source::Source;
 
-use crate::scene::{Scene, Subject};
+use crate::camera::Camera;
+use crate::scene::{Address, Encoding, Scene, Subject};
 use crate::text::printable;
 
 /// How much of a file's start is shown to [`Format::recognises`].
@@ -58,13 +61,28 @@ const FORMATS: &[Format] = &[
     Format { extensions: &["gltf", "glb"], recognises: gltf::recognises, load: gltf::load },
     // worlds
     Format { extensions: &["toml"], recognises: scene_file::recognises, load: scene_file::load },
-    Format { extensions: &["txt"], recognises: |_, _| false, load: art::load },
+    // panoramas
+    Format {
+        extensions: &["jpg", "jpeg", "png"],
+        recognises: picture::recognises,
+        load: photo::load,
+    },
+    Format { extensions: &["json"], recognises: tour::recognises, load: tour::load },
+    ART,
 ];
+
+const ART: Format = Format {
+    extensions: &["txt", "ans", "asc", "diz", "nfo"],
+    recognises: |_, _| false,
+    load: art::load,
+};
 
 /// One load, through all the files that it touches.
 #[derive(Debug, Default)]
 pub struct Loader {
     pub warnings: Vec<Problem>,
+    /// Of art files. `None` leaves it to each.
+    pub encoding: Option<Encoding>,
     files: scene_file::Files,
 }
 
@@ -84,6 +102,14 @@ impl Loader {
         }
         scene.prepare_clouds();
         Ok(scene)
+    }
+
+    /// What a hotspot or a card leads to, for one who was looking through `from`.
+    pub fn follow(&mut self, address: Address, from: Camera) -> Result<Scene, Problem> {
+        match address {
+            Address::Stop(stop) => tour::visit(&stop, from, self),
+            file => self.load(&file.into()),
+        }
     }
 
     fn warn(&mut self, warning: Problem) {
@@ -108,7 +134,9 @@ fn format_of(source: &Source) -> Result<&'static Format, Problem> {
         .take(SNIFFED_BYTES as u64)
         .read_to_end(&mut start)
         .map_err(|error| source.io_problem(&error))?;
-    FORMATS.iter().find(|format| (format.recognises)(&start, length)).ok_or_else(|| {
+    let is_piped_art = matches!(source, Source::Memory { .. }) && art::could_be(&start);
+    let recognised = FORMATS.iter().find(|format| (format.recognises)(&start, length));
+    recognised.or(is_piped_art.then_some(&ART)).ok_or_else(|| {
         source.problem(format_args!("unknown kind of file; cyclorama opens {}", known_extensions()))
     })
 }

@@ -36,6 +36,7 @@ impl From<Address> for Source {
         match address {
             Address::Disk(path) => Self::Disk(path),
             Address::BuiltIn(path) => Self::BuiltIn(path),
+            Address::Stop(stop) => Self::Disk(stop.file.clone()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Where the camera starts: what the scene says, unless the user says otherwise.
 
-use glam::DVec3;
+use glam::{DVec3, vec2};
 
 use crate::camera::{Camera, Projection, Viewport};
 use crate::scene::{Bounds, Mode, Scene, Start, Subject};
@@ -64,18 +64,24 @@ impl Viewpoint {
         // The three-quarter view is only for those who ask for no direction at all.
         let is_aimed = self.yaw.or(self.pitch).is_some() || self.eye.is_some();
         let usual = if is_model && is_aimed { (0.0, 0.0) } else { (start.yaw, start.pitch) };
-        let (yaw, pitch) = self.view.map_or(usual, StandardView::angles);
+        let photo = scene.photo.as_ref().filter(|_| scene.subject == Subject::Panorama);
         let natural_fov = match &scene.panorama {
             Some(panorama) => panorama.hanging(scene, viewport).fov,
+            None if let Some(photo) = photo => photo.natural_fov(viewport),
             None if is_model && self.eye.is_none() => Start::model_fov(viewport),
             None if is_model => Camera::default().fov,
             None => start.fov,
         };
+        let fov = self.fov.unwrap_or(natural_fov);
+        let usual = photo.map_or(usual, |photo| {
+            photo.aims(fov, viewport).nearest(vec2(usual.0, usual.1)).into()
+        });
+        let (yaw, pitch) = self.view.map_or(usual, StandardView::angles);
         let mut camera = Camera {
             yaw: self.yaw.unwrap_or(yaw),
             pitch: self.pitch.unwrap_or(pitch),
             roll: self.roll.unwrap_or(start.roll),
-            fov: self.fov.unwrap_or(natural_fov),
+            fov,
             projection: self.projection.unwrap_or(start.projection),
             ..start
         };

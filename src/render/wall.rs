@@ -47,7 +47,7 @@ impl<'a> Wall<'a> {
                 let corner = view.centre() - (middle + vec2(yaw, -pitch) * per_degree) * scale.x;
                 Form::Picture(Flat { corner: (corner + ROUNDING).round(), scale: scale.x })
             }
-            (None, Wrapping::Cylinder) => Form::Cylinder,
+            (None, Wrapping::Cylinder | Wrapping::Sphere) => Form::Cylinder,
             (None, Wrapping::Strips { curvature, strip_width }) => {
                 Form::Strips(Strips::new(view, curvature, strip_width))
             }
@@ -105,9 +105,14 @@ impl<'a> Wall<'a> {
                     let at =
                         vec2((point % 5) as f32, (point / 5) as f32) / 4.0 * view.viewport.size();
                     let (yaw, pitch) = bearing(view.direction(at));
+                    let pitch = pitch.to_radians();
                     let seen = vec2(
                         wrap_degrees(yaw - view.camera.yaw).to_radians(),
-                        -pitch.to_radians().tan(),
+                        if self.panorama.wrapping == Wrapping::Sphere {
+                            -pitch
+                        } else {
+                            -pitch.tan()
+                        },
                     );
                     (low, high) = (low.min(seen), high.max(seen));
                 }
@@ -127,7 +132,11 @@ impl Surface for Wall<'_> {
             Form::Cylinder => {
                 let offset = offset / view.focal;
                 let (sin, cos) = (view.camera.yaw.to_radians() + offset.x).sin_cos();
-                Some(view.project_direction(vec3(sin, -offset.y, -cos))? + self.nudge)
+                let drop = match self.panorama.wrapping {
+                    Wrapping::Sphere => (offset.y.abs() < PI / 2.0).then(|| offset.y.tan())?,
+                    _ => offset.y,
+                };
+                Some(view.project_direction(vec3(sin, -drop, -cos))? + self.nudge)
             }
             Form::Strips(strips) => {
                 let level = horizon(view) + self.nudge + strips.magnify(offset) - view.centre();
@@ -142,7 +151,7 @@ impl Surface for Wall<'_> {
 const ROUNDING: f32 = -1e-2;
 
 /// Where the horizon straight ahead lies before the camera rolls.
-fn horizon(view: &View) -> Vec2 {
+pub fn horizon(view: &View) -> Vec2 {
     view.centre()
         + vec2(0.0, view.focal.y * view.camera.pitch.clamp(-89.0, 89.0).to_radians().tan())
 }
@@ -158,7 +167,7 @@ fn span(first: f32, last: f32) -> Range<i32> {
 }
 
 /// Upright strips from the middle of the picture outwards, each magnified by its own amount.
-struct Strips {
+pub struct Strips {
     width: f32,
     count: usize,
     /// How many columns of the unmagnified source lie before each.
@@ -169,7 +178,7 @@ struct Strips {
 impl Strips {
     const MOST: usize = 192;
 
-    fn new(view: &View, curvature: f32, width: u16) -> Self {
+    pub fn new(view: &View, curvature: f32, width: u16) -> Self {
         let height = view.viewport.size().y / view.viewport.cell_aspect;
         let width = f32::from(width.max(1)).max(reach(view) / Self::MOST as f32);
         let count = ((reach(view) / width).ceil() as usize).clamp(1, Self::MOST);
@@ -181,6 +190,14 @@ impl Strips {
             strips.starts[index + 1] = strips.starts[index] + width / magnification;
         }
         strips
+    }
+
+    /// The unmagnified column that shows `x` columns from the middle, and its magnification.
+    pub fn source(&self, x: f32) -> (f32, f32) {
+        let index = ((x.abs() / self.width) as usize).min(self.count - 1);
+        let magnification = self.magnifications[index];
+        let within = (x.abs() - index as f32 * self.width) / magnification;
+        ((self.starts[index] + within).copysign(x), magnification)
     }
 
     fn magnify(&self, offset: Vec2) -> Vec2 {

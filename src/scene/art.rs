@@ -89,3 +89,18 @@ impl Sprite {
         nearest.expect("a sprite has a drawing")
     }
 }
+
+/// How the bytes of an art file stand for characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    Cp437,
+}
+
+impl Encoding {
+    pub const ALL: [Self; 2] = [Self::Utf8, Self::Cp437];
+
+    pub fn name(self) -> &'static str {
+        ["utf-8", "cp437"][self as usize]
+    }
+}

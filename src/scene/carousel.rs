@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::{Address, Art};
+use super::{Address, Art, Encoding};
 use crate::color::Rgb;
 
 /// A ring of at least one item.
@@ -18,6 +18,8 @@ pub struct Carousel {
     /// How many places right of the centre the selected item still is.
     pub lag: f32,
     pub trim: Trim,
+    /// Of the art files that it previews.
+    pub encoding: Option<Encoding>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -74,6 +76,7 @@ impl Carousel {
             selected: 0,
             lag: 0.0,
             trim: Trim::default(),
+            encoding: None,
         })
     }
 

@@ -1,6 +1,7 @@
 //! Marked spots that show a note or lead somewhere else.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
@@ -32,9 +33,30 @@ pub enum Anchor {
 }
 
 /// A file that is opened only when it is wanted.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Address {
     Disk(PathBuf),
     /// A path below `scenes/`, embedded in the program.
     BuiltIn(PathBuf),
+    Stop(Arc<Stop>),
+}
+
+/// One scene of a tour, and the way to face on arriving.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stop {
+    pub file: PathBuf,
+    /// The whole tour, which cannot be read again if it came from standard input.
+    pub text: Arc<str>,
+    /// `None` is the first.
+    pub scene: Option<String>,
+    /// Yaw, pitch and field of view. Whatever is `None` is left to the scene.
+    pub aims: [Option<Aim>; 3],
+}
+
+/// An angle, in degrees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aim {
+    At(f32),
+    /// So much more than it was in the scene before.
+    Turned(f32),
 }

@@ -13,6 +13,7 @@ mod material;
 mod mesh;
 mod node;
 mod panorama;
+mod photo;
 mod plinth;
 pub mod rig;
 mod shapes;
@@ -24,18 +25,19 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3};
 
-pub use art::{Art, ArtCell, Sprite};
+pub use art::{Art, ArtCell, Encoding, Sprite};
 pub use axes::{Axes, Axis};
 pub use bounds::Bounds;
 pub use carousel::*;
 pub use deformation::{Deformation, Deformations, Influence, Joint, Pliancy, Shift};
 pub use environment::{Fog, Ground, GroundPattern, Light, Sky};
-pub use hotspot::{Address, Anchor, Hotspot};
+pub use hotspot::{Address, Aim, Anchor, Hotspot, Stop};
 pub use keyframes::{Interpolation, Keyed, Keyframes, Period, Track};
 pub use material::{Material, Shading, Transparency};
 pub use mesh::Mesh;
 pub use node::{Motion, Node, NodeId};
 pub use panorama::{Panorama, Wrapping};
+pub use photo::{Canvas, Field, Level, Mipmaps, Photo};
 pub use plinth::Plinth;
 pub use shapes::Shape;
 pub use start::{Controls, GlyphSet, Mode, Start};
@@ -66,6 +68,7 @@ pub struct Scene {
     pub objects: Vec<Object>,
     pub deformations: Deformations,
     pub panorama: Option<Panorama>,
+    pub photo: Option<Photo>,
     pub ground: Option<Ground>,
     pub sky: Option<Sky>,
     pub fog: Option<Fog>,
@@ -127,15 +130,23 @@ pub struct Adjustments {
     /// Of a model.
     pub up: Option<Axis>,
     pub wrapping: Option<Wrapping>,
+    /// Of art files.
+    pub encoding: Option<Encoding>,
 }
 
 impl Scene {
-    pub fn adjust(&mut self, Adjustments { up, wrapping }: Adjustments) {
+    pub fn adjust(&mut self, Adjustments { up, wrapping, encoding }: Adjustments) {
         if let (Subject::Model, Some(up)) = (self.subject, up) {
             (self.axes.up, self.plinth) = (up, OnceLock::new());
         }
         if let (Some(panorama), Some(wrapping)) = (&mut self.panorama, wrapping) {
             panorama.wrapping = wrapping;
+        }
+        if let (Some(photo), Some(wrapping)) = (&mut self.photo, wrapping) {
+            photo.wrap(wrapping);
+        }
+        if let Some(carousel) = &mut self.carousel {
+            carousel.encoding = encoding;
         }
     }
     /// An empty model whose file has these axes.

@@ -33,6 +33,8 @@ pub enum Wrapping {
         /// In columns.
         strip_width: u16,
     },
+    /// Rows lie at even steps of pitch, as in an equirectangular photo.
+    Sphere,
 }
 
 impl Wrapping {
@@ -42,7 +44,7 @@ impl Wrapping {
 
     pub fn toggle(&mut self) {
         *self = match self {
-            Self::Cylinder => Self::Strips {
+            Self::Cylinder | Self::Sphere => Self::Strips {
                 curvature: Self::NATURAL_CURVATURE,
                 strip_width: Self::USUAL_STRIP_WIDTH,
             },
@@ -98,6 +100,9 @@ impl Panorama {
         let offset = vec2(in_art.x - self.art.width() as f32 / 2.0, self.horizon - in_art.y);
         match hanging.flat {
             Some(per_degree) => offset / per_degree,
+            None if self.wrapping == Wrapping::Sphere => {
+                (offset * hanging.cell).map(f32::to_degrees)
+            }
             None => vec2(offset.x * hanging.cell.x, (offset.y * hanging.cell.y).atan())
                 .map(f32::to_degrees),
         }

@@ -7,6 +7,7 @@ mod gallery;
 mod knot;
 mod lines;
 mod panorama;
+mod photos;
 mod picture;
 #[cfg(unix)]
 mod pty;

@@ -42,9 +42,9 @@ impl Previews {
                 && self.asked.get(&index) != Some(&sitting)
                 && self.running.iter().all(|(running, _)| *running != index);
             if let (true, Some(address)) = (is_wanted, &carousel.items()[index].preview) {
-                let address = address.clone();
+                let (address, encoding) = (address.clone(), carousel.encoding);
                 self.asked.insert(index, sitting);
-                self.running.push((index, errands.run(move || sitting.portray(address))));
+                self.running.push((index, errands.run(move || sitting.portray(address, encoding))));
                 has_changed |= matches!(errands, Errands::Inline) && self.collect(carousel);
             }
         }

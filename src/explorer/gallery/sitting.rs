@@ -10,7 +10,7 @@ use crate::load::{Loader, Source};
 use crate::motion::Viewpoint;
 use crate::motion::carousel::Layout;
 use crate::render::Shot;
-use crate::scene::{Address, Art, ArtCell, Face, GlyphSet, Scene, Subject, Trim};
+use crate::scene::{Address, Art, ArtCell, Encoding, Face, GlyphSet, Scene, Subject, Trim};
 
 /// The most names that a folder's card lists.
 const LISTED: usize = 12;
@@ -42,9 +42,11 @@ impl Sitting {
         Self { front: fitted(layout.face()), side: fitted(layout.side_face()), look, trim }
     }
 
-    pub fn portray(&self, address: Address) -> Portrait {
+    pub fn portray(&self, address: Address, encoding: Option<Encoding>) -> Portrait {
         let source = Source::from(address);
-        let mut scene = match Loader::default().load(&source) {
+        let mut loader = Loader::default();
+        loader.encoding = encoding;
+        let mut scene = match loader.load(&source) {
             Ok(scene) => scene,
             Err(problem) => {
                 return Portrait { face: Face::Failure(problem.brief()), note: String::new() };

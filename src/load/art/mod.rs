@@ -1,20 +1,19 @@
 //! Text files as pictures, read as a terminal would show them.
 
+mod dos;
 mod pen;
+mod typist;
 
 use std::sync::Arc;
 
-use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
-
 use self::pen::Pen;
-use super::source::decode;
+use self::typist::Typist;
 use super::{Loader, Problem, Source};
-use crate::scene::{Art, ArtCell, Mode, Panorama, Scene, Start, Subject, Wrapping};
-use crate::text::Symbol;
+use crate::scene::{Art, Encoding, Mode, Panorama, Scene, Start, Subject, Wrapping};
 
 const MAX_BYTES: u64 = 32 << 20;
 const MAX_CELLS: usize = 4_000_000;
-const TAB_WIDTH: usize = 8;
+const DOS_COLUMNS: usize = 80;
 
 /// Why a text is no picture.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,6 +24,11 @@ pub enum Unfit {
     TooLarge,
     #[error("not a text file")]
     Binary,
+}
+
+/// Any text can be art, so this is asked only of standard input, and when all else has failed.
+pub fn could_be(start: &[u8]) -> bool {
+    start.contains(&0x1a) || start.contains(&0x1b) || visible(&super::source::decode(start)).is_ok()
 }
 
 /// A strip with nothing in front of it.
@@ -41,95 +45,40 @@ pub fn load(source: &Source, loader: &mut Loader) -> Result<Scene, Problem> {
 
 pub fn read(source: &Source, loader: &mut Loader) -> Result<Art, Problem> {
     let bytes = source.read(MAX_BYTES)?;
-    let text = decode(&bytes);
-    let art = parse(&text).map_err(|unfit| source.problem(unfit))?;
-    if let Some(line) = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
-        loader.warn(source.problem("some characters are not UTF-8").on_line(line + 1));
+    let (bytes, sauce) = dos::split(&bytes);
+    let asked = loader.encoding.filter(|_| !matches!(source, Source::BuiltIn(_)));
+    let is_marked = encoding_rs::Encoding::for_bom(bytes).is_some();
+    let is_dos = !is_marked && asked.map_or(sauce.is_some(), |asked| asked == Encoding::Cp437);
+    let (text, is_faulty) = if is_dos {
+        (dos::decode(bytes).into(), false)
+    } else {
+        let (text, _, is_faulty) = encoding_rs::UTF_8.decode(bytes);
+        (text, is_faulty)
+    };
+    let text = visible(&text).map_err(|unfit| source.problem(unfit))?;
+    if is_faulty && let Some(line) = text.lines().position(|line| line.contains('\u{fffd}')) {
+        let cause = "not UTF-8; for art from DOS, add --encoding cp437";
+        return Err(source.problem(cause).on_line(line + 1));
     }
-    Ok(art)
+
+    let sauce = sauce.unwrap_or_default();
+    let is_dos_ansi = is_dos && text.contains("\x1b[");
+    let mut typist = Typist::default();
+    typist.pen = Pen::new(is_dos, sauce.has_ice_colors);
+    typist.margin = sauce.width.or(is_dos_ansi.then_some(DOS_COLUMNS));
+    typist.wraps_early = is_dos_ansi;
+    typist.type_text(text).map_err(|unfit| source.problem(unfit))
 }
 
 /// The picture in `text`, without the blanks to its right and below it.
 pub fn parse(text: &str) -> Result<Art, Unfit> {
-    // Art from DOS ends at Ctrl-Z; what follows is a record about it.
+    Typist::default().type_text(visible(text)?)
+}
+
+/// Art from DOS ends at Ctrl-Z.
+fn visible(text: &str) -> Result<&str, Unfit> {
     let text = text.split_once('\x1a').map_or(text, |(art, _)| art);
-    if text.contains('\0') {
-        return Err(Unfit::Binary);
-    }
-    let mut typist = Typist::default();
-    let (mut rows, mut width) = (Vec::new(), 0);
-    for (y, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
-        let row = typist.type_line(line);
-        if !row.is_empty() {
-            width = row.len().max(width);
-            if width.saturating_mul(y + 1) > MAX_CELLS {
-                return Err(Unfit::TooLarge);
-            }
-            rows.resize(y, Vec::new());
-            rows.push(row);
-        }
-    }
-    if rows.is_empty() { Err(Unfit::Blank) } else { Ok(Art::from_rows(rows)) }
-}
-
-/// Turns lines into cells. Only the pen carries over from one line to the next.
-#[derive(Default)]
-struct Typist {
-    pen: Pen,
-    /// Ends with its last visible cell, which may lie left of `column`.
-    row: Vec<ArtCell>,
-    column: usize,
-    /// Text held back until its clusters are whole.
-    pending: String,
-}
-
-impl Typist {
-    fn type_line(&mut self, line: &str) -> Vec<ArtCell> {
-        // A parser to each line, so that an unfinished escape cannot swallow the rest of the file.
-        let mut parser = Parser::<DefaultCharAccumulator>::new();
-        line.bytes().for_each(|byte| parser.advance(self, byte));
-        self.flush();
-        self.column = 0;
-        std::mem::take(&mut self.row)
-    }
-
-    fn flush(&mut self) {
-        for symbol in Symbol::split(&self.pending) {
-            let cell = self.pen.cell(symbol);
-            if !cell.is_blank() && self.row.len() <= MAX_CELLS {
-                self.row.resize(self.column.min(MAX_CELLS), ArtCell::BLANK);
-                let tail = ArtCell { symbol: Symbol::TAIL, ..cell };
-                self.row.extend([cell, tail].into_iter().take(symbol.width()));
-            }
-            self.column = self.column.saturating_add(symbol.width());
-        }
-        self.pending.clear();
-    }
-}
-
-impl Perform for Typist {
-    fn print(&mut self, character: char) {
-        self.pending.push(character);
-    }
-
-    fn execute(&mut self, control: u8) {
-        if control == b'\t' {
-            self.flush();
-            self.column = self.column.saturating_add(TAB_WIDTH - self.column % TAB_WIDTH);
-        }
-    }
-
-    fn csi_dispatch(&mut self, params: &Params, intermediates: &[u8], _: bool, action: u8) {
-        self.flush();
-        match (intermediates, action) {
-            ([], b'm') => self.pen.apply(params),
-            ([], b'C') => {
-                let forward = params.iter().flatten().next().map_or(1, |&cells| cells.max(1));
-                self.column = self.column.saturating_add(forward.into());
-            }
-            _ => {}
-        }
-    }
+    if text.contains('\0') { Err(Unfit::Binary) } else { Ok(text) }
 }
 
 #[cfg(test)]

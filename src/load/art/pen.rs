@@ -6,8 +6,17 @@ use crate::color::{Rgb, indexed};
 use crate::scene::ArtCell;
 use crate::text::Symbol;
 
+/// The sixteen colours of a PC's text screen.
+const VGA: [u32; 16] = [
+    0x000000, 0xaa0000, 0x00aa00, 0xaa5500, 0x0000aa, 0xaa00aa, 0x00aaaa, 0xaaaaaa, //
+    0x555555, 0xff5555, 0x55ff55, 0xffff55, 0x5555ff, 0xff55ff, 0x55ffff, 0xffffff,
+];
+
 #[derive(Clone, Copy, Default)]
 pub struct Pen {
+    is_vga: bool,
+    has_ice_colors: bool,
+    blink: bool,
     foreground: Option<Ink>,
     background: Option<Ink>,
     bold: bool,
@@ -22,8 +31,11 @@ enum Ink {
 }
 
 impl Ink {
-    fn color(self, bold: bool) -> Rgb {
+    fn color(self, bold: bool, is_vga: bool) -> Rgb {
         match self {
+            Self::Basic(index) if is_vga => {
+                Rgb::hex(VGA[usize::from(index) + 8 * usize::from(bold)])
+            }
             Self::Basic(index) => indexed(if bold { index + 8 } else { index }),
             Self::Exact(color) => color,
         }
@@ -41,9 +53,16 @@ impl Ink {
 }
 
 impl Pen {
+    pub fn new(is_vga: bool, has_ice_colors: bool) -> Self {
+        Self { is_vga, has_ice_colors, ..Self::default() }
+    }
+
     pub fn cell(&self, symbol: Symbol) -> ArtCell {
-        let mut foreground = self.foreground.map(|ink| ink.color(self.bold));
-        let mut background = self.background.map(|ink| ink.color(false));
+        let is_icy = self.blink && self.has_ice_colors;
+        let foreground = self.foreground.or((self.is_vga && self.bold).then_some(Ink::Basic(7)));
+        let background = self.background.or(is_icy.then_some(Ink::Basic(0)));
+        let mut foreground = foreground.map(|ink| ink.color(self.bold, self.is_vga));
+        let mut background = background.map(|ink| ink.color(is_icy, self.is_vga));
         if self.reverse {
             (foreground, background) =
                 (background.or(Some(Rgb::BLACK)), foreground.or(Some(indexed(7))));
@@ -62,7 +81,8 @@ impl Pen {
                 _ => Ink::extended(parts.iter().copied()),
             };
             match code {
-                0 => *self = Self::default(),
+                0 => *self = Self::new(self.is_vga, self.has_ice_colors),
+                5 | 25 => self.blink = code == 5,
                 1 | 22 => self.bold = code == 1,
                 7 | 27 => self.reverse = code == 7,
                 30..=37 => self.foreground = Some(Ink::Basic(basic)),

@@ -1,6 +1,7 @@
 use super::*;
 use crate::color::Rgb;
 use crate::load::mutation::mutated;
+use crate::load::source::decode;
 
 fn colors(text: &str) -> (Option<u32>, Option<u32>) {
     let cell = parse(text).unwrap().row(0)[0];
@@ -59,8 +60,58 @@ fn what_is_no_picture_is_refused() {
 #[test]
 fn another_encoding_is_pointed_out() {
     let mut loader = Loader::default();
-    open(b"ok\ncaf\xe9", &mut loader).unwrap();
-    assert_eq!(loader.warnings[0].to_string(), "strip.txt:2: some characters are not UTF-8");
+    let problem = open(b"ok\ncaf\x82", &mut loader).unwrap_err().to_string();
+    assert_eq!(problem, "strip.txt:2: not UTF-8; for art from DOS, add --encoding cp437");
+    loader.encoding = Some(Encoding::Cp437);
+    let scene = open(b"ok\ncaf\x82\x03", &mut loader).unwrap();
+    assert_eq!(*scene.panorama.unwrap().art, Art::plain("ok\ncaf\u{e9}\u{2665}"));
+}
+
+/// With a record that gives a width of 3 and iCE colours.
+fn with_sauce(art: &[u8]) -> Vec<u8> {
+    let mut record = [0; 128];
+    record[..7].copy_from_slice(b"SAUCE00");
+    (record[94], record[95], record[96], record[105]) = (1, 1, 3, 1);
+    [art, b"\x1a", &record].concat()
+}
+
+#[test]
+fn a_sauce_record_gives_the_code_page_the_width_and_ice_colours() {
+    let art =
+        |bytes| open(&with_sauce(bytes), &mut Loader::default()).unwrap().panorama.unwrap().art;
+    assert_eq!(*art(b"\xdb\xb0\xdfabc\r\nd"), Art::plain("█░▀\nabc\nd"));
+    assert_eq!(*art(b"\x1b[mabc\r\nd"), Art::plain("abc\n\nd"));
+    let cell = art(b"\x1b[5;33;44mx").row(0)[0];
+    assert_eq!(
+        [cell.foreground, cell.background],
+        [0xaa5500, 0x5555ff].map(|it| Some(Rgb::hex(it)))
+    );
+}
+
+#[test]
+fn the_cursor_moves_and_overwrites() {
+    for (text, shown) in [
+        ("ab\n\x1b[A\x1b[2Cc\x1b[B\x1b[2Dd", "abc\n d"),
+        ("old\x1b[2J\x1b[2;3Hx\x1b[Hy", "y\n  x"),
+        ("a\x1b[s\n\x1b[ub山\x1b[Dc", "ab c"),
+        ("abcd\x1b[3D \x1b[K", "a"),
+    ] {
+        assert_eq!(parse(text), Ok(Art::plain(shown)), "{text:?}");
+    }
+    assert_eq!(parse(&"\x1b[1999;1999Hx\x1b[2J".repeat(5000)), Err(Unfit::TooLarge));
+}
+
+#[test]
+fn damaged_dos_art_has_no_control_code() {
+    let sample = with_sauce(b"\x1b[1;5;44m\xdb\x01\x1b[s\r\n\x1b[2;2Hab\x1b[u\x1b[Kcdef");
+    let mut random = fastrand::Rng::with_seed(1);
+    let scenes =
+        (0..3000).flat_map(|_| open(&mutated(&sample, &mut random), &mut Loader::default()));
+    let checked = scenes.map(|scene| scene.panorama.unwrap().art).inspect(|art| {
+        let mut cells = (0..art.height()).flat_map(|y| art.row(y));
+        assert!(!cells.any(|cell| cell.symbol.as_str().contains(char::is_control)));
+    });
+    assert!(checked.count() > 1500);
 }
 
 #[test]
@@ -72,7 +123,7 @@ fn a_strip_alone_is_looked_at_from_its_middle() {
 
 #[test]
 fn damaged_art_has_no_control_code_and_no_half_character() {
-    let sample = "\x1b[1;31m山\te\u{301}\x1b[38;2;1;2;3m/\\\r\n\x1b[3C川\x1b[7m \x1b]0;x\x07|\n";
+    let sample = "\x1b[1;31m山\te\u{301}\x1b[38;2;1;2;3m/\\\r\n\x1b[3C川\x1b[1A\x1b[4D川\x1b[7m \x1b]0;x\x07|\n";
     let mut random = fastrand::Rng::with_seed(1);
     let mut pictures = 0;
     for _ in 0..3000 {

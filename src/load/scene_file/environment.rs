@@ -6,10 +6,12 @@ use toml::Spanned;
 use super::document::Document;
 use super::files;
 use super::schema::Key;
-use super::values::{Choice, Color, Count, Name, Number, Positive, Vector, Within};
+use super::values::{
+    Choice, Color, Count, Name, Number, OneOrMore, Positive, Vector, Within, each,
+};
 use crate::color::Rgb;
-use crate::load::{Loader, Problem};
-use crate::scene::{Fog, Ground, GroundPattern, Light, Panorama, Sky, Wrapping};
+use crate::load::{Loader, Problem, photo};
+use crate::scene::{Canvas, Fog, Ground, GroundPattern, Light, Panorama, Scene, Sky, Wrapping};
 
 type Curvature =
     Within<{ *Wrapping::CURVATURES.start() as i32 }, { *Wrapping::CURVATURES.end() as i32 }>;
@@ -17,43 +19,71 @@ type Curvature =
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [panorama] table")]
 pub struct PanoramaTable {
-    source: Spanned<String>,
-    #[serde(default)]
-    projection: Name<Projection>,
+    source: Spanned<OneOrMore<String>>,
+    projection: Option<Name<Projection>>,
     curvature: Key<Curvature>,
     strip_width: Key<Count<1000>>,
     color: Option<Color>,
     horizon: Option<Number>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 enum Projection {
-    #[default]
     Cylinder,
     Strips,
+    Sphere,
 }
 
 impl PanoramaTable {
-    pub fn build(self, document: Document, loader: &mut Loader) -> Result<Panorama, Problem> {
-        let bend = self.curvature.as_ref().map(Spanned::span);
-        let wrapping =
-            match (self.projection.0, bend.or(self.strip_width.as_ref().map(Spanned::span))) {
-                (Projection::Cylinder, None) => Wrapping::Cylinder,
-                (Projection::Cylinder, Some(span)) => {
-                    return Err(document.problem(span, "this needs `projection = \"strips\"`"));
-                }
-                (Projection::Strips, _) => Wrapping::Strips {
-                    curvature: self
-                        .curvature
-                        .map_or(Wrapping::NATURAL_CURVATURE, |it| it.get_ref().0),
-                    strip_width: self
-                        .strip_width
-                        .map_or(Wrapping::USUAL_STRIP_WIDTH, |it| it.get_ref().0 as u16),
-                },
-            };
-        let art = files::art(document, self.source.span(), self.source.get_ref(), loader)?;
-        let horizon = self.horizon.map_or(art.height() as f32, |rows| rows.0);
-        Ok(Panorama { art, wrapping, color: self.color.map(|color| color.0), horizon })
+    pub fn add_to(
+        self,
+        scene: &mut Scene,
+        document: Document,
+        loader: &mut Loader,
+    ) -> Result<(), Problem> {
+        let (wrapping, span) = (self.wrapping(document)?, self.source.span());
+        let paths = each(&self.source);
+        let photo = match paths[..] {
+            [(_, path)] if !photo::is_picture(&document.source.sibling(path)) => {
+                let art = files::art(document, span, path, loader)?;
+                let horizon = self.horizon.map_or(art.height() as f32, |rows| rows.0);
+                let (wrapping, color) = (wrapping.unwrap_or_default(), self.color.map(|it| it.0));
+                scene.panorama = Some(Panorama { art, wrapping, color, horizon });
+                return Ok(());
+            }
+            _ if self.color.is_some() || self.horizon.is_some() => {
+                return Err(document.problem(span, "`color` and `horizon` are for art, not images"));
+            }
+            [(_, path)] => photo::read(&document.source.sibling(path), loader),
+            _ if paths.len() == 6 => photo::read_faces(&std::array::from_fn(|face| {
+                Some(document.source.sibling(paths[face].1))
+            })),
+            _ => return Err(document.problem(span, "expected one file, or a cube's six faces")),
+        };
+        let photo =
+            scene.photo.insert(photo.map_err(|problem| files::blame(document, span, problem))?);
+        // A backdrop goes round the viewer, even if it is an ordinary photo.
+        let usual = (photo.canvas == Canvas::Flat).then_some(Wrapping::Cylinder);
+        if let Some(wrapping) = wrapping.or(usual) {
+            photo.wrap(wrapping);
+        }
+        Ok(())
+    }
+
+    fn wrapping(&self, document: Document) -> Result<Option<Wrapping>, Problem> {
+        let (curvature, strip_width) = (self.curvature.as_ref(), self.strip_width.as_ref());
+        let bend = curvature.map(Spanned::span).or(strip_width.map(Spanned::span));
+        match (self.projection.as_ref().map(|name| name.0), bend) {
+            (Some(Projection::Strips), _) => Ok(Some(Wrapping::Strips {
+                curvature: curvature.map_or(Wrapping::NATURAL_CURVATURE, |it| it.get_ref().0),
+                strip_width: strip_width
+                    .map_or(Wrapping::USUAL_STRIP_WIDTH, |it| it.get_ref().0 as u16),
+            })),
+            (_, Some(span)) => Err(document.problem(span, "this needs `projection = \"strips\"`")),
+            (Some(Projection::Cylinder), None) => Ok(Some(Wrapping::Cylinder)),
+            (Some(Projection::Sphere), None) => Ok(Some(Wrapping::Sphere)),
+            (None, None) => Ok(None),
+        }
     }
 }
 
@@ -144,7 +174,7 @@ impl Choice for Projection {
     const KIND: &str = "projection";
 
     fn choices() -> Vec<(&'static str, Self)> {
-        vec![("cylinder", Self::Cylinder), ("strips", Self::Strips)]
+        vec![("cylinder", Self::Cylinder), ("strips", Self::Strips), ("sphere", Self::Sphere)]
     }
 }
 

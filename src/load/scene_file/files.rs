@@ -101,7 +101,7 @@ pub fn count_cells(
 }
 
 /// A problem that shows no spot of its own is shown where its file is named.
-fn blame(document: Document, span: Range<usize>, problem: Problem) -> Problem {
+pub fn blame(document: Document, span: Range<usize>, problem: Problem) -> Problem {
     if problem.has_spot() { problem } else { document.problem(span, problem) }
 }
 

@@ -42,12 +42,14 @@ pub fn load(source: &Source, loader: &mut Loader) -> Result<Scene, Problem> {
 
     let mut scene = Scene {
         title: printable(&world.title),
-        panorama: world.panorama.map(|table| table.build(document, loader)).transpose()?,
         ground: world.ground.map(environment::GroundTable::build),
         sky: world.sky.map(environment::SkyTable::build),
         lights: world.light.iter().map(|table| table.build(document)).collect::<Result<_, _>>()?,
         ..Scene::default()
     };
+    if let Some(panorama) = world.panorama {
+        panorama.add_to(&mut scene, document, loader)?;
+    }
     scene.fog = world.fog.map(|table| table.build(document, scene.sky)).transpose()?;
 
     let parts =
@@ -62,7 +64,8 @@ pub fn load(source: &Source, loader: &mut Loader) -> Result<Scene, Problem> {
     let hotspots = world.hotspot.iter().map(|table| hotspot::build(table, &scene, document));
     scene.hotspots = hotspots.collect::<Result<_, _>>()?;
     // Art with nothing in front of it is there to be read, so it keeps its natural size.
-    if scene.panorama.is_some() && scene.objects.is_empty() && world.camera.only_looks() {
+    let has_panorama = scene.panorama.is_some() || scene.photo.is_some();
+    if has_panorama && scene.objects.is_empty() && world.camera.only_looks() {
         scene.subject = Subject::Panorama;
     }
 

@@ -1,9 +1,10 @@
-//! Sky and ground: endless, so found by each sample's ray and not from triangles.
+//! Sky, photo and ground: endless, so found by each sample's ray and not from triangles.
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Vec2, Vec3};
 
 use super::lanes::{Lanes3, Stripes, along, choose, mix, pack, saturate, splat};
+use super::photo::PhotoPainter;
 use super::plinth::PlinthPainter;
 use crate::color::Rgb;
 use crate::render::floor::{Floor, Linear};
@@ -16,6 +17,7 @@ const PATTERN_REACH: f32 = 60.0;
 
 pub struct Backdrop<'a> {
     plinth: Option<PlinthPainter<'a>>,
+    photo: Option<PhotoPainter<'a>>,
     /// In samples.
     line_width: f32,
     background: Rgb,
@@ -40,6 +42,7 @@ impl<'a> Backdrop<'a> {
         let is_blank = !settings.has_atmosphere || shot.scene.sky.is_none() && ground.is_none();
         Self {
             plinth: PlinthPainter::new(shot, settings, grid),
+            photo: PhotoPainter::new(shot, grid),
             line_width: grid.line_width(),
             is_blank,
             background: settings.background,
@@ -51,12 +54,21 @@ impl<'a> Backdrop<'a> {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.is_blank
+        self.is_blank && self.photo.is_none()
     }
 
     /// Skips the blocks in which every sample has a triangle's id.
     #[inline(always)]
     pub fn paint_row<S: Simd>(&self, simd: S, row: usize, ids: &[u32], paints: &mut [Paint]) {
+        self.paint_atmosphere(simd, row, ids, paints);
+        if let Some(photo) = &self.photo {
+            let ground = self.ground.as_ref().map(|(_, floor)| floor.places);
+            photo.paint_row(simd, row, ground, ids, paints);
+        }
+    }
+
+    #[inline(always)]
+    fn paint_atmosphere<S: Simd>(&self, simd: S, row: usize, ids: &[u32], paints: &mut [Paint]) {
         if self.is_blank {
             paints.fill(Paint::new(self.background, 0));
         }

@@ -5,6 +5,7 @@ mod lanes;
 mod lighting;
 mod occlusion;
 mod pending;
+mod photo;
 mod plinth;
 mod surface;
 
