@@ -1,1 +1,178 @@
-//! x
+//! Photo panoramas and tours, on pictures whose colours tell the direction.
+
+use std::io::{Cursor, Write};
+use std::process::Stdio;
+
+use image::{ImageFormat, Rgb, RgbImage};
+
+use crate::support::{Folder, figure, screen};
+
+const QUIRKS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/quirks");
+
+/// Red grows from 0 to 255 across it, and green down it.
+fn gradient(width: u32, height: u32) -> RgbImage {
+    let level = |at: u32, length: u32| ((at as f32 + 0.5) / length as f32 * 255.0).round() as u8;
+    RgbImage::from_fn(width, height, |x, y| Rgb([level(x, width), level(y, height), 200]))
+}
+
+fn encoded(picture: &RgbImage, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+fn with_picture(picture: &RgbImage) -> Folder {
+    let folder = Folder::with(&[]);
+    folder.write("a.png", encoded(picture, ImageFormat::Png));
+    folder
+}
+
+#[track_caller]
+fn assert_sees(folder: &Folder, arguments: &str, expected: [u8; 3]) {
+    let Rgb(seen) = folder.png(&format!("{arguments} --plain --size 20x10 --fov 20"))[(120, 120)];
+    assert!(seen.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 2), "{arguments}: {seen:?}");
+}
+
+fn error(folder: &Folder, name: &str) -> String {
+    let output = folder.run(&format!("render {name}"));
+    assert_eq!(output.status.code(), Some(1));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn each_quirk_looks_like_its_twin() {
+    let folder = Folder::with(&[]);
+    for name in ["exif_180", "gpano_cropped", "xmp_without_gpano"] {
+        for yaw in [0, 45, 90] {
+            let [quirk, twin] = ["jpg", "clean.jpg"].map(|ending| {
+                folder.write("a.jpg", std::fs::read(format!("{QUIRKS}/{name}.{ending}")).unwrap());
+                folder.png(&format!("a.jpg --size 20x8 --fov 70 --yaw {yaw}"))
+            });
+            let error = quirk.iter().zip(twin.iter()).map(|(a, b)| usize::from(a.abs_diff(*b)));
+            assert!(error.sum::<usize>() < 3 * quirk.len(), "{name} at {yaw}");
+            assert!(quirk.iter().any(|&channel| channel > 60));
+        }
+    }
+}
+
+#[test]
+fn a_picture_is_spread_by_its_shape_or_as_asked() {
+    let sphere = with_picture(&gradient(512, 256));
+    assert_sees(&sphere, "a.png", [128, 128, 200]);
+    assert_sees(&sphere, "a.png --yaw 90 --pitch 45", [191, 64, 200]);
+    assert_sees(&sphere, "a.png --yaw -135 --pitch -60", [32, 212, 200]);
+    // The wall is pi high, so a slope of 1 is 1/pi above its middle.
+    assert_sees(&sphere, "a.png --yaw 90 --pitch 45 --panorama cylinder", [191, 46, 200]);
+    assert_sees(&sphere, "a.png --yaw 90 --pitch 45 --curvature 1", [191, 46, 200]);
+
+    let wide = with_picture(&gradient(1024, 256));
+    assert_sees(&wide, "a.png --yaw -90 --pitch 30", [64, 34, 200]);
+    assert_sees(&wide, "a.png --pitch 60", [0, 0, 0]);
+    assert_sees(&wide, "a.png --pitch 30 --panorama sphere", [128, 42, 200]);
+}
+
+#[test]
+fn an_ordinary_photo_shows_whole_and_undistorted() {
+    let photo = gradient(240, 144);
+    let shown = with_picture(&photo).png("a.png --size 20x6");
+    assert!(shown.iter().zip(photo.iter()).all(|(a, b)| a.abs_diff(*b) <= 1));
+}
+
+#[test]
+fn a_cube_is_six_files_or_a_cross() {
+    let names = "['0.png', '1.png', '2.png', '3.png', '4.png', '5.png']";
+    let folder = Folder::with_scene(&format!("[panorama]\nsource = {names}"));
+    let mut cross = RgbImage::new(256, 192);
+    for (index, (x, y)) in (0..).zip([(1, 1), (2, 1), (3, 1), (0, 1), (1, 0), (1, 2)]) {
+        let mut face = gradient(64, 64);
+        face.pixels_mut().for_each(|pixel| pixel[2] = 40 * index);
+        face.save(folder.path(&format!("{index}.png"))).unwrap();
+        image::imageops::replace(&mut cross, &face, 64 * x, 64 * y);
+    }
+    cross.save(folder.path("cross.png")).unwrap();
+    for name in ["scene.toml", "cross.png"] {
+        // A slope of tan 30 is at 0.789 of a face, and one of tan 30 / cos 30 at 0.167.
+        for (face, yaw) in (0..).zip([30, 120, 210, 300]) {
+            assert_sees(&folder, &format!("{name} --yaw {yaw} --pitch 30"), [201, 42, 40 * face]);
+        }
+        assert_sees(&folder, &format!("{name} --yaw 30 --pitch 60"), [164, 191, 160]);
+        assert_sees(&folder, &format!("{name} --yaw 30 --pitch -60"), [164, 64, 200]);
+    }
+}
+
+#[test]
+fn fine_detail_averages_out_and_shows_in_ascii() {
+    let folder =
+        with_picture(&RgbImage::from_fn(2048, 1024, |x, y| Rgb([((x + y) % 2 * 255) as u8; 3])));
+    assert!(folder.png("a.png --size 10x4 --yaw 171.3").iter().all(|&level| level == 128));
+    assert!(!folder.render("a.png --size 20x6").contains(' '));
+}
+
+#[test]
+fn a_backdrop_lies_behind_the_objects_and_the_ground() {
+    let folder = with_picture(&gradient(512, 256));
+    let tables = "version = 1\n[panorama]\nsource = 'a.png'\nprojection = 'sphere'\n\
+        [ground]\npattern = 'plain'\ncolor = '#204060'\n\
+        [[object]]\nshape = 'box'\nposition = [0, 1.7, -5]\ncolor = '#ff0000'\nshading = 'glow'";
+    folder.write("scene.toml", tables);
+    assert_sees(&folder, "scene.toml", [255, 0, 0]);
+    assert_sees(&folder, "scene.toml --yaw 90 --pitch 45", [191, 64, 200]);
+    assert_sees(&folder, "scene.toml --pitch -45", [0x20, 0x40, 0x60]);
+}
+
+#[test]
+fn a_cut_or_lying_picture_is_named() {
+    let folder = Folder::with(&[]);
+    for format in [ImageFormat::Png, ImageFormat::Jpeg] {
+        let bytes = encoded(&gradient(512, 256), format);
+        folder.write("cut.jpg", &bytes[..bytes.len() * 2 / 3]);
+        assert!(error(&folder, "cut.jpg").contains("cut.jpg: the picture is truncated"));
+    }
+    let mut bytes = encoded(&gradient(16, 8), ImageFormat::Jpeg);
+    let size = bytes.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap() + 5;
+    for (high, cause) in [(0x40, "too short for 16384x16384"), (0x80, "past the limit")] {
+        bytes[size..size + 4].copy_from_slice(&[high, 0, high, 0]);
+        folder.write("lie.jpg", &bytes);
+        assert!(error(&folder, "lie.jpg").contains(cause));
+    }
+}
+
+#[test]
+fn enter_follows_a_link_and_escape_comes_back() {
+    let folder = with_picture(&gradient(64, 32));
+    let tour = r#"{"default": {"firstScene": "hall", "panorama": "a.png"}, "scenes": {
+        "hall": {"hotSpots": [{"sceneId": "yard", "text": "Out", "targetYaw": 25}]},
+        "yard": {"haov": 160}}}"#;
+    folder.write("tour.json", tour);
+    let mut trial = folder.explore("tour.json", 100, 30);
+    assert!(screen(&mut trial).contains("(>) Out"));
+    trial.tap("\t\n");
+    assert_eq!(figure(&screen(&mut trial), "yaw"), 25.0);
+    trial.tap(&"→".repeat(30));
+    assert_eq!(figure(&screen(&mut trial), "yaw"), 30.0);
+    trial.tap("\x1b");
+    assert!(screen(&mut trial).contains("(>) Out"));
+}
+
+#[test]
+fn the_encoding_reaches_art_however_it_is_opened() {
+    let folder = Folder::with_scene("[[hotspot]]\nopens = 'art.ans'");
+    folder.write("art.ans", b"word\x82");
+    folder.write("wall.toml", "version = 1\n[panorama]\nsource = 'art.ans'");
+    assert!(error(&folder, "art.ans").contains("--encoding cp437"));
+    for paths in ["art.ans", "wall.toml", "art.ans art.ans"] {
+        assert!(folder.render(&format!("{paths} --encoding cp437")).contains("word"), "{paths}");
+    }
+    let arguments = [&*folder.path("scene.toml"), "--encoding", "cp437"];
+    let mut trial = cyclorama::internal::Trial::start(&arguments, 80, 24).unwrap();
+    trial.tap("\t\n");
+    assert!(screen(&mut trial).contains("word"));
+
+    let mut piped = folder.command("render - --encoding cp437");
+    let mut child = piped.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"word\x82").unwrap();
+    assert_eq!(
+        child.wait_with_output().unwrap().stdout,
+        folder.bytes("render art.ans --encoding cp437")
+    );
+}

@@ -42,7 +42,7 @@ impl<'a> Backdrop<'a> {
         let is_blank = !settings.has_atmosphere || shot.scene.sky.is_none() && ground.is_none();
         Self {
             plinth: PlinthPainter::new(shot, settings, grid),
-            photo: PhotoPainter::new(shot, grid),
+            photo: PhotoPainter::new(shot, settings, grid),
             line_width: grid.line_width(),
             is_blank,
             background: settings.background,

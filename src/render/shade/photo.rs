@@ -7,10 +7,10 @@ use glam::{Vec2, Vec3, vec3};
 
 use super::lanes::{Lanes3, along, choose};
 use crate::camera::wrap_degrees;
-use crate::render::Shot;
 use crate::render::floor::Linear;
 use crate::render::samples::{Grid, LANES, Paint};
 use crate::render::wall::{Strips, horizon};
+use crate::render::{Settings, Shot};
 use crate::scene::{Canvas, Level, Photo, Wrapping};
 
 /// The share of its ink that a photo keeps behind objects, so that they stand out from it.
@@ -25,6 +25,7 @@ pub struct PhotoPainter<'a> {
     footprint: f32,
     goes_round: bool,
     ink: f32,
+    is_on_light: bool,
 }
 
 /// What takes the place of rays for [`Wrapping::Strips`].
@@ -47,7 +48,7 @@ struct Places<S: Simd> {
 }
 
 impl<'a> PhotoPainter<'a> {
-    pub fn new(shot: &Shot<'a>, grid: Grid) -> Option<Self> {
+    pub fn new(shot: &Shot<'a>, settings: &Settings, grid: Grid) -> Option<Self> {
         let (photo, view) = (shot.scene.photo.as_ref()?, &shot.view);
         let step = grid.density.as_vec2().recip();
         let unroll = Vec2::from_angle(view.camera.roll.to_radians());
@@ -71,6 +72,7 @@ impl<'a> PhotoPainter<'a> {
             bending,
             footprint: density * (step / view.focal).max_element(),
             goes_round: photo.canvas != Canvas::Cube && photo.field().goes_round(),
+            is_on_light: settings.is_on_light(),
             ink: if shot.scene.objects.is_empty() { 1.0 } else { INK_BEHIND_OBJECTS },
         })
     }
@@ -158,6 +160,7 @@ impl<'a> PhotoPainter<'a> {
         let (red, green, blue) = (colors & 0xff, colors >> 8 & 0xff, colors >> 16 & 0xff);
         // Half by luma and half by the strongest channel, so that deep colours are not left bare.
         let tone = red + red + green * 5 + blue + (red.max(green).max(blue) << 3);
+        let tone = if self.is_on_light { u32x8::splat(tone.simd, 16 * 255) - tone } else { tone };
         let ink = ((tone * (self.ink * 256.0) as u32) >> 12).max(1);
         colors & 0x00ff_ffff | ink << 24
     }
