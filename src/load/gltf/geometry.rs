@@ -44,13 +44,14 @@ impl Mode {
     }
 
     fn triangles(self, corners: &[u32]) -> Vec<[u32; 3]> {
-        let threes = corners.windows(3).enumerate();
+        let threes = corners.windows(3);
         match self {
             Self::Triangles => corners.as_chunks().0.to_vec(),
-            Self::TriangleStrip => {
-                threes.map(|(nth, at)| [at[0], at[1 + nth % 2], at[2 - nth % 2]]).collect()
-            }
-            Self::TriangleFan => threes.map(|(_, at)| [at[1], at[2], corners[0]]).collect(),
+            Self::TriangleStrip => threes
+                .enumerate()
+                .map(|(nth, at)| [at[0], at[1 + nth % 2], at[2 - nth % 2]])
+                .collect(),
+            Self::TriangleFan => threes.map(|at| [at[1], at[2], corners[0]]).collect(),
             Self::Points | Self::Lines | Self::LineLoop | Self::LineStrip => Vec::new(),
         }
     }
