@@ -50,6 +50,7 @@ fn main() -> anyhow::Result<()> {
 }
 
 fn time_stages(mut trial: Trial) -> [Duration; STAGES.len()] {
+    trial.prepare();
     let mut times = STAGES.map(|_| Vec::with_capacity(FRAMES));
     for _ in 0..FRAMES {
         trial.wait(2.0 / 30.0);

@@ -104,6 +104,12 @@ impl Trial {
         self.explorer.is_busy()
     }
 
+    /// Builds the levels of detail, as the program does in the background.
+    pub fn prepare(&mut self) -> &mut Self {
+        self.explorer.prepare();
+        self
+    }
+
     /// Gives the terminal another size.
     pub fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
         self.buffer.resize(Rect::new(0, 0, cols, rows));

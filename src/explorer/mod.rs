@@ -172,6 +172,15 @@ impl Explorer {
         self.tend_gallery(0.0);
     }
 
+    /// Starts the work that makes motion cheap, once for each place. Its picture should come first.
+    pub fn prepare(&mut self) {
+        if !std::mem::replace(&mut self.place.is_prepared, true)
+            && let Some(work) = self.place.scene.detail_work()
+        {
+            self.errands.run(work);
+        }
+    }
+
     pub fn warn(&mut self, problems: &[Problem]) {
         self.has_changed = true;
         self.notice = problems.first().map(|first| match problems.len() - 1 {

@@ -21,6 +21,8 @@ pub struct Place {
     pub selection: Option<Target>,
     pub puppetry: Puppetry,
     pub gallery: Option<Gallery>,
+    /// Whether its levels of detail have been asked for.
+    pub is_prepared: bool,
     /// The degrees still to turn towards the selection.
     glide: Vec2,
     viewpoint: Viewpoint,
@@ -47,6 +49,7 @@ impl Place {
             viewport,
             viewpoint,
             home,
+            is_prepared: false,
             selection: None,
             puppetry: Puppetry::new(&scene),
             gallery: Gallery::new(&scene),

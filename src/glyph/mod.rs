@@ -74,6 +74,8 @@ impl Style {
             has_atmosphere: self.colors > ColorDepth::Ansi16,
             finish,
             is_plain,
+            may_simplify: false,
+            keeps_normals: self.glyphs == GlyphSet::Lines,
         }
     }
 

@@ -4,7 +4,7 @@ use super::steady::Steadier;
 use super::{Frame, Style, method, overlay};
 
 use crate::color::ColorDepth;
-use crate::render::{Counts, Renderer, Shot, Stage};
+use crate::render::{Counts, Finish, Renderer, Settings, Shot, Stage};
 
 /// How much work a frame deserves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,9 @@ impl Painter {
     ) -> &Frame {
         let method = method(style.glyphs);
         let density = method.densities[quality as usize];
-        let settings = style.settings(density, method.strokes);
+        // A wireframe is there to show the triangles as they are.
+        let may_simplify = quality == Quality::Moving && style.finish != Finish::Wireframe;
+        let settings = Settings { may_simplify, ..style.settings(density, method.strokes) };
         let picture = self.renderer.render(shot, &settings, finished);
         self.counts = picture.counts;
         self.frame.resize(shot.view.viewport.cols, shot.view.viewport.rows);

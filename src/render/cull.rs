@@ -1,19 +1,24 @@
-//! The first stage: which meshes can be seen at all, and where they stand.
+//! The first stage: which meshes can be seen at all, where they stand, and how much detail they need.
+
+use std::ops::Range;
 
 use glam::{Affine3A, Mat3A, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::samples::Grid;
-use crate::camera::View;
-use crate::scene::{Bounds, Content, Material, Mesh, Scene};
+use super::{Settings, Shot};
+use crate::scene::{Bounds, Content, Material, Mesh, Piece, Scene};
 
-/// One mesh to draw in this frame.
-#[derive(Clone, Copy, Debug)]
+/// How far, in columns, a coarser piece may stray from what it stands for.
+const TOLERANCE: f32 = 0.14;
+
+/// One mesh, or one piece of its detail, to draw in this frame.
+#[derive(Clone, Debug)]
 pub struct Draw {
     /// An index into the scene's objects.
     pub object: usize,
-    /// The id of its first triangle or point.
-    pub first_id: u32,
-    id_count: u32,
+    piece: Option<usize>,
+    /// Of its triangles or points.
+    pub ids: Range<u32>,
     /// From the mesh to `(x, y, nearness, 1) * w`, with sample centres at whole `x` and `y`.
     pub to_samples: Mat4,
     /// From the mesh to the camera's axes: right, up and back, from the eye.
@@ -21,62 +26,100 @@ pub struct Draw {
 }
 
 impl Draw {
-    pub fn ids(&self) -> std::ops::Range<u32> {
-        self.first_id..self.first_id + self.id_count
-    }
     pub fn surface<'a>(&self, scene: &'a Scene) -> (&'a Mesh, &'a Material) {
-        match &scene.objects[self.object].content {
-            Content::Mesh { mesh, material } => (mesh, material),
-            _ => unreachable!("only meshes are listed as draws"),
-        }
+        let Content::Mesh { mesh, material } = &scene.objects[self.object].content else {
+            unreachable!("only meshes are listed as draws")
+        };
+        (
+            self.piece
+                .zip(mesh.detail.get())
+                .map_or(mesh, |(piece, detail)| &detail.pieces[piece].mesh),
+            material,
+        )
     }
 }
 
-/// Fills `draws` with the meshes whose bounds reach into the view.
+/// Fills `draws` with what reaches into the view.
 pub fn list_draws(
-    scene: &Scene,
+    shot: &Shot,
+    settings: &Settings,
     poses: &[Affine3A],
-    view: &View,
     grid: Grid,
     draws: &mut Vec<Draw>,
 ) {
+    let view = &shot.view;
     let to_samples = Mat4::from_translation(Vec3::new(-0.5, -0.5, 0.0))
         * Mat4::from_scale(grid.density.as_vec2().extend(1.0))
         * view.homogeneous();
     let to_camera =
         Affine3A::from_mat3(Mat3A::from_quat(view.camera.orientation().inverse()).into());
-    let size = Vec2::new(grid.width as f32, grid.height as f32);
 
     draws.clear();
-    let mut first_id = 1_u32;
-    for (index, object) in scene.objects.iter().enumerate() {
-        let Content::Mesh { mesh, .. } = &object.content else { continue };
-        let from_eye = Affine3A::from_translation(-view.eye) * poses[object.node.0];
-        let to_samples = to_samples * from_eye;
-        if !is_outside(mesh.bounds, to_samples, size, view.near) {
-            let id_count =
-                if mesh.is_cloud() { mesh.positions.len() } else { mesh.triangles.len() } as u32;
-            let Some(next_id) = first_id.checked_add(id_count) else { return };
-            draws.push(Draw {
-                object: index,
-                first_id,
-                id_count,
-                to_samples,
+    for (object, it) in shot.scene.objects.iter().enumerate() {
+        let Content::Mesh { mesh, .. } = &it.content else { continue };
+        let from_eye = Affine3A::from_translation(-view.eye) * poses[it.node.0];
+        let Mat3A { x_axis, y_axis, z_axis } = from_eye.matrix3;
+        let mut lister = Lister {
+            whole: Draw {
+                object,
+                piece: None,
+                ids: 0..0,
+                to_samples: to_samples * from_eye,
                 to_camera: to_camera * from_eye,
-            });
-            first_id = next_id;
+            },
+            size: Vec2::new(grid.width as f32, grid.height as f32),
+            near: view.near,
+            columns_per_unit: view.focal.x
+                * x_axis.length().max(y_axis.length()).max(z_axis.length()),
+            draws,
+        };
+        match mesh.detail.get().filter(|_| settings.may_simplify) {
+            Some(detail) => lister.descend(&detail.pieces, detail.pieces.len() - 1),
+            None if lister.nearest(mesh.bounds).is_some() => lister.list(mesh, None),
+            None => {}
         }
     }
 }
 
-/// Whether the whole box lies beyond one of the frustum's planes.
-fn is_outside(bounds: Bounds, to_samples: Mat4, size: Vec2, near: f32) -> bool {
-    let planes_passed = |corner: Vec3| {
-        let point: Vec4 = to_samples * corner.extend(1.0);
-        let before = point.xy().cmplt(Vec2::splat(-point.w)).bitmask();
-        let after = point.xy().cmpgt(size * point.w).bitmask();
-        before | after << 2 | u32::from(point.w < near) << 4
-    };
-    bounds.is_empty()
-        || bounds.corners().map(planes_passed).iter().fold(!0, |all, one| all & one) != 0
+struct Lister<'a> {
+    whole: Draw,
+    size: Vec2,
+    near: f32,
+    /// Where `w` is 1.
+    columns_per_unit: f32,
+    draws: &'a mut Vec<Draw>,
+}
+
+impl Lister<'_> {
+    fn descend(&mut self, pieces: &[Piece], index: usize) {
+        let piece = &pieces[index];
+        let Some(nearest) = self.nearest(piece.bounds) else { return };
+        if piece.children.is_empty() || piece.error * self.columns_per_unit <= TOLERANCE * nearest {
+            self.list(&piece.mesh, Some(index));
+        } else {
+            piece.children.iter().for_each(|distance| self.descend(pieces, index - distance));
+        }
+    }
+
+    fn list(&mut self, mesh: &Mesh, piece: Option<usize>) {
+        let first = self.draws.last().map_or(1, |last| last.ids.end);
+        if let Some(end) = first.checked_add(mesh.element_count() as u32) {
+            self.draws.push(Draw { piece, ids: first..end, ..self.whole.clone() });
+        }
+    }
+
+    /// The least `w` in the box; `None` if all of it lies beyond one of the frustum's planes.
+    fn nearest(&self, bounds: Bounds) -> Option<f32> {
+        let corners: [Vec4; 8] =
+            bounds.corners().map(|corner| self.whole.to_samples * corner.extend(1.0));
+        let planes_passed = |point: &Vec4| {
+            let before = point.xy().cmplt(Vec2::splat(-point.w)).bitmask();
+            let after = point.xy().cmpgt(self.size * point.w).bitmask();
+            before | after << 2 | u32::from(point.w < self.near) << 4
+        };
+        let is_outside = bounds.is_empty()
+            || corners.iter().map(planes_passed).fold(!0, |all, one| all & one) != 0;
+        (!is_outside)
+            .then(|| corners.iter().map(|corner| corner.w).fold(f32::MAX, f32::min).max(self.near))
+    }
 }

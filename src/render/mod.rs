@@ -67,6 +67,10 @@ pub struct Settings {
     /// Only the content: no guides or markers.
     pub is_plain: bool,
     pub finish: Finish,
+    /// Whether levels of detail may stand in for meshes.
+    pub may_simplify: bool,
+    /// Whether [`Samples::normals`] is wanted.
+    pub keeps_normals: bool,
 }
 
 impl Settings {
@@ -164,7 +168,7 @@ impl Renderer {
             Grid::new(shot.view.viewport.cols, shot.view.viewport.rows, settings.density);
 
         shot.scene.pose(shot.time, &mut self.poses);
-        cull::list_draws(shot.scene, &self.poses, &shot.view, samples.grid, &mut self.draws);
+        cull::list_draws(shot, settings, &self.poses, samples.grid, &mut self.draws);
         finished(Stage::Cull);
 
         let focal = shot.view.focal * settings.density.as_vec2();
@@ -176,11 +180,11 @@ impl Renderer {
                     && !mesh.is_cloud();
                 let point_radius =
                     focal * mesh.point_spacing * draw.to_camera.x_axis.length() * 0.75;
-                let batch = Batch::of(mesh, draw.first_id, draw.to_samples, shot.view.near);
+                let batch = Batch::of(mesh, draw.ids.start, draw.to_samples, shot.view.near);
                 (is_translucent == are_translucent).then_some(Batch { point_radius, ..batch })
             })
         };
-        counts.objects = self.draws.len();
+        counts.objects = self.draws.chunk_by(|one, next| one.object == next.object).count();
         counts.triangles =
             batches(false).chain(batches(true)).map(|batch| batch.triangles.len()).sum();
         samples.visibility.clear(samples.grid);

@@ -1,8 +1,10 @@
 //! Triangles over shared vertices.
 
+use std::sync::OnceLock;
+
 use glam::{Vec2, Vec3};
 
-use super::Bounds;
+use super::{Bounds, Detail};
 
 /// Every position is finite, every index is in range, and each list of attributes is either empty
 /// or as long as `positions`. Winding is not trusted: both sides of a triangle are drawn.
@@ -19,6 +21,8 @@ pub struct Mesh {
     pub bounds: Bounds,
     /// Of a cloud: about how far apart its points lie.
     pub point_spacing: f32,
+    /// Built in the background, and only for a mesh that never changes shape.
+    pub detail: OnceLock<Detail>,
 }
 
 impl Mesh {
@@ -26,6 +30,29 @@ impl Mesh {
     pub fn is_cloud(&self) -> bool {
         self.triangles.is_empty()
     }
+    /// How many triangles it has or, of a cloud, points.
+    pub fn element_count(&self) -> usize {
+        if self.is_cloud() { self.positions.len() } else { self.triangles.len() }
+    }
+
+    /// A mesh of some of its vertices, which `triangles` number in the order given.
+    pub fn with_vertices(&self, vertices: &[u32], triangles: Vec<[u32; 3]>) -> Self {
+        fn chosen<T: Copy>(all: &[T], vertices: &[u32]) -> Vec<T> {
+            if all.is_empty() {
+                Vec::new()
+            } else {
+                vertices.iter().map(|&vertex| all[vertex as usize]).collect()
+            }
+        }
+        Self {
+            normals: chosen(&self.normals, vertices),
+            uvs: chosen(&self.uvs, vertices),
+            colors: chosen(&self.colors, vertices),
+            point_spacing: self.point_spacing,
+            ..Self::new(chosen(&self.positions, vertices), triangles)
+        }
+    }
+
     pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
         let bounds = Bounds::of(positions.iter().copied());
         Self { positions, triangles, bounds, ..Self::default() }

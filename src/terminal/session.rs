@@ -169,6 +169,7 @@ impl Session {
                 next_frame = (next_frame + FRAME).max(now + FRAME / 2);
                 if self.has_more_to_show() {
                     self.show(explorer)?;
+                    explorer.prepare();
                 }
             }
         }

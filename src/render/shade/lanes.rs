@@ -41,6 +41,20 @@ pub fn saturate<S: Simd>(value: f32x8<S>) -> f32x8<S> {
     value.max(0.0).min(1.0)
 }
 
+/// Each of the four components of eight vectors.
+#[inline(always)]
+pub fn columns<S: Simd>(simd: S, rows: &[[f32; 4]; 8]) -> [f32x8<S>; 4] {
+    let (low, high) = rows.as_flattened().split_at(16);
+    let low = simd.load_four_interleaved_f32x4(low.try_into().expect("four rows"));
+    let high = simd.load_four_interleaved_f32x4(high.try_into().expect("four more rows"));
+    [
+        low[0].combine(high[0]),
+        low[1].combine(high[1]),
+        low[2].combine(high[2]),
+        low[3].combine(high[3]),
+    ]
+}
+
 /// Four values of 0 to 255 as the bytes of a word.
 #[inline(always)]
 pub fn pack<S: Simd>([first, second, third]: Lanes3<S>, fourth: f32x8<S>) -> u32x8<S> {

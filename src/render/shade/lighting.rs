@@ -4,6 +4,7 @@ use fearless_simd::{f32x8, prelude::*, u32x8};
 use glam::{Vec3, Vec3A, vec3, vec3a};
 
 use super::lanes::{Lanes3, choose, mix, pack, saturate, splat};
+use crate::camera::Projection;
 use crate::render::{Settings, Shot};
 use crate::scene::{Fog, Shading};
 
@@ -11,7 +12,7 @@ use crate::scene::{Fog, Shading};
 pub struct Eight<S: Simd> {
     /// Of unit length, in the camera's axes.
     pub normal: Lanes3<S>,
-    pub depth: f32x8<S>,
+    pub nearness: f32x8<S>,
     pub albedo: Lanes3<S>,
     /// The share of light that their surroundings let through.
     pub exposure: f32x8<S>,
@@ -34,6 +35,7 @@ pub struct Lighting {
     highlight: Vec3,
     fog: Option<Fog>,
     is_on_light: bool,
+    projection: Projection,
 }
 
 /// Without lights of its own a scene gets these, which follow the camera: a warm key from the
@@ -53,6 +55,7 @@ impl Lighting {
     pub fn set_up(&mut self, shot: &Shot, settings: &Settings) {
         (self.fog, self.ambient, self.is_on_light) =
             (shot.scene.fog, STUDIO_AMBIENT, settings.is_on_light());
+        self.projection = shot.view.camera.projection;
         self.lamps.clear();
         if shot.scene.lights.is_empty() {
             self.lamps.extend(STUDIO_LAMPS);
@@ -74,7 +77,7 @@ impl Lighting {
     /// Their [`Paint`](crate::render::samples::Paint)s.
     #[inline(always)]
     pub fn light<S: Simd>(&self, surfaces: Eight<S>) -> u32x8<S> {
-        let Eight { depth, albedo, shading, .. } = surfaces;
+        let Eight { nearness, albedo, shading, .. } = surfaces;
         let [red, green, blue] =
             choose(shading.simd_eq(Shading::Lit as u32), self.reflected(&surfaces), albedo);
         let mut color @ [red, green, blue] = [to_srgb(red), to_srgb(green), to_srgb(blue)];
@@ -85,6 +88,11 @@ impl Lighting {
             ink = (-ink + 255.0) * 1.15;
         }
         if let Some(fog) = self.fog {
+            let depth = if self.projection == Projection::Perspective {
+                f32x8::splat(ink.simd, 1.0) / nearness
+            } else {
+                -nearness
+            };
             let thickness = saturate((depth - fog.start) / (fog.end - fog.start));
             color = mix(color, fog.color.channels(), thickness);
             ink -= ink * thickness;

@@ -4,12 +4,12 @@ mod backdrop;
 mod lanes;
 mod lighting;
 mod occlusion;
-mod pending;
 mod photo;
+
 mod plinth;
 mod surface;
 
-use fearless_simd::Simd;
+use fearless_simd::{f32x8, prelude::*, u32x8};
 use rayon::prelude::*;
 
 use super::cull::Draw;
@@ -17,10 +17,12 @@ use super::samples::{Grid, LANES, Normal, Paint, Samples, Visibility};
 use super::{Settings, Shot};
 use crate::simd::vectorized;
 use backdrop::Backdrop;
+use lanes::pack;
+use lighting::Eight;
 pub use lighting::Lighting;
 use occlusion::Occlusion;
-use pending::Pending;
-use surface::Surfaces;
+
+use surface::{Block, Surfaces};
 
 /// Fewer samples than this do not repay waking other threads.
 const SAMPLES_FOR_THREADS: usize = 250_000;
@@ -115,7 +117,7 @@ impl<'a> Shader<'a> {
         let stride = self.grid.stride;
         let mut surfaces = Surfaces::new(self.shot, self.settings, self.draws, self.grid);
         let occlusion = Occlusion::new(&self.shot.view, self.grid, nearness);
-        let mut pending = Pending::default();
+        let mut block = Block::default();
         let mut shaded = 0;
         for (row, start) in (rows.first..).zip((0..rows.ids.len()).step_by(stride)) {
             if pass == Pass::Opaque {
@@ -138,25 +140,65 @@ impl<'a> Shader<'a> {
                 if ids == [0; LANES] {
                     continue;
                 }
-                let exposures = if pass == Pass::Opaque {
+                shaded += surfaces.gather(&ids, column, row, &mut block);
+                let exposure = if pass == Pass::Opaque {
                     occlusion.exposure(simd, column, row)
                 } else {
-                    [1.0; LANES]
+                    f32x8::splat(simd, 1.0)
                 };
-                for lane in (0..LANES).filter(|&lane| ids[lane] != 0) {
-                    pending.push(
-                        start + column + lane,
-                        surfaces.at(ids[lane], column + lane, row),
-                        exposures[lane],
-                    );
-                    shaded += 1;
-                }
-                if pending.is_nearly_full() {
-                    pending.flush(simd, self.lighting, pass, &mut rows);
-                }
+                let nearness = f32x8::from_slice(simd, &nearness[row * stride + column..][..LANES]);
+                self.light(simd, pass, &block, [exposure, nearness], start + column, &mut rows);
             }
         }
-        pending.flush(simd, self.lighting, pass, &mut rows);
         shaded
+    }
+
+    /// Lights a block, and writes those of its samples that have an id from `first` on.
+    #[inline(always)]
+    fn light<S: Simd>(
+        &self,
+        simd: S,
+        pass: Pass,
+        block: &Block,
+        [exposure, nearness]: [f32x8<S>; 2],
+        first: usize,
+        rows: &mut Rows,
+    ) {
+        let lanes = first..first + LANES;
+        let (normal, [red, green, blue, alpha]) = (block.normals(simd), block.albedos(simd));
+        let shading = u32x8::load_array_ref(simd, &block.shadings);
+        let lit = self.lighting.light(Eight {
+            normal,
+            nearness,
+            albedo: [red, green, blue],
+            exposure,
+            shading,
+        });
+
+        let (ids, paints) = (&mut rows.ids[lanes.clone()], &mut rows.paints[lanes.clone()]);
+        if pass == Pass::Opaque {
+            let old = u32x8::from_fn(simd, |lane| paints[lane].0);
+            paints.copy_from_slice(
+                &u32x8::from_slice(simd, ids).simd_eq(0).select(old, lit).to_array().map(Paint),
+            );
+        } else {
+            for (lane, (id, paint)) in
+                ids.iter_mut().zip(paints).enumerate().filter(|(_, (id, _))| **id != 0)
+            {
+                *paint = paint.mix(Paint(lit[lane]), alpha[lane]);
+                *id = if alpha[lane] < 0.5 { 0 } else { *id };
+            }
+        }
+        if self.settings.keeps_normals {
+            let packed = pack(
+                [normal[0] * 127.0 + 128.0, normal[1] * 127.0 + 128.0, normal[2] * 127.0 + 128.0],
+                alpha,
+            );
+            for (lane, normal) in
+                rows.normals[lanes].iter_mut().enumerate().filter(|(lane, _)| ids[*lane] != 0)
+            {
+                *normal = Normal(packed[lane]);
+            }
+        }
     }
 }

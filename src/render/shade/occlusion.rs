@@ -52,7 +52,7 @@ impl<'a> Occlusion<'a> {
 
     /// The share of light that reaches each of eight samples.
     #[inline(always)]
-    pub fn exposure<S: Simd>(&self, simd: S, column: usize, row: usize) -> [f32; LANES] {
+    pub fn exposure<S: Simd>(&self, simd: S, column: usize, row: usize) -> f32x8<S> {
         let at = IVec2::new(column as i32, row as i32);
         let own = self.load(simd, at);
         let one = f32x8::splat(simd, 1.0);
@@ -66,7 +66,8 @@ impl<'a> Occlusion<'a> {
             // A missing neighbour gives an infinite slope, or none at all.
             hollowness += slope.simd_gt(0.0).select(slope.min(0.7), f32x8::splat(simd, 0.0));
         }
-        (one / (hollowness * STRENGTH + 1.0)).to_array().map(|share| share * share)
+        let dimming = hollowness * STRENGTH + 1.0;
+        one / (dimming * dimming)
     }
 
     #[inline(always)]

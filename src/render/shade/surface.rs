@@ -1,26 +1,73 @@
 //! What a mesh is like at one sample: its normal, its colour and its depth.
 
+use fearless_simd::{f32x8, prelude::*};
 use glam::{Mat3A, Mat4, Vec2, Vec3A, Vec4, vec2};
 
+use super::lanes::{Lanes3, choose, columns, splat};
 use crate::camera::Projection;
 use crate::color::Rgb;
 use crate::render::cull::Draw;
-use crate::render::samples::Grid;
+use crate::render::samples::{Grid, LANES};
 use crate::render::{Finish, Settings, Shot};
 use crate::scene::{Material, Mesh, Shading, Texture, Transparency};
 
+/// How many triangles' gradients are remembered; more than one row of samples usually crosses.
+const REMEMBERED: usize = 256;
+
 /// A sample that is ready to be lit.
-pub struct Surface {
+struct Surface {
     /// In the camera's axes, facing the eye, of any length.
-    pub normal: Vec3A,
-    pub depth: f32,
+    normal: Vec3A,
     /// Linear, with alpha.
-    pub albedo: Vec4,
-    pub shading: Shading,
+    albedo: Vec4,
+    shading: Shading,
 }
 
-/// Looks triangles up by id. Neighbouring samples mostly share one, so the last is kept.
+/// The surfaces of eight samples in a row.
+#[derive(Default)]
+pub struct Block {
+    normals: [[f32; 4]; LANES],
+    albedos: [[f32; 4]; LANES],
+    pub shadings: [u32; LANES],
+}
+
+impl Block {
+    /// Of unit length. A sliver of a triangle has no normal to speak of, and is taken to face the eye.
+    #[inline(always)]
+    pub fn normals<S: Simd>(&self, simd: S) -> Lanes3<S> {
+        let [x, y, z, _] = columns(simd, &self.normals);
+        let length = (x * x + y * y + z * z).sqrt();
+        let scale = f32x8::splat(simd, 1.0) / length;
+        choose(
+            length.simd_gt(0.0) & length.simd_lt(f32::MAX),
+            [x * scale, y * scale, z * scale],
+            splat(simd, Vec3A::Z),
+        )
+    }
+
+    #[inline(always)]
+    pub fn albedos<S: Simd>(&self, simd: S) -> [f32x8<S>; 4] {
+        columns(simd, &self.albedos)
+    }
+}
+
+/// A triangle of one colour. Until it is made of unit length, its normal changes evenly across the
+/// picture, in perspective too.
+#[derive(Clone, Copy, Default)]
+struct Gradient {
+    /// At `origin`.
+    normal: Vec3A,
+    per_column: Vec3A,
+    per_row: Vec3A,
+    albedo: Vec4,
+    origin: Vec2,
+    id: u32,
+    shading: Shading,
+}
+
+/// Looks triangles up by id, and remembers those that the next samples will probably want.
 pub struct Surfaces<'a> {
+    gradients: [Gradient; REMEMBERED],
     shot: &'a Shot<'a>,
     settings: &'a Settings,
     draws: &'a [Draw],
@@ -51,7 +98,6 @@ struct Triangle {
     vertices: [usize; 3],
     x: Vec3A,
     y: Vec3A,
-    depth: Vec3A,
     /// What perspective divides `x` and `y` by.
     divisor: Vec3A,
     /// A column for each corner.
@@ -71,15 +117,44 @@ impl<'a> Surfaces<'a> {
             first_ray,
             ray_step,
             half_line,
+            gradients: [Gradient::default(); _],
             part: None,
             triangle: Triangle::default(),
         }
     }
 
+    /// Fills the lanes that have an id, and returns how many do.
     #[inline(always)]
-    pub fn at(&mut self, id: u32, column: usize, row: usize) -> Surface {
+    pub fn gather(
+        &mut self,
+        ids: &[u32; LANES],
+        column: usize,
+        row: usize,
+        block: &mut Block,
+    ) -> usize {
+        let mut count = 0;
+        for (lane, &id) in ids.iter().enumerate().filter(|(_, id)| **id != 0) {
+            let at = vec2((column + lane) as i32 as f32, row as i32 as f32);
+            let known = &self.gradients[id as usize % REMEMBERED];
+            let surface = if known.id == id {
+                let offset = at - known.origin;
+                let normal = known.normal + known.per_column * offset.x + known.per_row * offset.y;
+                Surface { normal, albedo: known.albedo, shading: known.shading }
+            } else {
+                self.look_up(id, at)
+            };
+            block.normals[lane] = Vec4::from((surface.normal, 0.0)).to_array();
+            (block.albedos[lane], block.shadings[lane]) =
+                (surface.albedo.to_array(), surface.shading as u32);
+            count += 1;
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn look_up(&mut self, id: u32, at: Vec2) -> Surface {
         let part = match &mut self.part {
-            Some(part) if part.draw.ids().contains(&id) => part,
+            Some(part) if part.draw.ids.contains(&id) => part,
             stale => stale.insert(Part::holding(id, self.draws, self.shot, self.settings)),
         };
         if part.mesh.is_cloud() {
@@ -88,20 +163,25 @@ impl<'a> Surfaces<'a> {
         if self.triangle.id != id {
             self.triangle = part.triangle(id, self.shot);
         }
-        let triangle = &self.triangle;
-        let ray = self.first_ray + self.ray_step * vec2(column as i32 as f32, row as i32 as f32);
+        let (triangle, ray) = (&self.triangle, self.first_ray + self.ray_step * at);
+        let (areas, [across, down]) = (triangle.areas(ray), triangle.area_slopes(ray));
+        let scale = areas.element_sum().recip();
         // Snapping can put a sample just outside its triangle.
-        let weights = triangle.weights(ray).max(Vec3A::splat(1e-6));
-        let weights = weights / weights.element_sum();
+        let weights = (areas * scale).max(Vec3A::splat(1e-6));
         let mut surface = Surface {
             normal: triangle.normals * weights,
-            depth: triangle.depth.dot(weights),
             albedo: part.albedo,
             shading: part.material.shading,
         };
         if part.is_plain {
+            let Surface { normal, albedo, shading } = surface;
+            let per_column = triangle.normals * (across * (self.ray_step.x * scale));
+            let per_row = triangle.normals * (down * (self.ray_step.y * scale));
+            self.gradients[id as usize % REMEMBERED] =
+                Gradient { normal, per_column, per_row, albedo, origin: at, id, shading };
             return surface;
         }
+        let weights = weights / weights.element_sum();
         match self.settings.finish {
             Finish::Shaded => {
                 surface.albedo = part.albedo_at(triangle, weights, ray, self.ray_step)
@@ -127,7 +207,7 @@ impl<'a> Surfaces<'a> {
 
 impl<'a> Part<'a> {
     fn holding(id: u32, draws: &'a [Draw], shot: &Shot<'a>, settings: &Settings) -> Self {
-        let draw = &draws[draws.partition_point(|draw| draw.first_id <= id) - 1];
+        let draw = &draws[draws.partition_point(|draw| draw.ids.start <= id) - 1];
         let (mesh, material) = draw.surface(shot.scene);
         // The cofactors turn normals as the inverse transpose does, and exist for a flat scale too.
         let Mat3A { x_axis, y_axis, z_axis } = draw.to_camera.matrix3;
@@ -148,7 +228,7 @@ impl<'a> Part<'a> {
 
     #[inline(always)]
     fn triangle(&self, id: u32, shot: &Shot) -> Triangle {
-        let [a, b, c] = self.mesh.triangles[(id - self.draw.first_id) as usize];
+        let [a, b, c] = self.mesh.triangles[(id - self.draw.ids.start) as usize];
         let vertices = [a as usize, b as usize, c as usize];
         let (a, b, c) =
             (self.position(vertices[0]), self.position(vertices[1]), self.position(vertices[2]));
@@ -164,20 +244,15 @@ impl<'a> Part<'a> {
             self.normal(vertices[1], face),
             self.normal(vertices[2], face),
         );
-        Triangle { id, vertices, x, y, depth: -z, divisor, normals }
+        Triangle { id, vertices, x, y, divisor, normals }
     }
 
     /// A point without a normal faces the key light, and so shows its own colour.
     fn point(&self, id: u32) -> Surface {
-        let vertex = (id - self.draw.first_id) as usize;
+        let vertex = (id - self.draw.ids.start) as usize;
         let color = self.mesh.colors.get(vertex).map_or(Vec4::ONE, |&color| linear(color));
         let normal = self.normal(vertex, Vec3A::new(-0.3, 0.7, 0.5));
-        Surface {
-            normal,
-            depth: -self.position(vertex).z,
-            albedo: self.albedo * color,
-            shading: self.material.shading,
-        }
+        Surface { normal, albedo: self.albedo * color, shading: self.material.shading }
     }
 
     #[inline(always)]
@@ -219,13 +294,25 @@ fn linear([red, green, blue, alpha]: [u8; 4]) -> Vec4 {
 }
 
 impl Triangle {
-    /// The share of each corner in the point that a ray meets, correct in perspective.
-    ///
-    /// Sheared so that the ray becomes the Z axis, each corner's weight is the area that the other
-    /// two span with the origin.
+    /// Sheared so that the ray becomes the Z axis, the area that each corner's opposite edge spans
+    /// with the origin.
     #[inline(always)]
+    fn areas(&self, ray: Vec2) -> Vec3A {
+        (self.x - self.divisor * ray.x).cross(self.y - self.divisor * ray.y)
+    }
+
+    /// How the areas grow with the ray's slope to the right, and upwards.
+    #[inline(always)]
+    fn area_slopes(&self, ray: Vec2) -> [Vec3A; 2] {
+        [
+            (self.y - self.divisor * ray.y).cross(self.divisor),
+            self.divisor.cross(self.x - self.divisor * ray.x),
+        ]
+    }
+
+    /// The share of each corner in the point that a ray meets, correct in perspective.
     fn weights(&self, ray: Vec2) -> Vec3A {
-        let areas = (self.x - self.divisor * ray.x).cross(self.y - self.divisor * ray.y);
+        let areas = self.areas(ray);
         areas / areas.element_sum()
     }
 

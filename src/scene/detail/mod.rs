@@ -1,0 +1,122 @@
+//! Levels of detail: coarser stand-ins for a large mesh, so that a moving frame costs what its
+//! cells need and not what the mesh holds.
+//!
+//! The mesh is cut into a tree of pieces that lie close together. A leaf holds its share exactly,
+//! and each piece above holds its children's with about a quarter of the triangles. The edges along
+//! which pieces meet are never moved, so any mix of levels fits together without cracks. Above the
+//! root, a chain of ever coarser pieces stands for the whole.
+
+mod simplify;
+mod split;
+mod thin;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::{Bounds, Content, Mesh, Scene};
+use simplify::Borders;
+use split::Item;
+
+/// A mesh of fewer triangles or points than this is cheap as it is.
+const WORTHWHILE: usize = 400;
+/// The most triangles or points in a leaf.
+const LEAF: usize = 8192;
+/// The share of a piece that the next in the chain aims to keep.
+const CHAIN_STEP: f32 = 0.7;
+
+#[derive(Clone, Debug)]
+pub struct Detail {
+    /// Children come before their parent, and the last stands for the whole mesh.
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub mesh: Mesh,
+    /// Those of what it stands for, which may reach a little beyond its own.
+    pub bounds: Bounds,
+    /// About how far it strays from that, in the mesh's units.
+    pub error: f32,
+    /// How many places before it each of its children lies.
+    pub children: Vec<usize>,
+}
+
+impl Scene {
+    /// The work of building the levels of detail, to be done on another thread. Each mesh starts
+    /// to use its own as soon as they are there.
+    pub fn detail_work(&self) -> Option<impl FnOnce() + Send + use<>> {
+        let mut seen = FxHashSet::default();
+        let meshes = self.objects.iter().filter_map(|object| match &object.content {
+            Content::Mesh { mesh, .. } => Some(mesh),
+            _ => None,
+        });
+        // Where a model is made of several meshes, an open edge of one may be where it meets another.
+        let borders = if meshes.clone().nth(1).is_some() { Borders::Fixed } else { Borders::Free };
+        let worthwhile =
+            meshes.filter(|mesh| mesh.element_count() >= WORTHWHILE && mesh.detail.get().is_none());
+        let meshes: Vec<Arc<Mesh>> =
+            worthwhile.filter(|mesh| seen.insert(Arc::as_ptr(mesh))).cloned().collect();
+        (!meshes.is_empty()).then_some(move || {
+            // On threads of its own, since frames would have to queue behind it in the shared pool.
+            let Ok(pool) = rayon::ThreadPoolBuilder::new().build() else { return };
+            pool.install(|| {
+                meshes.par_iter().for_each(|mesh| _ = mesh.detail.set(Detail::of(mesh, borders)))
+            });
+        })
+    }
+}
+
+impl Detail {
+    fn of(mesh: &Mesh, borders: Borders) -> Self {
+        let mut pieces = tree(mesh, &mut split::items(mesh));
+        while let Some(last) = pieces.last().filter(|last| last.mesh.element_count() >= WORTHWHILE)
+        {
+            let next = coarser(&[last], CHAIN_STEP, borders);
+            if next.mesh.element_count() > last.mesh.element_count() * 9 / 10 {
+                break;
+            }
+            pieces.push(Piece { children: vec![1], ..next });
+        }
+        Self { pieces }
+    }
+}
+
+/// The pieces for some of a mesh's triangles or points; the last stands for them all.
+fn tree(mesh: &Mesh, items: &mut [Item]) -> Vec<Piece> {
+    if items.len() <= LEAF {
+        let mesh = split::extract(mesh, items);
+        return vec![Piece { bounds: mesh.bounds, mesh, error: 0.0, children: Vec::new() }];
+    }
+    let is_large = items.len() > 2 * LEAF;
+    let mut parts: Vec<&mut [Item]> = split::halves(items).into();
+    if is_large {
+        parts = parts.into_par_iter().flat_map_iter(split::halves).collect();
+    }
+    let subtrees: Vec<Vec<Piece>> = parts.into_par_iter().map(|part| tree(mesh, part)).collect();
+    let roots: Vec<&Piece> = subtrees.iter().filter_map(|subtree| subtree.last()).collect();
+    let parent = coarser(&roots, (roots.len() as f32).recip(), Borders::Fixed);
+
+    let distances = subtrees
+        .iter()
+        .rev()
+        .scan(1, |distance, subtree| Some(std::mem::replace(distance, *distance + subtree.len())));
+    let parent = Piece { children: distances.collect(), ..parent };
+    subtrees.into_iter().flatten().chain([parent]).collect()
+}
+
+/// One piece for several, with about `share` of their triangles or points.
+fn coarser(pieces: &[&Piece], share: f32, borders: Borders) -> Piece {
+    let meshes: Vec<&Mesh> = pieces.iter().map(|piece| &piece.mesh).collect();
+    let inherited = pieces.iter().map(|piece| piece.error).fold(0.0, f32::max);
+    let (mesh, error) = if meshes[0].is_cloud() {
+        thin::thin(&meshes, share)
+    } else {
+        let (mesh, error) = simplify::simplify(&meshes, share, borders);
+        // The errors of successive steps are independent, so they add as squares.
+        (mesh, error.hypot(inherited))
+    };
+    let bounds = Bounds::of(pieces.iter().flat_map(|piece| [piece.bounds.min, piece.bounds.max]));
+    Piece { mesh, bounds, error: error.max(inherited), children: Vec::new() }
+}
