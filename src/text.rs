@@ -41,7 +41,9 @@ impl Symbol {
     }
 
     pub fn as_str(&self) -> &str {
-        let length = self.bytes.iter().position(|&byte| byte == 0).unwrap_or(Self::CAPACITY);
+        let mut padded = [0; 16];
+        padded[..Self::CAPACITY].copy_from_slice(&self.bytes);
+        let length = 16 - u128::from_le_bytes(padded).leading_zeros() as usize / 8;
         str::from_utf8(&self.bytes[..length]).unwrap_or_default()
     }
 

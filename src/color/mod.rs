@@ -26,7 +26,11 @@ impl Rgb {
 
     /// From sRGB channels of 0 to 255, rounded and clamped.
     pub fn from_channels(channels: Vec3A) -> Self {
-        Self((channels + 0.5).to_array().map(|channel| channel as u8))
+        // Clamped together, which is much quicker than letting each conversion saturate.
+        let levels = (channels + 0.5).max(Vec3A::ZERO).min(Vec3A::splat(255.0));
+        // Added to this, a whole number sits in the lowest bits.
+        const SHIFT: f32 = (1 << 23) as f32;
+        Self((levels - 0.499_99 + SHIFT).to_array().map(|level| level.to_bits() as u8))
     }
 
     /// The sRGB channels, 0 to 255.

@@ -31,6 +31,7 @@ impl ColorDepth {
     }
 
     /// The colour of this depth that looks most like `color`.
+    #[inline]
     pub fn nearest(self, color: Rgb) -> Color {
         match self {
             Self::None => Color::Reset,

@@ -53,9 +53,28 @@ fn color(color: Color, base: u8, out: &mut Vec<u8>) {
     }
 }
 
+#[inline(always)]
 fn parameter(value: u8, out: &mut Vec<u8>) {
-    out.extend(itoa::Buffer::new().format(value).as_bytes());
-    out.push(b';');
+    /// Each value's digits and semicolon, and how many bytes those are.
+    const WRITTEN: [([u8; 4], usize); 256] = {
+        let (mut table, mut value) = ([([0; 4], 0); 256], 0);
+        while value < 256 {
+            let all = u32::from_le_bytes([
+                b'0' + (value / 100) as u8,
+                b'0' + (value / 10 % 10) as u8,
+                b'0' + (value % 10) as u8,
+                b';',
+            ]);
+            let zeros = (value < 100) as usize + (value < 10) as usize;
+            table[value] = ((all >> (8 * zeros)).to_le_bytes(), 4 - zeros);
+            value += 1;
+        }
+        table
+    };
+    // Four bytes are copied whatever the length, which takes no call and no branch.
+    let (bytes, length) = &WRITTEN[usize::from(value)];
+    out.extend_from_slice(bytes);
+    out.truncate(out.len() - 4 + length);
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A finished picture in cells.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Rect;
 use ratatui::style::Color;
 
 use crate::text::Symbol;
@@ -36,13 +36,19 @@ impl Frame {
     /// Copies the cells to `area`, as far as the buffer holds it.
     pub fn copy_to(&self, area: Rect, buffer: &mut Buffer) {
         let shown = area.intersection(buffer.area);
-        for (y, row) in (area.y..shown.bottom()).zip(self.rows()) {
-            for (x, cell) in (area.x..shown.right()).zip(row) {
-                let Some(target) = buffer.cell_mut(Position { x, y }) else { continue };
-                let fits = cell.symbol.width() > 0
-                    && usize::from(shown.right() - x) >= cell.symbol.width();
-                target.reset();
-                if fits && cell.symbol != Symbol::SPACE {
+        let (skipped, width) =
+            (usize::from(shown.x.saturating_sub(area.x)), usize::from(shown.width));
+        for (y, row) in
+            (area.y..shown.bottom()).zip(self.rows()).filter(|(y, _)| *y >= shown.y && width > 0)
+        {
+            let start = buffer.index_of(shown.x, y);
+            for (x, (target, cell)) in buffer.content[start..][..width]
+                .iter_mut()
+                .zip(row.iter().skip(skipped))
+                .enumerate()
+            {
+                *target = ratatui::buffer::Cell::EMPTY;
+                if cell.symbol != Symbol::SPACE && (1..=width - x).contains(&cell.symbol.width()) {
                     target.set_symbol(cell.symbol.as_str());
                 }
                 (target.fg, target.bg) = (cell.foreground, cell.background);

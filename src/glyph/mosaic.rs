@@ -103,8 +103,6 @@ fn in_two_colors(parts: &impl Parts, style: &Style) -> Cell {
     let mean = |sum: Vec4, area: f32| Rgb::from_channels(Vec3A::from_vec4(sum) / area);
     let (inside, outside) =
         (mean(split.sum, split.area), mean(total - split.sum, 1.0 - split.area));
-    let (front, back) = (style.behind(inside), style.behind(outside));
-
     if style.colors < ColorDepth::True
         && let Some(blend) = style.colors.blend(mean(total, 1.0))
     {
@@ -112,15 +110,24 @@ fn in_two_colors(parts: &impl Parts, style: &Style) -> Cell {
         let error = |front, back| {
             split.area * distance(inside, front) + (1.0 - split.area) * distance(outside, back)
         };
-        let [front, back] = [front, back].map(|color| shown(color).unwrap_or(style.terminal));
+        let [front, back] =
+            [inside, outside].map(|color| shown(style.behind(color)).unwrap_or(style.terminal));
         if distance(inside, outside) < GRADIENT * GRADIENT
             || error(blend.color(), blend.color()) < error(front, back)
         {
             return flat(style, mean(total, 1.0));
         }
     }
+    if style.behind(inside) == style.behind(outside) {
+        return flat(style, mean(total, 1.0));
+    }
+    two_colors(style, split, [inside, outside])
+}
+
+#[inline(always)]
+pub fn two_colors(style: &Style, split: Split, [inside, outside]: [Rgb; 2]) -> Cell {
+    let (front, back) = (style.behind(inside), style.behind(outside));
     match split.opposite {
-        _ if front == back => flat(style, mean(total, 1.0)),
         // Turned inside out, the glyph leaves the terminal's own background unpainted.
         Some(opposite) if front == Color::Reset => {
             Cell { symbol: Symbol::narrow(opposite), foreground: back, background: front }

@@ -55,6 +55,9 @@ impl Steadier {
             return;
         };
         for (index, (cell, shown)) in cells.iter_mut().zip(&mut self.shown).enumerate() {
+            if *cell == shown.cell && shown.drift == 0.0 {
+                continue;
+            }
             if looks_alike(cell, &shown.cell) {
                 (shown.cell, shown.drift) = (*cell, 0.0);
                 continue;

@@ -14,11 +14,17 @@ const BODY: f32 = 0.4;
 const PALEST_ON_LIGHT: f32 = 0.5;
 
 /// A cell that shows `glyph` in the colour of its solid samples, before the colour of the rest.
+#[inline(always)]
 pub fn tinted(samples: &Samples, style: &Style, col: usize, row: usize, glyph: char) -> Cell {
-    let mut cell = Cell { symbol: Symbol::narrow(glyph), ..Cell::BLANK };
     if style.colors == ColorDepth::None {
-        return cell;
+        Cell { symbol: Symbol::narrow(glyph), ..Cell::BLANK }
+    } else {
+        colored(samples, style, col, row, glyph)
     }
+}
+
+fn colored(samples: &Samples, style: &Style, col: usize, row: usize, glyph: char) -> Cell {
+    let mut cell = Cell { symbol: Symbol::narrow(glyph), ..Cell::BLANK };
     cell.background = style.behind(style.background);
     if glyph == ' ' && !samples.has_backdrop {
         return cell;

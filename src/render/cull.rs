@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use glam::{Affine3A, Mat3A, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
+use super::raster::Sides;
 use super::samples::Grid;
 use super::{Settings, Shot};
-use crate::scene::{Bounds, Content, Material, Mesh, Piece, Scene};
+use crate::scene::{Bounds, Content, Material, Mesh, Piece, Scene, Transparency};
 
 /// How far, in columns, a coarser piece may stray from what it stands for.
-const TOLERANCE: f32 = 0.14;
+const TOLERANCE: f32 = 0.25;
 
 /// One mesh, or one piece of its detail, to draw in this frame.
 #[derive(Clone, Debug)]
@@ -19,6 +20,7 @@ pub struct Draw {
     piece: Option<usize>,
     /// Of its triangles or points.
     pub ids: Range<u32>,
+    pub sides: Sides,
     /// From the mesh to `(x, y, nearness, 1) * w`, with sample centres at whole `x` and `y`.
     pub to_samples: Mat4,
     /// From the mesh to the camera's axes: right, up and back, from the eye.
@@ -56,7 +58,7 @@ pub fn list_draws(
 
     draws.clear();
     for (object, it) in shot.scene.objects.iter().enumerate() {
-        let Content::Mesh { mesh, .. } = &it.content else { continue };
+        let Content::Mesh { mesh, material } = &it.content else { continue };
         let from_eye = Affine3A::from_translation(-view.eye) * poses[it.node.0];
         let Mat3A { x_axis, y_axis, z_axis } = from_eye.matrix3;
         let mut lister = Lister {
@@ -64,6 +66,7 @@ pub fn list_draws(
                 object,
                 piece: None,
                 ids: 0..0,
+                sides: Sides::Both,
                 to_samples: to_samples * from_eye,
                 to_camera: to_camera * from_eye,
             },
@@ -74,7 +77,21 @@ pub fn list_draws(
             draws,
         };
         match mesh.detail.get().filter(|_| settings.may_simplify) {
-            Some(detail) => lister.descend(&detail.pieces, detail.pieces.len() - 1),
+            Some(detail) => {
+                let is_seen_from_outside =
+                    lister.nearest(mesh.bounds).is_some_and(|nearest| nearest > view.near);
+                if detail.faces_outwards
+                    && is_seen_from_outside
+                    && material.transparency == Transparency::None
+                {
+                    lister.whole.sides = if from_eye.matrix3.determinant() > 0.0 {
+                        Sides::Anticlockwise
+                    } else {
+                        Sides::Clockwise
+                    };
+                }
+                lister.descend(&detail.pieces, detail.pieces.len() - 1);
+            }
             None if lister.nearest(mesh.bounds).is_some() => lister.list(mesh, None),
             None => {}
         }

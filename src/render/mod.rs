@@ -133,6 +133,7 @@ pub struct Counts {
     /// Those that reach into the view.
     pub objects: usize,
     pub triangles: usize,
+    pub points: usize,
     /// The triangles that came near enough a sample to be filled.
     pub filled: usize,
     pub shaded: usize,
@@ -181,12 +182,20 @@ impl Renderer {
                 let point_radius =
                     focal * mesh.point_spacing * draw.to_camera.x_axis.length() * 0.75;
                 let batch = Batch::of(mesh, draw.ids.start, draw.to_samples, shot.view.near);
-                (is_translucent == are_translucent).then_some(Batch { point_radius, ..batch })
+                (is_translucent == are_translucent).then_some(Batch {
+                    point_radius,
+                    sides: draw.sides,
+                    ..batch
+                })
             })
         };
         counts.objects = self.draws.chunk_by(|one, next| one.object == next.object).count();
         counts.triangles =
             batches(false).chain(batches(true)).map(|batch| batch.triangles.len()).sum();
+        counts.points = batches(false)
+            .filter(|batch| batch.triangles.is_empty())
+            .map(|batch| batch.positions.len())
+            .sum();
         samples.visibility.clear(samples.grid);
         counts.filled =
             self.rasterizer.draw(batches(false), samples.grid, None, &mut samples.visibility);

@@ -48,13 +48,14 @@ impl Plinth {
         }
     }
 
+    #[inline(always)]
     pub fn shadow_at(&self, place: Vec2) -> f32 {
         const SIDE: usize = Plinth::SHADOW_SIDE;
         let at = (((place - self.centre) / self.radius + 1.0) * (SIDE / 2) as f32 - 0.5)
             .clamp(Vec2::ZERO, Vec2::splat(SIDE as f32 - 1.001));
-        let (x, y) = (at.x as usize, at.y as usize);
-        let row = |y: usize| {
-            let pair = &self.shadow[y * SIDE + x..][..2];
+        let (x, y) = (at.x as i32, at.y as i32);
+        let row = |y: i32| {
+            let pair = &self.shadow[y as usize * SIDE + x as usize..][..2];
             pair[0] + (pair[1] - pair[0]) * (at.x - x as f32)
         };
         row(y) + (row(y + 1) - row(y)) * (at.y - y as f32)

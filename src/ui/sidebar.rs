@@ -78,7 +78,12 @@ impl Widget for Sidebar<'_> {
         }
         rows.writer.next_line();
         rows.put("objects", counts.objects, "");
-        rows.put("triangles", counts.triangles, "");
+        if counts.triangles > 0 || counts.points == 0 {
+            rows.put("triangles", counts.triangles, "");
+        }
+        if counts.points > 0 {
+            rows.put("points", counts.points, "");
+        }
         rows.put("frame", Fixed(frame_time.as_secs_f64() * 1e3, 1), " ms");
         match link.rate {
             Some(rate @ 1e6..) => rows.put("link", Fixed(rate / 1e6, 0), " MB/s"),

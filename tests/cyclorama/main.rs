@@ -1,6 +1,7 @@
 //! The program from outside: one test binary, a file to each feature.
 
 mod commands;
+mod detail;
 mod explorer;
 mod exports;
 mod gallery;

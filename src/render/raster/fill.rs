@@ -45,6 +45,12 @@ impl Corner {
     }
 }
 
+/// Twice a triangle's area, in steps; negative if it is wound anticlockwise.
+#[inline(always)]
+pub fn area([a, b, c]: [Corner; 3]) -> i64 {
+    i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x)
+}
+
 /// Twice the area that a sample spans with an edge: positive on the triangle's side of it.
 #[derive(Clone, Copy)]
 struct Edge {
@@ -95,8 +101,7 @@ impl Target<'_> {
     /// Either winding will do.
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, [a, b, c]: [Corner; 3], id: u32) {
-        let area = i64::from(b.x - a.x) * i64::from(c.y - a.y)
-            - i64::from(b.y - a.y) * i64::from(c.x - a.x);
+        let area = area([a, b, c]);
         let (b, c) = std::hint::select_unpredictable(area < 0, (c, b), (b, c));
         let (left, right) = (a.x.min(b.x).min(c.x), a.x.max(b.x).max(c.x));
         let (top, bottom) = (a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y));

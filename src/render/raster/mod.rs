@@ -35,6 +35,16 @@ pub struct Batch<'a> {
     pub near: f32,
     /// In samples, where `w` is 1.
     pub point_radius: Vec2,
+    pub sides: Sides,
+}
+
+/// Which triangles are drawn, by how they are wound as the eye sees them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sides {
+    Both = 0,
+    /// The sign of their area, with rows counted downwards.
+    Clockwise = 1,
+    Anticlockwise = -1,
 }
 
 impl<'a> Batch<'a> {
@@ -46,6 +56,7 @@ impl<'a> Batch<'a> {
             to_samples,
             near,
             point_radius: Vec2::ZERO,
+            sides: Sides::Both,
         }
     }
 }
@@ -76,7 +87,7 @@ impl Rasterizer {
                 peeled,
             };
             if batch.triangles.is_empty() {
-                return points::draw_points(&batch, &mut target);
+                return vectorized!(simd => points::draw_points(simd, &batch, &mut target));
             }
             vectorized!(simd => draw_triangles(simd, &batch, vertices, &mut target))
         };
@@ -133,6 +144,16 @@ fn draw_triangles<S: Simd>(
         for (index, &triangle) in triangles.iter().enumerate() {
             survivors[count % RUN] = index as u8;
             count += usize::from(vertices.may_cover_a_sample(triangle));
+        }
+        if batch.sides != Sides::Both {
+            for listed in 0..std::mem::take(&mut count) {
+                let index = survivors[listed];
+                survivors[count % RUN] = index;
+                let corners = vertices.corners(triangles[usize::from(index)]);
+                count += usize::from(
+                    corners.is_none_or(|corners| fill::area(corners) * batch.sides as i64 > 0),
+                );
+            }
         }
         filled += count;
         for &index in &survivors[..count] {

@@ -1,41 +1,102 @@
 //! A cloud's points, as discs about as wide as the gaps between them.
 
-use glam::{Vec2, Vec3Swizzles};
+use std::hint::select_unpredictable;
+
+use fearless_simd::{f32x8, i32x8, prelude::*};
+use glam::{Vec2, vec2};
 
 use super::Batch;
 use super::fill::Target;
+use super::vertices::{in_eights, transform};
+use crate::render::samples::LANES;
 
 /// Returns how many points fell in the picture.
-pub fn draw_points(batch: &Batch, target: &mut Target) -> usize {
+#[inline(always)]
+pub fn draw_points<S: Simd>(simd: S, batch: &Batch, target: &mut Target) -> usize {
     let grid = target.grid;
-    let size = Vec2::new(grid.width as f32, grid.height as f32);
     // From half a column wide, which is at least a sample, so that no point flickers out.
-    let column = grid.density.as_vec2() * Vec2::new(1.0, 0.5);
+    let column = grid.density.as_vec2() * vec2(1.0, 0.5);
     let (least, most) = ((column * 0.25).max(Vec2::splat(0.5)), column * 0.9);
     let mut drawn = 0;
-    for (id, &position) in (batch.first_id..).zip(batch.positions) {
-        let point = batch.to_samples * position.extend(1.0);
-        let (scale, w) = (point.w.recip(), point.w);
-        let point = point.truncate() * scale;
-        let radius = (batch.point_radius * scale).min(most).max(least);
-        let (first, end) =
-            ((point.xy() - radius).ceil().max(Vec2::ZERO), (point.xy() + radius).ceil().min(size));
-        if !(w >= batch.near && first.cmplt(end).all()) {
-            continue;
-        }
-        drawn += 1;
-        // Only a disc of several samples can be told from a square.
-        let roundness = if radius.min_element() > 1.5 { radius.recip() } else { Vec2::ZERO };
-        for (x, y) in (first.y as usize..end.y as usize)
-            .flat_map(|y| (first.x as usize..end.x as usize).map(move |x| (x, y)))
-        {
-            let index = y * grid.stride + x;
-            let is_inside =
-                ((Vec2::new(x as f32, y as f32) - point.xy()) * roundness).length_squared() <= 1.0;
-            if is_inside && point.z > target.nearness[index] {
-                (target.nearness[index], target.ids[index]) = (point.z, id);
+    for (first, positions) in (0..).step_by(LANES).zip(in_eights(batch.positions)) {
+        let [x, y, nearness, w] = transform(simd, batch, &positions);
+        let scale = f32x8::splat(simd, 1.0) / w;
+        let across = Reach::new(
+            x * scale,
+            (scale * batch.point_radius.x).min(most.x).max(least.x),
+            grid.width,
+        );
+        let down = Reach::new(
+            y * scale,
+            (scale * batch.point_radius.y).min(most.y).max(least.y),
+            grid.height,
+        );
+        let is_seen = w.simd_ge(batch.near)
+            & across.first.simd_le(across.last)
+            & down.first.simd_le(down.last);
+        let is_small =
+            (across.last - across.first).simd_le(1) & (down.last - down.first).simd_le(1);
+        let (nearness, is_small) = (nearness * scale, is_small.to_bitmask());
+        let (top, bottom) = (down.first * grid.stride as i32, down.last * grid.stride as i32);
+
+        let mut lanes =
+            is_seen.to_bitmask() & ((1 << (batch.positions.len() - first).min(LANES)) - 1);
+        drawn += lanes.count_ones() as usize;
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % LANES;
+            lanes &= lanes - 1;
+            let (point, left, right) = (
+                (nearness[lane], batch.first_id + (first + lane) as u32),
+                across.first[lane],
+                across.last[lane],
+            );
+            if is_small >> lane & 1 == 1 {
+                // Some of its four corners may be the same sample, which does no harm.
+                for index in
+                    [top[lane] + left, top[lane] + right, bottom[lane] + left, bottom[lane] + right]
+                {
+                    plot(target, index as usize, point);
+                }
+                continue;
+            }
+            let (centre, radius) = (
+                vec2(across.centre[lane], down.centre[lane]),
+                vec2(across.radius[lane], down.radius[lane]),
+            );
+            // Only a disc of several samples can be told from a square.
+            let roundness = if radius.min_element() > 1.5 { radius.recip() } else { Vec2::ZERO };
+            for (x, y) in (down.first[lane]..=down.last[lane])
+                .flat_map(|y| (left..=right).map(move |x| (x, y)))
+            {
+                if ((vec2(x as f32, y as f32) - centre) * roundness).length_squared() <= 1.0 {
+                    plot(target, y as usize * grid.stride + x as usize, point);
+                }
             }
         }
     }
     drawn
+}
+
+/// The samples that eight points cover along one axis.
+struct Reach<S: Simd> {
+    centre: f32x8<S>,
+    radius: f32x8<S>,
+    first: i32x8<S>,
+    last: i32x8<S>,
+}
+
+impl<S: Simd> Reach<S> {
+    #[inline(always)]
+    fn new(centre: f32x8<S>, radius: f32x8<S>, samples: usize) -> Self {
+        let first: i32x8<S> = (centre - radius).ceil().max(0.0).min(samples as f32).to_int();
+        let end: i32x8<S> = (centre + radius).ceil().max(0.0).min(samples as f32).to_int();
+        Self { centre, radius, first: first.max(0), last: end.min(samples as i32) - 1 }
+    }
+}
+
+#[inline(always)]
+fn plot(target: &mut Target, index: usize, (nearness, id): (f32, u32)) {
+    let (old, old_id) = (&mut target.nearness[index], &mut target.ids[index]);
+    *old_id = select_unpredictable(nearness > *old, id, *old_id);
+    *old = if nearness > *old { nearness } else { *old };
 }

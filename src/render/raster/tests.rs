@@ -16,6 +16,7 @@ fn drawn(positions: &[Vec3], triangles: &[[u32; 3]], to_samples: Mat4, grid: Gri
         to_samples,
         near: 1e-3,
         point_radius: glam::Vec2::ZERO,
+        sides: Sides::Both,
     };
     let mut visibility = Visibility::default();
     visibility.clear(grid);

@@ -83,12 +83,31 @@ fn project_all<S: Simd>(
     blocks: &mut [Block],
     gaps: &mut [[i32; LANES]],
 ) {
-    let (whole, rest) = positions.as_chunks::<LANES>();
-    let last =
-        rest.first().map(|&filler| std::array::from_fn(|lane| *rest.get(lane).unwrap_or(&filler)));
-    for ((positions, block), gaps) in whole.iter().chain(&last).zip(blocks).zip(gaps) {
-        project_eight(simd, batch, grid, positions, block, gaps);
+    for ((positions, block), gaps) in in_eights(positions).zip(blocks).zip(gaps) {
+        project_eight(simd, batch, grid, &positions, block, gaps);
     }
+}
+
+/// The last eight are made up with repeats.
+#[inline(always)]
+pub fn in_eights(positions: &[Vec3]) -> impl Iterator<Item = [Vec3; LANES]> {
+    positions.chunks(LANES).map(|some| {
+        some.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| some[lane % some.len()]))
+    })
+}
+
+/// To `(x, y, nearness, 1) * w`.
+#[inline(always)]
+pub fn transform<S: Simd>(simd: S, batch: &Batch, positions: &[Vec3; LANES]) -> [f32x8<S>; 4] {
+    let x = f32x8::from_fn(simd, |lane| positions[lane].x);
+    let y = f32x8::from_fn(simd, |lane| positions[lane].y);
+    let z = f32x8::from_fn(simd, |lane| positions[lane].z);
+    let mut point = [x; 4];
+    for (index, component) in point.iter_mut().enumerate() {
+        let row = batch.to_samples.row(index);
+        *component = x * row.x + y * row.y + z * row.z + row.w;
+    }
+    point
 }
 
 /// [`Corner::snap`] repeats this arithmetic for one vertex, and must round the same way.
@@ -101,15 +120,7 @@ fn project_eight<S: Simd>(
     block: &mut Block,
     gaps: &mut [i32; LANES],
 ) {
-    let x = f32x8::from_fn(simd, |lane| positions[lane].x);
-    let y = f32x8::from_fn(simd, |lane| positions[lane].y);
-    let z = f32x8::from_fn(simd, |lane| positions[lane].z);
-    let mut point = [x; 4];
-    for (index, component) in point.iter_mut().enumerate() {
-        let row = batch.to_samples.row(index);
-        *component = x * row.x + y * row.y + z * row.z + row.w;
-    }
-    let [x, y, nearness, w] = point;
+    let [x, y, nearness, w] = transform(simd, batch, positions);
     let scale = f32x8::splat(simd, 1.0) / w;
     let (x, y) = (x * scale, y * scale);
 

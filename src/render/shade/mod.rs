@@ -76,6 +76,7 @@ impl<'a> Shader<'a> {
     pub fn shade(&self, samples: &mut Samples) -> usize {
         samples.has_backdrop = !self.backdrop.is_blank();
         samples.paints.resize(self.grid.len(), Paint::default());
+
         samples.normals.resize(self.grid.len(), Normal::default());
         self.run(Pass::Opaque, &mut samples.visibility, &mut samples.paints, &mut samples.normals)
     }

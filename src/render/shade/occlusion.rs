@@ -31,6 +31,8 @@ pub struct Occlusion<'a> {
     is_perspective: bool,
     /// Each pair's offset in samples, and what turns a difference in depth into a slope.
     pairs: [(IVec2, f32); PAIRS.len()],
+    /// How far the farthest neighbours lie.
+    reach: IVec2,
 }
 
 impl<'a> Occlusion<'a> {
@@ -47,6 +49,7 @@ impl<'a> Occlusion<'a> {
             grid,
             is_perspective: view.camera.projection == Projection::Perspective,
             pairs,
+            reach: pairs.iter().fold(IVec2::ZERO, |reach, (offset, _)| reach.max(offset.abs())),
         }
     }
 
@@ -58,11 +61,23 @@ impl<'a> Occlusion<'a> {
         let one = f32x8::splat(simd, 1.0);
         let scale = if self.is_perspective { one / own } else { one };
         let mut hollowness = f32x8::splat(simd, 0.0);
+        let Grid { width, height, stride, .. } = self.grid;
+        let far_corner = at + self.reach + IVec2::new(LANES as i32, 1);
+        let is_inside = at.cmpge(self.reach).all()
+            && far_corner.x as usize <= width
+            && far_corner.y as usize <= height;
+        let own_index = row * stride + column;
         for (offset, per_depth) in self.pairs {
-            let slope = ((self.load(simd, at + offset) + self.load(simd, at - offset)) * 0.5 - own)
-                * scale
-                * per_depth
-                - FLAT;
+            let sum = if is_inside {
+                let step = offset.y as isize * stride as isize + offset.x as isize;
+                let [one, other] =
+                    [own_index.wrapping_add_signed(step), own_index.wrapping_add_signed(-step)];
+                f32x8::from_slice(simd, &self.nearness[one..one + LANES])
+                    + f32x8::from_slice(simd, &self.nearness[other..other + LANES])
+            } else {
+                self.load(simd, at + offset) + self.load(simd, at - offset)
+            };
+            let slope = (sum * 0.5 - own) * scale * per_depth - FLAT;
             // A missing neighbour gives an infinite slope, or none at all.
             hollowness += slope.simd_gt(0.0).select(slope.min(0.7), f32x8::splat(simd, 0.0));
         }

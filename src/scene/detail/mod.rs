@@ -9,6 +9,7 @@
 mod simplify;
 mod split;
 mod thin;
+mod winding;
 
 use std::sync::Arc;
 
@@ -22,7 +23,7 @@ use split::Item;
 /// A mesh of fewer triangles or points than this is cheap as it is.
 const WORTHWHILE: usize = 400;
 /// The most triangles or points in a leaf.
-const LEAF: usize = 8192;
+const LEAF: usize = 6000;
 /// The share of a piece that the next in the chain aims to keep.
 const CHAIN_STEP: f32 = 0.7;
 
@@ -30,6 +31,8 @@ const CHAIN_STEP: f32 = 0.7;
 pub struct Detail {
     /// Children come before their parent, and the last stands for the whole mesh.
     pub pieces: Vec<Piece>,
+    /// Whether from outside only the anticlockwise sides of its triangles can be seen.
+    pub faces_outwards: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -71,6 +74,8 @@ impl Scene {
 impl Detail {
     fn of(mesh: &Mesh, borders: Borders) -> Self {
         let mut pieces = tree(mesh, &mut split::items(mesh));
+        // A flaw too small to survive in the root is too small to be seen through.
+        let faces_outwards = pieces.last().is_some_and(|root| winding::faces_outwards(&root.mesh));
         while let Some(last) = pieces.last().filter(|last| last.mesh.element_count() >= WORTHWHILE)
         {
             let next = coarser(&[last], CHAIN_STEP, borders);
@@ -79,7 +84,7 @@ impl Detail {
             }
             pieces.push(Piece { children: vec![1], ..next });
         }
-        Self { pieces }
+        Self { pieces, faces_outwards }
     }
 }
 
@@ -90,9 +95,9 @@ fn tree(mesh: &Mesh, items: &mut [Item]) -> Vec<Piece> {
         return vec![Piece { bounds: mesh.bounds, mesh, error: 0.0, children: Vec::new() }];
     }
     let is_large = items.len() > 2 * LEAF;
-    let mut parts: Vec<&mut [Item]> = split::halves(items).into();
+    let mut parts: Vec<&mut [Item]> = split::halves(mesh, items).into();
     if is_large {
-        parts = parts.into_par_iter().flat_map_iter(split::halves).collect();
+        parts = parts.into_par_iter().flat_map_iter(|part| split::halves(mesh, part)).collect();
     }
     let subtrees: Vec<Vec<Piece>> = parts.into_par_iter().map(|part| tree(mesh, part)).collect();
     let roots: Vec<&Piece> = subtrees.iter().filter_map(|subtree| subtree.last()).collect();

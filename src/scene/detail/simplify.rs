@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::scene::Mesh;
 
 /// How much a change of normal, of colour and of texture coordinates counts beside one of position.
-const WEIGHTS: [f32; 8] = [0.08, 0.08, 0.08, 0.3, 0.3, 0.3, 6.0, 6.0];
+const WEIGHTS: [f32; 8] = [0.04, 0.04, 0.04, 0.3, 0.3, 0.3, 6.0, 6.0];
 /// The cosine of 25 degrees: normals that are nearer than this belong to one side of a vertex.
 const SAME_SIDE: f32 = 0.906;
 /// The cosine of 65 degrees: a normal further than this from a triangle's own does not suit it.

@@ -9,29 +9,28 @@ use crate::scene::{Bounds, Mesh};
 /// A triangle or a point.
 #[derive(Clone, Copy)]
 pub struct Item {
-    centre: Vec3,
+    /// Where it lies along the axis that was last cut across.
+    place: f32,
     index: u32,
 }
 
 pub fn items(mesh: &Mesh) -> Vec<Item> {
-    let centre = |index: usize| match mesh.triangles.get(index) {
-        Some(triangle) => {
-            triangle.iter().map(|&vertex| mesh.positions[vertex as usize]).sum::<Vec3>() / 3.0
-        }
-        None => mesh.positions[index],
-    };
-    (0..mesh.element_count())
-        .into_par_iter()
-        .map(|index| Item { centre: centre(index), index: index as u32 })
-        .collect()
+    (0..mesh.element_count() as u32).map(|index| Item { place: 0.0, index }).collect()
 }
 
 /// Cut across their longest side.
-pub fn halves(items: &mut [Item]) -> [&mut [Item]; 2] {
-    let some = items.iter().step_by(items.len() / 512 + 1);
-    let axis = Bounds::of(some.map(|item| item.centre)).size().max_position();
+pub fn halves<'a>(mesh: &Mesh, items: &'a mut [Item]) -> [&'a mut [Item]; 2] {
+    let centre = |item: &Item| match mesh.triangles.get(item.index as usize) {
+        Some(triangle) => {
+            triangle.iter().map(|&vertex| mesh.positions[vertex as usize]).sum::<Vec3>()
+        }
+        None => mesh.positions[item.index as usize],
+    };
+    let axis =
+        Bounds::of(items.iter().step_by(items.len() / 512 + 1).map(centre)).size().max_position();
+    items.par_iter_mut().with_min_len(1 << 16).for_each(|item| item.place = centre(item)[axis]);
     let middle = items.len() / 2;
-    items.select_nth_unstable_by(middle, |a, b| a.centre[axis].total_cmp(&b.centre[axis]));
+    items.select_nth_unstable_by(middle, |a, b| a.place.total_cmp(&b.place));
     items.split_at_mut(middle).into()
 }
 

@@ -6,12 +6,16 @@ use crate::scene::Mesh;
 
 /// A cloud's points may lie this many times further apart than a mesh may stray, since each is
 /// drawn as wide as the gaps.
-const GAP_PER_ERROR: f32 = 5.0;
+const GAP_PER_ERROR: f32 = 2.6;
+
+/// A surface cuts through more cubes than its area suggests, so the points lie this much closer.
+const PACKING: f32 = 0.8;
 
 /// Keeps one point in each cube of a lattice. Also returns the error.
 pub fn thin(clouds: &[&Mesh], share: f32) -> (Mesh, f32) {
     let count: usize = clouds.iter().map(|cloud| cloud.positions.len()).sum();
-    let mut side = clouds.iter().map(|cloud| cloud.point_spacing).fold(f32::MIN_POSITIVE, f32::max);
+    let mut side =
+        clouds.iter().map(|cloud| cloud.point_spacing / PACKING).fold(f32::MIN_POSITIVE, f32::max);
     loop {
         // On a surface, the number of cubes falls with the square of their side.
         side /= share.sqrt().sqrt();
@@ -33,7 +37,12 @@ pub fn thin(clouds: &[&Mesh], share: f32) -> (Mesh, f32) {
         if thinned.positions.len() as f32 <= (count as f32 * share * 1.2).max(8.0) {
             let Mesh { positions, normals, colors, .. } = thinned;
             return (
-                Mesh { normals, colors, point_spacing: side, ..Mesh::new(positions, Vec::new()) },
+                Mesh {
+                    normals,
+                    colors,
+                    point_spacing: side * PACKING,
+                    ..Mesh::new(positions, Vec::new())
+                },
                 side / GAP_PER_ERROR,
             );
         }

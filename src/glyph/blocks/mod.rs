@@ -1,17 +1,28 @@
 //! Block elements: a cell is split by quadrants, or at any eighth of its height or width.
 
+mod moving;
+
 use glam::Vec4;
 
-use super::Method;
 use super::mosaic::{self, Parts, Split};
 use super::patterns::QUADRANTS;
+use super::{Frame, Method, Style};
+use crate::color::ColorDepth;
 use crate::render::{Density, Samples, Strokes};
 
 pub const METHOD: Method = Method {
     densities: [Density::new(2, 4), Density::new(8, 8)],
     strokes: Strokes::Samples,
-    choose: mosaic::choose::<Sums>,
+    choose,
 };
+
+fn choose(samples: &Samples, style: &Style, frame: &mut Frame) {
+    if samples.grid.density == METHOD.densities[0] && style.colors == ColorDepth::True {
+        moving::choose(samples, style, frame);
+    } else {
+        mosaic::choose::<Sums>(samples, style, frame);
+    }
+}
 
 const LOWER_EIGHTHS: [char; 8] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
 const LEFT_EIGHTHS: [char; 8] = [' ', '▏', '▎', '▍', '▌', '▋', '▊', '▉'];

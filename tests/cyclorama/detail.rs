@@ -1,0 +1,150 @@
+//! Levels of detail: what they save, and that they do not show.
+
+use std::fmt::Write;
+
+use cyclorama::internal::Trial;
+use image::RgbImage;
+use ratatui::style::Color;
+
+use crate::support::{Folder, figure, screen};
+
+fn knot(along: u32, around: u32) -> Folder {
+    let folder = Folder::with(&[]);
+    crate::knot::write(folder.0.path(), along, around).unwrap();
+    folder
+}
+
+/// Like a scanned part: a noisy sheet with steps, an engraving, a thin fin, holes and colours.
+fn scan() -> Folder {
+    const SIDE: i32 = 260;
+    let (mut text, mut random) = (String::new(), fastrand::Rng::with_seed(13));
+    for (x, z) in (0..SIDE * SIDE).map(|at| (at % SIDE, at / SIDE)) {
+        let features = [(x / 65 % 2 == 1, 20.0), (z % 40 < 6, -3.0), (z == 130 && x > 30, 50.0)];
+        let height: f32 =
+            features.iter().filter(|(is_here, _)| *is_here).map(|(_, height)| height).sum();
+        let green = if (x / 20 + z / 20) % 3 == 0 { 0.2 } else { 0.9 };
+        writeln!(text, "v {x} {} {z} 0.9 {green} 0.5", height + random.f32() * 0.1).unwrap();
+    }
+    for at in (0..SIDE * (SIDE - 1))
+        .filter(|at| at % SIDE != SIDE - 1 && (at % SIDE % 50 > 8 || at / SIDE % 70 > 8))
+    {
+        writeln!(text, "f {} {} {} {}", at + 1, at + 2, at + SIDE + 2, at + SIDE + 1).unwrap();
+    }
+    Folder::with(&[("knot.obj", &text)])
+}
+
+fn spinning(folder: &Folder, flags: &str) -> Trial {
+    let path = folder.path("knot.obj");
+    Trial::start(
+        &[&path, "--spin", "--plain"]
+            .into_iter()
+            .chain(flags.split_whitespace())
+            .collect::<Vec<_>>(),
+        122,
+        31,
+    )
+    .unwrap()
+}
+
+/// In decibels, of the 100 by 30 cells of blocks against the true picture.
+fn psnr(trial: &mut Trial, truth: &RgbImage) -> f64 {
+    let buffer = trial.buffer();
+    let squared = truth.enumerate_pixels().map(|(x, y, pixel)| {
+        let (cell, x, y) = (&buffer[((x / 12) as u16, (y / 24) as u16)], x % 12, y % 24);
+        let is_inked = match cell.symbol() {
+            "▂" => y >= 18,
+            "▆" => y >= 6,
+            glyph => {
+                " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█".chars().position(|it| glyph.starts_with(it)).unwrap()
+                    >> (y / 12 * 2 + x / 6)
+                    & 1
+                    == 1
+            }
+        };
+        let shown = if let Color::Rgb(red, green, blue) = [cell.bg, cell.fg][usize::from(is_inked)]
+        {
+            [red, green, blue]
+        } else {
+            [0; 3]
+        };
+        shown
+            .iter()
+            .zip(pixel.0)
+            .map(|(&one, other)| f64::from(one.abs_diff(other)).powi(2))
+            .sum::<f64>()
+    });
+    10.0 * (255.0 * 255.0 * truth.len() as f64 / squared.sum::<f64>()).log10()
+}
+
+#[test]
+fn a_moving_frame_is_within_a_decibel_of_one_from_every_triangle() {
+    for (name, folder) in [("knot", knot(1200, 60)), ("scan", scan())] {
+        for view in ["", "--yaw 70 --pitch -10", "--ortho --view iso"] {
+            let truth = folder.png(&format!("knot.obj --spin --plain --size 100x30 {view}"));
+            let mut trial = spinning(&folder, view);
+            let (whole, all) = (psnr(&mut trial, &truth), figure(&screen(&mut trial), "triangles"));
+            let (simplified, few) =
+                (psnr(trial.prepare(), &truth), figure(&screen(&mut trial), "triangles"));
+            println!("{name} {view}: {whole:.2} dB from {all}, {simplified:.2} dB from {few}");
+            assert!(whole > 20.0 && simplified > whole - 1.0 && few < all / 4.0);
+        }
+    }
+}
+
+#[test]
+fn the_triangles_of_a_moving_frame_follow_the_cells_and_not_the_model() {
+    let [small, large] = [knot(400, 40), knot(2000, 160)]
+        .map(|folder| figure(&screen(spinning(&folder, "").prepare()), "triangles"));
+    assert!(large < small * 1.5 && large < 5000.0, "{small} and {large}");
+}
+
+#[test]
+fn at_rest_and_from_close_by_every_triangle_in_view_is_drawn() {
+    let folder = knot(1200, 60);
+    let mut trial = spinning(&folder, "");
+    assert_eq!(figure(&screen(trial.prepare().tap(" ")), "triangles"), 144_000.0);
+
+    let mut inside = spinning(&folder, "--eye 3,0,0 --fov 20 --pitch 50");
+    let whole = inside.buffer().clone();
+    let picture = |buffer: &ratatui::buffer::Buffer| {
+        buffer.content.chunks(122).map(|row| row[..100].to_vec()).collect::<Vec<_>>()
+    };
+    assert!(picture(inside.prepare().buffer()) == picture(&whole));
+    assert!(figure(&screen(&mut inside), "triangles") < 72_000.0);
+}
+
+#[test]
+fn no_crack_opens_between_pieces_of_different_levels() {
+    let mut text = String::new();
+    for (x, z) in (0..300 * 300).map(|at| ((at % 300) as f32, (at / 300) as f32)) {
+        writeln!(text, "v {x} {} {z}", (x / 9.0).sin() * (z / 7.0).cos()).unwrap();
+    }
+    (1..300 * 299)
+        .filter(|at| at % 300 != 0)
+        .for_each(|at| writeln!(text, "f {at} {} {} {}", at + 1, at + 301, at + 300).unwrap());
+    let mut trial = spinning(
+        &Folder::with(&[("knot.obj", &text)]),
+        "--eye 150,12,290 --pitch -14 --fov 30 --surface normals",
+    );
+    // Nothing but the sheet is in view, and its normals all point up: green.
+    let is_sheet = |color| matches!(color, Color::Rgb(_, 235.., _));
+    let cells = trial.prepare().buffer().content.chunks(122).take(30).flat_map(|row| &row[..100]);
+    assert!(
+        cells
+            .into_iter()
+            .all(|cell| is_sheet(cell.bg) && (cell.symbol() == " " || is_sheet(cell.fg)))
+    );
+}
+
+#[test]
+fn a_thinned_cloud_looks_like_the_whole() {
+    let folder = knot(1500, 200);
+    let text = std::fs::read_to_string(folder.path("knot.obj")).unwrap();
+    folder.write("knot.obj", &text[..text.find("f ").unwrap()]);
+    let truth = folder.png("knot.obj --spin --plain --size 100x30");
+    let mut trial = spinning(&folder, "");
+    let (whole, thinned) = (psnr(&mut trial, &truth), psnr(trial.prepare(), &truth));
+    let points = figure(&screen(&mut trial), "points");
+    println!("{whole:.2} dB, and {thinned:.2} dB from {points}");
+    assert!(thinned > whole - 1.0 && points < 100_000.0);
+}
