@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use clap::Parser;
 
 use crate::load::Problem;
-use crate::terminal::{Capabilities, Session, Wishes};
+use crate::terminal::{Capabilities, Inbox, Session, Wishes};
 use arguments::{Arguments, Command, Output};
 pub use trial::Trial;
 
@@ -38,10 +38,20 @@ pub fn main() -> ExitCode {
 }
 
 fn explore(Arguments { paths, showing, bandwidth, .. }: &Arguments) -> Result<()> {
-    let mut explorer =
-        open::explorer(paths, showing, Session::size(), Capabilities::of_terminal())?;
+    let inbox = Inbox::new();
+    let mut explorer = open::explorer(
+        paths,
+        showing,
+        Session::size(),
+        Capabilities::of_terminal(),
+        inbox.errands(),
+    )?;
     let wishes = Wishes { bandwidth: bandwidth.map(f64::from), cell_aspect: showing.cell_aspect };
-    Session::open(wishes).and_then(|session| session.run(&mut explorer)).context("the terminal")
+    Session::open(inbox, wishes)
+        .and_then(|session| session.run(&mut explorer))
+        .context("the terminal")?;
+    open::report_warnings(&explorer.outcome.transpose()?.unwrap_or_default());
+    Ok(())
 }
 
 fn report(kind: &str, message: impl Display) {

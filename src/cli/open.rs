@@ -2,53 +2,82 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use ratatui::layout::Size;
 
 use super::arguments::Showing;
 use crate::camera::Viewport;
-use crate::explorer::{Explorer, Panes, Place};
+use crate::explorer::{Entrance, Errands, Explorer, Loaded, Opening, Panes, Place};
 use crate::load::{Loader, Problem, Source, gallery};
 use crate::scene::Scene;
 use crate::terminal::Capabilities;
+use crate::text::printable;
 use crate::ui::Layout;
 
 /// Standard input has to be held in memory.
 const LONGEST_INPUT: u64 = 4 << 30;
 
-/// `terminal` is the size of the whole screen.
+/// A load that ends within this time needs no progress shown, and fails without taking the terminal.
+const MOMENT: Duration = Duration::from_millis(150);
+
+/// An explorer that may still be opening its scene. `terminal` is the size of the whole screen.
 pub fn explorer(
     paths: &[PathBuf],
     showing: &Showing,
     terminal: Size,
     capabilities: Capabilities,
+    errands: Errands,
 ) -> Result<Explorer> {
-    let (scene, warnings) = load(paths, showing)?;
+    let entrance =
+        Entrance { viewpoint: showing.camera.viewpoint(), spins: showing.spin, is_first: true };
+    let opening = Opening::start(entrance, &errands, loading(paths, showing)?);
+
     let picture = Layout::new(terminal, Panes::default()).picture.as_size();
+    let title = paths.first().and_then(|path| path.file_name()).unwrap_or_default();
+    let nowhere = Scene { title: printable(&title.to_string_lossy()), ..Scene::default() };
     let mut explorer = Explorer::new(
-        place(scene, showing, picture, capabilities),
+        place(nowhere, showing, picture, capabilities),
         showing.look(capabilities.medium),
     );
-    explorer.trail.adjustments = showing.adjustments();
-    explorer.warn(&warnings);
+    (explorer.errands, explorer.trail.adjustments) = (errands, showing.adjustments());
+    match opening.take(MOMENT) {
+        Some(result) => explorer.arrive(entrance, Ok(result?)),
+        None => explorer.trail.opening = Some(opening),
+    }
     Ok(explorer)
 }
 
+/// Reports the warnings.
 pub fn load(paths: &[PathBuf], showing: &Showing) -> Result<(Scene, Vec<Problem>)> {
-    let mut loader = Loader::default();
-    loader.encoding = showing.adjustments().encoding;
-    let mut scene = match paths {
-        [] => gallery::of_built_in_scenes(),
-        [path] => loader.load(&source(path)?)?,
-        _ => gallery::of_paths(paths)?,
-    };
-    scene.adjust(showing.adjustments());
-    if showing.quiet {
-        loader.warnings.clear();
-    }
-    loader.warnings.iter().for_each(|warning| super::report("warning: ", warning));
-    Ok((scene, loader.warnings))
+    let Loaded { scene, warnings } = loading(paths, showing)?()?;
+    report_warnings(&warnings);
+    Ok((scene, warnings))
+}
+
+pub fn report_warnings(warnings: &[Problem]) {
+    warnings.iter().for_each(|warning| super::report("warning: ", warning));
+}
+
+/// Reads standard input at once, since what feeds it may need the terminal; the rest is left to do.
+fn loading(
+    paths: &[PathBuf],
+    showing: &Showing,
+) -> Result<impl FnOnce() -> Result<Loaded, Problem> + Send + use<>> {
+    let single = if let [path] = paths { Some(source(path)?) } else { None };
+    let (paths, adjustments, is_quiet) = (paths.to_vec(), showing.adjustments(), showing.quiet);
+    Ok(move || {
+        let mut loader = Loader::default();
+        loader.encoding = adjustments.encoding;
+        let mut scene = match single {
+            Some(source) => loader.load(&source)?,
+            None if paths.is_empty() => gallery::of_built_in_scenes(),
+            None => gallery::of_paths(&paths)?,
+        };
+        scene.adjust(adjustments);
+        Ok(Loaded { scene, warnings: if is_quiet { Vec::new() } else { loader.warnings } })
+    })
 }
 
 pub fn place(scene: Scene, showing: &Showing, size: Size, capabilities: Capabilities) -> Place {

@@ -7,7 +7,7 @@ use ratatui::layout::{Position, Rect, Size};
 
 use super::arguments::Arguments;
 use super::open;
-use crate::explorer::{Button, Explorer, Gesture, Input, Key, Phase};
+use crate::explorer::{Button, Errands, Explorer, Gesture, Input, Key, Phase};
 use crate::render::Stage;
 use crate::terminal::{Capabilities, Encoder, Plan};
 use crate::ui::{Meter, Screen};
@@ -43,6 +43,7 @@ impl Trial {
             &arguments.showing,
             Size::new(cols, rows),
             Capabilities::FULL,
+            Errands::Inline,
         )?;
         let buffer = Buffer::empty(Rect::new(0, 0, cols, rows));
         let mut trial = Self {

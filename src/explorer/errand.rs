@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
+use std::time::Duration;
 
 #[derive(Clone, Default)]
 pub enum Errands {
@@ -31,6 +32,11 @@ impl Errands {
 impl<T> Errand<T> {
     /// The result, once.
     pub fn take(&self) -> Option<T> {
-        self.0.try_recv().ok()
+        self.wait(Duration::ZERO)
+    }
+
+    /// The result, once, if it comes within `patience`.
+    pub fn wait(&self, patience: Duration) -> Option<T> {
+        self.0.recv_timeout(patience).ok()
     }
 }

@@ -5,6 +5,7 @@ mod gallery;
 mod held;
 mod input;
 pub mod keymap;
+mod opening;
 mod place;
 mod pointer;
 mod puppetry;
@@ -15,18 +16,19 @@ use glam::{Vec2, vec2};
 
 pub use errand::Errands;
 pub use input::{Button, Gesture, Input, Key, Phase};
+pub use opening::{Entrance, Loaded, Opening};
 pub use place::Place;
 pub use targets::Target;
 
 use crate::camera::Viewport;
 use crate::glyph::{Look, Quality};
 use crate::load::Problem;
-use crate::motion::Viewpoint;
+
 use crate::scene::{Address, Wrapping};
 use held::HeldKeys;
 use keymap::{Action, Activity, Situation};
 use pointer::Pointer;
-use trail::{Loaded, Trail};
+use trail::Trail;
 
 /// Seconds without motion after which the picture is sharpened.
 const SETTLING: f32 = 0.12;
@@ -63,6 +65,8 @@ pub struct Explorer {
     pub trail: Trail,
     /// Shown in place of the hints until the next key.
     pub notice: Option<String>,
+    /// The warnings about the first scene, or why it could not be opened; `None` while it is loading.
+    pub outcome: Option<Result<Vec<Problem>, Problem>>,
     panes: Panes,
     terminal_width: u16,
     held: HeldKeys,
@@ -80,6 +84,7 @@ impl Explorer {
             errands: Errands::default(),
             trail: Trail::default(),
             notice: None,
+            outcome: None,
             panes: Panes::default(),
             terminal_width: 0,
             held: HeldKeys::default(),
@@ -154,22 +159,39 @@ impl Explorer {
             self.settling -= seconds;
             self.has_changed |= self.settling <= 0.0;
         }
+        self.has_changed |= self.trail.is_opening();
         self.tend_gallery(seconds);
     }
 
     /// Takes in the results of errands.
     pub fn refresh(&mut self) {
-        match self.trail.arrival() {
-            Some(Ok(Loaded { scene, warnings })) => {
-                let place = Place::new(scene, Viewpoint::default(), self.place.viewport);
-                let left = self.enter(place);
-                self.trail.leave(left);
-                self.warn(&warnings);
-            }
-            Some(Err(problem)) => self.warn(&[problem]),
-            None => {}
+        if let Some((entrance, result)) = self.trail.arrival() {
+            self.arrive(entrance, result);
         }
         self.tend_gallery(0.0);
+    }
+
+    pub fn arrive(&mut self, entrance: Entrance, result: Result<Loaded, Problem>) {
+        let outcome = result.map(|Loaded { scene, warnings }| {
+            let mut place = Place::new(scene, entrance.viewpoint, self.place.viewport);
+            if entrance.spins {
+                place.start_spinning();
+            }
+            let left = self.enter(place);
+            if !entrance.is_first {
+                self.trail.leave(left);
+            }
+            warnings
+        });
+        self.warn(outcome.as_deref().unwrap_or_else(std::slice::from_ref));
+        if entrance.is_first {
+            self.outcome = Some(outcome);
+        }
+    }
+
+    /// Whether the first scene failed to load or was given up, so that there is nothing to show.
+    pub fn is_stranded(&self) -> bool {
+        !self.trail.is_opening() && !matches!(self.outcome, Some(Ok(_)))
     }
 
     /// Starts the work that makes motion cheap, once for each place. Its picture should come first.
@@ -181,7 +203,7 @@ impl Explorer {
         }
     }
 
-    pub fn warn(&mut self, problems: &[Problem]) {
+    fn warn(&mut self, problems: &[Problem]) {
         self.has_changed = true;
         self.notice = problems.first().map(|first| match problems.len() - 1 {
             0 => first.brief(),
@@ -192,13 +214,14 @@ impl Explorer {
     /// Whether the passing of time can change anything.
     pub fn is_busy(&self) -> bool {
         self.settling > 0.0
+            || self.trail.is_opening()
             || self.held.is_active()
             || self.place.is_busy()
             || self.pointer.is_busy(&self.place)
     }
 
     pub fn quality(&self) -> Quality {
-        if self.settling > 0.0 || self.place.moves_by_itself() {
+        if self.settling > 0.0 || self.place.moves_by_itself() || self.trail.is_opening() {
             Quality::Moving
         } else {
             Quality::Still

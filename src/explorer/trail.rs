@@ -1,31 +1,29 @@
 //! Going from one scene to another, and coming back.
 
-use super::errand::{Errand, Errands};
+use std::time::Duration;
+
+use super::errand::Errands;
+use super::opening::{Entrance, Loaded, Opening};
 use super::place::Place;
 use crate::camera::Camera;
 use crate::load::{Loader, Problem};
-use crate::scene::{Address, Adjustments, Scene};
+use crate::scene::{Address, Adjustments};
 
 /// Scenes may lead to each other in a circle, so only so many are remembered.
 const LONGEST: usize = 64;
-
-pub struct Loaded {
-    pub scene: Scene,
-    pub warnings: Vec<Problem>,
-}
 
 #[derive(Default)]
 pub struct Trail {
     /// Applied to each scene that is opened.
     pub adjustments: Adjustments,
     left_behind: Vec<Place>,
-    opening: Option<Errand<Result<Loaded, Problem>>>,
+    pub opening: Option<Opening>,
 }
 
 impl Trail {
     pub fn open(&mut self, address: Address, from: Camera, errands: &Errands) {
         let adjustments = self.adjustments;
-        self.opening = Some(errands.run(move || {
+        self.opening = Some(Opening::start(Entrance::default(), errands, move || {
             let mut loader = Loader::default();
             loader.encoding = adjustments.encoding;
             let mut scene = loader.follow(address, from)?;
@@ -39,8 +37,9 @@ impl Trail {
     }
 
     /// What was being opened, once it is there.
-    pub fn arrival(&mut self) -> Option<Result<Loaded, Problem>> {
-        self.opening.as_ref()?.take().inspect(|_| self.opening = None)
+    pub fn arrival(&mut self) -> Option<(Entrance, Result<Loaded, Problem>)> {
+        let result = self.opening.as_ref()?.take(Duration::ZERO)?;
+        Some((self.opening.take()?.entrance, result))
     }
 
     pub fn leave(&mut self, place: Place) {

@@ -14,6 +14,7 @@ mod origin;
 mod photo;
 mod picture;
 mod polygon;
+mod progress;
 mod reference;
 mod scene_file;
 mod source;
@@ -26,6 +27,7 @@ mod words;
 use std::path::Path;
 
 pub use error::Problem;
+pub use progress::Progress;
 pub use source::Source;
 
 use crate::camera::Camera;

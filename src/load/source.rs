@@ -14,6 +14,7 @@ use super::Problem;
 use super::reference::{Store, resolve};
 use crate::text::printable;
 
+use super::progress::Followed;
 use crate::scene::Address;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
@@ -114,7 +115,7 @@ impl Source {
             }
             Self::Memory { bytes, .. } => bytes,
         };
-        Ok((Box::new(Cursor::new(bytes)), bytes.len() as u64))
+        Ok((Box::new(Followed::new(Cursor::new(bytes), bytes.len() as u64)), bytes.len() as u64))
     }
 
     /// The whole file, unless it is longer than `limit` bytes.
@@ -182,5 +183,5 @@ fn open_regular(path: &Path) -> io::Result<(Box<dyn Read + Send>, u64)> {
     if !metadata.is_file() {
         return Err(io::Error::other("not a regular file"));
     }
-    Ok((Box::new(File::open(path)?), metadata.len()))
+    Ok((Box::new(Followed::new(File::open(path)?, metadata.len())), metadata.len()))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3A};
+use rustc_hash::FxHashMap;
 
 use super::{Bounds, Content, Material, Mesh, Scene};
 use crate::color::Rgb;
@@ -18,19 +19,30 @@ impl Scene {
     pub fn prepare_clouds(&mut self) {
         let mut poses = Vec::new();
         self.pose(0.0, &mut poses);
+        // Clouds that were shared stay shared.
+        let mut done = FxHashMap::default();
         for object in &mut self.objects {
             let Content::Mesh { mesh, material } = &mut object.content else { continue };
             if !mesh.is_cloud() || mesh.point_spacing > 0.0 {
                 continue;
             }
-            let mesh = Arc::make_mut(mesh);
-            mesh.point_spacing = spacing(&mesh.positions);
-            let is_plain = material.texture.is_none()
+            let is_plain = mesh.colors.is_empty()
+                && material.texture.is_none()
                 && [Material::default().color, Rgb::WHITE].contains(&material.color);
-            if mesh.colors.is_empty() && is_plain {
-                let up = poses[object.node.0].matrix3.row(1).into();
-                (mesh.colors, material.color) = (height_colors(mesh, up), Rgb::WHITE);
+            if is_plain {
+                material.color = Rgb::WHITE;
             }
+            let key = (Arc::as_ptr(mesh), is_plain);
+            if let Some(prepared) = done.get(&key) {
+                *mesh = Arc::clone(prepared);
+                continue;
+            }
+            let cloud = Arc::make_mut(mesh);
+            cloud.point_spacing = spacing(&cloud.positions);
+            if is_plain {
+                cloud.colors = height_colors(cloud, poses[object.node.0].matrix3.row(1).into());
+            }
+            done.insert(key, Arc::clone(mesh));
         }
     }
 }

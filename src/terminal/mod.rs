@@ -14,4 +14,4 @@ mod signals;
 
 pub use capabilities::Capabilities;
 pub use encoder::{Encoder, Plan};
-pub use session::{Session, Wishes};
+pub use session::{Inbox, Session, Wishes};

@@ -42,6 +42,21 @@ pub struct Wishes {
     pub cell_aspect: Option<f32>,
 }
 
+/// Where events wait. It exists before the terminal is taken, so that errands can start sooner.
+pub struct Inbox(Sender<Event>, Receiver<Event>);
+
+impl Inbox {
+    pub fn new() -> Self {
+        let (sender, receiver) = mpsc::channel();
+        Self(sender, receiver)
+    }
+
+    pub fn errands(&self) -> Errands {
+        let waker = self.0.clone();
+        Errands::Background(Arc::new(move || drop(waker.send(Event::Woken))))
+    }
+}
+
 pub struct Session {
     takeover: Option<Takeover>,
     environment: Environment,
@@ -52,7 +67,7 @@ pub struct Session {
     events: Receiver<Event>,
     /// Those that came while the terminal was being asked about itself.
     early_events: VecDeque<Event>,
-    waker: Sender<Event>,
+
     screen: Screen,
     buffer: Buffer,
     /// Whether the buffer has to be drawn again.
@@ -72,12 +87,11 @@ impl Meter for Stopwatch {
 }
 
 impl Session {
-    pub fn open(wishes: Wishes) -> io::Result<Self> {
-        let (waker, events) = mpsc::channel();
+    pub fn open(Inbox(waker, events): Inbox, wishes: Wishes) -> io::Result<Self> {
         #[cfg(unix)]
         signals::listen(waker.clone())?;
         let takeover = Takeover::begin()?;
-        events::listen(waker.clone())?;
+        events::listen(waker)?;
 
         let environment = Environment::read();
         let (mut probe, questions) = Probe::new(&environment);
@@ -101,7 +115,6 @@ impl Session {
             link,
             events,
             early_events: VecDeque::new(),
-            waker,
             screen: Screen::default(),
             buffer: Buffer::default(),
             is_stale: true,
@@ -124,8 +137,6 @@ impl Session {
     }
 
     pub fn run(mut self, explorer: &mut Explorer) -> io::Result<()> {
-        let waker = self.waker.clone();
-        explorer.errands = Errands::Background(Arc::new(move || drop(waker.send(Event::Woken))));
         let ending = self.start_afresh(explorer).and_then(|()| self.explore(explorer));
         self.leave();
         #[cfg(unix)]
@@ -157,6 +168,9 @@ impl Session {
                     return Ok(signal);
                 }
                 waiting = self.early_events.pop_front().or_else(|| self.events.try_recv().ok());
+            }
+            if explorer.is_stranded() {
+                return Ok(None);
             }
             if !was_busy && explorer.is_busy() {
                 // Borrowed from the next frame, so that a key shows in this one.

@@ -21,9 +21,19 @@ impl Widget for Hints<'_> {
         let Self { explorer, theme } = self;
         Clear.render(area, buffer);
         let mut writer = Writer::new(area, buffer, theme);
-        if explorer.trail.is_opening() {
+        if let Some(opening) = &explorer.trail.opening {
+            const BAR: u64 = 20;
+            let percent = opening.percent();
+            writer.put(theme.text, if percent < 100 { " Reading  " } else { " Building " });
+            for step in 0..BAR {
+                let is_done = step < percent * BAR / 100;
+                writer.put(
+                    if is_done { theme.accent } else { theme.faint },
+                    if is_done { theme.either('━', '#') } else { theme.either('─', '.') },
+                );
+            }
             writer
-                .put(theme.text, " Opening... ")
+                .put(theme.text, format_args!(" {percent:3}%  "))
                 .put(theme.accent, "Esc ")
                 .put(theme.faint, "cancel");
             return;

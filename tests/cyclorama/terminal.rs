@@ -136,6 +136,19 @@ fn a_reader_that_stops_early_is_no_error() {
 }
 
 #[test]
+fn a_long_load_shows_its_progress_can_be_given_up_and_reports_a_late_error() {
+    let folder = Folder::with(&[]);
+    let lines = "v 0.12345678 0.12345678 0.12345678\n".repeat(6_000_000);
+    folder.write("long.obj", lines + "f 1 2 wrong\n");
+    let script = format!("RAYON_NUM_THREADS=1 exec $PROGRAM '{}'", folder.path("long.obj"));
+    assert_eq!(Pty::run(&script).wait_for("Esc cancel").send("\x1b").finish(), 0);
+
+    let mut pty = Pty::run(&script);
+    assert_eq!(pty.wait_for("%").finish(), 1);
+    assert!(pty.text().contains("long.obj:6000001"), "{}", pty.text());
+}
+
+#[test]
 fn an_error_leaves_the_terminal_alone() {
     let mut pty = Pty::run("exec $PROGRAM gone.stl");
     assert_eq!(pty.finish(), 1);

@@ -46,6 +46,11 @@ impl<'a> PlinthPainter<'a> {
         })
     }
 
+    #[inline(always)]
+    fn shadow_at(&self, x: f32, z: f32, w: f32) -> f32 {
+        if w > 0.0 { self.plinth.shadow_at(vec2(x, z) / w) } else { 0.0 }
+    }
+
     /// `None` where all eight samples miss it.
     #[inline(always)]
     pub fn paint<S: Simd>(&self, columns: f32x8<S>, row: f32) -> Option<Lanes3<S>> {
@@ -65,10 +70,7 @@ impl<'a> PlinthPainter<'a> {
             u.line(self.line_width).max(v.line(self.line_width)),
         );
         // The shadow is so soft that its ends are enough.
-        let shadow_at = |lane: usize| {
-            if w[lane] > 0.0 { plinth.shadow_at(vec2(x[lane], z[lane]) / w[lane]) } else { 0.0 }
-        };
-        let (first, last) = (shadow_at(0), shadow_at(7));
+        let (first, last) = (self.shadow_at(x[0], z[0], w[0]), self.shadow_at(x[7], z[7], w[7]));
         let shadowed =
             mix(ruled, self.shadow, (columns - columns[0]) * ((last - first) / 7.0) + first);
         let edge = saturate(distance / reach * 1.4 - 0.4);

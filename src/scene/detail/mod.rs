@@ -51,12 +51,14 @@ impl Scene {
     /// to use its own as soon as they are there.
     pub fn detail_work(&self) -> Option<impl FnOnce() + Send + use<>> {
         let mut seen = FxHashSet::default();
-        let meshes = self.objects.iter().filter_map(|object| match &object.content {
-            Content::Mesh { mesh, .. } => Some(mesh),
-            _ => None,
-        });
+        let pliant: FxHashSet<usize> = self.deformations.all.iter().map(|it| it.object).collect();
+        let meshes =
+            self.objects.iter().enumerate().filter_map(|(index, object)| match &object.content {
+                Content::Mesh { mesh, .. } if !pliant.contains(&index) => Some(mesh),
+                _ => None,
+            });
         // Where a model is made of several meshes, an open edge of one may be where it meets another.
-        let borders = if meshes.clone().nth(1).is_some() { Borders::Fixed } else { Borders::Free };
+        let borders = if self.objects.len() > 1 { Borders::Fixed } else { Borders::Free };
         let worthwhile =
             meshes.filter(|mesh| mesh.element_count() >= WORTHWHILE && mesh.detail.get().is_none());
         let meshes: Vec<Arc<Mesh>> =
