@@ -14,6 +14,7 @@ mod explorer;
 mod export;
 mod font;
 mod glyph;
+mod inspect;
 mod load;
 mod motion;
 mod render;

@@ -50,6 +50,14 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Measure a model: its size, area and volume, and whether it is watertight
+    Info {
+        /// A model, panorama or scene; a built-in scene's name; or - for standard input
+        path: PathBuf,
+        /// Write JSON
+        #[arg(long)]
+        json: bool,
+    },
 }
 
 /// What exploring and rendering share.

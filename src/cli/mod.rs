@@ -1,6 +1,7 @@
 //! The commands.
 
 mod arguments;
+mod info;
 mod open;
 mod render;
 mod trial;
@@ -26,6 +27,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render { paths, output }) => {
             render::render(paths, &arguments.showing, output)
         }
+        Some(Command::Info { path, json }) => info::info(path, &arguments.showing, *json),
         None if io::stdout().is_terminal() && !Capabilities::is_dumb() => explore(&arguments),
         None => render::render(paths, &arguments.showing, &Output::default()),
     };

@@ -117,7 +117,7 @@ fn usual_size(is_terminal: bool) -> Size {
     preview.or_else(terminal).unwrap_or(Size::new(80, 24))
 }
 
-fn write(
+pub fn write(
     file: Option<&Path>,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {

@@ -13,6 +13,7 @@ mod obj;
 mod origin;
 mod photo;
 mod picture;
+mod ply;
 mod polygon;
 mod progress;
 mod reference;
@@ -21,6 +22,8 @@ mod source;
 mod stl;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "3mf")]
+mod threemf;
 mod tour;
 mod words;
 
@@ -61,6 +64,9 @@ const FORMATS: &[Format] = &[
     Format { extensions: &["obj"], recognises: obj::recognises, load: obj::load },
     #[cfg(feature = "gltf")]
     Format { extensions: &["gltf", "glb"], recognises: gltf::recognises, load: gltf::load },
+    Format { extensions: &["ply"], recognises: ply::recognises, load: ply::load },
+    #[cfg(feature = "3mf")]
+    Format { extensions: &["3mf"], recognises: threemf::recognises, load: threemf::load },
     // worlds
     Format { extensions: &["toml"], recognises: scene_file::recognises, load: scene_file::load },
     // panoramas

@@ -35,6 +35,10 @@ impl<'a> Words<'a> {
         true
     }
 
+    pub fn bytes_left(&self) -> usize {
+        self.rest.len()
+    }
+
     /// Whether the text ends before this line does.
     pub fn is_unfinished(&self) -> bool {
         self.line_length() == self.rest.len()

@@ -5,6 +5,7 @@ mod detail;
 mod explorer;
 mod exports;
 mod gallery;
+mod info;
 mod knot;
 mod lines;
 mod panorama;
@@ -12,6 +13,7 @@ mod photos;
 mod picture;
 #[cfg(unix)]
 mod pty;
+mod quirks;
 #[cfg(unix)]
 mod remote;
 mod shading;

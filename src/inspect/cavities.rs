@@ -1,0 +1,96 @@
+//! Tells hollows from solids by where they lie, since winding cannot be trusted.
+//!
+//! A shell is a cavity if it lies within an odd number of others. One part within another that is
+//! wound the same way is an insert, and solid.
+
+use glam::DVec3;
+
+use super::Extent;
+use super::search::Tree;
+use super::shells::Shells;
+use super::surface::Surface;
+
+/// A closed shell.
+struct Solid {
+    shell: usize,
+    part: u32,
+    faces_out: bool,
+    extent: Extent,
+    /// Its furthest points each way along each axis. It is within whatever all of them are within.
+    tips: [DVec3; 6],
+}
+
+pub fn mark(shells: &mut Shells, surface: &Surface) {
+    if shells.list.len() < 2 {
+        return;
+    }
+    let solids: Vec<Solid> =
+        (0..shells.list.len()).filter_map(|at| Solid::new(at, shells, surface)).collect();
+    let by_corner = Tree::<3>::new(solids.iter().map(|solid| solid.extent.min));
+    for outer in &solids {
+        let mut inner = Vec::new();
+        by_corner.visit(outer.extent, &mut |at| {
+            if outer.may_enclose(&solids[at]) {
+                inner.push(&solids[at]);
+            }
+        });
+        if inner.is_empty() {
+            continue;
+        }
+        let tips: Vec<DVec3> = inner.iter().flat_map(|solid| solid.tips).collect();
+        let faces = shells.faces_of(&shells.list[outer.shell]).map(|face| surface.corners(face));
+        for (solid, are_within) in inner.iter().zip(within(&tips, faces).chunks(6)) {
+            shells.list[solid.shell].is_cavity ^= are_within == [true; 6];
+        }
+    }
+}
+
+impl Solid {
+    fn new(index: usize, shells: &Shells, surface: &Surface) -> Option<Self> {
+        let shell = &shells.list[index];
+        let (faces_out, first) = (shell.faces_out()?, shells.faces_of(shell).next()?);
+        let mut tips = [surface.corners(first)[0]; 6];
+        for point in shells.faces_of(shell).flat_map(|face| surface.corners(face)) {
+            for axis in 0..3 {
+                if point[axis] < tips[axis][axis] {
+                    tips[axis] = point;
+                } else if point[axis] > tips[axis + 3][axis] {
+                    tips[axis + 3] = point;
+                }
+            }
+        }
+        Some(Self {
+            shell: index,
+            part: surface.parts[first],
+            faces_out,
+            extent: Extent::of(tips)?,
+            tips,
+        })
+    }
+
+    fn may_enclose(&self, other: &Self) -> bool {
+        self.extent.min.cmplt(other.extent.min).all()
+            && other.extent.max.cmplt(self.extent.max).all()
+            && (self.part == other.part || self.faces_out != other.faces_out)
+    }
+}
+
+/// Whether each point has an odd number of the faces above it.
+fn within(points: &[DVec3], faces: impl Iterator<Item = [DVec3; 3]>) -> Vec<bool> {
+    let (tree, mut is_odd) = (Tree::<2>::new(points.iter().copied()), vec![false; points.len()]);
+    for face @ [a, b, c] in faces {
+        let beneath = Extent { min: a.min(b).min(c).with_z(f64::MIN), max: a.max(b).max(c) };
+        tree.visit(beneath, &mut |at| is_odd[at] ^= is_above(face, points[at]));
+    }
+    is_odd
+}
+
+fn is_above([a, b, c]: [DVec3; 3], point: DVec3) -> bool {
+    // Both faces at an edge do the very same sum for it, so a point under the edge counts once.
+    let crosses = |from: DVec3, to: DVec3| {
+        let (low, high) = if from.y < to.y { (from, to) } else { (to, from) };
+        (low.y..high.y).contains(&point.y) && (high - low).cross(point - low).z > 0.0
+    };
+    let normal = (b - a).cross(c - a);
+    crosses(a, b) ^ crosses(b, c) ^ crosses(c, a) && normal.dot(a - point) * normal.z > 0.0
+}

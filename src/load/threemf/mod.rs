@@ -1,0 +1,30 @@
+//! 3MF: XML parts in a ZIP archive.
+//!
+//! [`package`] opens the parts and [`xml`] streams them; [`model`] reads objects and [`slicer`] what
+//! a slicer says about them; [`assembly`] places the meshes that [`pieces`] makes of each.
+
+mod assembly;
+mod model;
+mod package;
+mod pieces;
+mod properties;
+mod slicer;
+#[cfg(test)]
+mod tests;
+mod xml;
+
+use memchr::memmem;
+
+use self::package::Package;
+use super::{Loader, Problem, Source};
+use crate::scene::Scene;
+
+pub fn recognises(start: &[u8], _length: u64) -> bool {
+    let names = ["3D/", "_rels/", "[Content_Types].xml", "Metadata/"];
+    start.starts_with(b"PK\x03\x04")
+        && names.iter().any(|name| memmem::find(start, name.as_bytes()).is_some())
+}
+
+pub fn load(source: &Source, loader: &mut Loader) -> Result<Scene, Problem> {
+    assembly::assemble(Package::open(source)?, loader)
+}
