@@ -56,7 +56,7 @@ pub fn info(path: &Path, showing: &Showing, is_json: bool) -> Result<()> {
 impl Report {
     fn new(scene: &Scene, warnings: &[Problem]) -> Self {
         let inspection = Inspection::of(scene);
-        let in_file = |point| (shortest(point) + scene.axes.origin).to_array();
+        let in_file = |point| (shortest(point) + scene.axes.origin).map(without_noise).to_array();
         let corners = |Extent { min, max }| Corners { min: in_file(min), max: in_file(max) };
         Self {
             title: printable(&scene.title),
@@ -122,6 +122,11 @@ impl Report {
 /// Meshes hold `f32`, so a file's 0.1 would otherwise come back as 0.10000000149.
 fn shortest(point: DVec3) -> DVec3 {
     point.map(|value| (value as f32).to_string().parse().unwrap_or(value))
+}
+
+/// To the 15 digits that a sum of two `f64` keeps.
+fn without_noise(value: f64) -> f64 {
+    format!("{value:.14e}").parse().unwrap_or(value)
 }
 
 /// To the decimal place of the sixth digit of `scale`.
