@@ -29,7 +29,7 @@ pub fn write(folder: &Path, along: u32, around: u32) -> io::Result<PathBuf> {
     Ok(path)
 }
 
-fn surface(along: f64, around: f64) -> DVec3 {
+pub fn surface(along: f64, around: f64) -> DVec3 {
     let spine = |t: f64| {
         let radius = 2.0 + (3.0 * t).cos();
         dvec3(radius * (2.0 * t).cos(), radius * (2.0 * t).sin(), 1.3 * (3.0 * t).sin())

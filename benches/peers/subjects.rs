@@ -1,0 +1,54 @@
+//! Large files to look at.
+
+use std::f64::consts::TAU;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use crate::knot::surface;
+
+/// The knot's points, ring after ring, as little-endian floats.
+fn points(along: u32, around: u32) -> Vec<[[u8; 4]; 3]> {
+    let angle = |step: u32, steps: u32| TAU * f64::from(step) / f64::from(steps);
+    let point =
+        |index| surface(angle(index / around, along), angle(index % around, around)).as_vec3();
+    (0..along * around).map(|index| point(index).to_array().map(f32::to_le_bytes)).collect()
+}
+
+pub fn stl(folder: &Path, along: u32, around: u32) -> io::Result<PathBuf> {
+    let (path, points) = (folder.join("knot.stl"), points(along, around));
+    let mut file = BufWriter::new(File::create(&path)?);
+    file.write_all(&[&[b' '; 80][..], &(2 * along * around).to_le_bytes()].concat())?;
+    for (ring, step) in (0..along).flat_map(|ring| (0..around).map(move |step| (ring, step))) {
+        for triangle in [[(0, 0), (0, 1), (1, 1)], [(0, 0), (1, 1), (1, 0)]] {
+            let corners = triangle.map(|(on, round)| {
+                points[((ring + on) % along * around + (step + round) % around) as usize]
+            });
+            [&[0; 12], corners.as_flattened().as_flattened(), &[0; 2]]
+                .iter()
+                .try_for_each(|bytes| file.write_all(bytes))?;
+        }
+    }
+    file.flush().map(|()| path)
+}
+
+pub fn cloud(folder: &Path, along: u32, around: u32) -> io::Result<PathBuf> {
+    let path = folder.join("knot.ply");
+    let mut file = File::create(&path)?;
+    let properties = "property float x\nproperty float y\nproperty float z";
+    writeln!(
+        file,
+        "ply\nformat binary_little_endian 1.0\nelement vertex {}\n{properties}\nend_header",
+        along * around
+    )?;
+    file.write_all(points(along, around).as_flattened().as_flattened()).map(|()| path)
+}
+
+/// An equirectangular picture with detail at several scales.
+pub fn photo(folder: &Path, width: u32) -> io::Result<PathBuf> {
+    let path = folder.join("photo.jpg");
+    let picture = image::RgbImage::from_fn(width, width / 2, |x, y| {
+        [(x ^ y) >> 3, (x / 9 + y / 5) >> 1, (x ^ y) >> 5].map(|level| level as u8).into()
+    });
+    picture.save(&path).map(|()| path).map_err(io::Error::other)
+}
