@@ -56,8 +56,12 @@ static MATCHER: LazyLock<Matcher> = LazyLock::new(Matcher::new);
 
 fn choose(samples: &Samples, style: &Style, frame: &mut Frame) {
     let matcher = &*MATCHER;
+    let mut inked = 0..0;
     vectorized!(simd => frame.fill(#[inline(always)] |col, row| {
-        let glyph = matcher.glyph(simd, inks(samples, col, row));
+        if col == 0 {
+            inked = samples.inked_columns(row);
+        }
+        let glyph = if inked.contains(&col) { matcher.glyph(simd, inks(samples, col, row)) } else { b' ' };
         tinted(samples, style, col, row, glyph.into())
     }));
 }

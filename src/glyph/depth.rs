@@ -18,6 +18,11 @@ fn choose(samples: &Samples, style: &Style, frame: &mut Frame) {
     let (far, near) =
         all.fold((f32::MAX, f32::MIN), |(far, near), one| (far.min(one), near.max(one)));
 
+    if far > near {
+        // Nothing has a distance, as in a photo.
+        return (super::ascii::METHOD.choose)(samples, style, frame);
+    }
+
     frame.fill(|col, row| {
         let solid = samples.grid.cell(col, row).flatten().filter_map(nearness_of);
         let (count, sum) =

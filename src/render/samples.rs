@@ -162,6 +162,22 @@ impl Samples {
         self.grid.cell(col, row).map(|range| &self.paints[range])
     }
 
+    /// Columns outside which a row of cells has no ink.
+    #[inline(always)]
+    pub fn inked_columns(&self, row: usize) -> std::ops::Range<usize> {
+        let Grid { density: Density { across, down }, stride, .. } = self.grid;
+        let has_ink = |block: &[Paint; LANES]| {
+            Paint(block.iter().fold(0, |all, paint| all | paint.0)).is_solid()
+        };
+        let (mut first, mut end) = (stride / LANES, 0);
+        for line in self.paints[row * down * stride..][..down * stride].chunks(stride) {
+            let blocks = line.as_chunks().0;
+            first = blocks[..first].iter().position(has_ink).unwrap_or(first);
+            end += blocks[end..].iter().rposition(has_ink).map_or(0, |last| last + 1);
+        }
+        first * LANES / across..(end * LANES).div_ceil(across)
+    }
+
     /// The one paint of a cell whose samples are all alike.
     pub fn uniform(&self, col: usize, row: usize) -> Option<Paint> {
         let paint = self.paints[self.grid.middle_of(col, row)];

@@ -122,6 +122,7 @@ impl Block {
     fn statement(&mut self, keyword: &[u8], words: &mut Words) -> Result<(), Cause> {
         match keyword {
             b"v" => self.vertex(words)?,
+            b"f" if self.plain_triangle(words).is_some() => {}
             b"f" => self.face(words)?,
             b"vt" => {
                 let u = words.number()?;
@@ -181,6 +182,26 @@ impl Block {
         }
         positions.push(position);
         Ok(())
+    }
+
+    /// Takes three positive indices and nothing else, which is what most faces of large files are.
+    #[inline]
+    fn plain_triangle(&mut self, words: &mut Words) -> Option<()> {
+        let mut ahead = *words;
+        let mut index = || {
+            let index = ahead.has_more().then(|| ahead.integer())??;
+            (index > 0 && ahead.at_end_of_word()).then_some(index)
+        };
+        let corners = [index()?, index()?, index()?];
+        if ahead.has_more() || ahead.line != words.line {
+            return None;
+        }
+        let (triangle, listed) = (self.geometry.triangle_count(), self.geometry.positions.len());
+        let indices = &mut self.geometry.indices[0];
+        let corners = corners.map(|index| indices.resolve(index, listed, words.line));
+        indices.push(triangle, corners);
+        *words = ahead;
+        Some(())
     }
 
     /// Adds a fan, since the positions that decide how to cut the face may be in another block.
