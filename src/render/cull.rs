@@ -10,7 +10,7 @@ use super::{Settings, Shot};
 use crate::scene::{Bounds, Content, Material, Mesh, Piece, Scene, Transparency};
 
 /// How far, in columns, a coarser piece may stray from what it stands for.
-const TOLERANCE: f32 = 0.25;
+const TOLERANCE: f32 = 0.33;
 
 /// One mesh, or one piece of its detail, to draw in this frame.
 #[derive(Clone, Debug)]

@@ -96,9 +96,10 @@ fn tree(mesh: &Mesh, items: &mut [Item]) -> Vec<Piece> {
         let mesh = split::extract(mesh, items);
         return vec![Piece { bounds: mesh.bounds, mesh, error: 0.0, children: Vec::new() }];
     }
-    let is_large = items.len() > 2 * LEAF;
+    // A cloud costs what its points do, so its levels lie closer together than a surface's.
+    let is_quartered = items.len() > 2 * LEAF && !mesh.is_cloud();
     let mut parts: Vec<&mut [Item]> = split::halves(mesh, items).into();
-    if is_large {
+    if is_quartered {
         parts = parts.into_par_iter().flat_map_iter(|part| split::halves(mesh, part)).collect();
     }
     let subtrees: Vec<Vec<Piece>> = parts.into_par_iter().map(|part| tree(mesh, part)).collect();
