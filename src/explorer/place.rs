@@ -65,6 +65,25 @@ impl Place {
         place
     }
 
+    /// The same place in a newer version of its scene.
+    pub fn renewed(&self, scene: Scene) -> Self {
+        // A file's origin follows its contents, so the camera keeps the file's coordinates.
+        let pivot = self.scene.axes.to_file(self.camera.pivot);
+        let mut place = Self::new(scene, self.viewpoint, self.viewport);
+        place.set_mode(self.steering.mode);
+        place.camera = Camera { pivot: place.scene.axes.to_world(pivot), ..self.camera };
+        place.turntable = self.turntable.map(|_| Turntable::in_place());
+        place.is_playing &= self.is_playing || !self.scene.is_animated();
+        place.time = self.time;
+        place.scene.deform(place.time);
+        place
+    }
+
+    /// Stops turning, and the scene's own motion.
+    pub fn pause(&mut self) {
+        (self.turntable, self.is_playing) = (None, false);
+    }
+
     pub fn shot(&self) -> Shot<'_> {
         Shot { scene: &self.scene, view: View::new(self.camera, self.viewport), time: self.time }
     }
@@ -145,7 +164,7 @@ impl Place {
 
     pub fn spin_or_pause(&mut self) {
         if self.moves_by_itself() {
-            (self.turntable, self.is_playing) = (None, false);
+            self.pause();
         } else if self.scene.is_animated() {
             self.is_playing = true;
         } else {

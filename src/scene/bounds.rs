@@ -1,6 +1,6 @@
 //! Boxes along the axes.
 
-use glam::{BVec3, Vec3};
+use glam::{Affine3A, BVec3, Vec3};
 
 /// The smallest box along the axes that holds some points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +29,11 @@ impl Bounds {
 
     pub fn size(&self) -> Vec3 {
         (self.max - self.min).max(Vec3::ZERO)
+    }
+
+    /// The box around this one once it is moved and turned.
+    pub fn transformed(&self, transform: Affine3A) -> Self {
+        Self::of(self.corners().map(|corner| transform.transform_point3(corner)))
     }
 
     pub fn corners(&self) -> [Vec3; 8] {

@@ -17,6 +17,7 @@ mod panorama;
 mod photo;
 mod plinth;
 pub mod rig;
+mod search;
 mod shapes;
 mod smooth;
 mod start;
@@ -41,6 +42,7 @@ pub use node::{Motion, Node, NodeId};
 pub use panorama::{Panorama, Wrapping};
 pub use photo::{Canvas, Field, Level, Mipmaps, Photo};
 pub use plinth::Plinth;
+pub use search::Patch;
 pub use shapes::Shape;
 pub use start::{Controls, GlyphSet, Mode, Start};
 pub use texture::{Texture, Wrap};
@@ -89,6 +91,15 @@ pub struct Object {
     pub name: Arc<str>,
     pub node: NodeId,
     pub content: Content,
+    /// Whether it stops those who walk.
+    pub is_solid: bool,
+    pub is_hidden: bool,
+}
+
+impl Object {
+    pub fn new(name: impl Into<Arc<str>>, node: NodeId, content: Content) -> Self {
+        Self { name: name.into(), node, content, is_solid: false, is_hidden: false }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -164,7 +175,7 @@ impl Scene {
     /// Adds an object on a new node of its own.
     pub fn add(&mut self, name: impl Into<Arc<str>>, node: Node, content: Content) -> NodeId {
         let node = self.add_node(node);
-        self.objects.push(Object { name: name.into(), node, content });
+        self.objects.push(Object::new(name, node, content));
         node
     }
 
@@ -178,11 +189,11 @@ impl Scene {
         }
     }
 
-    /// Every point of every object, in the world as it stands at time zero.
+    /// Every point of every object that is shown, in the world as it stands at time zero.
     pub fn points(&self) -> impl Iterator<Item = Vec3> + Clone {
         let mut poses = Vec::new();
         self.pose(0.0, &mut poses);
-        self.objects.iter().flat_map(move |object| {
+        self.objects.iter().filter(|object| !object.is_hidden).flat_map(move |object| {
             let pose = poses[object.node.0];
             object.content.points().iter().map(move |&point| pose.transform_point3(point))
         })

@@ -73,11 +73,7 @@ impl Hanger<'_> {
             if let (Content::Mesh { mesh, .. }, Some(pliancy)) = (&part.content, &part.pliancy) {
                 self.deform_next(mesh, pliancy, &weights, joints)?;
             }
-            self.scene.objects.push(Object {
-                name: Arc::clone(&name),
-                node,
-                content: part.content.clone(),
-            });
+            self.scene.objects.push(Object::new(Arc::clone(&name), node, part.content.clone()));
         }
         Ok(())
     }

@@ -56,7 +56,7 @@ fn add_copy<'a>(part: &'a Part, placement: Affine3A, outer: Inherited<'a>, scene
                 Vec3::ONE => node,
                 scale => scene.add_node(own.child(Affine3A::from_scale(scale))),
             };
-            scene.objects.push(Object { name, node, content: own.dress(content, 1.0) });
+            scene.objects.push(Object::new(name, node, own.dress(content, 1.0)));
         }
         Body::Model { model, scale } => add_model(model, *scale, own, scene),
         Body::Group(members) => members.iter().for_each(|member| add_copies(member, own, scene)),
@@ -78,6 +78,7 @@ fn add_model(model: &Model, scale: Vec3, own: Inherited, scene: &mut Scene) {
         name: Arc::clone(own.name.unwrap_or(&object.name)),
         node: moved(object.node),
         content: own.dress(&object.content, scale.y),
+        ..*object
     }));
 }
 

@@ -52,10 +52,11 @@ fn gather(clouds: &[&Mesh], side: f32, expected: usize) -> Vec<Cube> {
     let mut cubes = Vec::with_capacity(expected);
     for cloud in clouds {
         for (point, &position) in cloud.positions.iter().enumerate() {
-            let number = *numbers.entry((position / side).floor().as_i64vec3()).or_insert_with(|| {
-                cubes.push(Cube::default());
-                cubes.len() - 1
-            });
+            let number =
+                *numbers.entry((position / side).floor().as_i64vec3()).or_insert_with(|| {
+                    cubes.push(Cube::default());
+                    cubes.len() - 1
+                });
             let cube = &mut cubes[number];
             cube.count += 1.0;
             cube.position += position;

@@ -174,7 +174,7 @@ impl<'a> Builder<'a> {
     ) -> &mut RigPoint {
         let color = color.map_or(self.color, |color| color.0);
         let node = self.scene.add_node(Node::default());
-        let show = |content| Object { name: name.as_str().into(), node, content };
+        let show = |content| Object::new(name.as_str(), node, content);
         if is_wheel {
             self.scene.objects.extend(parts::wheel(color).map(show));
         } else if size > 0.0 {
