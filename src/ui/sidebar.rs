@@ -15,7 +15,7 @@ use crate::camera::{Projection, wrap_degrees};
 
 use crate::explorer::Explorer;
 use crate::render::Counts;
-use crate::scene::{Axis, Subject, Wrapping};
+use crate::scene::{Axis, Mode, Subject, Wrapping};
 
 pub struct Sidebar<'a> {
     pub explorer: &'a Explorer,
@@ -99,7 +99,9 @@ impl Widget for Sidebar<'_> {
 
         compass(&mut rows.writer, theme, camera.yaw);
         let rest = rows.writer.rest();
-        if scene.subject == Subject::World {
+        if scene.subject == Subject::World
+            || scene.subject == Subject::Model && place.steering.mode != Mode::Orbit
+        {
             map.draw(place, theme, rest, buffer);
         }
     }

@@ -21,4 +21,5 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 mod transparency;
+mod walking;
 mod worlds;

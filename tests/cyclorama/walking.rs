@@ -1,0 +1,1 @@
+//! Walking inside models, and among solid objects.
