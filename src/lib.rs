@@ -17,6 +17,7 @@ mod glyph;
 mod inspect;
 mod load;
 mod motion;
+mod number;
 mod render;
 mod scene;
 mod simd;

@@ -9,7 +9,7 @@ mod view;
 
 use glam::{EulerRot, Quat, Vec3};
 
-pub use view::{View, Viewport};
+pub use view::{Ray, View, Viewport};
 
 /// How depth changes the size of things.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

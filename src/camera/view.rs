@@ -59,6 +59,19 @@ impl Ray {
     pub fn at(&self, depth: f32) -> Vec3 {
         self.origin + self.direction * depth
     }
+
+    /// The depth, ahead or behind, at which it passes through a triangle from either side.
+    pub fn meets(&self, corners: [Vec3; 3]) -> Option<f32> {
+        // In single precision, a small triangle far away would be lost in rounding.
+        let [a, b, c] = corners.map(|corner| corner.as_dvec3() - self.origin.as_dvec3());
+        let direction = self.direction.as_dvec3();
+        let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(direction));
+        let is_inside =
+            sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
+        let normal = (b - a).cross(c - a);
+        Some((normal.dot(a) / normal.dot(direction)) as f32)
+            .filter(|depth| is_inside && depth.is_finite())
+    }
 }
 
 /// What a camera sees through a viewport.

@@ -6,13 +6,14 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::DVec3;
 use ratatui::layout::Size;
 
-use super::values::{Auto, auto_or, named, number, point, size};
+use super::parts::PartFlags;
+use super::values::{Auto, auto_or, named, number, plane, point, size};
 use crate::camera::{Camera, Projection};
 use crate::color::ColorDepth;
 use crate::glyph::{Look, Medium};
 use crate::motion::{StandardView, Viewpoint};
 use crate::render::Finish;
-use crate::scene::{Adjustments, Axis, Encoding, GlyphSet, Mode, Wrapping};
+use crate::scene::{Adjustments, Axis, Encoding, GlyphSet, Mode, Plane, Wrapping};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -93,6 +94,11 @@ pub struct Showing {
     /// The character set of art files
     #[arg(global = true, long, value_parser = named(&Encoding::ALL, Encoding::name))]
     encoding: Option<Encoding>,
+    /// Cut away what lies beyond that plane, such as z=5
+    #[arg(global = true, long, value_name = "AXIS=VALUE", value_parser = plane)]
+    section: Option<Plane>,
+    #[command(flatten)]
+    pub parts: PartFlags,
     #[command(flatten)]
     pub camera: CameraFlags,
 }
@@ -182,8 +188,9 @@ impl Showing {
             Some(WrappingName::Sphere) => Some(Wrapping::Sphere),
             None => self.curvature.map(|_| strips),
         };
-        Adjustments { up: self.camera.up, wrapping, encoding: self.encoding }
+        Adjustments { up: self.camera.up, wrapping, encoding: self.encoding, section: self.section }
     }
+
     pub fn look(&self, medium: Medium) -> Look {
         Look {
             glyphs: self.glyphs.0,

@@ -11,7 +11,8 @@ use super::arguments::Showing;
 use super::{open, render};
 use crate::inspect::{Extent, Inspection};
 use crate::load::Problem;
-use crate::scene::{Scene, Subject};
+use crate::number::Rounded;
+use crate::scene::{FlawKind, Scene, Subject};
 use crate::text::printable;
 
 /// The fields' names are the JSON keys.
@@ -55,7 +56,7 @@ pub fn info(path: &Path, showing: &Showing, is_json: bool) -> Result<()> {
 
 impl Report {
     fn new(scene: &Scene, warnings: &[Problem]) -> Self {
-        let inspection = Inspection::of(scene);
+        let inspection = Inspection::of(scene, 0.0);
         let in_file = |point| (shortest(point) + scene.axes.origin).map(without_noise).to_array();
         let corners = |Extent { min, max }| Corners { min: in_file(min), max: in_file(max) };
         Self {
@@ -66,7 +67,7 @@ impl Report {
                 Subject::Panorama => "panorama",
             },
             parts: inspection.parts,
-            triangles: scene.triangle_count(),
+            triangles: scene.shown_meshes().map(|(_, mesh)| mesh.triangles.len()).sum(),
             points: inspection.points,
             bounds: inspection.extent.map(corners),
             size: inspection.extent.map(|Extent { min, max }| shortest(max - min).to_array()),
@@ -74,9 +75,9 @@ impl Report {
             volume: inspection.volume,
             watertight: inspection.is_watertight,
             shells: inspection.shells,
-            open_edges: inspection.open_edges.len(),
-            non_manifold_edges: inspection.non_manifold_edges.len(),
-            flipped_faces: inspection.flipped_faces.len(),
+            open_edges: inspection.flaws.count(FlawKind::Open),
+            non_manifold_edges: inspection.flaws.count(FlawKind::NonManifold),
+            flipped_faces: inspection.flaws.count(FlawKind::Flipped),
             warnings: warnings.iter().map(Problem::to_string).collect(),
         }
     }
@@ -129,10 +130,6 @@ fn without_noise(value: f64) -> f64 {
     format!("{value:.14e}").parse().unwrap_or(value)
 }
 
-/// To the decimal place of the sixth digit of `scale`.
 fn rounded(value: f64, scale: f64) -> String {
-    let decimals = if scale > 0.0 { (5.0 - scale.log10().floor()) as usize } else { 6 };
-    let value: f64 = format!("{value:.decimals$}").parse().unwrap_or(value);
-    // Adding zero drops the sign of -0.
-    (value + 0.0).to_string()
+    Rounded::new(value, scale, 6).to_string()
 }

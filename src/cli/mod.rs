@@ -3,6 +3,7 @@
 mod arguments;
 mod info;
 mod open;
+mod parts;
 mod render;
 mod trial;
 mod values;
@@ -53,6 +54,9 @@ fn explore(Arguments { paths, showing, bandwidth, .. }: &Arguments) -> Result<()
         .and_then(|session| session.run(&mut explorer))
         .context("the terminal")?;
     open::report_warnings(&explorer.outcome.transpose()?.unwrap_or_default());
+    if let command @ [_, ..] = &explorer.tools.keep.command[..] {
+        render::write(None, |out| writeln!(out, "{}", command.join(" ")))?;
+    }
     Ok(())
 }
 

@@ -43,7 +43,7 @@ pub fn explorer(
     );
     (explorer.errands, explorer.trail.adjustments) = (errands, showing.adjustments());
     match opening.take(MOMENT) {
-        Some(result) => explorer.arrive(entrance, Ok(result?)),
+        Some(result) => explorer.arrive(&opening, Ok(result?)),
         None => explorer.trail.opening = Some(opening),
     }
     Ok(explorer)
@@ -67,6 +67,7 @@ fn loading(
 ) -> Result<impl FnOnce() -> Result<Loaded, Problem> + Send + use<>> {
     let single = if let [path] = paths { Some(source(path)?) } else { None };
     let (paths, adjustments, is_quiet) = (paths.to_vec(), showing.adjustments(), showing.quiet);
+    let parts = showing.parts.clone();
     Ok(move || {
         let mut loader = Loader::default();
         loader.encoding = adjustments.encoding;
@@ -75,6 +76,7 @@ fn loading(
             None if paths.is_empty() => gallery::of_built_in_scenes(),
             None => gallery::of_paths(&paths)?,
         };
+        parts.apply(&mut scene)?;
         scene.adjust(adjustments);
         Ok(Loaded { scene, warnings: if is_quiet { Vec::new() } else { loader.warnings } })
     })

@@ -15,7 +15,9 @@ use crate::color::ColorDepth;
 use crate::explorer::{Errands, Place};
 use crate::export::{self, Cast};
 use crate::glyph::{Look, Painter, Quality};
+use crate::inspect::Inspection;
 use crate::motion::{Effort, Turntable};
+use crate::render::Finish;
 use crate::scene::GlyphSet;
 use crate::terminal::{Capabilities, Session};
 use crate::text::printable;
@@ -88,6 +90,11 @@ fn has_own_motion(place: &Place) -> bool {
 
 fn advance(place: &mut Place, look: &Look, seconds: f32) {
     place.advance(Effort::default(), seconds);
+    let time = place.shot().time;
+    place.scene.renew_cut(time);
+    if look.finish == Finish::Flaws && (place.scene.flaws.is_none() || place.scene.is_animated()) {
+        place.scene.flaws = Some(Inspection::of(&place.scene, time).flaws);
+    }
     if let Place { gallery: Some(gallery), scene, viewport, .. } = place {
         gallery.advance(scene, *viewport, look, &Errands::Inline, 0.0);
     }

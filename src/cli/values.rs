@@ -7,6 +7,7 @@ use glam::DVec3;
 use ratatui::layout::Size;
 
 use crate::camera::Viewport;
+use crate::scene::{Axis, Plane};
 
 /// More than a wall of monitors holds.
 const MOST_CELLS: u32 = 250_000;
@@ -49,6 +50,15 @@ pub fn point(text: &str) -> Result<DVec3, &'static str> {
         Some(&[x, y, z]) => Ok(DVec3::new(x, y, z)),
         _ => Err("expected three numbers with commas between them, such as 0,1.7,-5"),
     }
+}
+
+pub fn plane(text: &str) -> Result<Plane, &'static str> {
+    let parsed = text.split_once('=').and_then(|(name, value)| {
+        let axis =
+            Axis::ALL.into_iter().find(|axis| name.trim().eq_ignore_ascii_case(axis.name()))?;
+        Some(Plane { axis, value: value.trim().parse().ok().filter(|it: &f64| it.abs() < 1e15)? })
+    });
+    parsed.ok_or("expected an axis and a number, such as z=5")
 }
 
 pub fn size(text: &str) -> Result<Size, String> {

@@ -10,9 +10,12 @@ mod place;
 mod pointer;
 mod puppetry;
 mod targets;
+pub mod tools;
 mod trail;
+mod watch;
 
 use glam::{Vec2, vec2};
+use ratatui::layout::Position;
 
 pub use errand::Errands;
 pub use input::{Button, Gesture, Input, Key, Phase};
@@ -23,12 +26,17 @@ pub use targets::Target;
 use crate::camera::Viewport;
 use crate::glyph::{Look, Quality};
 use crate::load::Problem;
+use crate::render::Shot;
 
-use crate::scene::{Address, Wrapping};
+use crate::scene::{Address, Subject, Wrapping};
 use held::HeldKeys;
 use keymap::{Action, Activity, Situation};
 use pointer::Pointer;
+use tools::parts::{self, PartList};
+use tools::survey::Survey;
+use tools::{Bench, Tools, crosshair};
 use trail::Trail;
+use watch::Watch;
 
 /// Seconds without motion after which the picture is sharpened.
 const SETTLING: f32 = 0.12;
@@ -63,6 +71,8 @@ pub struct Explorer {
     pub look: Look,
     pub errands: Errands,
     pub trail: Trail,
+    pub tools: Tools,
+    pub watch: Watch,
     /// Shown in place of the hints until the next key.
     pub notice: Option<String>,
     /// The warnings about the first scene, or why it could not be opened; `None` while it is loading.
@@ -83,6 +93,8 @@ impl Explorer {
             look,
             errands: Errands::default(),
             trail: Trail::default(),
+            tools: Tools::default(),
+            watch: Watch::default(),
             notice: None,
             outcome: None,
             panes: Panes::default(),
@@ -96,7 +108,8 @@ impl Explorer {
 
     pub fn panes(&self) -> Panes {
         let in_gallery = self.place.gallery.as_ref().map(|_| false);
-        Panes { sidebar: self.panes.sidebar.or(in_gallery), ..self.panes }
+        let for_parts = self.tools.parts.as_ref().map(|_| true);
+        Panes { sidebar: for_parts.or(self.panes.sidebar).or(in_gallery), ..self.panes }
     }
 
     pub fn situation(&self) -> Situation {
@@ -104,7 +117,7 @@ impl Explorer {
         let activity = match place.gallery {
             Some(_) => Activity::Browsing,
             None if place.puppetry.is_holding() => Activity::Holding,
-            None => Activity::Moving(place.steering.mode),
+            None => self.tools.activity().unwrap_or(Activity::Moving(place.steering.mode)),
         };
         let wrapping = place
             .scene
@@ -114,11 +127,17 @@ impl Explorer {
             .map(|wall| wall.wrapping);
         Situation {
             activity,
+            is_model: place.scene.subject == Subject::Model,
+            has_section: place.scene.section.is_some(),
+            shows_flaws: Survey::shows_flaws(&self.look),
             has_targets: place.gallery.is_none() && Target::all(&place.scene).next().is_some(),
             has_selection: place.selection.is_some(),
             has_wall: wrapping.is_some(),
             has_strips: matches!(wrapping, Some(Wrapping::Strips { .. })),
-            can_go_back: self.panes.help || place.selection.is_some() || self.trail.can_go_back(),
+            can_go_back: self.panes.help
+                || place.selection.is_some()
+                || self.trail.can_go_back()
+                || self.tools.undoing(place, &self.look).is_some(),
         }
     }
 
@@ -132,6 +151,7 @@ impl Explorer {
         self.terminal_width = terminal_width;
         self.place.resize(Viewport { cols, rows, ..self.place.viewport });
         self.tend_gallery(0.0);
+        self.tend_tools();
     }
 
     pub fn update(&mut self, input: Input) -> Option<Request> {
@@ -140,6 +160,12 @@ impl Explorer {
             Input::FocusLost => {
                 self.held = HeldKeys::default();
                 None
+            }
+            Input::Pointer(Gesture::Press(Button::Primary), at)
+                if let Some(action) = self.pane_action(at) =>
+            {
+                self.notice = None;
+                self.act(action)
             }
             Input::Pointer(gesture, at) => {
                 self.point(gesture, vec2(at.x.into(), at.y.into()) + 0.5);
@@ -159,25 +185,37 @@ impl Explorer {
             self.settling -= seconds;
             self.has_changed |= self.settling <= 0.0;
         }
-        self.has_changed |= self.trail.is_opening();
+        self.has_changed |=
+            self.trail.is_opening() | self.watch.advance(seconds, &self.place, &self.errands);
         self.tend_gallery(seconds);
     }
 
     /// Takes in the results of errands.
     pub fn refresh(&mut self) {
-        if let Some((entrance, result)) = self.trail.arrival() {
-            self.arrive(entrance, result);
+        if let Some((opening, result)) = self.trail.arrival() {
+            self.arrive(&opening, result);
+        }
+        self.has_changed |= self.watch.is_reloading();
+        if let Some(Loaded { scene, warnings }) =
+            self.watch.refresh(&self.place.scene, &self.errands)
+        {
+            let mut place = self.place.renewed(scene);
+            self.tools.renew(&self.place, &mut place);
+            self.place = place;
+            self.warn(&warnings);
         }
         self.tend_gallery(0.0);
+        self.tend_tools();
     }
 
-    pub fn arrive(&mut self, entrance: Entrance, result: Result<Loaded, Problem>) {
+    pub fn arrive(&mut self, opening: &Opening, result: Result<Loaded, Problem>) {
+        let entrance = opening.entrance;
         let outcome = result.map(|Loaded { scene, warnings }| {
             let mut place = Place::new(scene, entrance.viewpoint, self.place.viewport);
             if entrance.spins {
                 place.start_spinning();
             }
-            let left = self.enter(place);
+            let left = self.enter(place, Watch::new(opening.files(), warnings.len()));
             if !entrance.is_first {
                 self.trail.leave(left);
             }
@@ -194,8 +232,10 @@ impl Explorer {
         !self.trail.is_opening() && !matches!(self.outcome, Some(Ok(_)))
     }
 
-    /// Starts the work that makes motion cheap, once for each place. Its picture should come first.
+    /// Starts to watch, and the work that makes motion cheap, once for each place. Its picture
+    /// should come first.
     pub fn prepare(&mut self) {
+        self.watch.arm(&self.errands);
         if !std::mem::replace(&mut self.place.is_prepared, true)
             && let Some(work) = self.place.scene.detail_work()
         {
@@ -215,6 +255,7 @@ impl Explorer {
     pub fn is_busy(&self) -> bool {
         self.settling > 0.0
             || self.trail.is_opening()
+            || self.watch.is_busy()
             || self.held.is_active()
             || self.place.is_busy()
             || self.pointer.is_busy(&self.place)
@@ -262,10 +303,40 @@ impl Explorer {
         }
     }
 
-    /// Returns the place that is left.
-    fn enter(&mut self, place: Place) -> Place {
+    fn tend_tools(&mut self) {
+        self.has_changed |= self.with_tools(Tools::tend);
+    }
+
+    fn with_tools<T>(&mut self, work: impl FnOnce(&mut Tools, &mut Bench) -> T) -> T {
+        let Self { tools, place, look, errands, notice, .. } = self;
+        work(tools, &mut Bench { place, look, errands, notice })
+    }
+
+    fn use_tool(&mut self, action: tools::Action) {
+        self.with_tools(|tools, bench| tools.act(action, bench));
+        // A held key repeats it, and each frame until it stops may be a quick one.
+        self.stir();
+    }
+
+    /// Returns what is left.
+    fn enter(&mut self, place: Place, watch: Watch) -> (Place, Watch) {
         (self.held, self.pointer, self.panes.note) = Default::default();
-        std::mem::replace(&mut self.place, place)
+        self.tools = Tools { keep: std::mem::take(&mut self.tools.keep), ..Tools::default() };
+        self.watch.rest();
+        (std::mem::replace(&mut self.place, place), std::mem::replace(&mut self.watch, watch))
+    }
+
+    /// What a click beside the picture does.
+    fn pane_action(&self, at: Position) -> Option<Action> {
+        let Viewport { cols, rows, .. } = self.place.viewport;
+        if at.y >= rows {
+            let shows_hints = self.notice.is_none() && !self.trail.is_opening();
+            return keymap::clicked(at.x, self.situation(), self.terminal_width)
+                .filter(|_| shows_hints);
+        }
+        let list = self.tools.parts.as_ref().filter(|_| at.x >= cols)?;
+        let row = list.first_shown(rows) + usize::from(at.y.checked_sub(PartList::HEADING)?);
+        Some(Action::Tool(tools::Action::Parts(parts::Action::Click(row))))
     }
 
     fn open(&mut self, address: Option<Address>) {
@@ -287,12 +358,23 @@ impl Explorer {
         );
         self.panes.note &= !matches!(gesture, Gesture::Press(_));
         if self.pointer.handle(gesture, at, &mut self.place) {
-            self.activate();
+            self.click(at);
         }
         self.has_changed |= gesture != Gesture::Move
             || rest != (self.place.selection, self.steering_offset(), self.situation().activity);
         if self.place.camera != camera {
             self.stir();
+        }
+    }
+
+    fn click(&mut self, at: Vec2) {
+        let Shot { scene, view, time } = self.place.shot();
+        let is_on_model =
+            || scene.subject == Subject::Model && scene.pick(&view, time, at, 0.0).is_some();
+        if self.tools.parts.is_none() && (self.tools.crosshair.is_some() || is_on_model()) {
+            self.use_tool(tools::Action::Crosshair(crosshair::Action::Click(at)));
+        } else if let Some(Target::Hotspot(_)) = self.place.selection {
+            self.activate();
         }
     }
 
@@ -325,11 +407,15 @@ impl Explorer {
             self.panes.help = false;
         } else if self.panes.note {
             self.panes.note = false;
+        } else if let Some(action) = self.tools.undoing(&self.place, &self.look)
+            && !self.trail.is_opening()
+        {
+            self.use_tool(action);
         } else if self.place.selection.is_some() && !self.trail.is_opening() {
             self.place.select(None);
-        } else if let Some(mut place) = self.trail.go_back() {
+        } else if let Some((mut place, watch)) = self.trail.go_back() {
             place.select(None);
-            self.enter(place);
+            self.enter(place, watch);
         }
     }
 
@@ -346,6 +432,7 @@ impl Explorer {
                 self.panes.note = false;
             }
             Action::Activate => self.activate(),
+            Action::Tool(action) => self.use_tool(action),
             Action::Reset => place.reset(),
             Action::ShowFrom(view) => place.show_from(view),
             Action::ToggleOrthographic => place.toggle_orthographic(),

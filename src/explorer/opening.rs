@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::errand::{Errand, Errands};
-use crate::load::{Problem, Progress};
+use crate::load::{Problem, Progress, Stamp};
 use crate::motion::Viewpoint;
 use crate::scene::Scene;
 
@@ -37,6 +37,11 @@ impl Opening {
         let progress = Arc::<Progress>::default();
         let followed = Arc::clone(&progress);
         Self { entrance, progress, errand: errands.run(move || followed.follow(load)) }
+    }
+
+    /// Those that it has read or looked for.
+    pub fn files(&self) -> Vec<Stamp> {
+        self.progress.files()
     }
 
     pub fn percent(&self) -> u64 {

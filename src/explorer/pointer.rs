@@ -34,7 +34,7 @@ pub struct Pointer {
 }
 
 impl Pointer {
-    /// Returns whether the gesture was a click on the selected hotspot.
+    /// Returns whether the gesture ended a click.
     pub fn handle(&mut self, gesture: Gesture, at: Vec2, place: &mut Place) -> bool {
         let last = self.at.replace(at).unwrap_or(at);
         match (gesture, self.grip) {
@@ -69,10 +69,7 @@ impl Pointer {
                 if grip == Grip::LeadingRig {
                     place.puppetry.let_go();
                 }
-                return matches!(
-                    (grip, place.selection),
-                    (Grip::Pressed(_), Some(Target::Hotspot(_)))
-                );
+                return matches!(grip, Grip::Pressed(_));
             }
             (Gesture::WheelUp, _) => place.steering.zoom(&mut place.camera, NOTCH),
             (Gesture::WheelDown, _) => place.steering.zoom(&mut place.camera, -NOTCH),

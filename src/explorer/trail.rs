@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::errand::Errands;
 use super::opening::{Entrance, Loaded, Opening};
 use super::place::Place;
+use super::watch::Watch;
 use crate::camera::Camera;
 use crate::load::{Loader, Problem};
 use crate::scene::{Address, Adjustments};
@@ -16,7 +17,7 @@ const LONGEST: usize = 64;
 pub struct Trail {
     /// Applied to each scene that is opened.
     pub adjustments: Adjustments,
-    left_behind: Vec<Place>,
+    left_behind: Vec<(Place, Watch)>,
     pub opening: Option<Opening>,
 }
 
@@ -37,17 +38,17 @@ impl Trail {
     }
 
     /// What was being opened, once it is there.
-    pub fn arrival(&mut self) -> Option<(Entrance, Result<Loaded, Problem>)> {
+    pub fn arrival(&mut self) -> Option<(Opening, Result<Loaded, Problem>)> {
         let result = self.opening.as_ref()?.take(Duration::ZERO)?;
-        Some((self.opening.take()?.entrance, result))
+        Some((self.opening.take()?, result))
     }
 
-    pub fn leave(&mut self, place: Place) {
+    pub fn leave(&mut self, visit: (Place, Watch)) {
         if self.left_behind.len() == LONGEST {
             // The first place stays, so that going back always ends where the user began.
             self.left_behind.remove(1);
         }
-        self.left_behind.push(place);
+        self.left_behind.push(visit);
     }
 
     pub fn can_go_back(&self) -> bool {
@@ -55,7 +56,7 @@ impl Trail {
     }
 
     /// Gives up what is being opened, or else returns the last place.
-    pub fn go_back(&mut self) -> Option<Place> {
+    pub fn go_back(&mut self) -> Option<(Place, Watch)> {
         if self.opening.take().is_some() { None } else { self.left_behind.pop() }
     }
 }

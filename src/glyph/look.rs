@@ -64,7 +64,8 @@ impl Look {
     }
 
     pub fn next_finish(&mut self) {
-        self.finish = after(self.finish, Finish::ALL.into_iter()).unwrap_or_default();
+        let ordinary = Finish::ALL.into_iter().filter(|&finish| finish != Finish::Flaws);
+        self.finish = after(self.finish, ordinary).unwrap_or_default();
     }
 
     pub fn next_colors(&mut self, scene: &Scene) {

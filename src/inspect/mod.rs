@@ -1,4 +1,4 @@
-//! Measures a scene's meshes as they stand at time zero, and finds what keeps them from being solids.
+//! Measures a scene's meshes as they stand at a moment, and finds what keeps them from being solids.
 //!
 //! [`surface`] welds them into one; [`edges`] finds each triangle's neighbours; [`shells`] groups and
 //! winds the triangles; [`cavities`] finds the shells that are hollows in others.
@@ -7,20 +7,24 @@ mod cavities;
 mod edges;
 mod search;
 mod shells;
+mod spots;
 mod surface;
 #[cfg(test)]
 mod tests;
 
-use glam::{DAffine3, DVec3, Vec3};
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
 
 use self::edges::Edges;
 use self::shells::Shells;
+use self::spots::spots;
 use self::surface::Surface;
-use crate::scene::{Content, Mesh, NodeId, Scene};
+use crate::scene::{FlawKind, Flaws, Mesh, NodeId, Scene};
 
 #[derive(Debug)]
 pub struct Inspection {
-    /// How many meshes there are, with each instance counted.
+    /// Those that are shown, which are all that is measured.
     pub parts: usize,
     /// Of clouds.
     pub points: usize,
@@ -33,12 +37,7 @@ pub struct Inspection {
     pub is_watertight: bool,
     /// How many sets of triangles hang together by their edges.
     pub shells: usize,
-    /// The edges of one triangle only, in the world.
-    pub open_edges: Vec<[Vec3; 2]>,
-    /// The edges of more than two triangles, in the world.
-    pub non_manifold_edges: Vec<[Vec3; 2]>,
-    /// The triangles that face into a solid, or against most of an open shell, in the world.
-    pub flipped_faces: Vec<[Vec3; 3]>,
+    pub flaws: Arc<Flaws>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,8 +53,8 @@ struct Part<'a> {
 }
 
 impl Inspection {
-    pub fn of(scene: &Scene) -> Self {
-        let parts = parts(scene);
+    pub fn of(scene: &Scene, time: f64) -> Self {
+        let parts = parts(scene, time);
         let clouds = parts.iter().filter(|part| part.mesh.is_cloud());
         let surface = Surface::weld(&parts);
         let edges = Edges::of(&surface);
@@ -64,25 +63,48 @@ impl Inspection {
 
         let is_watertight =
             !surface.triangles.is_empty() && edges.open.is_empty() && edges.non_manifold.is_empty();
-        let upright = scene.axes.up.upright();
-        let in_world = |vertex: u32| upright * surface.points[vertex as usize].as_vec3();
-        let flipped = shells.flipped().map(|face| surface.triangles[face].map(in_world));
         Self {
-            parts: parts.len(),
+            parts: scene.parts().iter().filter(|part| !part.is_hidden).count(),
             points: clouds.map(|part| part.mesh.positions.len()).sum(),
             extent: Extent::of(parts.iter().flat_map(Part::points)),
             area: surface.area,
             volume: shells.volume().filter(|_| is_watertight),
             is_watertight,
             shells: shells.list.len(),
-            open_edges: edges.open.iter().map(|edge| edge.map(in_world)).collect(),
-            non_manifold_edges: edges.non_manifold.iter().map(|edge| edge.map(in_world)).collect(),
-            flipped_faces: flipped.collect(),
+            flaws: flaws(scene, &surface, &edges, &shells).into(),
         }
     }
 }
 
+fn flaws(scene: &Scene, surface: &Surface, edges: &Edges, shells: &Shells) -> Flaws {
+    let upright = scene.axes.up.upright();
+    let in_world = |vertex: u32| upright * surface.points[vertex as usize].as_vec3();
+    let lines = |edges: &[[u32; 2]]| edges.iter().map(|edge| edge.map(in_world)).collect();
+    let flipped: Vec<[u32; 3]> = shells.flipped().map(|face| surface.triangles[face]).collect();
+    Flaws {
+        open_edges: lines(&edges.open),
+        non_manifold_edges: lines(&edges.non_manifold),
+        flipped_faces: Mesh::new(
+            flipped.as_flattened().iter().copied().map(in_world).collect(),
+            (0..flipped.len() as u32)
+                .map(|face| [0, 1, 2].map(|corner| face * 3 + corner))
+                .collect(),
+        ),
+        spots: [
+            spots(FlawKind::Open, &edges.open, in_world),
+            spots(FlawKind::NonManifold, &edges.non_manifold, in_world),
+            spots(FlawKind::Flipped, &flipped, in_world),
+        ]
+        .concat(),
+    }
+}
+
 impl Extent {
+    /// Without the rest of an inspection, which costs far more.
+    pub fn of_scene(scene: &Scene, time: f64) -> Option<Self> {
+        Self::of(parts(scene, time).iter().flat_map(Part::points))
+    }
+
     fn of(points: impl IntoIterator<Item = DVec3>) -> Option<Self> {
         let extents = points.into_iter().map(|point| Self { min: point, max: point });
         extents.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
@@ -100,15 +122,12 @@ impl Part<'_> {
 }
 
 /// Posed afresh, since turning the scene upright and back would cost precision.
-fn parts(scene: &Scene) -> Vec<Part<'_>> {
+fn parts(scene: &Scene, time: f64) -> Vec<Part<'_>> {
     let mut poses = Vec::<DAffine3>::new();
     for node in &scene.nodes {
         let parent = node.parent.map_or(DAffine3::IDENTITY, |NodeId(index)| poses[index]);
-        poses.push(parent * node.transform_at(0.0).as_daffine3());
+        poses.push(parent * node.transform_at(time).as_daffine3());
     }
-    let parts = scene.objects.iter().filter_map(|object| match &object.content {
-        Content::Mesh { mesh, .. } => Some(Part { mesh, pose: poses[object.node.0] }),
-        _ => None,
-    });
-    parts.collect()
+    let pose = |object: usize| poses[scene.objects[object].node.0];
+    scene.shown_meshes().map(|(object, mesh)| Part { mesh, pose: pose(object) }).collect()
 }

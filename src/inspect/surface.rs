@@ -1,16 +1,12 @@
 //! All of a scene's triangles, over vertices that are shared wherever they coincide.
 
-use std::iter;
-
-use glam::{DVec3, IVec3};
-use rustc_hash::FxHashMap;
+use glam::DVec3;
 
 use super::{Extent, Part};
+use crate::scene::Welder;
 
 /// Vertices closer than this share of the longest side are one. It is a few steps of an `f32`.
 const TOLERANCE: f64 = 5e-7;
-/// In tolerances: wide enough that most vertices need look in their own cell only.
-const CELL_WIDTH: f64 = 16.0;
 
 #[derive(Default)]
 pub struct Surface {
@@ -22,21 +18,12 @@ pub struct Surface {
     pub area: f64,
 }
 
-struct Welder {
-    tolerance: f64,
-    corner: DVec3,
-    points: Vec<DVec3>,
-    /// A cell's points form a chain, from the latest to the earliest.
-    latest: FxHashMap<IVec3, u32>,
-    earlier: Vec<Option<u32>>,
-}
-
 impl Surface {
     pub fn weld(parts: &[Part]) -> Self {
         let solids = || parts.iter().filter(|part| !part.mesh.is_cloud());
         let mut surface = Self::default();
         let Some(extent) = Extent::of(solids().flat_map(Part::points)) else { return surface };
-        let mut welder = Welder::new(extent);
+        let mut welder = Welder::new(extent.min, extent.max, TOLERANCE);
         for (part, number) in solids().zip(0..) {
             let vertices: Vec<u32> = part.points().map(|point| welder.vertex(point)).collect();
             let is_mirrored = part.pose.matrix3.determinant() < 0.0;
@@ -67,51 +54,5 @@ impl Surface {
     pub fn ends(&self, side: u32) -> [u32; 2] {
         let (triangle, corner) = (self.triangles[side as usize / 3], side as usize % 3);
         [triangle[corner], triangle[(corner + 1) % 3]]
-    }
-}
-
-impl Welder {
-    fn new(Extent { min, max }: Extent) -> Self {
-        let tolerance = ((max - min).max_element() * TOLERANCE).max(f64::MIN_POSITIVE);
-        // Flat sides at round coordinates then lie in the middle of their cells.
-        let corner = min - tolerance * CELL_WIDTH / 2.0;
-        Self {
-            tolerance,
-            corner,
-            points: Vec::new(),
-            latest: FxHashMap::default(),
-            earlier: Vec::new(),
-        }
-    }
-
-    fn vertex(&mut self, point: DVec3) -> u32 {
-        self.find(point).unwrap_or_else(|| {
-            let vertex = self.points.len() as u32;
-            self.points.push(point);
-            self.earlier.push(self.latest.insert(self.cell(point), vertex));
-            vertex
-        })
-    }
-
-    fn find(&self, point: DVec3) -> Option<u32> {
-        let (low, high) = (self.cell(point - self.tolerance), self.cell(point + self.tolerance));
-        let is_near =
-            |&vertex: &u32| self.points[vertex as usize].abs_diff_eq(point, self.tolerance);
-        for x in low.x..=high.x {
-            for y in low.y..=high.y {
-                for z in low.z..=high.z {
-                    let latest = self.latest.get(&IVec3::new(x, y, z)).copied();
-                    let mut chain = iter::successors(latest, |&it| self.earlier[it as usize]);
-                    if let Some(vertex) = chain.find(is_near) {
-                        return Some(vertex);
-                    }
-                }
-            }
-        }
-        None
-    }
-
-    fn cell(&self, point: DVec3) -> IVec3 {
-        ((point - self.corner) / (self.tolerance * CELL_WIDTH)).as_ivec3()
     }
 }

@@ -26,7 +26,7 @@ fn inspect(parts: &[(&[[Vec3; 3]], Affine3A)]) -> Inspection {
         let content = Content::Mesh { mesh, material: Material::default() };
         scene.add("", Node { transform, ..Node::default() }, content);
     }
-    Inspection::of(&scene)
+    Inspection::of(&scene, 0.0)
 }
 
 fn alone(triangles: &[[Vec3; 3]]) -> Inspection {
@@ -36,7 +36,7 @@ fn alone(triangles: &[[Vec3; 3]]) -> Inspection {
 /// Volume to three decimals, shells, and flipped faces.
 fn summary(inspection: Inspection) -> (Option<f64>, usize, usize) {
     let volume = inspection.volume.map(|volume| (volume * 1e3).round() / 1e3);
-    (volume, inspection.shells, inspection.flipped_faces.len())
+    (volume, inspection.shells, inspection.flaws.flipped_faces.triangles.len())
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn rounding_is_welded_but_a_crack_is_not() {
     for (gap, open_edges) in [(1e-9, 0), (4e-7, 0), (1e-4, 4)] {
         let mut cube = cube(0.0, 2.0);
         cube[0][0].x += gap;
-        assert_eq!(alone(&cube).open_edges.len(), open_edges, "{gap}");
+        assert_eq!(alone(&cube).flaws.open_edges.len(), open_edges, "{gap}");
     }
 }
 
@@ -62,10 +62,10 @@ fn a_missing_lid_leaves_its_rim_open_at_the_top_of_the_world() {
     cube.drain(2..4);
     let inspection = alone(&cube);
     assert_eq!(
-        (inspection.volume, inspection.is_watertight, inspection.open_edges.len()),
+        (inspection.volume, inspection.is_watertight, inspection.flaws.open_edges.len()),
         (None, false, 4)
     );
-    assert!(inspection.open_edges.concat().iter().all(|end| (end.y - 2.0).abs() < 1e-5));
+    assert!(inspection.flaws.open_edges.concat().iter().all(|end| (end.y - 2.0).abs() < 1e-5));
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn parts_may_touch_but_one_mesh_may_not_branch() {
     );
     let finned = alone(&[&cube[..], &[[Vec3::ZERO, Vec3::X, Vec3::NEG_ONE]]].concat());
     assert_eq!(
-        (finned.non_manifold_edges.len(), finned.open_edges.len(), finned.volume),
+        (finned.flaws.non_manifold_edges.len(), finned.flaws.open_edges.len(), finned.volume),
         (1, 2, None)
     );
 }

@@ -19,6 +19,7 @@ mod progress;
 mod reference;
 mod scene_file;
 mod source;
+mod stamp;
 mod stl;
 #[cfg(test)]
 mod testing;
@@ -32,6 +33,7 @@ use std::path::Path;
 pub use error::Problem;
 pub use progress::Progress;
 pub use source::Source;
+pub use stamp::Stamp;
 
 use crate::camera::Camera;
 use crate::scene::{Address, Encoding, Scene, Subject};
@@ -109,15 +111,28 @@ impl Loader {
             scene.smooth();
         }
         scene.prepare_clouds();
+        scene.address = source.address();
         Ok(scene)
     }
 
     /// What a hotspot or a card leads to, for one who was looking through `from`.
     pub fn follow(&mut self, address: Address, from: Camera) -> Result<Scene, Problem> {
         match address {
-            Address::Stop(stop) => tour::visit(&stop, from, self),
+            Address::Stop(stop) => Ok(Scene {
+                address: Some(Address::Stop(stop.clone())),
+                ..tour::visit(&stop, from, self)?
+            }),
             file => self.load(&file.into()),
         }
+    }
+
+    /// A scene as its files are now.
+    pub fn reload(&mut self, address: Address) -> Result<Scene, Problem> {
+        let address = match address {
+            Address::Stop(stop) => Address::Stop(tour::reread(&stop)?.into()),
+            file => file,
+        };
+        self.follow(address, Camera::default())
     }
 
     fn warn(&mut self, warning: Problem) {

@@ -1,9 +1,13 @@
-//! How far a load has come, and a way to stop it.
+//! How far a load has come, which files it has asked for, and a way to stop it.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::io::{self, Read};
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use super::Stamp;
 
 /// Shared between the thread that loads and the one that waits.
 #[derive(Debug, Default)]
@@ -12,6 +16,7 @@ pub struct Progress {
     length: AtomicU64,
     read: AtomicU64,
     is_cancelled: AtomicBool,
+    files: Mutex<BTreeMap<PathBuf, Stamp>>,
 }
 
 thread_local! {
@@ -26,6 +31,19 @@ impl Progress {
         let result = load();
         CURRENT.set(outer);
         result
+    }
+
+    /// Tells the load on this thread that it is about to open a file.
+    pub(super) fn note(path: &Path) {
+        CURRENT.with_borrow(|progress| {
+            if let Some(Ok(mut files)) = progress.as_ref().map(|it| it.files.lock()) {
+                files.entry(path.to_owned()).or_insert_with(|| Stamp::of(path));
+            }
+        });
+    }
+
+    pub fn files(&self) -> Vec<Stamp> {
+        self.files.lock().map(|files| files.values().cloned().collect()).unwrap_or_default()
     }
 
     pub fn percent(&self) -> u64 {

@@ -14,7 +14,7 @@ use super::Problem;
 use super::reference::{Store, resolve};
 use crate::text::printable;
 
-use super::progress::Followed;
+use super::progress::{Followed, Progress};
 use crate::scene::Address;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
@@ -76,6 +76,15 @@ impl Source {
                 Ok(Address::BuiltIn(path))
             }
             (opened, _, sibling) => opened.map(|()| Address::Disk(sibling.path().to_owned())),
+        }
+    }
+
+    /// Where it can be read again.
+    pub fn address(&self) -> Option<Address> {
+        match self {
+            Self::Disk(path) => Some(Address::Disk(path.clone())),
+            Self::BuiltIn(path) => Some(Address::BuiltIn(path.clone())),
+            Self::Memory { .. } => None,
         }
     }
 
@@ -178,6 +187,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 fn open_regular(path: &Path) -> io::Result<(Box<dyn Read + Send>, u64)> {
+    Progress::note(path);
     // Asked before opening, because opening a named pipe can block for ever.
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {

@@ -7,16 +7,32 @@ use glam::{Affine3A, Mat3A, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use super::raster::Sides;
 use super::samples::Grid;
 use super::{Settings, Shot};
-use crate::scene::{Bounds, Content, Material, Mesh, Piece, Scene, Transparency};
+use crate::camera::Projection;
+use crate::color::Rgb;
+use crate::scene::{Bounds, Content, FlawKind, Material, Mesh, Piece, Scene, Transparency};
 
 /// How far, in columns, a coarser piece may stray from what it stands for.
 const TOLERANCE: f32 = 0.33;
 
+pub const CAP_COLOR: Rgb = Rgb::hex(0xff8a3d);
+static CAP: Material = Material::glowing(CAP_COLOR);
+static FLIPPED: Material = Material::glowing(FlawKind::Flipped.color());
+
+/// Whose mesh is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    /// An index into the scene's objects.
+    Object(usize),
+    /// The section, which has its cap.
+    Section,
+    /// The flaws, which have their flipped faces.
+    Flaws,
+}
+
 /// One mesh, or one piece of its detail, to draw in this frame.
 #[derive(Clone, Debug)]
 pub struct Draw {
-    /// An index into the scene's objects.
-    pub object: usize,
+    pub owner: Owner,
     piece: Option<usize>,
     /// Of its triangles or points.
     pub ids: Range<u32>,
@@ -29,15 +45,35 @@ pub struct Draw {
 
 impl Draw {
     pub fn surface<'a>(&self, scene: &'a Scene) -> (&'a Mesh, &'a Material) {
-        let Content::Mesh { mesh, material } = &scene.objects[self.object].content else {
-            unreachable!("only meshes are listed as draws")
-        };
+        let (mesh, material) = self.owner.surface(scene).expect("only meshes are listed as draws");
         (
             self.piece
                 .zip(mesh.detail.get())
                 .map_or(mesh, |(piece, detail)| &detail.pieces[piece].mesh),
             material,
         )
+    }
+}
+
+impl Owner {
+    fn surface(self, scene: &Scene) -> Option<(&Mesh, &Material)> {
+        match self {
+            Self::Object(index) => match &scene.objects[index].content {
+                Content::Mesh { mesh, material } => Some((mesh, material)),
+                _ => None,
+            },
+            Self::Section => Some((&scene.section.as_ref()?.cap, &CAP)),
+            Self::Flaws => Some((&scene.flaws.as_ref()?.flipped_faces, &FLIPPED)),
+        }
+    }
+
+    /// By how many columns' widths it is drawn nearer, so that it covers a surface which it lies in.
+    fn lift(self) -> f32 {
+        match self {
+            Self::Object(_) => 0.0,
+            Self::Section => 0.05,
+            Self::Flaws => TOLERANCE,
+        }
     }
 }
 
@@ -57,17 +93,27 @@ pub fn list_draws(
         Affine3A::from_mat3(Mat3A::from_quat(view.camera.orientation().inverse()).into());
 
     draws.clear();
-    for (object, it) in shot.scene.objects.iter().enumerate() {
-        let Content::Mesh { mesh, material } = &it.content else { continue };
-        let from_eye = Affine3A::from_translation(-view.eye) * poses[it.node.0];
+    let scene = shot.scene;
+    let objects = scene
+        .shown_meshes()
+        .map(|(index, _)| (Owner::Object(index), poses[scene.objects[index].node.0]));
+    let aids = settings.flaws(scene).map(|_| Owner::Flaws).into_iter().chain([Owner::Section]);
+    for (owner, pose) in objects.chain(aids.map(|owner| (owner, Affine3A::IDENTITY))) {
+        let Some((mesh, material)) = owner.surface(scene) else { continue };
+        let from_eye = Affine3A::from_translation(-view.eye) * pose;
+        let (share, mut lift) = (owner.lift() / view.focal.x, Mat4::IDENTITY);
+        match view.camera.projection {
+            Projection::Perspective => lift.z_axis.z += share,
+            Projection::Orthographic => lift.w_axis.z += share * view.divisor(0.0),
+        }
         let Mat3A { x_axis, y_axis, z_axis } = from_eye.matrix3;
         let mut lister = Lister {
             whole: Draw {
-                object,
+                owner,
                 piece: None,
                 ids: 0..0,
                 sides: Sides::Both,
-                to_samples: to_samples * from_eye,
+                to_samples: lift * to_samples * from_eye,
                 to_camera: to_camera * from_eye,
             },
             size: Vec2::new(grid.width as f32, grid.height as f32),
@@ -82,6 +128,7 @@ pub fn list_draws(
                     lister.nearest(mesh.bounds).is_some_and(|nearest| nearest > view.near);
                 if detail.faces_outwards
                     && is_seen_from_outside
+                    && scene.section.is_none()
                     && material.transparency == Transparency::None
                 {
                     lister.whole.sides = if from_eye.matrix3.determinant() > 0.0 {

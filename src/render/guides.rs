@@ -9,7 +9,7 @@ use super::raster::{Batch, Rasterizer};
 use super::samples::{Density, Grid, Visibility};
 use super::{Settings, Shot, Strokes, stroke};
 use crate::color::Rgb;
-use crate::scene::{Axis, Bounds, Content, Plinth, Scene, Subject};
+use crate::scene::{Axis, Bounds, Plinth, Scene, Subject};
 
 const AXIS_COLORS: [Rgb; 3] = [Rgb::hex(0xd75f5f), Rgb::hex(0x5faf5f), Rgb::hex(0x5f87d7)];
 const FAINT: Rgb = Rgb::hex(0x767676);
@@ -38,11 +38,8 @@ fn shadowed_plinth(scene: &Scene) -> Plinth {
         ) * Affine3A::from_translation(-vec3(plinth.centre.x, plinth.height, plinth.centre.y));
     let mut poses = Vec::new();
     scene.pose(0.0, &mut poses);
-    let batches = scene.objects.iter().filter_map(|object| match &object.content {
-        Content::Mesh { mesh, .. } => {
-            Some(Batch::of(mesh, 1, from_below * poses[object.node.0], 0.0))
-        }
-        _ => None,
+    let batches = scene.shown_meshes().map(|(object, mesh)| {
+        Batch::of(mesh, 1, from_below * poses[scene.objects[object].node.0], 0.0)
     });
     let mut visibility = Visibility::default();
     let grid = Grid::new(SIDE as u16, SIDE as u16, Density::new(1, 1));

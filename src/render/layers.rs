@@ -1,5 +1,6 @@
 //! Surfaces that can be seen through, peeled from the front and blended from the back.
 
+use super::knife::Knife;
 use super::raster::{Batch, Rasterizer};
 use super::samples::{Samples, Visibility};
 use super::shade::Shader;
@@ -18,6 +19,7 @@ impl Layers {
         &mut self,
         batches: impl Iterator<Item = Batch<'a>> + Clone,
         rasterizer: &mut Rasterizer,
+        knife: &Knife,
         shader: &Shader,
         samples: &mut Samples,
     ) -> usize {
@@ -32,9 +34,10 @@ impl Layers {
             rasterizer.draw(
                 batches.clone(),
                 samples.grid,
-                peeled.last().map(|last| &last.nearness[..]),
+                peeled.last().map(|last| &last.nearness[..]).or(knife.front()),
                 layer,
             );
+            knife.trim(layer);
             if layer.ids.iter().all(|&id| id == 0) {
                 break;
             }

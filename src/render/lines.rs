@@ -10,17 +10,39 @@ use crate::color::Rgb;
 /// A line is drawn this share of its depth nearer, so that a surface it lies on does not hide it.
 const LIFT: f32 = 0.01;
 
+/// Where a line lies among the surfaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    Own,
+    /// It shows through them all.
+    Foremost,
+}
+
 /// Returns whether any of it lies in the picture.
 pub fn draw_line(
     shot: &Shot,
     strokes: Strokes,
     pen: &mut Pen,
+    ends: [Vec3; 2],
+    color: Rgb,
+) -> bool {
+    draw_line_at(shot, strokes, pen, ends, color, Depth::Own)
+}
+
+pub fn draw_line_at(
+    shot: &Shot,
+    strokes: Strokes,
+    pen: &mut Pen,
     [from, to]: [Vec3; 2],
     color: Rgb,
+    depth: Depth,
 ) -> bool {
     let Some([from, to]) = visible_part(shot, from, to) else { return false };
     let inked = |along: f32| {
         let nearness = from.z + (to.z - from.z) * along;
+        if depth == Depth::Foremost {
+            return Some((color, f32::MAX));
+        }
         shot.fogged(color, shot.view.depth(nearness))
             .map(|color| (color, nearness + nearness.abs() * LIFT))
     };

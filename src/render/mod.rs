@@ -7,10 +7,12 @@ mod art;
 mod cards;
 mod cull;
 mod figures;
+mod findings;
 mod floor;
 mod ground;
 mod guides;
 mod hotspots;
+mod knife;
 mod layers;
 mod lines;
 mod marks;
@@ -29,8 +31,9 @@ pub use samples::{Density, Samples};
 
 use crate::camera::View;
 use crate::color::Rgb;
-use crate::scene::{Scene, Transparency};
-use cull::Draw;
+use crate::scene::{Flaws, Scene, Transparency};
+use cull::{Draw, Owner};
+use knife::Knife;
 use layers::Layers;
 use marks::Pen;
 use raster::{Batch, Rasterizer};
@@ -78,6 +81,11 @@ impl Settings {
     fn is_on_light(&self) -> bool {
         self.background.is_light()
     }
+
+    /// Those that are to be shown.
+    fn flaws<'a>(&self, scene: &'a Scene) -> Option<&'a Flaws> {
+        scene.flaws.as_deref().filter(|_| self.finish == Finish::Flaws)
+    }
 }
 
 /// What a mesh's surface shows.
@@ -89,13 +97,15 @@ pub enum Finish {
     Wireframe,
     /// The way it faces, with the file's x, y and z as red, green and blue.
     Normals,
+    /// Dim, under its open and non-manifold edges and flipped faces.
+    Flaws,
 }
 
 impl Finish {
-    pub const ALL: [Self; 3] = [Self::Shaded, Self::Wireframe, Self::Normals];
+    pub const ALL: [Self; 4] = [Self::Shaded, Self::Wireframe, Self::Normals, Self::Flaws];
 
     pub fn name(self) -> &'static str {
-        ["shaded", "wireframe", "normals"][self as usize]
+        ["shaded", "wireframe", "normals", "flaws"][self as usize]
     }
 }
 
@@ -154,6 +164,16 @@ pub struct Renderer {
     rasterizer: Rasterizer,
     lighting: Lighting,
     layers: Layers,
+    knife: Knife,
+}
+
+/// The draws that are rasterized together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Group {
+    Opaque,
+    /// A section's face, which is not cut as the rest is.
+    Cap,
+    Translucent,
 }
 
 impl Renderer {
@@ -173,38 +193,44 @@ impl Renderer {
         finished(Stage::Cull);
 
         let focal = shot.view.focal * settings.density.as_vec2();
-        let batches = |are_translucent: bool| {
+        let batches = |wanted: Group| {
             self.draws.iter().filter_map(move |draw| {
                 let (mesh, material) = draw.surface(shot.scene);
                 let is_translucent = material.transparency != Transparency::None
                     && settings.finish == Finish::Shaded
                     && !mesh.is_cloud();
+                let group = match draw.owner {
+                    Owner::Section => Group::Cap,
+                    _ if is_translucent => Group::Translucent,
+                    _ => Group::Opaque,
+                };
                 let point_radius =
                     focal * mesh.point_spacing * draw.to_camera.x_axis.length() * 0.75;
                 let batch = Batch::of(mesh, draw.ids.start, draw.to_samples, shot.view.near);
-                (is_translucent == are_translucent).then_some(Batch {
-                    point_radius,
-                    sides: draw.sides,
-                    ..batch
-                })
+                (group == wanted).then_some(Batch { point_radius, sides: draw.sides, ..batch })
             })
         };
-        counts.objects = self.draws.chunk_by(|one, next| one.object == next.object).count();
+        let owners = self.draws.chunk_by(|one, next| one.owner == next.owner);
+        counts.objects = owners.filter(|draws| matches!(draws[0].owner, Owner::Object(_))).count();
+        let (opaque, translucent) = (batches(Group::Opaque), batches(Group::Translucent));
         counts.triangles =
-            batches(false).chain(batches(true)).map(|batch| batch.triangles.len()).sum();
-        counts.points = batches(false)
-            .filter(|batch| batch.triangles.is_empty())
-            .map(|batch| batch.positions.len())
-            .sum();
-        samples.visibility.clear(samples.grid);
-        counts.filled =
-            self.rasterizer.draw(batches(false), samples.grid, None, &mut samples.visibility);
+            opaque.clone().chain(translucent.clone()).map(|batch| batch.triangles.len()).sum();
+        let clouds = opaque.clone().filter(|batch| batch.triangles.is_empty());
+        counts.points = clouds.map(|batch| batch.positions.len()).sum();
+
+        let Samples { grid, visibility, .. } = samples;
+        visibility.clear(*grid);
+        self.knife.set_up(shot, *grid);
+        counts.filled = self.rasterizer.draw(opaque, *grid, self.knife.front(), visibility);
+        self.knife.trim(visibility);
+        self.rasterizer.draw(batches(Group::Cap), *grid, None, visibility);
         finished(Stage::Rasterize);
 
         self.lighting.set_up(shot, settings);
         let shader = Shader::new(shot, settings, &self.draws, &self.lighting, samples.grid);
         counts.shaded = shader.shade(samples);
-        counts.shaded += self.layers.blend(batches(true), &mut self.rasterizer, &shader, samples);
+        counts.shaded +=
+            self.layers.blend(translucent, &mut self.rasterizer, &self.knife, &shader, samples);
         finished(Stage::Shade);
 
         marks.clear(shot.view.viewport.cols, shot.view.viewport.rows);

@@ -39,7 +39,13 @@ pub enum Shading {
 }
 
 impl Material {
-    pub fn colored(color: Rgb) -> Self {
+    pub const fn glowing(color: Rgb) -> Self {
+        let mut material = Self::colored(color);
+        material.shading = Shading::Glow;
+        material
+    }
+
+    pub const fn colored(color: Rgb) -> Self {
         Self {
             color,
             texture: None,

@@ -8,20 +8,25 @@ mod cloud;
 mod deformation;
 mod detail;
 mod environment;
+mod flaws;
 mod hotspot;
 mod keyframes;
 mod material;
 mod mesh;
 mod node;
 mod panorama;
+mod parts;
 mod photo;
+mod pick;
 mod plinth;
 pub mod rig;
 mod search;
+mod section;
 mod shapes;
 mod smooth;
 mod start;
 mod texture;
+mod welder;
 
 use std::sync::{Arc, OnceLock};
 
@@ -34,18 +39,23 @@ pub use carousel::*;
 pub use deformation::{Deformation, Deformations, Influence, Joint, Pliancy, Shift};
 pub use detail::{Detail, Piece};
 pub use environment::{Fog, Ground, GroundPattern, Light, Sky};
+pub use flaws::{FlawKind, Flaws, Spot};
 pub use hotspot::{Address, Aim, Anchor, Hotspot, Stop};
 pub use keyframes::{Interpolation, Keyed, Keyframes, Period, Track};
 pub use material::{Material, Shading, Transparency};
 pub use mesh::Mesh;
 pub use node::{Motion, Node, NodeId};
 pub use panorama::{Panorama, Wrapping};
+pub use parts::Part;
 pub use photo::{Canvas, Field, Level, Mipmaps, Photo};
+pub use pick::Hit;
 pub use plinth::Plinth;
 pub use search::Patch;
+pub use section::{Plane, Section};
 pub use shapes::Shape;
 pub use start::{Controls, GlyphSet, Mode, Start};
 pub use texture::{Texture, Wrap};
+pub use welder::Welder;
 
 use crate::color::Rgb;
 
@@ -83,6 +93,15 @@ pub struct Scene {
     pub carousel: Option<Carousel>,
     /// Of a model; worked out when it is first drawn.
     pub plinth: OnceLock<Plinth>,
+    pub section: Option<Section>,
+    /// Once it has been inspected.
+    pub flaws: Option<Arc<Flaws>>,
+    /// The name of a part that stands out from the others.
+    pub highlight: Option<Arc<str>>,
+    /// Where it can be read again.
+    pub address: Option<Address>,
+    /// Those that were made to it.
+    pub adjustments: Adjustments,
 }
 
 /// Something to draw, and the node that places it.
@@ -145,10 +164,13 @@ pub struct Adjustments {
     pub wrapping: Option<Wrapping>,
     /// Of art files.
     pub encoding: Option<Encoding>,
+    pub section: Option<Plane>,
 }
 
 impl Scene {
-    pub fn adjust(&mut self, Adjustments { up, wrapping, encoding }: Adjustments) {
+    pub fn adjust(&mut self, adjustments: Adjustments) {
+        self.adjustments = adjustments;
+        let Adjustments { up, wrapping, encoding, section } = adjustments;
         if let (Subject::Model, Some(up)) = (self.subject, up) {
             (self.axes.up, self.plinth) = (up, OnceLock::new());
         }
@@ -161,7 +183,9 @@ impl Scene {
         if let Some(carousel) = &mut self.carousel {
             carousel.encoding = encoding;
         }
+        self.cut(section, 0.0);
     }
+
     /// An empty model whose file has these axes.
     pub fn model(axes: Axes) -> Self {
         Self { subject: Subject::Model, start: Start::model(), axes, ..Self::default() }

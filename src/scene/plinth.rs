@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::{Axes, Bounds};
+use crate::number::round_step;
 
 #[derive(Clone, Debug)]
 pub struct Plinth {
@@ -27,13 +28,7 @@ impl Plinth {
         let radius = Some((size.xz().length() * 0.8).max(size.y * 0.5))
             .filter(|&radius| radius > 0.0)
             .unwrap_or(1.0);
-        let rough = f64::from(radius) / 6.0;
-        let power = 10_f64.powf(rough.log10().floor());
-        let spacing = [1.0, 2.0, 5.0]
-            .map(|step| step * power)
-            .into_iter()
-            .find(|&step| step * 1.5 > rough)
-            .unwrap_or(10.0 * power);
+        let spacing = round_step(f64::from(radius) / 6.0);
         let crossing =
             axes.to_world((axes.to_file(bounds.centre()) / spacing).round() * spacing).xz();
         // Rounded through decimal, so that it prints as it reads.

@@ -51,7 +51,17 @@ impl Scene {
         patches
     }
 
-    fn shown_meshes(&self) -> impl Iterator<Item = (usize, &Arc<Mesh>)> {
+    /// A box around the meshes that are shown at `time`, found without visiting their points.
+    pub fn rough_bounds(&self, time: f64) -> Bounds {
+        let mut poses = Vec::new();
+        self.pose(time, &mut poses);
+        let meshes = self.shown_meshes().filter(|(_, mesh)| !mesh.bounds.is_empty());
+        let boxes = meshes
+            .map(|(object, mesh)| mesh.bounds.transformed(poses[self.objects[object].node.0]));
+        Bounds::of(boxes.flat_map(|bounds| [bounds.min, bounds.max]))
+    }
+
+    pub fn shown_meshes(&self) -> impl Iterator<Item = (usize, &Arc<Mesh>)> {
         self.objects.iter().enumerate().filter_map(|(index, object)| match &object.content {
             Content::Mesh { mesh, .. } if !object.is_hidden => Some((index, mesh)),
             _ => None,

@@ -20,12 +20,17 @@ impl Widget for Help<'_> {
         let Self { explorer, theme } = self;
         let situation = explorer.situation();
         let mouse: &[_] = match situation.activity {
-            Activity::Moving(Mode::Orbit) => {
-                &[("drag", "orbit"), ("right drag", "pan"), ("wheel", "zoom")]
-            }
+            Activity::Moving(Mode::Orbit) => &[
+                ("drag", "orbit"),
+                ("right drag", "pan"),
+                ("wheel", "zoom"),
+                ("click", "pick, measure"),
+            ],
             Activity::Moving(_) => {
                 &[("drag", "look around"), ("press and hold", "steer"), ("wheel", "zoom")]
             }
+            Activity::Aiming => &[("click", "mark"), ("drag", "turn"), ("wheel", "zoom")],
+            Activity::Listing => &[("click", "choose, hide, show")],
             Activity::Browsing => &[("click", "choose, open")],
             Activity::Holding => &[("drag", "lead a point")],
         };

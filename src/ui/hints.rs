@@ -6,10 +6,8 @@ use ratatui::widgets::{Clear, Widget};
 
 use super::theme::Theme;
 use super::writer::Writer;
-use crate::explorer::{Explorer, keymap};
-
-/// These are shown however little room there is.
-const ESSENTIAL: [(&str, &str); 2] = [("?", "help"), ("q", "quit")];
+use crate::explorer::Explorer;
+use crate::explorer::keymap::{self, Hint};
 
 pub struct Hints<'a> {
     pub explorer: &'a Explorer,
@@ -42,12 +40,7 @@ impl Widget for Hints<'_> {
             writer.put(theme.warning, format_args!(" {notice}"));
             return;
         }
-        let width = |(keys, purpose): (&str, &str)| keys.len() + purpose.len() + 3;
-        let mut room = usize::from(area.width).saturating_sub(ESSENTIAL.map(width).iter().sum());
-        let hints = keymap::bindings(explorer.situation()).filter_map(|binding| binding.hint);
-        let fitting = hints
-            .take_while(|&hint| room.checked_sub(width(hint)).map(|left| room = left).is_some());
-        for (keys, purpose) in fitting.chain(ESSENTIAL) {
+        for (_, Hint { keys, purpose, .. }) in keymap::hints(explorer.situation(), area.width) {
             writer
                 .put(theme.accent, format_args!(" {keys} "))
                 .put(theme.faint, format_args!("{purpose} "));

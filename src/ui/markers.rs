@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
-use ratatui::style::{Color, Style};
+
 use ratatui::widgets::{Block, Clear, Widget};
 use unicode_width::UnicodeWidthStr;
 
@@ -23,7 +23,7 @@ impl Widget for Markers<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let Self { explorer, theme } = self;
         let (place, shot) = (&explorer.place, explorer.place.shot());
-        let bright = Style::new().fg(Color::Reset).bg(Color::Reset).patch(theme.accent).reversed();
+        let bright = theme.over_picture().reversed();
         let mut write = |at: Vec2, text: &dyn std::fmt::Display| {
             if at.cmpge(Vec2::ZERO).all() && at.cmplt(place.viewport.size()).all() {
                 let line = Rect::new(area.x + at.x as u16, area.y + at.y as u16, area.width, 1);

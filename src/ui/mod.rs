@@ -4,8 +4,10 @@ mod help;
 mod hints;
 mod map;
 mod markers;
+mod parts;
 mod sidebar;
 mod theme;
+mod tools;
 mod writer;
 
 use std::time::Duration;
@@ -100,6 +102,7 @@ impl Screen {
             map: &mut self.map,
         }
         .render(layout.sidebar, buffer);
+        tools::draw(explorer, theme, layout.picture, buffer);
         Hints { explorer, theme }.render(layout.hints, buffer);
         if explorer.panes().help {
             Help { explorer, theme }.render(layout.picture.union(layout.sidebar), buffer);

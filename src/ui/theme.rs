@@ -46,6 +46,11 @@ impl Theme {
         }
     }
 
+    /// The accent, on the terminal's own background.
+    pub fn over_picture(&self) -> Style {
+        Style::new().fg(Color::Reset).bg(Color::Reset).patch(self.accent)
+    }
+
     /// The first where the terminal can show it.
     pub fn either<T>(&self, unicode: T, ascii: T) -> T {
         if self.is_ascii { ascii } else { unicode }

@@ -35,6 +35,11 @@ pub fn load(source: &Source, loader: &mut Loader) -> Result<Scene, Problem> {
     visit(&start, Camera::default(), loader)
 }
 
+pub fn reread(stop: &Stop) -> Result<Stop, Problem> {
+    let text = decode(&Source::Disk(stop.file.clone()).read(MAX_BYTES)?).into();
+    Ok(Stop { text, ..stop.clone() })
+}
+
 /// The scene that `stop` names, for one who comes looking through `from`.
 pub fn visit(stop: &Stop, from: Camera, loader: &mut Loader) -> Result<Scene, Problem> {
     let source = Source::Disk(stop.file.clone());

@@ -96,6 +96,9 @@ impl<S: Simd> Reach<S> {
 
 #[inline(always)]
 fn plot(target: &mut Target, index: usize, (nearness, id): (f32, u32)) {
+    if target.peeled.is_some_and(|peeled| nearness >= peeled[index]) {
+        return;
+    }
     let (old, old_id) = (&mut target.nearness[index], &mut target.ids[index]);
     *old_id = select_unpredictable(nearness > *old, id, *old_id);
     *old = if nearness > *old { nearness } else { *old };

@@ -6,13 +6,16 @@ use glam::{Mat3A, Mat4, Vec2, Vec3A, Vec4, vec2};
 use super::lanes::{Lanes3, choose, columns, splat};
 use crate::camera::Projection;
 use crate::color::Rgb;
-use crate::render::cull::Draw;
+use crate::render::cull::{Draw, Owner};
 use crate::render::samples::{Grid, LANES};
 use crate::render::{Finish, Settings, Shot};
 use crate::scene::{Material, Mesh, Shading, Texture, Transparency};
 
 /// How many triangles' gradients are remembered; more than one row of samples usually crosses.
 const REMEMBERED: usize = 256;
+const HIGHLIGHT: Rgb = Rgb::hex(0x40e0e0);
+/// Of a surface under its flaws, on a dark background and on a light one.
+const DIM: [Rgb; 2] = [Rgb::hex(0x808080), Rgb::hex(0xf0f0f0)];
 
 /// A sample that is ready to be lit.
 struct Surface {
@@ -87,7 +90,7 @@ struct Part<'a> {
     material: &'a Material,
     albedo: Vec4,
     normal_to_camera: Mat3A,
-    /// Whether the material's own colour is all there is to it.
+    /// Whether that one colour is all there is to it.
     is_plain: bool,
 }
 
@@ -183,7 +186,7 @@ impl<'a> Surfaces<'a> {
         }
         let weights = weights / weights.element_sum();
         match self.settings.finish {
-            Finish::Shaded => {
+            Finish::Shaded | Finish::Flaws => {
                 surface.albedo = part.albedo_at(triangle, weights, ray, self.ray_step)
             }
             Finish::Wireframe => {
@@ -213,16 +216,25 @@ impl<'a> Part<'a> {
         let Mat3A { x_axis, y_axis, z_axis } = draw.to_camera.matrix3;
         let size = x_axis.abs().max(y_axis.abs()).max(z_axis.abs()).max_element();
         let [x, y, z] = [x_axis, y_axis, z_axis].map(|axis| axis / size);
+        let is_highlighted =
+            |object: usize| shot.scene.highlight.as_ref() == Some(&shot.scene.objects[object].name);
+        let paint = match draw.owner {
+            Owner::Section | Owner::Flaws => Some(material.color),
+            Owner::Object(object) if is_highlighted(object) => Some(HIGHLIGHT),
+            Owner::Object(_) => (settings.finish == Finish::Flaws)
+                .then_some(DIM[usize::from(settings.is_on_light())]),
+        };
         Self {
             draw,
             mesh,
             material,
-            albedo: material.color.linear().extend(material.opacity),
+            albedo: paint.unwrap_or(material.color).linear().extend(material.opacity),
             normal_to_camera: Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)),
-            is_plain: settings.finish == Finish::Shaded
-                && mesh.colors.is_empty()
-                && material.texture.is_none()
-                && material.transparency == Transparency::None,
+            is_plain: paint.is_some()
+                || settings.finish == Finish::Shaded
+                    && mesh.colors.is_empty()
+                    && material.texture.is_none()
+                    && material.transparency == Transparency::None,
         }
     }
 

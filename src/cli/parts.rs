@@ -1,0 +1,45 @@
+//! The flags that hide parts.
+
+use clap::Args;
+
+use crate::load::Problem;
+use crate::scene::Scene;
+
+/// How many parts an error lists.
+const LISTED: usize = 20;
+
+#[derive(Clone, Debug, Args)]
+pub struct PartFlags {
+    /// Leave out the part of this name; may be repeated
+    #[arg(global = true, long, value_name = "PART", allow_hyphen_values = true)]
+    hide: Vec<String>,
+    /// Show only the part of this name; may be repeated
+    #[arg(global = true, long, value_name = "PART", allow_hyphen_values = true)]
+    only: Vec<String>,
+}
+
+impl PartFlags {
+    pub fn apply(&self, scene: &mut Scene) -> Result<(), Problem> {
+        let Self { hide, only } = self;
+        if hide.is_empty() && only.is_empty() {
+            return Ok(());
+        }
+        let parts = scene.parts();
+        let names: Vec<&str> = parts.iter().map(|part| &*part.name).collect();
+        if let Some(unknown) = hide.iter().chain(only).find(|name| !names.contains(&name.as_str()))
+        {
+            let known = match names.len() {
+                0 => "none".to_owned(),
+                ..=LISTED => names.join(", "),
+                more => format!("{} and {} more", names[..LISTED].join(", "), more - LISTED),
+            };
+            return Err(Problem::new(
+                &scene.title,
+                format_args!("no part is called {unknown}; it has {known}"),
+            ));
+        }
+        let is_among = |names: &[String], name: &str| names.iter().any(|it| it == name);
+        scene.hide(|name| is_among(hide, name) || !only.is_empty() && !is_among(only, name), 0.0);
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! Choosing and moving the plane that cuts a model.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+
+use crate::explorer::Place;
+use crate::number::{Rounded, round_step};
+use crate::scene::{Axis, Mode, Plane};
+
+/// About how many steps take the plane through the model.
+const STEPS: f64 = 30.0;
+/// A cut face that is turned further from the eye than this cosine is hard to read.
+const FACING: f32 = 0.3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    /// Along x, y and z, and then none.
+    NextAxis,
+    /// By tenths of a step.
+    Move(i8),
+    Close,
+}
+
+pub fn act(action: Action, place: &mut Place) {
+    let old = place.scene.plane();
+    let plane = match action {
+        Action::NextAxis => {
+            let next = Axis::ALL.get(old.map_or(0, |old| old.axis as usize + 1));
+            next.map(|&axis| through_the_middle(place, axis))
+        }
+        Action::Move(tenths) => old.map(|old| moved(place, old, tenths)),
+        Action::Close => None,
+    };
+    let time = place.shot().time;
+    place.scene.cut(plane, time);
+    if let (Action::NextAxis, Some(section)) = (action, &place.scene.section) {
+        face(section.normal, place);
+    }
+}
+
+/// Where the model begins and ends along an axis of its file.
+pub fn range(place: &Place, axis: Axis) -> RangeInclusive<f64> {
+    let (scene, time) = (&place.scene, place.shot().time);
+    let bounds = scene.rough_bounds(time);
+    let corners = if bounds.is_empty() { [Vec3::ZERO; 2] } else { [bounds.min, bounds.max] };
+    let [one, other] = corners.map(|corner| scene.axes.to_file(corner)[axis as usize]);
+    one.min(other)..=one.max(other)
+}
+
+fn step(range: &RangeInclusive<f64>) -> f64 {
+    round_step(((range.end() - range.start()) / STEPS).max(1e-30))
+}
+
+fn through_the_middle(place: &Place, axis: Axis) -> Plane {
+    let range = range(place, axis);
+    let (middle, step) = (range.start().midpoint(*range.end()), step(&range));
+    Plane { axis, value: Rounded::new((middle / step).round() * step, step, 3).value() }
+}
+
+/// It stops within a step of the model's ends, at round values.
+fn moved(place: &Place, Plane { axis, value }: Plane, tenths: i8) -> Plane {
+    let range = range(place, axis);
+    let step = step(&range);
+    let (least, most) = ((range.start() / step + 1e-3).floor(), (range.end() / step - 1e-3).ceil());
+    let steps = (value / step + f64::from(tenths) / 10.0).min(most).max(least);
+    Plane { axis, value: Rounded::new(steps * step, step, 3).value() }
+}
+
+/// Swings an orbit round to where the cut face shows.
+fn face(normal: Vec3, place: &mut Place) {
+    let (camera, time) = (place.camera, place.shot().time);
+    let facing = -camera.forward().dot(normal);
+    if place.steering.mode == Mode::Orbit && facing < FACING {
+        let along = (camera.forward() + normal * facing).normalize_or_zero();
+        place.camera.look_along(along * 0.6 - normal);
+        if place.scene.rough_bounds(time).size().length() < camera.distance {
+            place.camera.frame(place.scene.points(), place.viewport);
+        }
+    }
+}

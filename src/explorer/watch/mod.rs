@@ -1,0 +1,113 @@
+//! Following a scene's files as they are saved.
+
+mod lookout;
+
+use std::time::Duration;
+
+use super::errand::Errands;
+use super::opening::{Entrance, Loaded, Opening};
+use super::place::Place;
+use crate::load::{Loader, Problem, Stamp};
+use crate::scene::{Adjustments, Scene, Subject};
+use lookout::Lookout;
+
+/// Seconds without news before loading, since one save may be several steps or several files.
+const QUIET: f32 = 0.1;
+
+#[derive(Default)]
+pub struct Watch {
+    /// Why the picture is not that of the files as they are now.
+    pub trouble: Option<String>,
+    /// Those that the last load read or looked for.
+    files: Vec<Stamp>,
+    /// How many warnings are known not to come from a half-written file.
+    warnings: usize,
+    lookout: Option<Lookout>,
+    is_armed: bool,
+    countdown: Option<f32>,
+    reloading: Option<Opening>,
+}
+
+impl Watch {
+    pub fn new(files: Vec<Stamp>, warnings: usize) -> Self {
+        Self { files, warnings, ..Self::default() }
+    }
+
+    /// Stops listening. What is saved meanwhile is found when it is next armed.
+    pub fn rest(&mut self) {
+        (self.lookout, self.is_armed) = (None, false);
+    }
+
+    pub fn arm(&mut self, errands: &Errands) {
+        let Errands::Background(wake) = errands else { return };
+        if std::mem::replace(&mut self.is_armed, true) || self.files.is_empty() {
+            return;
+        }
+        let lookout = self.lookout.get_or_insert_default();
+        if let Err(error) = lookout.watch(&self.files, wake.clone()) {
+            self.trouble =
+                Some(format!("changes are not followed: {}", notify::Error::new(error.kind)));
+        }
+        if self.files.iter().any(Stamp::is_stale) && !lookout.is_being_written() {
+            self.countdown = Some(QUIET);
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.countdown.is_some()
+    }
+
+    pub fn is_reloading(&self) -> bool {
+        self.reloading.is_some()
+    }
+
+    /// Returns whether it started to load.
+    pub fn advance(&mut self, seconds: f32, place: &Place, errands: &Errands) -> bool {
+        self.countdown = self.countdown.map(|left| left - seconds);
+        let is_due = self.countdown.take_if(|left| *left <= 0.0).is_some()
+            && !self.lookout.as_ref().is_some_and(Lookout::is_being_written);
+        let Some(address) = place.scene.address.clone().filter(|_| is_due) else { return false };
+        let adjustments = place.scene.adjustments;
+        let load = move || {
+            let mut loader = Loader::default();
+            loader.encoding = adjustments.encoding;
+            let mut scene = loader.reload(address)?;
+            scene.adjust(Adjustments { section: None, ..adjustments });
+            Ok(Loaded { scene, warnings: loader.warnings })
+        };
+        self.reloading = Some(Opening::start(Entrance::default(), errands, load));
+        true
+    }
+
+    /// Takes in what has happened, and returns a sound new version of `shown` if one has come.
+    pub fn refresh(&mut self, shown: &Scene, errands: &Errands) -> Option<Loaded> {
+        if self.lookout.as_mut().is_some_and(Lookout::take_change) {
+            self.countdown = Some(QUIET);
+        }
+        let result = self.reloading.as_ref()?.take(Duration::ZERO)?;
+        (self.files, self.is_armed) = (self.reloading.take()?.files(), false);
+        self.arm(errands);
+        if self.countdown.is_some() || self.lookout.as_ref().is_some_and(Lookout::is_being_written)
+        {
+            return None;
+        }
+        let judged = result.map_err(|problem| problem.brief()).and_then(|it| self.judge(it, shown));
+        self.trouble = judged.as_ref().err().cloned();
+        judged.ok()
+    }
+
+    /// Formats show what they can of a file that is cut short, which here would be a step back.
+    fn judge(&mut self, loaded: Loaded, shown: &Scene) -> Result<Loaded, String> {
+        let has_lost_faces = shown.triangle_count() > 0
+            && loaded.scene.triangle_count() == 0
+            && loaded.scene.subject == Subject::Model;
+        let warnings = loaded.warnings.len() + usize::from(has_lost_faces);
+        let doubt = loaded.warnings.last().map(Problem::brief);
+        if warnings > std::mem::replace(&mut self.warnings, warnings) {
+            let doubt = doubt.unwrap_or_else(|| format!("{}: it has no faces", shown.title));
+            return Err(format!("{doubt} (save again to show it anyway)"));
+        }
+        self.warnings = loaded.warnings.len();
+        Ok(loaded)
+    }
+}
