@@ -5,6 +5,7 @@ pub mod rig;
 mod steering;
 mod turntable;
 mod viewpoint;
+pub mod walk;
 
 pub use steering::{Control, Effort, Steering};
 pub use turntable::Turntable;

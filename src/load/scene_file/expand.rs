@@ -17,6 +17,7 @@ struct Inherited<'a> {
     color: Option<Rgb>,
     shading: Option<Shading>,
     opacity: Option<f32>,
+    is_solid: Option<bool>,
     /// Which copy of the nearest repeat this is.
     copy: u32,
 }
@@ -46,6 +47,7 @@ fn add_copy<'a>(part: &'a Part, placement: Affine3A, outer: Inherited<'a>, scene
         color: turn.map(|turn| part.colors[turn]).or(outer.color),
         shading: part.shading.or(outer.shading),
         opacity: part.opacity.or(outer.opacity),
+        is_solid: part.is_solid.or(outer.is_solid),
         copy: outer.copy,
     };
     match &part.body {
@@ -56,7 +58,8 @@ fn add_copy<'a>(part: &'a Part, placement: Affine3A, outer: Inherited<'a>, scene
                 Vec3::ONE => node,
                 scale => scene.add_node(own.child(Affine3A::from_scale(scale))),
             };
-            scene.objects.push(Object::new(name, node, own.dress(content, 1.0)));
+            let object = Object::new(name, node, own.dress(content, 1.0));
+            scene.objects.push(Object { is_solid: own.is_solid.unwrap_or(false), ..object });
         }
         Body::Model { model, scale } => add_model(model, *scale, own, scene),
         Body::Group(members) => members.iter().for_each(|member| add_copies(member, own, scene)),
@@ -78,6 +81,7 @@ fn add_model(model: &Model, scale: Vec3, own: Inherited, scene: &mut Scene) {
         name: Arc::clone(own.name.unwrap_or(&object.name)),
         node: moved(object.node),
         content: own.dress(&object.content, scale.y),
+        is_solid: own.is_solid.unwrap_or(object.is_solid),
         ..*object
     }));
 }

@@ -54,13 +54,14 @@ impl ObjectTable {
             .ok_or_else(|| document.problem(span, format!("an object needs one of {keys}")))?
             .into_inner();
 
-        let is_solid = matches!(kind, Kind::Shape(_) | Kind::Model(_));
-        let has_surfaces = is_solid || matches!(kind, Kind::Group(_));
+        let is_mesh = matches!(kind, Kind::Shape(_) | Kind::Model(_));
+        let has_surfaces = is_mesh || matches!(kind, Kind::Group(_));
         let is_figure = matches!(kind, Kind::Sprite(_) | Kind::Drawing(_));
         for (key, applies) in [
-            (given(&self.size, |_| "size"), is_solid || is_figure),
+            (given(&self.size, |_| "size"), is_mesh || is_figure),
             (given(&self.shading, |_| "shading"), has_surfaces),
             (given(&self.opacity, |_| "opacity"), has_surfaces),
+            (given(&self.solid, |_| "solid"), has_surfaces),
             (given(&self.opaque, |_| "opaque"), is_figure),
         ] {
             if let (Some(key), false) = (key, applies) {

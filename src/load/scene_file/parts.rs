@@ -36,6 +36,7 @@ pub struct Part {
     pub colors: Vec<Rgb>,
     pub shading: Option<Shading>,
     pub opacity: Option<f32>,
+    pub is_solid: Option<bool>,
     pub repeat: Option<Repeat>,
 }
 
@@ -119,6 +120,7 @@ impl<'a> Checker<'a> {
             colors: colors.iter().map(|(_, color)| color.0).collect(),
             shading: table.shading.as_ref().map(|shading| shading.get_ref().0),
             opacity: table.opacity.as_ref().map(|opacity| opacity.get_ref().0),
+            is_solid: table.solid.as_ref().map(|solid| *solid.get_ref()),
             repeat: repeat.map(Spanned::into_inner),
         })
     }

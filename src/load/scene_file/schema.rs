@@ -55,6 +55,7 @@ pub struct ObjectTable {
     pub color: Key<OneOrMore<Color>>,
     pub shading: Key<Name<Shading>>,
     pub opacity: Key<Within<0, 1>>,
+    pub solid: Key<bool>,
     pub opaque: Key<bool>,
 
     pub row: Key<Row>,

@@ -1,7 +1,10 @@
 //! One scene, and where the user is in it.
 
+mod footing;
+
 use glam::Vec2;
 
+use self::footing::Footing;
 use super::gallery::Gallery;
 use super::puppetry::Puppetry;
 use super::targets::Target;
@@ -23,6 +26,7 @@ pub struct Place {
     pub gallery: Option<Gallery>,
     /// Whether its levels of detail have been asked for.
     pub is_prepared: bool,
+    footing: Footing,
     /// The degrees still to turn towards the selection.
     glide: Vec2,
     viewpoint: Viewpoint,
@@ -37,12 +41,10 @@ pub struct Place {
 impl Place {
     pub fn new(scene: Scene, viewpoint: Viewpoint, viewport: Viewport) -> Self {
         let home = viewpoint.camera(&scene, viewport);
-        let mut controls = scene.start.controls.clone();
-        let size = Bounds::of(scene.points()).size().length();
+        let controls = scene.start.controls.clone();
+        let bounds = Bounds::of(scene.points());
+        let size = bounds.size().length();
         let reach = if size > 0.0 { size } else { 1.0 };
-        if scene.subject == Subject::Model {
-            controls.speed = reach / 4.0;
-        }
         let mut place = Self {
             camera: home,
             steering: Steering { mode: viewpoint.mode(&scene), controls, reach },
@@ -53,13 +55,14 @@ impl Place {
             selection: None,
             puppetry: Puppetry::new(&scene),
             gallery: Gallery::new(&scene),
+            footing: Footing::new(&scene, bounds),
             glide: Vec2::ZERO,
             turntable: None,
             time: 0.0,
             is_playing: scene.is_animated(),
             scene,
         };
-        place.set_mode(place.steering.mode);
+        place.reset();
         place.keep_art_in_view();
         place.keep_photo_in_view();
         place
@@ -70,7 +73,9 @@ impl Place {
         // A file's origin follows its contents, so the camera keeps the file's coordinates.
         let pivot = self.scene.axes.to_file(self.camera.pivot);
         let mut place = Self::new(scene, self.viewpoint, self.viewport);
-        place.set_mode(self.steering.mode);
+        if place.steering.mode != self.steering.mode {
+            place.set_mode(self.steering.mode);
+        }
         place.camera = Camera { pivot: place.scene.axes.to_world(pivot), ..self.camera };
         place.turntable = self.turntable.map(|_| Turntable::in_place());
         place.is_playing &= self.is_playing || !self.scene.is_animated();
@@ -95,6 +100,10 @@ impl Place {
         }
         let old = std::mem::replace(&mut self.home, self.viewpoint.camera(&self.scene, viewport));
         self.keep_art_in_view();
+        self.footing.forget_orbit();
+        if self.is_inside_model() {
+            return;
+        }
         let slope = |camera: Camera| (camera.fov.to_radians() / 2.0).tan();
         if self.camera == old {
             self.camera = self.home;
@@ -113,8 +122,9 @@ impl Place {
         self.keep_photo_in_view();
         if self.puppetry.is_holding() {
             self.puppetry.push(&self.scene, &View::new(self.camera, self.viewport), effort);
+            self.travel(Effort::default(), seconds);
         } else {
-            self.steering.push(&mut self.camera, effort);
+            self.travel(effort, seconds);
         }
         if self.glide != Vec2::ZERO {
             let left = Some(self.glide * GLIDE_EASING.powf(seconds))
@@ -135,7 +145,11 @@ impl Place {
     /// Whether the passing of time can change anything.
     pub fn is_busy(&self) -> bool {
         let is_browsing = self.gallery.as_ref().is_some_and(|gallery| gallery.is_busy(&self.scene));
-        self.moves_by_itself() || self.glide != Vec2::ZERO || self.puppetry.is_busy() || is_browsing
+        self.moves_by_itself()
+            || self.glide != Vec2::ZERO
+            || self.puppetry.is_busy()
+            || self.footing.is_busy()
+            || is_browsing
     }
 
     pub fn select(&mut self, target: Option<Target>) {
@@ -174,7 +188,7 @@ impl Place {
 
     pub fn reset(&mut self) {
         (self.camera, self.turntable) = (self.home, None);
-        self.set_mode(self.viewpoint.mode(&self.scene));
+        self.begin(self.viewpoint.mode(&self.scene));
     }
 
     pub fn show_from(&mut self, view: StandardView) {
@@ -203,13 +217,6 @@ impl Place {
             Mode::Walk => Mode::Fly,
             Mode::Fly | Mode::Look => Mode::Orbit,
         });
-    }
-
-    fn set_mode(&mut self, mode: Mode) {
-        self.steering.mode = mode;
-        if mode == Mode::Orbit && self.camera.distance == 0.0 {
-            self.camera.set_pivot_distance(self.steering.controls.speed * 2.0);
-        }
     }
 
     /// Stops the camera where the edge of art that is shown alone reaches the picture's centre.

@@ -1,0 +1,149 @@
+//! Getting on and off one's feet in a place.
+
+use glam::Vec3;
+
+use super::Place;
+use crate::camera::{Camera, Projection};
+use crate::motion::walk::{Base, Outset, Solids, Stature, Walker, walker_in_world};
+use crate::motion::{Control, Effort, StandardView, Viewpoint};
+use crate::scene::{Bounds, Mode, Scene, Subject};
+
+pub struct Footing {
+    /// The scene's.
+    bounds: Bounds,
+    /// A model has none until it is first entered, and a world none unless something is solid.
+    walker: Option<Walker>,
+    /// The view of a model to go back to.
+    orbit: Option<Camera>,
+}
+
+impl Footing {
+    pub fn new(scene: &Scene, bounds: Bounds) -> Self {
+        let walker = (scene.subject == Subject::World).then(|| walker_in_world(scene)).flatten();
+        Self { bounds, walker, orbit: None }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.walker.as_ref().is_some_and(Walker::is_busy)
+    }
+
+    /// It was framed for a picture of another shape.
+    pub fn forget_orbit(&mut self) {
+        self.orbit = None;
+    }
+
+    fn halt(&mut self) {
+        self.walker.iter_mut().for_each(Walker::halt);
+    }
+}
+
+impl Place {
+    /// The walker's, where there is something solid to meet.
+    pub fn stature(&self) -> Option<Stature> {
+        self.footing.walker.as_ref().map(|walker| walker.stature)
+    }
+
+    /// From the eye to the nearest point of the box round the scene.
+    pub fn way_to_contents(&self) -> Vec3 {
+        let (eye, bounds) = (self.camera.eye(), self.footing.bounds);
+        if bounds.is_empty() { Vec3::ZERO } else { eye.clamp(bounds.min, bounds.max) - eye }
+    }
+
+    pub(super) fn is_inside_model(&self) -> bool {
+        self.scene.subject == Subject::Model && matches!(self.steering.mode, Mode::Walk | Mode::Fly)
+    }
+
+    /// Starts as the viewpoint asks, from the camera that it gave.
+    pub(super) fn begin(&mut self, mode: Mode) {
+        self.steering.mode = mode;
+        self.footing.forget_orbit();
+        self.footing.halt();
+        let asked = self.viewpoint;
+        if !self.is_inside_model() {
+            self.ensure_pivot();
+        } else if asked.eye.is_some() {
+            self.stand_in_place();
+        } else if mode == Mode::Fly {
+            self.stand_in_place();
+            // The model is framed, and so a long way off.
+            self.steering.controls.speed = self.steering.reach / 4.0;
+        } else {
+            let usual = self.stand_at_outset();
+            let (yaw, pitch) = asked.view.map_or((usual.yaw, usual.pitch), StandardView::angles);
+            let (yaw, pitch) = (asked.yaw.unwrap_or(yaw), asked.pitch.unwrap_or(pitch));
+            let Camera { roll, projection, .. } = self.camera;
+            let fov = asked.fov.unwrap_or(usual.fov);
+            self.camera = Camera { yaw, pitch, roll, fov, projection, ..usual };
+            self.camera.set_eye(usual.eye());
+        }
+    }
+
+    pub(super) fn set_mode(&mut self, mode: Mode) {
+        let was_inside = self.is_inside_model();
+        self.steering.mode = mode;
+        self.footing.halt();
+        match (was_inside, self.is_inside_model()) {
+            (false, true) => self.enter_model(),
+            (true, false) => self.leave_model(),
+            _ => self.ensure_pivot(),
+        }
+    }
+
+    /// Moves the camera as `effort` asks, as far as what is solid allows.
+    pub(super) fn travel(&mut self, effort: Effort, seconds: f32) {
+        let eye = self.camera.eye();
+        self.steering.push(&mut self.camera, effort);
+        let is_striding = effort[Control::Advance] != 0.0 || effort[Control::Sidestep] != 0.0;
+        if let (Mode::Walk, Some(walker)) = (self.steering.mode, &mut self.footing.walker)
+            && (is_striding || walker.is_busy())
+        {
+            let stride = if is_striding { self.camera.eye() - eye } else { Vec3::ZERO };
+            let solids = Solids::of(&self.scene, self.time);
+            self.camera.set_eye(walker.advance(&solids, eye, stride.with_y(0.0), seconds));
+        }
+    }
+
+    fn enter_model(&mut self) {
+        let orbit = self.camera;
+        (self.footing.orbit, self.turntable) = (Some(orbit), None);
+        // One who has zoomed right in has chosen where to be.
+        let is_within = orbit.projection == Projection::Perspective
+            && !self.footing.bounds.is_empty()
+            && self.way_to_contents() == Vec3::ZERO;
+        if is_within {
+            self.camera = Camera { yaw: orbit.yaw, ..self.stand_in_place() };
+            self.camera.set_eye(orbit.eye());
+        } else {
+            self.camera = self.stand_at_outset();
+        }
+    }
+
+    fn leave_model(&mut self) {
+        let asked = Some(self.viewpoint).filter(|asked| asked.mode(&self.scene) == Mode::Orbit);
+        let framed = || Viewpoint::camera(&asked.unwrap_or_default(), &self.scene, self.viewport);
+        self.camera = self.footing.orbit.take().unwrap_or_else(framed);
+    }
+
+    /// Makes a walker that suits the model, and returns the camera that it starts with.
+    fn stand_at_outset(&mut self) -> Camera {
+        let solids = Solids::of(&self.scene, self.time);
+        let Outset { walker, camera } = Outset::in_model(&solids, self.footing.bounds);
+        self.steering.controls.speed = walker.stature.speed();
+        self.footing.walker = Some(walker);
+        camera
+    }
+
+    /// The same for one who starts somewhere else, and may have no floor but the ground.
+    fn stand_in_place(&mut self) -> Camera {
+        let (camera, bounds) = (self.stand_at_outset(), self.footing.bounds);
+        let ground = Base::Ground(bounds.centre().y - bounds.size().y / 2.0);
+        self.footing.walker = self.stature().map(|stature| Walker::new(stature, ground));
+        camera
+    }
+
+    fn ensure_pivot(&mut self) {
+        if self.steering.mode == Mode::Orbit && self.camera.distance == 0.0 {
+            self.camera.set_pivot_distance(self.steering.controls.speed * 2.0);
+        }
+    }
+}
