@@ -1,31 +1,75 @@
-//! A 3D explorer for the terminal.
+//! Models, panoramas and ASCII worlds in a [ratatui] pane.
 //!
-//! The library has no public interface yet.
+//! Open a [`Scene`] or build one from [`Object`]s, give it to a [`Viewer`], and draw that like any
+//! other widget. Your application keeps the terminal, the input and the clock.
+//!
+//! ```no_run
+//! use cyclorama::{Scene, Viewer};
+//!
+//! let mut viewer = Viewer::new(Scene::open("part.stl")?);
+//! let mut terminal = ratatui::init();
+//! for _ in 0..360 {
+//!     terminal.draw(|frame| frame.render_widget(viewer.turn(1.0, 0.0), frame.area()))?;
+//! }
+//! ratatui::restore();
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Space is right-handed, and angles are degrees. Positions and lengths are in the file's own axes
+//! and units: Z is up in STL and 3MF, and Y in the rest.
+//!
+//! # Features
+//!
+//! All are on by default. With none, it opens OBJ, STL, PLY, scene files and ASCII art.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `images` | JPEG and PNG: textures, 360 photos and tours |
+//! | `gltf` | glTF and GLB |
+//! | `3mf` | 3MF |
+//! | `app` | the `cyclorama` program; a library has no use for it |
+//!
+//! # Stability
+//!
+//! What is documented here keeps working. The only types from another crate are those of
+//! ratatui 0.30. The cells of a picture may improve from one release to the next.
 
-// Without the application nothing calls the rest.
+// Scenes and places have parts that only the application calls; its own build checks them.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 mod camera;
-#[cfg(feature = "app")]
-mod cli;
+mod choice;
 mod color;
-#[cfg(feature = "app")]
-mod explorer;
-mod export;
 mod font;
 mod glyph;
-mod inspect;
 mod load;
 mod motion;
 mod number;
+mod place;
 mod render;
 mod scene;
 mod simd;
+mod text;
+mod widget;
+
+#[cfg(feature = "app")]
+mod cli;
+#[cfg(feature = "app")]
+mod explorer;
+#[cfg(feature = "app")]
+mod export;
+#[cfg(feature = "app")]
+mod inspect;
 #[cfg(feature = "app")]
 mod terminal;
-mod text;
 #[cfg(feature = "app")]
 mod ui;
+
+pub use color::ColorDepth;
+pub use glyph::Quality;
+pub use load::Problem as Error;
+pub use scene::{GlyphSet, Shape};
+pub use widget::{Camera, Hit, Object, Scene, Viewer};
 
 /// For this package's own binary, tests and benchmarks. Nothing here is kept from release to release.
 #[cfg(feature = "app")]

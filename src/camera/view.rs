@@ -1,5 +1,7 @@
 //! A camera joined to a grid of cells: the only place that projects and unprojects.
 
+use std::ops::RangeInclusive;
+
 use glam::{Mat4, Vec2, Vec3, Vec4, vec2};
 
 use super::{Camera, Projection};
@@ -15,6 +17,7 @@ pub struct Viewport {
 
 impl Viewport {
     pub const USUAL_CELL_ASPECT: f32 = 0.5;
+    pub const CELL_ASPECTS: RangeInclusive<f32> = 0.1..=4.0;
     /// With these, even a PNG's samples can be counted in 15 bits.
     pub const MOST_COLS: u16 = 2000;
     pub const MOST_ROWS: u16 = 1000;

@@ -2,51 +2,79 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
 use glam::DVec3;
 use ratatui::layout::Size;
 
+use super::generate::Document;
 use super::parts::PartFlags;
 use super::values::{Auto, auto_or, named, number, plane, point, size};
-use crate::camera::{Camera, Projection};
+use crate::camera::{Camera, Projection, Viewport};
 use crate::color::ColorDepth;
 use crate::glyph::{Look, Medium};
 use crate::motion::{StandardView, Viewpoint};
 use crate::render::Finish;
 use crate::scene::{Adjustments, Axis, Encoding, GlyphSet, Mode, Plane, Wrapping};
 
-const EXAMPLES: &str = "\
-Examples:
-  cyclorama                             choose among the built-in scenes
-  cyclorama avenue                      walk through a built-in world
-  cyclorama part.stl                    orbit a model; press ? for the keys
-  cyclorama models/                     browse a folder
-  cyclorama render part.stl -o part.png write a picture of it";
-
-/// A 3D explorer for the terminal.
+/// A 3D explorer for the terminal
 #[derive(Debug, Parser)]
-#[command(version, after_help = EXAMPLES)]
+#[command(
+    version,
+    disable_version_flag = true,
+    disable_help_flag = true,
+    disable_help_subcommand = true
+)]
+#[command(override_usage = Self::USAGES.join("\n       "), before_help = Self::EXAMPLES)]
+#[command(help_template = "{about}\n\n{usage-heading} {usage}\n\n{before-help}Options:\n{options}")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A model, panorama, tour or scene; a built-in scene's name; or - for standard input.
-    /// A folder or several paths make a gallery
-    #[arg(value_name = "PATH")]
+    #[arg(value_name = "PATH", help = PATHS)]
     pub paths: Vec<PathBuf>,
-    /// A cap on the output while exploring
-    #[arg(long, value_name = "BYTES_PER_S", value_parser = number(100.0..=1e12))]
-    pub bandwidth: Option<f32>,
     #[command(flatten)]
     pub showing: Showing,
+    /// A cap on the output while exploring
+    #[arg(long, hide_short_help = true, value_name = "BYTES_PER_S", value_parser = number(100.0..=1e12))]
+    pub bandwidth: Option<f32>,
+    /// Print the man page, or completions for a shell
+    #[arg(long, hide_short_help = true, exclusive = true, value_name = "WHAT", value_parser = named(&Document::ALL, Document::name))]
+    pub generate: Option<Document>,
+    /// Print the version
+    #[arg(short = 'V', long, hide_short_help = true, action = ArgAction::Version)]
+    version: (),
+    /// Print the common options
+    #[arg(global = true, short, long, hide_short_help = true, action = ArgAction::HelpShort)]
+    help: (),
+    /// Print every option
+    #[arg(global = true, long, action = ArgAction::HelpLong)]
+    help_all: (),
+}
+
+const PATHS: &str = "A model, panorama, tour or scene; a built-in scene's name; or - for \
+    standard input. A folder or several paths make a gallery";
+
+impl Arguments {
+    pub const USAGES: [&str; 3] = [
+        "cyclorama [OPTIONS] [PATH]...",
+        "cyclorama render [OPTIONS] PATH... [-o FILE]",
+        "cyclorama info [OPTIONS] PATH [--json]",
+    ];
+
+    pub const EXAMPLES: &str = "\
+Examples:
+  cyclorama                              choose among the built-in scenes
+  cyclorama avenue                       walk through one; ? lists the keys
+  cyclorama part.stl                     orbit, cut and measure a model
+  cyclorama models/                      browse a folder
+  cyclorama render part.stl -o part.png  write a picture
+  cyclorama info part.stl                size, volume, and is it watertight?";
 }
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Write a picture without taking over the terminal
     Render {
-        /// A model, panorama, tour or scene; a built-in scene's name; or - for standard input.
-        /// A folder or several paths make a gallery
-        #[arg(value_name = "PATH", required = true)]
+        #[arg(value_name = "PATH", required = true, help = PATHS)]
         paths: Vec<PathBuf>,
         #[command(flatten)]
         output: Output,
@@ -71,28 +99,28 @@ pub struct Showing {
     #[arg(global = true, long, value_name = "DEPTH", default_value = "auto", hide_default_value = true, value_parser = auto_or(&ColorDepth::ALL, ColorDepth::name))]
     colors: Auto<ColorDepth>,
     /// What a mesh's surface shows
-    #[arg(global = true, long, default_value = "shaded", hide_default_value = true, value_parser = named(&Finish::ALL, Finish::name))]
+    #[arg(global = true, long, hide_short_help = true, default_value = "shaded", hide_default_value = true, value_parser = named(&Finish::ALL, Finish::name))]
     surface: Finish,
     /// Start turning
     #[arg(global = true, long)]
     pub spin: bool,
     /// Only the content, on black
-    #[arg(global = true, long)]
+    #[arg(global = true, long, hide_short_help = true)]
     plain: bool,
     /// Drop warnings
-    #[arg(global = true, long)]
+    #[arg(global = true, long, hide_short_help = true)]
     pub quiet: bool,
     /// A cell's width divided by its height, such as 0.5
-    #[arg(global = true, long, value_name = "W/H", value_parser = number(0.1..=4.0))]
+    #[arg(global = true, long, hide_short_help = true, value_name = "W/H", value_parser = number(Viewport::CELL_ASPECTS))]
     pub cell_aspect: Option<f32>,
     /// How an image or art strip is wrapped around the viewer
-    #[arg(global = true, long, value_name = "WRAPPING")]
+    #[arg(global = true, long, hide_short_help = true, value_name = "WRAPPING")]
     panorama: Option<WrappingName>,
     /// How much strips bend: 1 is flat and 180 a fisheye
-    #[arg(global = true, long, value_name = "1..180", value_parser = number(Wrapping::CURVATURES))]
+    #[arg(global = true, long, hide_short_help = true, value_name = "1..180", value_parser = number(Wrapping::CURVATURES))]
     curvature: Option<f32>,
     /// The character set of art files
-    #[arg(global = true, long, value_parser = named(&Encoding::ALL, Encoding::name))]
+    #[arg(global = true, long, hide_short_help = true, value_parser = named(&Encoding::ALL, Encoding::name))]
     encoding: Option<Encoding>,
     /// Cut away what lies beyond that plane, such as z=5
     #[arg(global = true, long, value_name = "AXIS=VALUE", value_parser = plane)]
@@ -104,7 +132,7 @@ pub struct Showing {
 }
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = "Camera")]
+
 pub struct CameraFlags {
     /// What the movement keys do
     #[arg(global = true, long, value_parser = named(&[Mode::Orbit, Mode::Walk, Mode::Fly], Mode::name))]
@@ -113,22 +141,22 @@ pub struct CameraFlags {
     #[arg(global = true, long, value_name = "SIDE", value_parser = named(&StandardView::ALL, StandardView::name))]
     view: Option<StandardView>,
     /// Turn right, from looking along -Z
-    #[arg(global = true, long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
+    #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
     yaw: Option<f32>,
     /// Look up
-    #[arg(global = true, long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-90.0..=90.0))]
+    #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-90.0..=90.0))]
     pitch: Option<f32>,
     /// Lean the head to the right
-    #[arg(global = true, long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
+    #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
     roll: Option<f32>,
     /// The angle across the picture's width
-    #[arg(global = true, long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(Camera::MIN_FOV..=Camera::MAX_FOV))]
+    #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(Camera::MIN_FOV..=Camera::MAX_FOV))]
     fov: Option<f32>,
     /// Where to look from, in the file's coordinates; without it a model is framed to fit
-    #[arg(global = true, long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    #[arg(global = true, long, hide_short_help = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     eye: Option<DVec3>,
     /// No perspective
-    #[arg(global = true, long)]
+    #[arg(global = true, long, hide_short_help = true)]
     ortho: bool,
     /// The file's axis that points up
     #[arg(global = true, long, value_name = "AXIS", value_parser = named(&Axis::ALL, Axis::name))]

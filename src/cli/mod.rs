@@ -1,6 +1,7 @@
 //! The commands.
 
 mod arguments;
+mod generate;
 mod info;
 mod open;
 mod parts;
@@ -29,6 +30,9 @@ pub fn main() -> ExitCode {
             render::render(paths, &arguments.showing, output)
         }
         Some(Command::Info { path, json }) => info::info(path, &arguments.showing, *json),
+        None if let Some(document) = arguments.generate => {
+            render::write(None, |out| generate::generate(document, out))
+        }
         None if io::stdout().is_terminal() && !Capabilities::is_dumb() => explore(&arguments),
         None => render::render(paths, &arguments.showing, &Output::default()),
     };

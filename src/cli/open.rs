@@ -9,8 +9,9 @@ use ratatui::layout::Size;
 
 use super::arguments::Showing;
 use crate::camera::Viewport;
-use crate::explorer::{Entrance, Errands, Explorer, Loaded, Opening, Panes, Place};
+use crate::explorer::{Entrance, Explorer, Loaded, Opening, Panes};
 use crate::load::{Loader, Problem, Source, gallery};
+use crate::place::{Errands, Place};
 use crate::scene::Scene;
 use crate::terminal::Capabilities;
 use crate::text::printable;

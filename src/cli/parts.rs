@@ -11,10 +11,22 @@ const LISTED: usize = 20;
 #[derive(Clone, Debug, Args)]
 pub struct PartFlags {
     /// Leave out the part of this name; may be repeated
-    #[arg(global = true, long, value_name = "PART", allow_hyphen_values = true)]
+    #[arg(
+        global = true,
+        long,
+        hide_short_help = true,
+        value_name = "PART",
+        allow_hyphen_values = true
+    )]
     hide: Vec<String>,
     /// Show only the part of this name; may be repeated
-    #[arg(global = true, long, value_name = "PART", allow_hyphen_values = true)]
+    #[arg(
+        global = true,
+        long,
+        hide_short_help = true,
+        value_name = "PART",
+        allow_hyphen_values = true
+    )]
     only: Vec<String>,
 }
 
@@ -30,7 +42,7 @@ impl PartFlags {
         {
             let known = match names.len() {
                 0 => "none".to_owned(),
-                ..=LISTED => names.join(", "),
+                1..=LISTED => names.join(", "),
                 more => format!("{} and {} more", names[..LISTED].join(", "), more - LISTED),
             };
             return Err(Problem::new(

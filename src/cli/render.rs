@@ -12,12 +12,12 @@ use ratatui::layout::Size;
 use super::arguments::{Format, Output, Showing};
 use super::open;
 use crate::color::ColorDepth;
-use crate::explorer::{Errands, Place};
 use crate::export::{self, Cast};
 use crate::glyph::{Look, Painter, Quality};
 use crate::inspect::Inspection;
 use crate::motion::{Effort, Turntable};
-use crate::render::Finish;
+use crate::place::{Errands, Place};
+
 use crate::scene::GlyphSet;
 use crate::terminal::{Capabilities, Session};
 use crate::text::printable;
@@ -92,12 +92,10 @@ fn advance(place: &mut Place, look: &Look, seconds: f32) {
     place.advance(Effort::default(), seconds);
     let time = place.shot().time;
     place.scene.renew_cut(time);
-    if look.finish == Finish::Flaws && (place.scene.flaws.is_none() || place.scene.is_animated()) {
+    if look.shows_flaws() && (place.scene.flaws.is_none() || place.scene.is_animated()) {
         place.scene.flaws = Some(Inspection::of(&place.scene, time).flaws);
     }
-    if let Place { gallery: Some(gallery), scene, viewport, .. } = place {
-        gallery.advance(scene, *viewport, look, &Errands::Inline, 0.0);
-    }
+    place.tend_gallery(look, &Errands::Inline, 0.0);
 }
 
 fn usual_format(file: Option<&Path>, is_terminal: bool) -> Result<Format> {

@@ -7,7 +7,8 @@ use ratatui::layout::{Position, Rect, Size};
 
 use super::arguments::Arguments;
 use super::open;
-use crate::explorer::{Button, Errands, Explorer, Gesture, Input, Key, Phase};
+use crate::explorer::{Explorer, Input, Key, Phase};
+use crate::place::{Button, Errands, Gesture};
 use crate::render::Stage;
 use crate::terminal::{Capabilities, Encoder, Plan};
 use crate::ui::{Meter, Screen};

@@ -7,6 +7,7 @@ use glam::DVec3;
 use ratatui::layout::Size;
 
 use crate::camera::Viewport;
+use crate::motion::Viewpoint;
 use crate::scene::{Axis, Plane};
 
 /// More than a wall of monitors holds.
@@ -43,9 +44,9 @@ pub fn number(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String
 }
 
 pub fn point(text: &str) -> Result<DVec3, &'static str> {
-    let parts = text
-        .split(',')
-        .map(|part| part.trim().parse().ok().filter(|value: &f64| value.abs() < 1e15));
+    let parts = text.split(',').map(|part| {
+        part.trim().parse().ok().filter(|value: &f64| value.abs() < Viewpoint::FARTHEST)
+    });
     match parts.collect::<Option<Vec<_>>>().as_deref() {
         Some(&[x, y, z]) => Ok(DVec3::new(x, y, z)),
         _ => Err("expected three numbers with commas between them, such as 0,1.7,-5"),

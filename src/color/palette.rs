@@ -7,32 +7,29 @@ use glam::{Mat3A, Vec3A, Vec3Swizzles};
 use ratatui::style::Color;
 
 use super::Rgb;
+use crate::choice::choices;
 
-/// How many colours a terminal shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ColorDepth {
-    None,
-    Ansi16,
-    Ansi256,
-    #[default]
-    True,
+choices! {
+    /// How many colours a terminal shows.
+    #[derive(Default, PartialOrd, Ord)]
+    #[non_exhaustive]
+    pub enum ColorDepth {
+        /// Only the terminal's own text colour.
+        None = "none",
+        /// The sixteen of the terminal's theme.
+        Ansi16 = "16",
+        /// The xterm palette.
+        Ansi256 = "256",
+        /// 24 bits.
+        #[default]
+        True = "true",
+    }
 }
 
 impl ColorDepth {
-    pub const ALL: [Self; 4] = [Self::None, Self::Ansi16, Self::Ansi256, Self::True];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Ansi16 => "16",
-            Self::Ansi256 => "256",
-            Self::True => "true",
-        }
-    }
-
     /// The colour of this depth that looks most like `color`.
     #[inline]
-    pub fn nearest(self, color: Rgb) -> Color {
+    pub(crate) fn nearest(self, color: Rgb) -> Color {
         match self {
             Self::None => Color::Reset,
             Self::Ansi16 => Color::Indexed(ANSI_16.nearest(color)),
@@ -42,7 +39,7 @@ impl ColorDepth {
     }
 
     /// The pair that comes nearest to `color`, where this depth is a palette.
-    pub fn blend(self, color: Rgb) -> Option<Blend> {
+    pub(crate) fn blend(self, color: Rgb) -> Option<Blend> {
         match self {
             Self::None | Self::True => None,
             Self::Ansi16 => Some(ANSI_16.blend(color)),

@@ -2,6 +2,8 @@
 
 use ratatui::layout::Position;
 
+use crate::place::Gesture;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
     Key(Key, Phase),
@@ -33,20 +35,4 @@ pub enum Phase {
     Pressed,
     Repeated,
     Released,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gesture {
-    Press(Button),
-    Move,
-    Release,
-    WheelUp,
-    WheelDown,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Button {
-    Primary,
-    /// Any other button, or the first with a modifier key.
-    Secondary,
 }

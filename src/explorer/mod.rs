@@ -1,40 +1,31 @@
 //! The application's state. Input and the passing of time go in; no clock or device is touched.
 
-mod errand;
-mod gallery;
+mod actions;
+mod clicks;
 mod held;
 mod input;
 pub mod keymap;
 mod opening;
-mod place;
-mod pointer;
-mod puppetry;
-mod targets;
+mod panes;
 pub mod tools;
 mod trail;
+mod visits;
 mod watch;
 
-use glam::{Vec2, vec2};
-use ratatui::layout::Position;
+use glam::Vec2;
 
-pub use errand::Errands;
-pub use input::{Button, Gesture, Input, Key, Phase};
+pub use input::{Input, Key, Phase};
 pub use opening::{Entrance, Loaded, Opening};
-pub use place::Place;
-pub use targets::Target;
+pub use panes::Panes;
 
 use crate::camera::Viewport;
 use crate::glyph::{Look, Quality};
 use crate::load::Problem;
-use crate::render::Shot;
-
-use crate::scene::{Address, Subject, Wrapping};
+use crate::place::{Errands, Place, Pointer, Target};
+use crate::scene::{Subject, Wrapping};
 use held::HeldKeys;
-use keymap::{Action, Activity, Situation};
-use pointer::Pointer;
-use tools::parts::{self, PartList};
-use tools::survey::Survey;
-use tools::{Bench, Tools, crosshair};
+use keymap::{Activity, Situation};
+use tools::{Bench, Tools};
 use trail::Trail;
 use watch::Watch;
 
@@ -46,24 +37,6 @@ const SETTLING: f32 = 0.12;
 pub enum Request {
     Quit,
     Suspend,
-}
-
-/// Which panes the user wants.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Panes {
-    /// `None` leaves it to the terminal's width and to what is shown.
-    pub sidebar: Option<bool>,
-    pub help: bool,
-    /// That of the selected hotspot.
-    pub note: bool,
-}
-
-impl Panes {
-    const SIDEBAR_FROM: u16 = 80;
-
-    pub fn has_sidebar(&self, terminal_width: u16) -> bool {
-        self.sidebar.unwrap_or(terminal_width >= Self::SIDEBAR_FROM)
-    }
 }
 
 pub struct Explorer {
@@ -108,7 +81,7 @@ impl Explorer {
 
     pub fn panes(&self) -> Panes {
         let in_gallery = self.place.gallery.as_ref().map(|_| false);
-        let for_parts = self.tools.parts.as_ref().map(|_| true);
+        let for_parts = self.tools.parts.is_open.then_some(true);
         Panes { sidebar: for_parts.or(self.panes.sidebar).or(in_gallery), ..self.panes }
     }
 
@@ -129,7 +102,7 @@ impl Explorer {
             activity,
             is_model: place.scene.subject == Subject::Model,
             has_section: place.scene.section.is_some(),
-            shows_flaws: Survey::shows_flaws(&self.look),
+            shows_flaws: self.look.shows_flaws(),
             has_targets: place.gallery.is_none() && Target::all(&place.scene).next().is_some(),
             has_selection: place.selection.is_some(),
             has_wall: wrapping.is_some(),
@@ -137,7 +110,7 @@ impl Explorer {
             can_go_back: self.panes.help
                 || place.selection.is_some()
                 || self.trail.can_go_back()
-                || self.tools.undoing(place, &self.look).is_some(),
+                || self.tools.has_open(place, &self.look),
         }
     }
 
@@ -161,16 +134,7 @@ impl Explorer {
                 self.held = HeldKeys::default();
                 None
             }
-            Input::Pointer(Gesture::Press(Button::Primary), at)
-                if let Some(action) = self.pane_action(at) =>
-            {
-                self.notice = None;
-                self.act(action)
-            }
-            Input::Pointer(gesture, at) => {
-                self.point(gesture, vec2(at.x.into(), at.y.into()) + 0.5);
-                None
-            }
+            Input::Pointer(gesture, at) => self.gesture(gesture, at),
         }
     }
 
@@ -208,47 +172,11 @@ impl Explorer {
         self.tend_tools();
     }
 
-    pub fn arrive(&mut self, opening: &Opening, result: Result<Loaded, Problem>) {
-        let entrance = opening.entrance;
-        let outcome = result.map(|Loaded { scene, warnings }| {
-            let mut place = Place::new(scene, entrance.viewpoint, self.place.viewport);
-            if entrance.spins {
-                place.start_spinning();
-            }
-            let left = self.enter(place, Watch::new(opening.files(), warnings.len()));
-            if !entrance.is_first {
-                self.trail.leave(left);
-            }
-            warnings
-        });
-        self.warn(outcome.as_deref().unwrap_or_else(std::slice::from_ref));
-        if entrance.is_first {
-            self.outcome = Some(outcome);
-        }
-    }
-
-    /// Whether the first scene failed to load or was given up, so that there is nothing to show.
-    pub fn is_stranded(&self) -> bool {
-        !self.trail.is_opening() && !matches!(self.outcome, Some(Ok(_)))
-    }
-
     /// Starts to watch, and the work that makes motion cheap, once for each place. Its picture
     /// should come first.
     pub fn prepare(&mut self) {
         self.watch.arm(&self.errands);
-        if !std::mem::replace(&mut self.place.is_prepared, true)
-            && let Some(work) = self.place.scene.detail_work()
-        {
-            self.errands.run(work);
-        }
-    }
-
-    fn warn(&mut self, problems: &[Problem]) {
-        self.has_changed = true;
-        self.notice = problems.first().map(|first| match problems.len() - 1 {
-            0 => first.brief(),
-            more => format!("{} (and {more} more)", first.brief()),
-        });
+        self.place.prepare(&self.errands);
     }
 
     /// Whether the passing of time can change anything.
@@ -274,33 +202,12 @@ impl Explorer {
         std::mem::take(&mut self.has_changed)
     }
 
-    fn key(&mut self, key: Key, phase: Phase) -> Option<Request> {
-        self.has_changed |= phase != Phase::Released && self.notice.take().is_some();
-        match (keymap::action(key, self.situation()), phase) {
-            (Some(Action::Push(control, way)), Phase::Released) => {
-                self.held.released(key, Some((control, way)))
-            }
-            (Some(Action::Push(control, way)), Phase::Pressed | Phase::Repeated) => {
-                self.held.pressed(key, control, way)
-            }
-            (_, Phase::Released) => self.held.released(key, None),
-            (action, _) => {
-                self.held.interrupted();
-                return self.act(action?);
-            }
-        }
-        None
-    }
-
     fn stir(&mut self) {
         (self.settling, self.has_changed) = (SETTLING, true);
     }
 
     fn tend_gallery(&mut self, seconds: f32) {
-        if let Place { gallery: Some(gallery), scene, viewport, .. } = &mut self.place {
-            self.has_changed |=
-                gallery.advance(scene, *viewport, &self.look, &self.errands, seconds);
-        }
+        self.has_changed |= self.place.tend_gallery(&self.look, &self.errands, seconds);
     }
 
     fn tend_tools(&mut self) {
@@ -312,148 +219,10 @@ impl Explorer {
         work(tools, &mut Bench { place, look, errands, notice })
     }
 
-    fn use_tool(&mut self, action: tools::Action) {
-        self.with_tools(|tools, bench| tools.act(action, bench));
+    fn use_tool(&mut self, work: impl FnOnce(&mut Tools, &mut Bench)) {
+        self.with_tools(work);
+        self.tools.crosshair.look_again();
         // A held key repeats it, and each frame until it stops may be a quick one.
         self.stir();
-    }
-
-    /// Returns what is left.
-    fn enter(&mut self, place: Place, watch: Watch) -> (Place, Watch) {
-        (self.held, self.pointer, self.panes.note) = Default::default();
-        self.tools = Tools { keep: std::mem::take(&mut self.tools.keep), ..Tools::default() };
-        self.watch.rest();
-        (std::mem::replace(&mut self.place, place), std::mem::replace(&mut self.watch, watch))
-    }
-
-    /// What a click beside the picture does.
-    fn pane_action(&self, at: Position) -> Option<Action> {
-        let Viewport { cols, rows, .. } = self.place.viewport;
-        if at.y >= rows {
-            let shows_hints = self.notice.is_none() && !self.trail.is_opening();
-            return keymap::clicked(at.x, self.situation(), self.terminal_width)
-                .filter(|_| shows_hints);
-        }
-        let list = self.tools.parts.as_ref().filter(|_| at.x >= cols)?;
-        let row = list.first_shown(rows) + usize::from(at.y.checked_sub(PartList::HEADING)?);
-        Some(Action::Tool(tools::Action::Parts(parts::Action::Click(row))))
-    }
-
-    fn open(&mut self, address: Option<Address>) {
-        if let Some(address) = address {
-            self.trail.open(address, self.place.camera, &self.errands);
-            self.has_changed = true;
-            self.refresh();
-        }
-    }
-
-    fn point(&mut self, gesture: Gesture, at: Vec2) {
-        if let Place { gallery: Some(gallery), scene, viewport, .. } = &mut self.place {
-            let chosen = gallery.point(scene, *viewport, gesture, at);
-            return self.open(chosen);
-        }
-        let (camera, rest) = (
-            self.place.camera,
-            (self.place.selection, self.steering_offset(), self.situation().activity),
-        );
-        self.panes.note &= !matches!(gesture, Gesture::Press(_));
-        if self.pointer.handle(gesture, at, &mut self.place) {
-            self.click(at);
-        }
-        self.has_changed |= gesture != Gesture::Move
-            || rest != (self.place.selection, self.steering_offset(), self.situation().activity);
-        if self.place.camera != camera {
-            self.stir();
-        }
-    }
-
-    fn click(&mut self, at: Vec2) {
-        let Shot { scene, view, time } = self.place.shot();
-        let is_on_model =
-            || scene.subject == Subject::Model && scene.pick(&view, time, at, 0.0).is_some();
-        if self.tools.parts.is_none() && (self.tools.crosshair.is_some() || is_on_model()) {
-            self.use_tool(tools::Action::Crosshair(crosshair::Action::Click(at)));
-        } else if let Some(Target::Hotspot(_)) = self.place.selection {
-            self.activate();
-        }
-    }
-
-    fn activate(&mut self) {
-        let Place { scene, gallery, puppetry, selection, .. } = &mut self.place;
-        let address = match (gallery, *selection) {
-            (Some(gallery), _) => gallery.chosen(scene),
-            (None, Some(Target::Hotspot(index))) => {
-                let hotspot = &scene.hotspots[index];
-                // A note is read before its hotspot leads anywhere.
-                self.panes.note = !self.panes.note && !hotspot.note.is_empty();
-                hotspot.opens.clone().filter(|_| !self.panes.note)
-            }
-            (None, Some(Target::Point(point))) => {
-                if puppetry.is_holding() {
-                    puppetry.let_go()
-                } else {
-                    puppetry.grab(scene, point)
-                }
-                None
-            }
-            (None, None) => None,
-        };
-        self.open(address);
-    }
-
-    /// Undoes the latest thing that there is to undo.
-    fn go_back(&mut self) {
-        if self.panes.help {
-            self.panes.help = false;
-        } else if self.panes.note {
-            self.panes.note = false;
-        } else if let Some(action) = self.tools.undoing(&self.place, &self.look)
-            && !self.trail.is_opening()
-        {
-            self.use_tool(action);
-        } else if self.place.selection.is_some() && !self.trail.is_opening() {
-            self.place.select(None);
-        } else if let Some((mut place, watch)) = self.trail.go_back() {
-            place.select(None);
-            self.enter(place, watch);
-        }
-    }
-
-    fn act(&mut self, action: Action) -> Option<Request> {
-        let place = &mut self.place;
-        match action {
-            Action::Push(control, way) => {
-                self.held.typed(control, way);
-                return None;
-            }
-            Action::Browse(browse) => place.gallery.as_mut()?.browse(&mut place.scene, browse),
-            Action::Select(way) => {
-                place.select_next(way);
-                self.panes.note = false;
-            }
-            Action::Activate => self.activate(),
-            Action::Tool(action) => self.use_tool(action),
-            Action::Reset => place.reset(),
-            Action::ShowFrom(view) => place.show_from(view),
-            Action::ToggleOrthographic => place.toggle_orthographic(),
-            Action::SpinOrPause => place.spin_or_pause(),
-            Action::NextMode => place.next_mode(),
-            Action::TogglePointerSteering => place.steering.controls.follows_pointer ^= true,
-            Action::NextWrapping => place.scene.panorama.as_mut()?.wrapping.toggle(),
-            Action::Bend(way) => place.scene.panorama.as_mut()?.wrapping.bend(way),
-            Action::WidenStrips(way) => place.scene.panorama.as_mut()?.wrapping.widen(way),
-            Action::NextGlyphs => self.look.next_glyphs(&place.scene),
-            Action::NextColors => self.look.next_colors(&place.scene),
-            Action::ToggleSidebar => {
-                self.panes.sidebar = Some(!self.panes().has_sidebar(self.terminal_width))
-            }
-            Action::NextFinish => self.look.next_finish(),
-            Action::ToggleHelp => self.panes.help ^= true,
-            Action::Back => self.go_back(),
-            Action::Suspend => return Some(Request::Suspend),
-            Action::Quit => return Some(Request::Quit),
-        }
-        self.has_changed = true;
-        None
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::errand::{Errand, Errands};
 use crate::load::{Problem, Progress, Stamp};
 use crate::motion::Viewpoint;
+use crate::place::{Errand, Errands};
 use crate::scene::Scene;
 
 pub struct Loaded {

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::errand::Errands;
 use super::opening::{Entrance, Loaded, Opening};
-use super::place::Place;
 use super::watch::Watch;
 use crate::camera::Camera;
 use crate::load::{Loader, Problem};
+use crate::place::Errands;
+use crate::place::Place;
 use crate::scene::{Address, Adjustments};
 
 /// Scenes may lead to each other in a circle, so only so many are remembered.

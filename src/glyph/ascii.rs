@@ -17,6 +17,7 @@ use crate::simd::vectorized;
 pub const METHOD: Method = Method {
     densities: [Density::new(2, 4), Density::new(4, 8)],
     strokes: Strokes::Characters,
+    is_ascii: true,
     choose,
 };
 

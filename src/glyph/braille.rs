@@ -6,8 +6,12 @@ use super::{Frame, Method, Style};
 use crate::color::ColorDepth;
 use crate::render::{Density, Finish, Samples, Strokes};
 
-pub const METHOD: Method =
-    Method { densities: [DOTS, Density::new(4, 8)], strokes: Strokes::Samples, choose };
+pub const METHOD: Method = Method {
+    densities: [DOTS, Density::new(4, 8)],
+    strokes: Strokes::Samples,
+    is_ascii: false,
+    choose,
+};
 
 const DOTS: Density = Density::new(2, 4);
 /// The mean ink from which a dot counts as lying on a line.

@@ -4,8 +4,12 @@ use super::tint::tinted;
 use super::{Frame, Method, Style};
 use crate::render::{Density, Samples, Strokes};
 
-pub const METHOD: Method =
-    Method { densities: [Density::new(2, 4); 2], strokes: Strokes::Characters, choose };
+pub const METHOD: Method = Method {
+    densities: [Density::new(2, 4); 2],
+    strokes: Strokes::Characters,
+    is_ascii: true,
+    choose,
+};
 
 const FAR_TO_NEAR: &[u8] = b".:-=+*o#%@";
 

@@ -57,6 +57,10 @@ impl Look {
         !self.medium.has_unicode || style.glyphs.is_ascii() && style.colors == ColorDepth::None
     }
 
+    pub fn shows_flaws(&self) -> bool {
+        self.finish == Finish::Flaws
+    }
+
     pub fn next_glyphs(&mut self, scene: &Scene) {
         let shown =
             GlyphSet::ALL.into_iter().filter(|glyphs| glyphs.is_ascii() || self.medium.has_unicode);

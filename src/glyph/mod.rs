@@ -47,6 +47,8 @@ struct Method {
     /// In motion, and at rest.
     densities: [Density; 2],
     strokes: Strokes,
+    /// Whether every terminal can show it.
+    is_ascii: bool,
     choose: fn(&Samples, &Style, &mut Frame),
 }
 
@@ -60,6 +62,12 @@ fn method(glyphs: GlyphSet) -> Method {
         GlyphSet::Braille => braille::METHOD,
         GlyphSet::Sextant => tiles::SEXTANT,
         GlyphSet::Octant => tiles::OCTANT,
+    }
+}
+
+impl GlyphSet {
+    pub(crate) fn is_ascii(self) -> bool {
+        method(self).is_ascii
     }
 }
 

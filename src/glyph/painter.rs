@@ -7,11 +7,13 @@ use crate::color::ColorDepth;
 use crate::render::{Counts, Finish, Renderer, Settings, Shot, Stage};
 
 /// How much work a frame deserves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Quality {
-    /// One of many, while something moves.
+    /// One of many, while something moves: fewer samples, and levels of detail where there are any.
     Moving,
-    /// The one that stays on the screen.
+    /// The one that stays on the screen: every triangle, and no trace of earlier frames.
+    #[default]
     Still,
 }
 
@@ -56,6 +58,11 @@ impl Painter {
         }
         overlay(picture, style, &mut self.frame);
         finished(Stage::Glyphs);
+        &self.frame
+    }
+
+    /// The last one that was painted.
+    pub fn frame(&self) -> &Frame {
         &self.frame
     }
 

@@ -17,6 +17,7 @@ const fn method<const ACROSS: usize, const COUNT: usize>(moving: Density) -> Met
     Method {
         densities: [moving, STILL],
         strokes: Strokes::Samples,
+        is_ascii: false,
         choose: mosaic::choose::<Tiles<ACROSS, COUNT>>,
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::text::{Symbol, printable};
 
-/// A fault in a file: an error if it stopped the load, else a warning.
+/// A fault in a file or an object: an error if it stopped the load, else a warning.
 ///
 /// It displays as `file:line:column: cause`, without control codes. The alternate form, `{:#}`,
 /// adds the offending line with a mark under the spot, where that is known.
@@ -76,12 +76,12 @@ impl Problem {
     }
 
     /// What is wrong, without the place.
-    pub fn cause(&self) -> &str {
+    pub(crate) fn cause(&self) -> &str {
         &self.cause
     }
 
     /// One line, with the file's name but not its folder.
-    pub fn brief(&self) -> String {
+    pub(crate) fn brief(&self) -> String {
         let file = self.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
         Self { file, ..self.clone() }.to_string()
     }

@@ -6,7 +6,7 @@ mod error;
 pub mod gallery;
 #[cfg(feature = "gltf")]
 mod gltf;
-mod limits;
+pub mod limits;
 #[cfg(test)]
 mod mutation;
 mod obj;
@@ -36,13 +36,13 @@ pub use source::Source;
 pub use stamp::Stamp;
 
 use crate::camera::Camera;
-use crate::scene::{Address, Encoding, Scene, Subject};
+use crate::scene::{Address, Art, Encoding, Scene, Subject};
 use crate::text::printable;
 
 /// How much of a file's start is shown to [`Format::recognises`].
 const SNIFFED_BYTES: usize = 4096;
 /// A model of more triangles is shaded flat: its facets are too small to see.
-const SMOOTHED_TRIANGLES: usize = 250_000;
+pub const SMOOTHED_TRIANGLES: usize = 250_000;
 
 /// A format that can be opened.
 struct Format {
@@ -140,6 +140,11 @@ impl Loader {
             self.warnings.push(warning);
         }
     }
+}
+
+/// Text that a program gives, read as art is.
+pub fn label(text: &str) -> Result<Art, String> {
+    art::parse(text).map_err(|unfit| unfit.to_string())
 }
 
 fn format_of(source: &Source) -> Result<&'static Format, Problem> {

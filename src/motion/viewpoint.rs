@@ -3,28 +3,23 @@
 use glam::{DVec3, vec2};
 
 use crate::camera::{Camera, Projection, Viewport};
+use crate::choice::choices;
 use crate::scene::{Bounds, Mode, Scene, Start, Subject};
 
-/// A side to see a model from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StandardView {
-    Front,
-    Back,
-    Left,
-    Right,
-    Top,
-    Bottom,
-    Iso,
+choices! {
+    /// A side to see a model from.
+    pub enum StandardView {
+        Front = "front",
+        Back = "back",
+        Left = "left",
+        Right = "right",
+        Top = "top",
+        Bottom = "bottom",
+        Iso = "iso",
+    }
 }
 
 impl StandardView {
-    pub const ALL: [Self; 7] =
-        [Self::Front, Self::Back, Self::Left, Self::Right, Self::Top, Self::Bottom, Self::Iso];
-
-    pub fn name(self) -> &'static str {
-        ["front", "back", "left", "right", "top", "bottom", "iso"][self as usize]
-    }
-
     /// The yaw and pitch of a camera on that side.
     pub fn angles(self) -> (f32, f32) {
         match self {
@@ -54,6 +49,8 @@ pub struct Viewpoint {
 }
 
 impl Viewpoint {
+    /// An eye lies nearer to zero than this.
+    pub const FARTHEST: f64 = 1e15;
     pub fn mode(&self, scene: &Scene) -> Mode {
         self.mode.unwrap_or(scene.start.mode)
     }

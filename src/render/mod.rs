@@ -30,6 +30,7 @@ pub use marks::Marks;
 pub use samples::{Density, Samples};
 
 use crate::camera::View;
+use crate::choice::choices;
 use crate::color::Rgb;
 use crate::scene::{Flaws, Scene, Transparency};
 use cull::{Draw, Owner};
@@ -88,24 +89,18 @@ impl Settings {
     }
 }
 
-/// What a mesh's surface shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Finish {
-    #[default]
-    Shaded,
-    /// The edges of the triangles that can be seen.
-    Wireframe,
-    /// The way it faces, with the file's x, y and z as red, green and blue.
-    Normals,
-    /// Dim, under its open and non-manifold edges and flipped faces.
-    Flaws,
-}
-
-impl Finish {
-    pub const ALL: [Self; 4] = [Self::Shaded, Self::Wireframe, Self::Normals, Self::Flaws];
-
-    pub fn name(self) -> &'static str {
-        ["shaded", "wireframe", "normals", "flaws"][self as usize]
+choices! {
+    /// What a mesh's surface shows.
+    #[derive(Default)]
+    pub enum Finish {
+        #[default]
+        Shaded = "shaded",
+        /// The edges of the triangles that can be seen.
+        Wireframe = "wireframe",
+        /// The way it faces, with the file's x, y and z as red, green and blue.
+        Normals = "normals",
+        /// Dim, under its open and non-manifold edges and flipped faces.
+        Flaws = "flaws",
     }
 }
 

@@ -1,5 +1,6 @@
 //! Pictures that an author wrote in characters.
 
+use crate::choice::choices;
 use crate::color::Rgb;
 use crate::text::Symbol;
 
@@ -90,17 +91,10 @@ impl Sprite {
     }
 }
 
-/// How the bytes of an art file stand for characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
-    Utf8,
-    Cp437,
-}
-
-impl Encoding {
-    pub const ALL: [Self; 2] = [Self::Utf8, Self::Cp437];
-
-    pub fn name(self) -> &'static str {
-        ["utf-8", "cp437"][self as usize]
+choices! {
+    /// How the bytes of an art file stand for characters.
+    pub enum Encoding {
+        Utf8 = "utf-8",
+        Cp437 = "cp437",
     }
 }

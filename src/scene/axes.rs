@@ -4,21 +4,19 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{DVec3, Quat, Vec3};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Axis {
-    X,
-    #[default]
-    Y,
-    Z,
+use crate::choice::choices;
+
+choices! {
+    #[derive(Default)]
+    pub enum Axis {
+        X = "x",
+        #[default]
+        Y = "y",
+        Z = "z",
+    }
 }
 
 impl Axis {
-    pub const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
-
-    pub fn name(self) -> &'static str {
-        ["x", "y", "z"][self as usize]
-    }
-
     /// The turn that points this axis up.
     pub fn upright(self) -> Quat {
         match self {

@@ -6,33 +6,33 @@ use std::sync::{Arc, LazyLock};
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::{Bounds, Mesh};
+use crate::choice::choices;
 
 /// Facets round the Y axis. A multiple of four, so that a round shape touches its bounds.
 const SIDES: u32 = 24;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    Sphere,
-    Box,
-    Cylinder,
-    /// Point up.
-    Cone,
-    /// Lying flat, a quarter as thick as it is wide.
-    Torus,
-    /// A level square.
-    Plane,
+choices! {
+    /// A simple solid, one unit wide.
+    #[non_exhaustive]
+    pub enum Shape {
+        /// A ball.
+        Sphere = "sphere",
+        /// A cube.
+        Box = "box",
+        /// Standing on one end.
+        Cylinder = "cylinder",
+        /// Point up.
+        Cone = "cone",
+        /// Lying flat, a quarter as thick as it is wide.
+        Torus = "torus",
+        /// A level square.
+        Plane = "plane",
+    }
 }
 
 impl Shape {
-    pub const ALL: [Self; 6] =
-        [Self::Sphere, Self::Box, Self::Cylinder, Self::Cone, Self::Torus, Self::Plane];
-
-    pub fn name(self) -> &'static str {
-        ["sphere", "box", "cylinder", "cone", "torus", "plane"][self as usize]
-    }
-
-    /// One unit wide and centred on the origin. Every use shares the same mesh.
-    pub fn mesh(self) -> Arc<Mesh> {
+    /// Centred on the origin. Every use shares the same mesh.
+    pub(crate) fn mesh(self) -> Arc<Mesh> {
         static MESHES: LazyLock<[Arc<Mesh>; Shape::ALL.len()]> =
             LazyLock::new(|| Shape::ALL.map(|shape| Arc::new(shape.build())));
         Arc::clone(&MESHES[self as usize])

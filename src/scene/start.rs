@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::camera::{Camera, Viewport};
+use crate::choice::choices;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Start {
@@ -77,55 +78,27 @@ impl Default for Controls {
     }
 }
 
-/// A way of choosing characters for a picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum GlyphSet {
-    /// Printable ASCII, matched by shape.
-    #[default]
-    Ascii,
-    /// Outlines and creases in ASCII, over a light fill.
-    Lines,
-    /// A ramp of ASCII by distance.
-    Depth,
-    /// Half blocks: two square pixels to a cell.
-    Half,
-    /// Halves, quadrants and eighths, two colours to a cell.
-    Blocks,
-    /// Eight dots to a cell, in one colour.
-    Braille,
-    /// Two by three tiles to a cell, from Unicode 13.
-    Sextant,
-    /// Two by four tiles to a cell, from Unicode 16.
-    Octant,
-}
-
-impl GlyphSet {
-    pub const ALL: [Self; 8] = [
-        Self::Ascii,
-        Self::Lines,
-        Self::Depth,
-        Self::Half,
-        Self::Blocks,
-        Self::Braille,
-        Self::Sextant,
-        Self::Octant,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ascii => "ascii",
-            Self::Lines => "lines",
-            Self::Depth => "depth",
-            Self::Half => "half",
-            Self::Blocks => "blocks",
-            Self::Braille => "braille",
-            Self::Sextant => "sextant",
-            Self::Octant => "octant",
-        }
-    }
-
-    /// Whether every terminal can show it.
-    pub fn is_ascii(self) -> bool {
-        matches!(self, Self::Ascii | Self::Lines | Self::Depth)
+choices! {
+    /// A way of choosing characters for a picture.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum GlyphSet {
+        /// Printable ASCII, matched by shape.
+        #[default]
+        Ascii = "ascii",
+        /// Outlines and creases in ASCII, over a light fill.
+        Lines = "lines",
+        /// A ramp of ASCII by distance.
+        Depth = "depth",
+        /// Half blocks: two square pixels to a cell.
+        Half = "half",
+        /// Halves, quadrants and eighths, two colours to a cell.
+        Blocks = "blocks",
+        /// Eight dots to a cell, in one colour.
+        Braille = "braille",
+        /// Two by three tiles to a cell, from Unicode 13.
+        Sextant = "sextant",
+        /// Two by four tiles to a cell, from Unicode 16.
+        Octant = "octant",
     }
 }

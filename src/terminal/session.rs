@@ -20,8 +20,9 @@ use super::probe::{LAST_QUESTION, Probe};
 #[cfg(unix)]
 use super::signals;
 use crate::camera::Viewport;
-use crate::explorer::{Errands, Explorer, Input, Phase, Request};
+use crate::explorer::{Explorer, Input, Phase, Request};
 use crate::glyph::Quality;
+use crate::place::Errands;
 use crate::ui::{Layout, LinkReading, Meter, Screen};
 
 const FRAME: Duration = Duration::from_micros((pacer::FRAME * 1e6) as u64);

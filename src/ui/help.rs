@@ -6,9 +6,8 @@ use ratatui::widgets::{Block, Clear, Widget};
 
 use super::theme::Theme;
 use super::writer::Writer;
-use crate::explorer::keymap::Activity;
+
 use crate::explorer::{Explorer, keymap};
-use crate::scene::Mode;
 
 pub struct Help<'a> {
     pub explorer: &'a Explorer,
@@ -19,24 +18,7 @@ impl Widget for Help<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let Self { explorer, theme } = self;
         let situation = explorer.situation();
-        let mouse: &[_] = match situation.activity {
-            Activity::Moving(Mode::Orbit) => &[
-                ("drag", "orbit"),
-                ("right drag", "pan"),
-                ("wheel", "zoom"),
-                ("click", "pick, measure"),
-            ],
-            Activity::Moving(_) => {
-                &[("drag", "look around"), ("press and hold", "steer"), ("wheel", "zoom")]
-            }
-            Activity::Aiming => &[("click", "mark"), ("drag", "turn"), ("wheel", "zoom")],
-            Activity::Listing => &[("click", "choose, hide, show")],
-            Activity::Browsing => &[("click", "choose, open")],
-            Activity::Holding => &[("drag", "lead a point")],
-        };
-        let entries = keymap::bindings(situation)
-            .map(|binding| (binding.keys, binding.purpose))
-            .chain(mouse.iter().copied());
+        let entries = keymap::bindings(situation).map(|binding| (binding.keys, binding.purpose));
 
         // As few columns as the height allows, each as narrow as its entries.
         let count = entries.clone().count();

@@ -9,7 +9,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::theme::Theme;
 use super::writer::Writer;
-use crate::explorer::{Explorer, Target};
+use crate::explorer::Explorer;
+use crate::place::Target;
 use crate::scene::Hotspot;
 
 const WIDEST_NOTE: u16 = 56;

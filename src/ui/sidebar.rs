@@ -12,9 +12,10 @@ use super::theme::Theme;
 use super::writer::Writer;
 use super::{LinkReading, parts};
 use crate::camera::{Projection, wrap_degrees};
-use crate::explorer::{Explorer, Place};
+use crate::explorer::Explorer;
 use crate::inspect::Extent;
 use crate::number::Rounded;
+use crate::place::Place;
 use crate::render::Counts;
 use crate::scene::{Axis, Mode, Subject, Wrapping};
 
@@ -43,8 +44,8 @@ impl Widget for Sidebar<'_> {
         block.render(area, buffer);
 
         let mut rows = Rows { writer: Writer::new(inner, buffer, theme), theme };
-        if let Some(list) = &explorer.tools.parts {
-            return parts::list(&mut rows.writer, theme, list);
+        if explorer.tools.parts.is_open {
+            return parts::list(&mut rows.writer, theme, &explorer.tools.parts);
         }
         let place = &explorer.place;
         let is_outside =

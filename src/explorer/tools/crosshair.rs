@@ -2,25 +2,19 @@
 
 use glam::{DVec3, Vec2, vec2};
 
+use super::{Bench, Readout, Tool};
 use crate::camera::{Camera, Viewport};
-use crate::explorer::Place;
+use crate::explorer::keymap::Activity;
+use crate::glyph::Look;
+use crate::place::Place;
 use crate::scene::{Hit, Mode, Scene};
 
 /// A vertex within so many columns is picked in place of the surface.
 const SNAP: f32 = 2.5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    Toggle,
-    /// By columns and rows.
-    Move(i8, i8),
-    Mark,
-    /// Goes to a place in the picture, and marks it.
-    Click(Vec2),
-    Centre,
-}
-
+#[derive(Default)]
 pub struct Crosshair {
+    pub is_open: bool,
     /// The middle of a cell.
     pub at: Vec2,
     pub hit: Option<Hit>,
@@ -30,48 +24,43 @@ pub struct Crosshair {
 }
 
 impl Crosshair {
-    pub fn new(at: Vec2) -> Self {
-        Self { at: at.floor() + 0.5, hit: None, marks: [None; 2], seen: None }
+    pub fn toggle(&mut self, Bench { place, .. }: &mut Bench) {
+        place.pause();
+        *self = Self { is_open: !self.is_open, at: middle(place), ..Self::default() };
     }
 
-    pub fn act(slot: &mut Option<Self>, action: Action, place: &mut Place) {
-        if action == Action::Toggle && slot.take().is_some() {
-            return;
-        }
-        let centre = place.viewport.size() / 2.0;
-        let crosshair = slot.get_or_insert_with(|| Self::new(centre));
-        match action {
-            Action::Toggle => place.pause(),
-            Action::Move(cols, rows) => crosshair.at += vec2(cols.into(), rows.into()),
-            Action::Mark => crosshair.mark(place),
-            Action::Click(at) => {
-                place.pause();
-                crosshair.at = at;
-                crosshair.mark(place);
-            }
-            Action::Centre => {
-                crosshair.tend(place);
-                if let Some(hit) = crosshair.hit.filter(|_| place.steering.mode == Mode::Orbit) {
-                    let view = place.shot().view;
-                    // At its own depth, so that it keeps its size.
-                    place.camera.distance = view.divisor((hit.point - view.eye).dot(view.forward));
-                    (place.camera.pivot, crosshair.at) = (hit.point, Self::new(centre).at);
-                }
-            }
+    pub fn step(&mut self, _: &mut Bench, cols: f32, rows: f32) {
+        self.at += vec2(cols, rows);
+    }
+
+    pub fn mark(&mut self, Bench { place, .. }: &mut Bench) {
+        self.look(place);
+        self.marks = match (self.marks, self.hit) {
+            ([first @ Some(_), None], hit) => [first, hit],
+            (_, hit) => [hit, None],
+        };
+    }
+
+    /// Goes to a place in the picture, and marks it.
+    pub fn click(&mut self, bench: &mut Bench, at: Vec2) {
+        bench.place.pause();
+        (self.is_open, self.at, self.seen) = (true, at, None);
+        self.mark(bench);
+    }
+
+    /// Makes the spot the orbit's centre.
+    pub fn centre(&mut self, Bench { place, .. }: &mut Bench) {
+        self.look(place);
+        if let Some(hit) = self.hit.filter(|_| place.steering.mode == Mode::Orbit) {
+            let view = place.shot().view;
+            // At its own depth, so that it keeps its size.
+            place.camera.distance = view.divisor((hit.point - view.eye).dot(view.forward));
+            (place.camera.pivot, self.at) = (hit.point, middle(place));
         }
     }
 
     pub fn look_again(&mut self) {
         self.seen = None;
-    }
-
-    pub fn tend(&mut self, place: &Place) {
-        let shot = place.shot();
-        let now = Some((place.camera, place.viewport, shot.time));
-        if std::mem::replace(&mut self.seen, now) != now {
-            self.at = self.at.min(place.viewport.size() - 0.5).max(Vec2::splat(0.5));
-            self.hit = shot.scene.pick(&shot.view, shot.time, self.at, SNAP);
-        }
     }
 
     /// From the first mark to the second, or until there is one, to the crosshair.
@@ -80,17 +69,58 @@ impl Crosshair {
     }
 
     /// Along the file's axes.
-    pub fn span(&self, scene: &Scene) -> Option<DVec3> {
+    fn span(&self, scene: &Scene) -> Option<DVec3> {
         let [from, to] = self.ends()?.map(|hit| scene.axes.to_file(hit.point));
         Some(to - from)
     }
 
-    fn mark(&mut self, place: &Place) {
-        self.look_again();
-        self.tend(place);
-        self.marks = match (self.marks, self.hit) {
-            ([first @ Some(_), None], hit) => [first, hit],
-            (_, hit) => [hit, None],
-        };
+    fn look(&mut self, place: &Place) {
+        let shot = place.shot();
+        let now = Some((place.camera, place.viewport, shot.time));
+        if self.is_open && std::mem::replace(&mut self.seen, now) != now {
+            self.at = self.at.min(place.viewport.size() - 0.5).max(Vec2::splat(0.5));
+            self.hit = shot.scene.pick(&shot.view, shot.time, self.at, SNAP);
+        }
     }
+}
+
+impl Tool for Crosshair {
+    fn is_open(&self, _: &Place, _: &Look) -> bool {
+        self.is_open
+    }
+
+    fn close(&mut self, _: &mut Bench) {
+        *self = Self::default();
+    }
+
+    fn activity(&self) -> Option<Activity> {
+        self.is_open.then_some(Activity::Aiming)
+    }
+
+    fn tend(&mut self, bench: &mut Bench) -> bool {
+        self.look(bench.place);
+        false
+    }
+
+    fn renew(&mut self, _: &Place, _: &mut Place) {
+        (self.hit, self.marks, self.seen) = Default::default();
+    }
+
+    fn report(&self, scene: &Scene, readout: &mut Readout) {
+        match self.hit {
+            Some(hit) => {
+                let name = hit.object.map_or("cut face", |object| &scene.objects[object].name);
+                readout.components("", scene.axes.to_file(hit.point));
+                readout.label(if hit.is_vertex { "vertex of" } else { "on" }).value(name).end();
+            }
+            None => readout.label("nothing under the crosshair").end(),
+        }
+        if let Some(span) = self.span(scene) {
+            readout.label("distance").length(span.length()).components("d", span).end();
+        }
+    }
+}
+
+fn middle(place: &Place) -> Vec2 {
+    (place.viewport.size() / 2.0).floor() + 0.5
 }

@@ -1,28 +1,18 @@
 //! The tools for questions about a model: one module to each.
 
 pub mod crosshair;
-pub mod keep;
+mod keep;
 pub mod parts;
-pub mod section;
-pub mod survey;
+mod readout;
+mod section;
+mod survey;
 
-use super::errand::Errands;
+pub use readout::{Page, Readout, Tone};
+
 use super::keymap::Activity;
-use super::place::Place;
 use crate::glyph::Look;
-use crosshair::Crosshair;
-use keep::Keep;
-use parts::PartList;
-use survey::Survey;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    Crosshair(crosshair::Action),
-    Section(section::Action),
-    Survey(survey::Action),
-    Parts(parts::Action),
-    Keep(keep::Action),
-}
+use crate::place::{Errands, Place};
+use crate::scene::Scene;
 
 /// What the tools work on.
 pub struct Bench<'a> {
@@ -32,62 +22,85 @@ pub struct Bench<'a> {
     pub notice: &'a mut Option<String>,
 }
 
-#[derive(Default)]
-pub struct Tools {
-    pub crosshair: Option<Crosshair>,
-    pub parts: Option<PartList>,
-    pub survey: Survey,
-    pub keep: Keep,
+/// What the explorer asks of every tool. The keymap calls each one's own methods.
+trait Tool {
+    fn is_open(&self, place: &Place, look: &Look) -> bool;
+
+    /// What Esc does while it is open.
+    fn close(&mut self, bench: &mut Bench);
+
+    /// What it is doing with the arrow keys, if it has them.
+    fn activity(&self) -> Option<Activity> {
+        None
+    }
+
+    /// Keeps up with the place and with its own errands. Returns whether an errand has news.
+    fn tend(&mut self, _bench: &mut Bench) -> bool {
+        false
+    }
+
+    /// Carries over to a newer version of the scene.
+    fn renew(&mut self, _old: &Place, _new: &mut Place) {}
+
+    /// Writes its readings over the picture while it is open.
+    fn report(&self, _scene: &Scene, _readout: &mut Readout) {}
+}
+
+macro_rules! tools {
+    ($($name:ident: $tool:ty,)+) => {
+        #[derive(Default)]
+        pub struct Tools {
+            $(pub $name: $tool,)+
+        }
+
+        impl Tools {
+            fn all(&self) -> impl DoubleEndedIterator<Item = &dyn Tool> {
+                [$(&self.$name as &dyn Tool),+].into_iter()
+            }
+
+            fn all_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut dyn Tool> {
+                [$(&mut self.$name as &mut dyn Tool),+].into_iter()
+            }
+        }
+    };
+}
+
+// A later one lies on top: it has the arrow keys, and Esc closes it first.
+tools! {
+    section: section::Section,
+    survey: survey::Survey,
+    crosshair: crosshair::Crosshair,
+    parts: parts::PartList,
+    keep: keep::Keep,
 }
 
 impl Tools {
-    pub fn act(&mut self, action: Action, bench: &mut Bench) {
-        match action {
-            Action::Crosshair(action) => Crosshair::act(&mut self.crosshair, action, bench.place),
-            Action::Section(action) => section::act(action, bench.place),
-            Action::Survey(action) => self.survey.act(action, bench),
-            Action::Parts(action) => PartList::act(&mut self.parts, action, bench.place),
-            Action::Keep(action) => self.keep.act(action, bench),
-        }
-        if let Some(crosshair) = &mut self.crosshair {
-            crosshair.look_again();
+    pub fn has_open(&self, place: &Place, look: &Look) -> bool {
+        self.all().any(|tool| tool.is_open(place, look))
+    }
+
+    pub fn close_one(&mut self, bench: &mut Bench) {
+        if let Some(tool) = self.all_mut().rfind(|tool| tool.is_open(bench.place, bench.look)) {
+            tool.close(bench);
         }
     }
 
-    /// Brings each up to date with the place and with its errands. Returns whether anything is new.
-    pub fn tend(&mut self, bench: &mut Bench) -> bool {
-        let time = bench.place.shot().time;
-        bench.place.scene.renew_cut(time);
-        if let Some(crosshair) = &mut self.crosshair {
-            crosshair.tend(bench.place);
-        }
-        self.survey.tend(bench) | self.keep.tend(bench)
-    }
-
-    /// That of the tool which has the arrow keys.
     pub fn activity(&self) -> Option<Activity> {
-        let aiming = self.crosshair.as_ref().map(|_| Activity::Aiming);
-        self.parts.as_ref().map(|_| Activity::Listing).or(aiming)
+        self.all().rev().find_map(Tool::activity)
     }
 
-    /// What Esc does.
-    pub fn undoing(&self, place: &Place, look: &Look) -> Option<Action> {
-        let steps = [
-            (self.keep.is_showing_command, Action::Keep(keep::Action::ToggleCommand)),
-            (self.parts.is_some(), Action::Parts(parts::Action::Toggle)),
-            (self.crosshair.is_some(), Action::Crosshair(crosshair::Action::Toggle)),
-            (Survey::shows_flaws(look), Action::Survey(survey::Action::ToggleFlaws)),
-            (place.scene.section.is_some(), Action::Section(section::Action::Close)),
-        ];
-        steps.into_iter().find_map(|(applies, action)| applies.then_some(action))
+    pub fn tend(&mut self, bench: &mut Bench) -> bool {
+        self.all_mut().fold(false, |has_news, tool| tool.tend(bench) | has_news)
     }
 
-    /// Carries the cut and the hidden parts over to a newer version of the scene.
     pub fn renew(&mut self, old: &Place, new: &mut Place) {
-        parts::hide_alike(&old.scene, new);
-        new.scene.cut(old.scene.plane(), old.shot().time);
-        self.survey = std::mem::take(&mut self.survey).renewed();
-        self.crosshair = self.crosshair.take().map(|crosshair| Crosshair::new(crosshair.at));
-        self.parts = self.parts.take().map(|list| PartList::open(&mut new.scene, list.chosen));
+        self.all_mut().for_each(|tool| tool.renew(old, new));
+    }
+
+    pub fn report(&self, place: &Place, look: &Look, page: &mut dyn Page) {
+        let mut readout = Readout::new(page, place.steering.reach);
+        for tool in self.all().filter(|tool| tool.is_open(place, look)) {
+            tool.report(&place.scene, &mut readout);
+        }
     }
 }

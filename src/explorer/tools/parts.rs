@@ -4,65 +4,59 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::explorer::Place;
+use super::{Bench, Tool};
+use crate::explorer::keymap::Activity;
+use crate::glyph::Look;
+use crate::place::Place;
 use crate::scene::{Mode, Part, Scene};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    Toggle,
-    /// By so many rows.
-    Move(i8),
-    /// Chooses a row; if it is chosen already, hides or shows it.
-    Click(usize),
-    HideOrShow,
-    /// Shows the chosen part alone or, if it is alone, all.
-    Isolate,
-}
-
+#[derive(Default)]
 pub struct PartList {
+    pub is_open: bool,
     pub parts: Vec<Part>,
     pub chosen: usize,
 }
 
 impl PartList {
     /// The rows above the first part.
-    pub const HEADING: u16 = 2;
+    const HEADING: u16 = 2;
 
-    pub fn open(scene: &mut Scene, chosen: usize) -> Self {
-        let parts = scene.parts();
-        let list = Self { chosen: chosen.min(parts.len().saturating_sub(1)), parts };
-        // A part that is alone needs nothing to tell it from the others.
-        let has_company = list.parts.iter().filter(|part| !part.is_hidden).count() > 1;
-        scene.highlight = list.name().filter(|_| has_company);
-        list
+    pub fn toggle(&mut self, bench: &mut Bench) {
+        self.is_open ^= true;
+        self.read(&mut bench.place.scene);
     }
 
-    pub fn act(slot: &mut Option<Self>, action: Action, place: &mut Place) {
-        let time = place.shot().time;
-        let scene = &mut place.scene;
-        let chosen = match (slot.take(), action) {
-            (None, _) => 0,
-            (Some(_), Action::Toggle) => return scene.highlight = None,
-            (Some(list), Action::Move(rows)) => list.chosen.saturating_add_signed(rows.into()),
-            (Some(list), Action::Click(row)) if row >= list.parts.len() => list.chosen,
-            (Some(list), Action::Click(row)) if row != list.chosen => row,
-            (Some(list), Action::Click(_) | Action::HideOrShow) => {
-                let (name, hidden) = (list.name(), hidden_names(scene));
-                scene.hide(|it| hidden.contains(it) != (name.as_deref() == Some(it)), time);
-                list.chosen
-            }
-            (Some(list), Action::Isolate) => {
-                let name = list.name();
-                let is_alone =
-                    list.parts.iter().all(|it| it.is_hidden != (Some(&it.name) == name.as_ref()));
-                scene.hide(|it| !is_alone && name.as_deref() != Some(it), time);
-                if place.steering.mode == Mode::Orbit {
-                    place.camera.frame(scene.points(), place.viewport);
-                }
-                list.chosen
-            }
-        };
-        *slot = Some(Self::open(scene, chosen));
+    pub fn step(&mut self, bench: &mut Bench, rows: isize) {
+        self.chosen = self.chosen.saturating_add_signed(rows);
+        self.read(&mut bench.place.scene);
+    }
+
+    /// Chooses the part on that row of the pane; if it is chosen already, hides or shows it.
+    pub fn click(&mut self, bench: &mut Bench, row: u16) {
+        let Some(row) = row.checked_sub(Self::HEADING) else { return };
+        let index = self.first_shown(bench.place.viewport.rows) + usize::from(row);
+        if index == self.chosen {
+            self.hide_or_show(bench);
+        } else if index < self.parts.len() {
+            self.chosen = index;
+            self.read(&mut bench.place.scene);
+        }
+    }
+
+    pub fn hide_or_show(&mut self, Bench { place, .. }: &mut Bench) {
+        let (name, hidden) = (self.name(), hidden_names(&place.scene));
+        self.hide(|it| hidden.contains(it) != (name.as_deref() == Some(it)), place);
+    }
+
+    /// Shows the chosen part alone or, if it is alone, all.
+    pub fn isolate(&mut self, Bench { place, .. }: &mut Bench) {
+        let name = self.name();
+        let is_alone =
+            self.parts.iter().all(|it| it.is_hidden != (Some(&it.name) == name.as_ref()));
+        self.hide(|it| !is_alone && name.as_deref() != Some(it), place);
+        if place.steering.mode == Mode::Orbit {
+            place.camera.frame(place.scene.points(), place.viewport);
+        }
     }
 
     /// The first part on the page that holds the chosen one, in a pane of so many rows.
@@ -70,14 +64,42 @@ impl PartList {
         self.chosen - self.chosen % usize::from(rows.saturating_sub(Self::HEADING).max(1))
     }
 
+    fn hide(&mut self, is_hidden: impl Fn(&str) -> bool, place: &mut Place) {
+        let time = place.shot().time;
+        place.scene.hide(is_hidden, time);
+        self.read(&mut place.scene);
+    }
+
+    fn read(&mut self, scene: &mut Scene) {
+        self.parts = if self.is_open { scene.parts() } else { Vec::new() };
+        self.chosen = self.chosen.min(self.parts.len().saturating_sub(1));
+        // A part that is alone needs nothing to tell it from the others.
+        let has_company = self.parts.iter().filter(|part| !part.is_hidden).count() > 1;
+        scene.highlight = self.name().filter(|_| has_company);
+    }
+
     fn name(&self) -> Option<Arc<str>> {
         self.parts.get(self.chosen).map(|part| Arc::clone(&part.name))
     }
 }
 
-pub fn hide_alike(old: &Scene, new: &mut Place) {
-    let hidden = hidden_names(old);
-    new.scene.hide(|name| hidden.contains(name), 0.0);
+impl Tool for PartList {
+    fn is_open(&self, _: &Place, _: &Look) -> bool {
+        self.is_open
+    }
+
+    fn close(&mut self, bench: &mut Bench) {
+        self.toggle(bench);
+    }
+
+    fn activity(&self) -> Option<Activity> {
+        self.is_open.then_some(Activity::Listing)
+    }
+
+    fn renew(&mut self, old: &Place, new: &mut Place) {
+        let hidden = hidden_names(&old.scene);
+        self.hide(|name| hidden.contains(name), new);
+    }
 }
 
 fn hidden_names(scene: &Scene) -> FxHashSet<Arc<str>> {

@@ -4,43 +4,70 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use crate::explorer::Place;
+use super::{Bench, Readout, Tool};
+use crate::glyph::Look;
 use crate::number::{Rounded, round_step};
-use crate::scene::{Axis, Mode, Plane};
+use crate::place::Place;
+use crate::scene::{Axis, Mode, Plane, Scene};
 
 /// About how many steps take the plane through the model.
 const STEPS: f64 = 30.0;
 /// A cut face that is turned further from the eye than this cosine is hard to read.
 const FACING: f32 = 0.3;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    /// Along x, y and z, and then none.
-    NextAxis,
-    /// By tenths of a step.
-    Move(i8),
-    Close,
-}
+/// The plane itself belongs to the scene, since `--section` sets it too.
+#[derive(Default)]
+pub struct Section;
 
-pub fn act(action: Action, place: &mut Place) {
-    let old = place.scene.plane();
-    let plane = match action {
-        Action::NextAxis => {
-            let next = Axis::ALL.get(old.map_or(0, |old| old.axis as usize + 1));
-            next.map(|&axis| through_the_middle(place, axis))
+impl Section {
+    /// Along x, y and z, and then none.
+    pub fn next_axis(&mut self, Bench { place, .. }: &mut Bench) {
+        let next = Axis::ALL.get(place.scene.plane().map_or(0, |old| old.axis as usize + 1));
+        cut(next.map(|&axis| through_the_middle(place, axis)), place);
+        if let Some(section) = &place.scene.section {
+            face(section.normal, place);
         }
-        Action::Move(tenths) => old.map(|old| moved(place, old, tenths)),
-        Action::Close => None,
-    };
-    let time = place.shot().time;
-    place.scene.cut(plane, time);
-    if let (Action::NextAxis, Some(section)) = (action, &place.scene.section) {
-        face(section.normal, place);
+    }
+
+    /// By tenths of a step.
+    pub fn step(&mut self, Bench { place, .. }: &mut Bench, tenths: i8) {
+        cut(place.scene.plane().map(|old| moved(place, old, tenths)), place);
     }
 }
 
+impl Tool for Section {
+    fn is_open(&self, place: &Place, _: &Look) -> bool {
+        place.scene.section.is_some()
+    }
+
+    fn close(&mut self, bench: &mut Bench) {
+        cut(None, bench.place);
+    }
+
+    fn tend(&mut self, Bench { place, .. }: &mut Bench) -> bool {
+        let time = place.shot().time;
+        place.scene.renew_cut(time);
+        false
+    }
+
+    fn renew(&mut self, old: &Place, new: &mut Place) {
+        cut(old.scene.plane(), new);
+    }
+
+    fn report(&self, scene: &Scene, readout: &mut Readout) {
+        if let Some(Plane { axis, value }) = scene.plane() {
+            readout.label("cut").value(format_args!("{} = {value}", axis.name())).end();
+        }
+    }
+}
+
+fn cut(plane: Option<Plane>, place: &mut Place) {
+    let time = place.shot().time;
+    place.scene.cut(plane, time);
+}
+
 /// Where the model begins and ends along an axis of its file.
-pub fn range(place: &Place, axis: Axis) -> RangeInclusive<f64> {
+fn range(place: &Place, axis: Axis) -> RangeInclusive<f64> {
     let (scene, time) = (&place.scene, place.shot().time);
     let bounds = scene.rough_bounds(time);
     let corners = if bounds.is_empty() { [Vec3::ZERO; 2] } else { [bounds.min, bounds.max] };

@@ -4,10 +4,10 @@ mod lookout;
 
 use std::time::Duration;
 
-use super::errand::Errands;
 use super::opening::{Entrance, Loaded, Opening};
-use super::place::Place;
 use crate::load::{Loader, Problem, Stamp};
+use crate::place::Errands;
+use crate::place::Place;
 use crate::scene::{Adjustments, Scene, Subject};
 use lookout::Lookout;
 

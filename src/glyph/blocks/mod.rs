@@ -13,6 +13,7 @@ use crate::render::{Density, Samples, Strokes};
 pub const METHOD: Method = Method {
     densities: [Density::new(2, 4), Density::new(8, 8)],
     strokes: Strokes::Samples,
+    is_ascii: false,
     choose,
 };
 

@@ -25,6 +25,7 @@ use pen::Pen;
 pub const METHOD: Method = Method {
     densities: [Density::new(2, 4), Density::new(6, 12)],
     strokes: Strokes::Characters,
+    is_ascii: true,
     choose,
 };
 

@@ -77,7 +77,8 @@ macro_rules! translations {
         }
 
         fn mouse(event: MouseEvent) -> Option<$crate::explorer::Input> {
-            use $crate::explorer::{Button, Gesture, Input};
+            use $crate::explorer::Input;
+            use $crate::place::{Button, Gesture};
             let gesture = match event.kind {
                 MouseEventKind::Down(MouseButton::Left) if event.modifiers.is_empty() => {
                     Gesture::Press(Button::Primary)

@@ -11,8 +11,8 @@ use ratatui::widgets::{Block, Widget};
 use self::plan::{Plan, Sheet};
 use super::theme::Theme;
 use super::writer::Writer;
-use crate::explorer::Place;
 use crate::motion::walk::Solids;
+use crate::place::Place;
 use crate::scene::{Content, Subject};
 
 /// A tape that slides under a fixed mark. North is yaw 0.

@@ -12,7 +12,8 @@ use crate::explorer::Explorer;
 
 pub fn draw(explorer: &Explorer, theme: &Theme, picture: Rect, buffer: &mut Buffer) {
     status::draw(explorer, theme, picture, buffer);
-    if let Some(crosshair) = &explorer.tools.crosshair {
+    let crosshair = &explorer.tools.crosshair;
+    if crosshair.is_open {
         crosshair::draw(crosshair, &explorer.place.shot().view, theme, picture, buffer);
     }
     if explorer.tools.keep.is_showing_command {

@@ -3,10 +3,10 @@
 use std::fmt::Display;
 
 use crate::camera::{Camera, Projection, View, Viewport};
-use crate::explorer::Place;
 use crate::glyph::Look;
 use crate::motion::Viewpoint;
 use crate::number::Rounded;
+use crate::place::Place;
 use crate::render::Finish;
 use crate::scene::{Address, Axis, Scene, Subject, Wrapping};
 use crate::text::printable;

@@ -5,17 +5,11 @@ mod command;
 use std::fs::File;
 use std::io::{self, Write};
 
-use super::Bench;
-use crate::explorer::errand::Errand;
+use super::{Bench, Tool};
 use crate::export;
-use crate::glyph::Style;
+use crate::glyph::{Look, Style};
+use crate::place::{Errand, Place};
 use crate::render::Shot;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    SavePicture,
-    ToggleCommand,
-}
 
 #[derive(Default)]
 pub struct Keep {
@@ -27,31 +21,44 @@ pub struct Keep {
 }
 
 impl Keep {
-    pub fn act(&mut self, action: Action, Bench { place, look, errands, notice }: &mut Bench) {
-        match action {
-            Action::SavePicture => {
-                let (Shot { view, time, .. }, style) = (place.shot(), look.style(&place.scene));
-                let scene = place.scene.clone();
-                self.saving.push(errands.run(move || {
-                    match save(&Shot { scene: &scene, view, time }, &style) {
-                        Ok(name) => format!("saved {name}"),
-                        Err(error) => format!("the picture is not saved: {error}"),
-                    }
-                }));
+    pub fn save_picture(&mut self, Bench { place, look, errands, .. }: &mut Bench) {
+        let (Shot { view, time, .. }, style) = (place.shot(), look.style(&place.scene));
+        let scene = place.scene.clone();
+        self.saving.push(errands.run(move || {
+            match save(&Shot { scene: &scene, view, time }, &style) {
+                Ok(name) => format!("saved {name}"),
+                Err(error) => format!("the picture is not saved: {error}"),
             }
-            Action::ToggleCommand if self.is_showing_command => self.is_showing_command = false,
-            Action::ToggleCommand => {
-                place.pause();
-                match command::reproducing(place, look) {
-                    Ok(command) => (self.command, self.is_showing_command) = (command, true),
-                    Err(reason) => **notice = Some(reason.into()),
-                }
-            }
-        }
+        }));
     }
 
-    /// Returns whether there is news.
-    pub fn tend(&mut self, bench: &mut Bench) -> bool {
+    pub fn toggle_command(&mut self, Bench { place, look, notice, .. }: &mut Bench) {
+        if std::mem::take(&mut self.is_showing_command) {
+            return;
+        }
+        place.pause();
+        match command::reproducing(place, look) {
+            Ok(command) => (self.command, self.is_showing_command) = (command, true),
+            Err(reason) => **notice = Some(reason.into()),
+        }
+    }
+}
+
+impl Tool for Keep {
+    fn is_open(&self, _: &Place, _: &Look) -> bool {
+        self.is_showing_command
+    }
+
+    fn close(&mut self, _: &mut Bench) {
+        self.is_showing_command = false;
+    }
+
+    fn tend(&mut self, bench: &mut Bench) -> bool {
+        if self.is_showing_command
+            && let Ok(command) = command::reproducing(bench.place, bench.look)
+        {
+            self.command = command;
+        }
         let waiting = self.saving.len();
         self.saving.retain(|errand| errand.take().map(|news| *bench.notice = Some(news)).is_none());
         self.saving.len() < waiting

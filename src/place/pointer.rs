@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::input::{Button, Gesture};
-use super::place::Place;
+use super::Place;
+use super::gesture::{Button, Gesture};
 use super::targets::Target;
 use crate::camera::Viewport;
 use crate::scene::Mode;

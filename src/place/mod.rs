@@ -1,17 +1,30 @@
-//! One scene, and where the user is in it.
+//! One scene, and where the user is in it: what the explorer and the widget have in common.
 
+mod edges;
+mod errand;
 mod footing;
+mod gallery;
+mod gesture;
+mod pointer;
+mod puppetry;
+mod targets;
 
 use glam::Vec2;
 
+pub use errand::{Errand, Errands};
+pub use gallery::Browse;
+pub use gesture::{Button, Gesture};
+pub use pointer::Pointer;
+pub use targets::Target;
+
 use self::footing::Footing;
-use super::gallery::Gallery;
-use super::puppetry::Puppetry;
-use super::targets::Target;
+use self::gallery::Gallery;
+use self::puppetry::Puppetry;
 use crate::camera::{Camera, Projection, View, Viewport};
+use crate::glyph::Look;
 use crate::motion::{Effort, StandardView, Steering, Turntable, Viewpoint};
 use crate::render::Shot;
-use crate::scene::{Bounds, Mode, Scene, Subject};
+use crate::scene::{Bounds, Mode, Scene};
 
 /// The share of a glide that is left after a second.
 const GLIDE_EASING: f32 = 1e-4;
@@ -25,7 +38,7 @@ pub struct Place {
     pub puppetry: Puppetry,
     pub gallery: Option<Gallery>,
     /// Whether its levels of detail have been asked for.
-    pub is_prepared: bool,
+    is_prepared: bool,
     footing: Footing,
     /// The degrees still to turn towards the selection.
     glide: Vec2,
@@ -82,6 +95,21 @@ impl Place {
         place.time = self.time;
         place.scene.deform(place.time);
         place
+    }
+
+    /// Starts the work that makes motion cheap, unless that has been done.
+    pub fn prepare(&mut self, errands: &Errands) {
+        if !std::mem::replace(&mut self.is_prepared, true)
+            && let Some(work) = self.scene.detail_work()
+        {
+            errands.run(work);
+        }
+    }
+
+    /// Moves a carousel on and takes in its previews. Returns whether the picture changed.
+    pub fn tend_gallery(&mut self, look: &Look, errands: &Errands, seconds: f32) -> bool {
+        let Self { gallery, scene, viewport, .. } = self;
+        gallery.as_mut().is_some_and(|it| it.advance(scene, *viewport, look, errands, seconds))
     }
 
     /// Stops turning, and the scene's own motion.
@@ -191,6 +219,12 @@ impl Place {
         self.begin(self.viewpoint.mode(&self.scene));
     }
 
+    /// Starts again from another viewpoint.
+    pub fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
+        (self.viewpoint, self.home) = (viewpoint, viewpoint.camera(&self.scene, self.viewport));
+        self.reset();
+    }
+
     pub fn show_from(&mut self, view: StandardView) {
         self.turntable = None;
         self.camera.roll = 0.0;
@@ -217,34 +251,6 @@ impl Place {
             Mode::Walk => Mode::Fly,
             Mode::Fly | Mode::Look => Mode::Orbit,
         });
-    }
-
-    /// Stops the camera where the edge of art that is shown alone reaches the picture's centre.
-    fn keep_art_in_view(&mut self) {
-        let Some(panorama) =
-            self.scene.panorama.as_ref().filter(|_| self.scene.subject == Subject::Panorama)
-        else {
-            return;
-        };
-        let hanging = panorama.hanging(&self.scene, self.viewport);
-        let size = Vec2::new(panorama.art.width() as f32, panorama.art.height() as f32);
-        let [first, last] = [Vec2::ZERO, size].map(|corner| panorama.angles_of(corner, hanging));
-        let (controls, authored) =
-            (&mut self.steering.controls, &self.scene.start.controls.pitch_limits);
-        controls.pitch_limits = last.y.max(*authored.start())..=first.y.min(*authored.end());
-        controls.yaw_limits = hanging.flat.map(|_| first.x..=last.x);
-    }
-
-    /// Stops the camera where the edge of a photo that is shown alone reaches the picture's edge.
-    fn keep_photo_in_view(&mut self) {
-        if let (Some(photo), Subject::Panorama) = (&self.scene.photo, self.scene.subject) {
-            let aims = photo.aims(self.camera.fov, self.viewport);
-            let (controls, authored) =
-                (&mut self.steering.controls, &self.scene.start.controls.pitch_limits);
-            controls.pitch_limits =
-                aims.low.y.max(*authored.start())..=aims.high.y.min(*authored.end());
-            controls.yaw_limits = (!aims.goes_round()).then_some(aims.low.x..=aims.high.x);
-        }
     }
 
     /// A camera that was zoomed in, or given an eye, is where the user wants it.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::sitting::{Portrait, Sitting};
 use crate::camera::Viewport;
-use crate::explorer::errand::{Errand, Errands};
 use crate::glyph::Look;
 use crate::motion::carousel::Layout;
+use crate::place::errand::{Errand, Errands};
 use crate::scene::{Carousel, Face};
 
 const AT_ONCE: usize = 2;

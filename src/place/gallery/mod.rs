@@ -6,7 +6,7 @@ mod sitting;
 use glam::Vec2;
 
 use super::errand::Errands;
-use super::input::{Button, Gesture};
+use super::gesture::{Button, Gesture};
 use crate::camera::Viewport;
 use crate::color::{ColorDepth, Rgb};
 use crate::glyph::Look;

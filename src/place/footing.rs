@@ -94,6 +94,23 @@ impl Place {
         let eye = self.camera.eye();
         self.steering.push(&mut self.camera, effort);
         let is_striding = effort[Control::Advance] != 0.0 || effort[Control::Sidestep] != 0.0;
+        self.meet_solids(eye, is_striding, seconds);
+    }
+
+    /// Moves the camera right, up and forward, as far as its mode and what is solid allow.
+    pub fn shift(&mut self, offset: Vec3) {
+        let (eye, camera) = (self.camera.eye(), self.camera);
+        let (axes, offset) = match self.steering.mode {
+            Mode::Orbit | Mode::Fly => (camera, offset),
+            Mode::Walk => (Camera { pitch: 0.0, roll: 0.0, ..camera }, offset.with_y(0.0)),
+            Mode::Look => return,
+        };
+        self.camera.pivot += axes.orientation() * offset.with_z(-offset.z);
+        self.meet_solids(eye, true, 0.0);
+    }
+
+    /// Takes a walker from `eye` towards where the camera has been moved.
+    fn meet_solids(&mut self, eye: Vec3, is_striding: bool, seconds: f32) {
         if let (Mode::Walk, Some(walker)) = (self.steering.mode, &mut self.footing.walker)
             && (is_striding || walker.is_busy())
         {

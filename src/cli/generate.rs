@@ -1,0 +1,78 @@
+//! Shell completions and the man page, from the definitions of the arguments and the keys.
+
+use std::io::{self, Write};
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, bold, roman};
+
+use super::arguments::Arguments;
+use crate::choice::choices;
+use crate::explorer::keymap;
+
+choices! {
+    pub enum Document {
+        Man = "man",
+        Bash = "bash",
+        Zsh = "zsh",
+        Fish = "fish",
+        Elvish = "elvish",
+        PowerShell = "powershell",
+    }
+}
+
+pub fn generate(document: Document, out: &mut dyn Write) -> io::Result<()> {
+    let shell = match document {
+        Document::Man => return man_page(out),
+        Document::Bash => Shell::Bash,
+        Document::Zsh => Shell::Zsh,
+        Document::Fish => Shell::Fish,
+        Document::Elvish => Shell::Elvish,
+        Document::PowerShell => Shell::PowerShell,
+    };
+    // clap_complete panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "cyclorama", &mut script);
+    out.write_all(&script)
+}
+
+/// One page for all the commands.
+fn man_page(out: &mut dyn Write) -> io::Result<()> {
+    let command = Arguments::command();
+    let page = Man::new(command.clone());
+    page.render_title(out)?;
+    page.render_name_section(out)?;
+
+    let mut roff = Roff::new();
+    roff.control("SH", ["SYNOPSIS"]).control("nf", []);
+    for usage in Arguments::USAGES {
+        roff.text([roman(usage)]);
+    }
+    roff.control("fi", []).to_writer(out)?;
+    page.render_options_section(out)?;
+
+    for subcommand in command.get_subcommands() {
+        let title = format!("Options of {}", subcommand.get_name());
+        let own = subcommand.get_arguments().filter(|argument| !argument.is_positional());
+        let own = own.map(|argument| argument.clone().help_heading(&*title.clone().leak()));
+        let options = clap::Command::new("cyclorama").disable_help_flag(true).args(own);
+        Man::new(options).render_options_section(out)?;
+    }
+
+    let mut roff = Roff::new();
+    roff.control("SH", ["KEYS"]);
+    for (place, bindings) in keymap::by_place() {
+        roff.control("SS", [place]);
+        for binding in bindings {
+            roff.control("TP", ["22"]).text([bold(binding.keys)]).text([roman(binding.purpose)]);
+        }
+    }
+    roff.control("SH", ["EXIT STATUS"]);
+    roff.text([roman("0 when done, 1 after bad input or failed I/O, 2 after bad usage.")]);
+    roff.control("SH", ["EXAMPLES"]).control("nf", []);
+    for example in Arguments::EXAMPLES.lines().skip(1) {
+        roff.text([roman(example.trim())]);
+    }
+    roff.control("fi", []).to_writer(out)
+}

@@ -1,0 +1,62 @@
+//! What the mouse does to the explorer, beyond moving the camera.
+
+use glam::{Vec2, vec2};
+use ratatui::layout::Position;
+
+use super::keymap;
+use super::{Explorer, Request};
+use crate::camera::Viewport;
+use crate::place::{Button, Gesture, Place, Target};
+use crate::render::Shot;
+use crate::scene::Subject;
+
+impl Explorer {
+    pub(super) fn gesture(&mut self, gesture: Gesture, at: Position) -> Option<Request> {
+        let Viewport { cols, rows, .. } = self.place.viewport;
+        let is_press = gesture == Gesture::Press(Button::Primary);
+        if is_press && at.y >= rows {
+            // A notice takes the place of the hints.
+            let shows_hints = self.notice.take().is_none() && !self.trail.is_opening();
+            self.has_changed = true;
+            let action = keymap::clicked(at.x, self.situation(), self.terminal_width);
+            return self.act(action.filter(|_| shows_hints)?);
+        }
+        if is_press && at.x >= cols && self.tools.parts.is_open {
+            self.use_tool(|tools, bench| tools.parts.click(bench, at.y));
+        } else {
+            self.point(gesture, vec2(at.x.into(), at.y.into()) + 0.5);
+        }
+        None
+    }
+
+    fn point(&mut self, gesture: Gesture, at: Vec2) {
+        if let Place { gallery: Some(gallery), scene, viewport, .. } = &mut self.place {
+            let chosen = gallery.point(scene, *viewport, gesture, at);
+            return self.open(chosen);
+        }
+        let (camera, rest) = (
+            self.place.camera,
+            (self.place.selection, self.steering_offset(), self.situation().activity),
+        );
+        self.panes.note &= !matches!(gesture, Gesture::Press(_));
+        if self.pointer.handle(gesture, at, &mut self.place) {
+            self.click(at);
+        }
+        self.has_changed |= gesture != Gesture::Move
+            || rest != (self.place.selection, self.steering_offset(), self.situation().activity);
+        if self.place.camera != camera {
+            self.stir();
+        }
+    }
+
+    fn click(&mut self, at: Vec2) {
+        let Shot { scene, view, time } = self.place.shot();
+        let is_on_model =
+            || scene.subject == Subject::Model && scene.pick(&view, time, at, 0.0).is_some();
+        if !self.tools.parts.is_open && (self.tools.crosshair.is_open || is_on_model()) {
+            self.use_tool(|tools, bench| tools.crosshair.click(bench, at));
+        } else if let Some(Target::Hotspot(_)) = self.place.selection {
+            self.activate();
+        }
+    }
+}

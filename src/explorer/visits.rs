@@ -1,0 +1,60 @@
+//! Arriving in a scene.
+
+use super::Explorer;
+use super::opening::{Loaded, Opening};
+use super::tools::Tools;
+use super::watch::Watch;
+use crate::load::Problem;
+use crate::place::Place;
+use crate::scene::Address;
+
+impl Explorer {
+    pub(super) fn open(&mut self, address: Option<Address>) {
+        if let Some(address) = address {
+            self.trail.open(address, self.place.camera, &self.errands);
+            self.has_changed = true;
+            self.refresh();
+        }
+    }
+
+    pub fn arrive(&mut self, opening: &Opening, result: Result<Loaded, Problem>) {
+        let entrance = opening.entrance;
+        let outcome = result.map(|Loaded { scene, warnings }| {
+            let mut place = Place::new(scene, entrance.viewpoint, self.place.viewport);
+            if entrance.spins {
+                place.start_spinning();
+            }
+            let left = self.enter(place, Watch::new(opening.files(), warnings.len()));
+            if !entrance.is_first {
+                self.trail.leave(left);
+            }
+            warnings
+        });
+        self.warn(outcome.as_deref().unwrap_or_else(std::slice::from_ref));
+        if entrance.is_first {
+            self.outcome = Some(outcome);
+        }
+    }
+
+    /// Whether the first scene failed to load or was given up, so that there is nothing to show.
+    pub fn is_stranded(&self) -> bool {
+        !self.trail.is_opening() && !matches!(self.outcome, Some(Ok(_)))
+    }
+
+    /// Returns what is left.
+    pub(super) fn enter(&mut self, place: Place, watch: Watch) -> (Place, Watch) {
+        (self.held, self.pointer, self.panes.note) = Default::default();
+        self.tools = Tools { keep: std::mem::take(&mut self.tools.keep), ..Tools::default() };
+        self.tools.keep.is_showing_command = false;
+        self.watch.rest();
+        (std::mem::replace(&mut self.place, place), std::mem::replace(&mut self.watch, watch))
+    }
+
+    pub(super) fn warn(&mut self, problems: &[Problem]) {
+        self.has_changed = true;
+        self.notice = problems.first().map(|first| match problems.len() - 1 {
+            0 => first.brief(),
+            more => format!("{} (and {more} more)", first.brief()),
+        });
+    }
+}

@@ -1,0 +1,155 @@
+//! Things to put in a scene from code.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, DVec3, Vec3};
+
+use crate::color::Rgb;
+use crate::load::{self, Problem, limits};
+use crate::scene::{Axes, Content, Material, Mesh, Node, Scene, Shape};
+
+/// Something to [`add`](crate::Scene::add) to a scene.
+///
+/// ```
+/// use cyclorama::{Object, Scene, Shape};
+///
+/// let mut scene = Scene::new();
+/// scene.add(Object::shape(Shape::Cone).scale([1.0, 2.0, 1.0]).color([240, 120, 40]))?;
+/// scene.add(Object::label("tip").position([0.0, 1.2, 0.0]))?;
+/// # Ok::<(), cyclorama::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Object {
+    body: Body,
+    name: String,
+    position: DVec3,
+    rotation: Vec3,
+    scale: Vec3,
+    color: Option<Rgb>,
+}
+
+#[derive(Clone, Debug)]
+enum Body {
+    Shape(Shape),
+    Mesh(Vec<Vec3>, Vec<[u32; 3]>),
+    Line(Vec<Vec3>),
+    Label(String),
+}
+
+impl Object {
+    /// A simple solid, centred on its position.
+    pub fn shape(shape: Shape) -> Self {
+        Self::new(shape.name(), Body::Shape(shape))
+    }
+
+    /// Triangles that give their corners as indices into `vertices`, wound either way. Without
+    /// triangles it is a point cloud.
+    pub fn mesh(
+        vertices: impl IntoIterator<Item = [f32; 3]>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) -> Self {
+        let vertices = vertices.into_iter().map(Vec3::from).collect();
+        Self::new("mesh", Body::Mesh(vertices, triangles.into_iter().collect()))
+    }
+
+    /// A thin line through the points.
+    pub fn line(points: impl IntoIterator<Item = [f32; 3]>) -> Self {
+        Self::new("line", Body::Line(points.into_iter().map(Vec3::from).collect()))
+    }
+
+    /// Text centred on its position, the same size at any distance.
+    pub fn label(text: &str) -> Self {
+        Self::new("label", Body::Label(text.to_owned()))
+    }
+
+    /// What [`Hit::part`](crate::Hit::part) and errors call it.
+    pub fn name(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
+    /// Where its origin is, in the scene's own axes and units.
+    pub fn position(self, position: [f64; 3]) -> Self {
+        Self { position: position.into(), ..self }
+    }
+
+    /// Degrees about X, Y and Z, right-handed. It turns about Z first, then X, then Y.
+    pub fn rotation(self, degrees: [f32; 3]) -> Self {
+        Self { rotation: degrees.into(), ..self }
+    }
+
+    /// Positive factors along its own axes.
+    pub fn scale(self, factors: [f32; 3]) -> Self {
+        Self { scale: factors.into(), ..self }
+    }
+
+    /// Red, green and blue, in sRGB.
+    pub fn color(self, color: [u8; 3]) -> Self {
+        Self { color: Some(Rgb(color)), ..self }
+    }
+
+    fn new(name: &str, body: Body) -> Self {
+        let (position, rotation, scale) = (DVec3::ZERO, Vec3::ZERO, Vec3::ONE);
+        Self { body, name: name.to_owned(), position, rotation, scale, color: None }
+    }
+
+    pub(super) fn add_to(self, scene: &mut Scene) -> Result<(), Problem> {
+        let name = crate::text::printable(&self.name);
+        let transform = self.transform(scene.axes).map_err(|cause| Problem::new(&name, cause))?;
+        let content = self.content(transform).map_err(|cause| Problem::new(&name, cause))?;
+        let is_cloud = matches!(&content, Content::Mesh { mesh, .. } if mesh.is_cloud());
+        scene.add(name, Node { transform, ..Node::default() }, content);
+        if is_cloud {
+            scene.prepare_clouds();
+        }
+        scene.plinth.take();
+        Ok(())
+    }
+
+    fn transform(&self, axes: Axes) -> Result<Affine3A, &'static str> {
+        let position = (self.position - axes.origin).as_vec3();
+        if !(is_in_range(position) && is_in_range(self.rotation) && is_in_range(self.scale)) {
+            return Err("its position, rotation or scale is not finite, or is past 1e18");
+        }
+        if self.scale.min_element() <= 0.0 {
+            return Err("its scale must be greater than 0");
+        }
+        let rotation = Node::rotation(self.rotation);
+        Ok(Affine3A::from_scale_rotation_translation(self.scale, rotation, position))
+    }
+
+    fn content(self, transform: Affine3A) -> Result<Content, String> {
+        if let Body::Mesh(points, _) | Body::Line(points) = &self.body
+            && let Some(index) =
+                points.iter().position(|&point| !is_in_range(transform.transform_point3(point)))
+        {
+            return Err(format!("point {index} is not finite, or is past 1e18"));
+        }
+        let material = self.color.map_or_else(Material::default, Material::colored);
+        Ok(match self.body {
+            Body::Shape(shape) => Content::Mesh { mesh: shape.mesh(), material },
+            Body::Mesh(vertices, triangles) => {
+                Content::Mesh { mesh: Arc::new(mesh(vertices, triangles)?), material }
+            }
+            Body::Line(points) => Content::Line { points: points.into(), color: material.color },
+            Body::Label(text) => {
+                Content::Label { text: Arc::new(load::label(&text)?), color: self.color }
+            }
+        })
+    }
+}
+
+fn mesh(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Result<Mesh, String> {
+    limits::check_model(triangles.len(), vertices.len())?;
+    let count = vertices.len();
+    if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= count) {
+        return Err(format!("a triangle names vertex {index}, but there are only {count}"));
+    }
+    let mesh = Mesh::new(vertices, triangles);
+    let is_smoothed = (1..=load::SMOOTHED_TRIANGLES).contains(&mesh.triangles.len());
+    Ok(if is_smoothed { mesh.smoothed() } else { mesh })
+}
+
+fn is_in_range(vector: Vec3) -> bool {
+    vector.abs().cmple(Vec3::splat(limits::COORDINATE as f32)).all()
+}

@@ -1,0 +1,86 @@
+//! A scene, loaded or built.
+
+use std::fmt;
+use std::path::Path;
+
+use super::Object;
+use crate::load::{Loader, Problem, Source};
+use crate::scene::{self, Axes};
+
+/// A model, a panorama or a world, ready for a [`Viewer`](crate::Viewer).
+///
+/// A clone shares the meshes and pictures, and so is cheap.
+#[derive(Clone)]
+pub struct Scene {
+    pub(super) contents: scene::Scene,
+    warnings: Vec<Problem>,
+}
+
+impl Scene {
+    /// An empty model with Y up. A viewer frames whatever is added to it.
+    pub fn new() -> Self {
+        Self { contents: scene::Scene::model(Axes::default()), warnings: Vec::new() }
+    }
+
+    /// Reads a file, and those that it refers to. Where there is no such file, `path` may be the
+    /// name of a built-in scene, such as `avenue`.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is damaged, is past a limit, or is of a kind that needs a
+    /// cargo feature which is off.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Problem> {
+        let source = Source::find(path.as_ref());
+        if source.is_folder() {
+            return Err(source.problem("it is a folder"));
+        }
+        Self::load(&source)
+    }
+
+    /// Reads `bytes` as if they were a file called `name`. Its extension, or else how the bytes
+    /// start, decides the format, and other files are looked for beside it.
+    ///
+    /// ```
+    /// let world = "version = 1\n[ground]\n[[object]]\nshape = 'torus'\nposition = [0, 1, -4]";
+    /// let scene = cyclorama::Scene::from_bytes("world.toml", world.as_bytes())?;
+    /// # Ok::<(), cyclorama::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`open`](Self::open).
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Problem> {
+        Self::load(&Source::Memory { name: name.to_owned(), bytes: bytes.into() })
+    }
+
+    /// Adds an object, in the scene's own axes and units.
+    ///
+    /// # Errors
+    ///
+    /// If one of its numbers is not finite or is out of range. The scene then stays as it was.
+    pub fn add(&mut self, object: Object) -> Result<(), Problem> {
+        object.add_to(&mut self.contents)
+    }
+
+    /// The faults that did not stop the load, such as a missing texture.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    fn load(source: &Source) -> Result<Self, Problem> {
+        let mut loader = Loader::default();
+        Ok(Self { contents: loader.load(source)?, warnings: loader.warnings })
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Scene").field("title", &self.contents.title).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,240 @@
+//! The ratatui widget.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::{Vec3, vec2};
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::widgets::Widget;
+
+use super::{Camera, Hit, Scene};
+use crate::camera::{Projection, Viewport};
+use crate::color::{ColorDepth, Rgb};
+use crate::glyph::{Look, Medium, Painter, Quality};
+use crate::motion::{Effort, Viewpoint};
+use crate::place::{Errands, Place};
+use crate::render::Shot;
+use crate::scene::GlyphSet;
+
+/// A scene, a camera in it, and the way it is drawn. `&mut Viewer` is a ratatui [`Widget`].
+///
+/// It sets every cell of its area and no other, and never reads input or asks the terminal
+/// anything. Keep it between frames: it reuses its buffers, and copies its last picture when
+/// nothing has changed. A method that is given a number which is not finite does nothing.
+///
+/// ```
+/// use cyclorama::{GlyphSet, Scene, Viewer};
+/// use ratatui::{Terminal, backend::TestBackend};
+///
+/// let mut viewer = Viewer::new(Scene::open("avenue")?);
+/// viewer.set_glyphs(GlyphSet::Ascii).turn(15.0, 0.0);
+///
+/// let mut terminal = Terminal::new(TestBackend::new(60, 20))?;
+/// terminal.draw(|frame| frame.render_widget(&mut viewer, frame.area()))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Viewer {
+    place: Place,
+    look: Look,
+    quality: Quality,
+    painter: Painter,
+    /// Where it was last drawn.
+    area: Rect,
+    is_painted: bool,
+}
+
+impl Viewer {
+    /// Frames a model, or starts where a world says. It draws in true colour for a dark terminal.
+    pub fn new(scene: Scene) -> Self {
+        let medium = Medium { colors: ColorDepth::True, has_unicode: true, background: Rgb::BLACK };
+        Self {
+            place: Place::new(scene.contents, Viewpoint::default(), Viewport::new(80, 24)),
+            look: Look { medium, ..Look::default() },
+            quality: Quality::Still,
+            painter: Painter::default(),
+            area: Rect::ZERO,
+            is_painted: false,
+        }
+    }
+
+    /// Shows another scene, or a newer version of this one, through the same camera.
+    pub fn set_scene(&mut self, scene: Scene) -> &mut Self {
+        self.place = self.place.renewed(scene.contents);
+        self.changed()
+    }
+
+    /// Lets time pass, for whatever moves by itself: spins, animations, rigs and falls.
+    pub fn advance(&mut self, time: Duration) -> &mut Self {
+        if self.place.is_busy() {
+            self.place.advance(Effort::default(), time.as_secs_f32());
+            self.changed();
+        }
+        self
+    }
+
+    /// What shows in a cell of the last frame, given as a mouse event gives it. `None` outside the
+    /// area, and where there is no mesh or point cloud.
+    pub fn pick(&self, cell: Position) -> Option<Hit> {
+        let cell = Some(cell).filter(|&cell| self.area.contains(cell))?;
+        let at = vec2((cell.x - self.area.x).into(), (cell.y - self.area.y).into()) + 0.5;
+        let Shot { scene, view, time } = self.place.shot();
+        let hit = scene.pick(&view, time, at, 0.0)?;
+        let part = Arc::clone(&scene.objects[hit.object?].name);
+        Some(Hit { position: scene.axes.to_file(hit.point).to_array(), part })
+    }
+
+    fn changed(&mut self) -> &mut Self {
+        self.is_painted = false;
+        self
+    }
+}
+
+/// Moving the camera.
+impl Viewer {
+    /// Turns right and up by degrees: around a model, or on the spot in a world or a panorama.
+    pub fn turn(&mut self, yaw: f32, pitch: f32) -> &mut Self {
+        if vec2(yaw, pitch).is_finite() {
+            self.place.steering.turn(&mut self.place.camera, vec2(yaw, pitch));
+        }
+        self.changed()
+    }
+
+    /// Makes things look `factor` times as large: by coming closer to a model, or else by
+    /// narrowing the lens.
+    pub fn zoom(&mut self, factor: f32) -> &mut Self {
+        if factor.log2().is_finite() {
+            self.place.steering.zoom(&mut self.place.camera, factor.log2());
+        }
+        self.changed()
+    }
+
+    /// Moves along the camera's own axes, in the scene's units. Where the scene is walked through,
+    /// it stays on the floor and solid objects stop it; in a panorama it stays put.
+    pub fn move_by(&mut self, right: f32, up: f32, forward: f32) -> &mut Self {
+        let offset = Vec3::new(right, up, forward);
+        if f64::from(offset.length()) < Viewpoint::FARTHEST {
+            self.place.shift(offset);
+        }
+        self.changed()
+    }
+
+    /// Looks in that direction, from where a model fills the area, whatever the area's size.
+    pub fn look_along(&mut self, yaw: f32, pitch: f32) -> &mut Self {
+        if vec2(yaw, pitch).is_finite() {
+            self.place.set_viewpoint(Viewpoint {
+                yaw: Some(yaw),
+                pitch: Some(pitch.clamp(-90.0, 90.0)),
+                projection: Some(self.place.camera.projection),
+                ..Viewpoint::default()
+            });
+        }
+        self.changed()
+    }
+
+    /// Goes back to the camera that a new viewer has.
+    pub fn reset(&mut self) -> &mut Self {
+        self.place.set_viewpoint(Viewpoint::default());
+        self.changed()
+    }
+
+    /// The camera as it is now. One that frames a model follows the size of the area.
+    pub fn camera(&self) -> Camera {
+        Camera::of(self.place.camera, self.place.scene.axes)
+    }
+
+    /// Places the camera exactly.
+    pub fn set_camera(&mut self, camera: Camera) -> &mut Self {
+        if let Some(viewpoint) = camera.viewpoint(self.place.camera.projection) {
+            self.place.set_viewpoint(viewpoint);
+        }
+        self.changed()
+    }
+
+    /// Whether size is the same at every depth.
+    pub fn set_orthographic(&mut self, is_orthographic: bool) -> &mut Self {
+        self.place.camera.projection =
+            if is_orthographic { Projection::Orthographic } else { Projection::Perspective };
+        self.changed()
+    }
+}
+
+/// Choosing how it is drawn.
+impl Viewer {
+    /// The characters to draw with. Until this is called they are the scene's choice, or else
+    /// [`Blocks`](GlyphSet::Blocks) with 256 colours or more, and [`Ascii`](GlyphSet::Ascii) with fewer.
+    pub fn set_glyphs(&mut self, glyphs: GlyphSet) -> &mut Self {
+        self.look.glyphs = Some(glyphs);
+        self.changed()
+    }
+
+    /// How many colours the terminal shows.
+    pub fn set_colors(&mut self, colors: ColorDepth) -> &mut Self {
+        self.look.medium.colors = colors;
+        self.changed()
+    }
+
+    /// The terminal's own background in sRGB, which edges fade into and ink has to stand out from.
+    /// Empty cells are left in [`Color::Reset`](ratatui::style::Color::Reset).
+    pub fn set_background(&mut self, color: [u8; 3]) -> &mut Self {
+        self.look.medium.background = Rgb(color);
+        self.changed()
+    }
+
+    /// Whether to show only the content, on black: no grid, axes, shadow, captions or markers.
+    pub fn set_plain(&mut self, is_plain: bool) -> &mut Self {
+        self.look.is_plain = is_plain;
+        self.changed()
+    }
+
+    /// A cell's width divided by its height, from 0.1 to 4. It starts at 0.5.
+    pub fn set_cell_aspect(&mut self, aspect: f32) -> &mut Self {
+        if aspect.is_finite() {
+            let (least, most) = Viewport::CELL_ASPECTS.into_inner();
+            let cell_aspect = aspect.clamp(least, most);
+            self.place.resize(Viewport { cell_aspect, ..self.place.viewport });
+        }
+        self.changed()
+    }
+
+    /// How much work a frame deserves. It starts as [`Still`](Quality::Still), which gives the same
+    /// cells every time. The first [`Moving`](Quality::Moving) frame of a large model starts a thread
+    /// that builds its levels of detail; once that ends, such frames cost the same for any model.
+    pub fn set_quality(&mut self, quality: Quality) -> &mut Self {
+        self.is_painted &= std::mem::replace(&mut self.quality, quality) == quality;
+        self
+    }
+}
+
+impl Widget for &mut Viewer {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let area = area.intersection(buffer.area);
+        let cols = area.width.min(Viewport::MOST_COLS);
+        let rows = area.height.min(Viewport::MOST_ROWS);
+        self.area = Rect { width: cols, height: rows, ..area };
+        if area.is_empty() {
+            return;
+        }
+        if self.area != area {
+            ratatui::widgets::Clear.render(area, buffer);
+        }
+        let viewport = Viewport { cols, rows, ..self.place.viewport };
+        if !std::mem::replace(&mut self.is_painted, true) || viewport != self.place.viewport {
+            self.place.resize(viewport);
+            self.place.tend_gallery(&self.look, &Errands::Inline, 0.0);
+            if self.quality == Quality::Moving {
+                self.place.prepare(&Errands::Background(Arc::new(|| ())));
+            }
+            let style = self.look.style(&self.place.scene);
+            self.painter.paint(&self.place.shot(), &style, self.quality);
+        }
+        self.painter.frame().copy_to(self.area, buffer);
+    }
+}
+
+impl fmt::Debug for Viewer {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Viewer").field("camera", &self.camera()).finish_non_exhaustive()
+    }
+}
