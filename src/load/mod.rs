@@ -74,7 +74,7 @@ const FORMATS: &[Format] = &[
     // panoramas
     Format {
         extensions: &["jpg", "jpeg", "png"],
-        recognises: picture::recognises,
+        recognises: photo::recognises,
         load: photo::load,
     },
     Format { extensions: &["json"], recognises: tour::recognises, load: tour::load },

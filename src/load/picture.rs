@@ -8,12 +8,13 @@ use image::{
 };
 
 use super::{Problem, Source, limits};
+use crate::scene::Bitmap;
 
 /// A picture as it is stored, and what its file says about it.
-pub struct Picture {
-    pub pixels: RgbaImage,
-    pub orientation: Orientation,
-    pub xmp: Vec<u8>,
+struct Picture {
+    pixels: RgbaImage,
+    orientation: Orientation,
+    xmp: Vec<u8>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -43,16 +44,24 @@ impl From<ImageError> for Fault {
     }
 }
 
-pub fn recognises(start: &[u8], _length: u64) -> bool {
-    matches!(image::guess_format(start), Ok(ImageFormat::Png | ImageFormat::Jpeg))
+/// As it is stored, which is how a texture wants it.
+pub fn read(source: &Source) -> Result<Bitmap, Problem> {
+    Ok(bitmap(open(source)?.pixels))
 }
 
-/// Only the pixels, as a texture wants them.
-pub fn read(source: &Source) -> Result<RgbaImage, Problem> {
-    Ok(read_with_metadata(source)?.pixels)
+/// Turned as its file says, and with its XMP metadata.
+pub fn read_upright(source: &Source) -> Result<(Bitmap, Vec<u8>), Problem> {
+    let Picture { pixels, orientation, xmp } = open(source)?;
+    let mut pixels = DynamicImage::from(pixels);
+    pixels.apply_orientation(orientation);
+    Ok((bitmap(pixels.into_rgba8()), xmp))
 }
 
-pub fn read_with_metadata(source: &Source) -> Result<Picture, Problem> {
+fn bitmap(pixels: RgbaImage) -> Bitmap {
+    Bitmap::new(pixels.width(), pixels.height(), pixels.into_raw())
+}
+
+fn open(source: &Source) -> Result<Picture, Problem> {
     decode(&source.read(limits::PICTURE_BYTES)?).map_err(|fault| source.problem(fault))
 }
 

@@ -2,6 +2,7 @@
 
 mod art;
 mod axes;
+mod bitmap;
 mod bounds;
 mod carousel;
 mod cloud;
@@ -34,6 +35,7 @@ use glam::{Affine3A, Vec3};
 
 pub use art::{Art, ArtCell, Encoding, Sprite};
 pub use axes::{Axes, Axis};
+pub use bitmap::{Bitmap, Pixel};
 pub use bounds::Bounds;
 pub use carousel::*;
 pub use deformation::{Deformation, Deformations, Influence, Joint, Pliancy, Shift};

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4, vec2};
-use image::{Rgba, RgbaImage};
+
+use super::{Bitmap, Pixel};
 
 /// What lies beyond a texture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,22 +32,20 @@ impl Wrap {
     }
 }
 
-/// A picture of at least one pixel, with its mipmaps.
+/// A picture with its mipmaps.
 #[derive(Clone)]
 pub struct Texture {
     /// Each is half the size of the one before, down to a single pixel.
-    levels: Arc<[RgbaImage]>,
+    levels: Arc<[Bitmap]>,
     /// Across and down.
     pub wrap: [Wrap; 2],
 }
 
 impl Texture {
-    /// `None` for a picture without pixels.
-    pub fn new(picture: RgbaImage) -> Option<Self> {
-        let halve = |level: &RgbaImage| (level.len() > 4).then(|| halved(level));
-        let first = (!picture.is_empty()).then_some(picture)?;
-        let levels = std::iter::successors(Some(first), halve).collect();
-        Some(Self { levels, wrap: Default::default() })
+    pub fn new(picture: Bitmap) -> Self {
+        let halve = |level: &Bitmap| (level.pixels().len() > 1).then(|| halved(level));
+        let levels = std::iter::successors(Some(picture), halve).collect();
+        Self { levels, wrap: Default::default() }
     }
 
     /// The same pixels, shared.
@@ -71,10 +70,10 @@ impl Texture {
             [0, 1].map(|y| down.apply(i64::from(corner.y as i32) + y, picture.height()));
         let Vec2 { x, y } = at - corner;
         mean([
-            (picture.get_pixel(left, top), (1.0 - x) * (1.0 - y)),
-            (picture.get_pixel(right, top), x * (1.0 - y)),
-            (picture.get_pixel(left, bottom), (1.0 - x) * y),
-            (picture.get_pixel(right, bottom), x * y),
+            (picture.pixel(left, top), (1.0 - x) * (1.0 - y)),
+            (picture.pixel(right, top), x * (1.0 - y)),
+            (picture.pixel(left, bottom), (1.0 - x) * y),
+            (picture.pixel(right, bottom), x * y),
         ])
     }
 
@@ -90,31 +89,31 @@ impl fmt::Debug for Texture {
     }
 }
 
-fn size_of(picture: &RgbaImage) -> Vec2 {
+fn size_of(picture: &Bitmap) -> Vec2 {
     vec2(picture.width() as f32, picture.height() as f32)
 }
 
 /// Of pixels whose shares add up to 1. A colour counts as far as it can be seen.
 #[inline(always)]
-fn mean<'a>(pixels: impl IntoIterator<Item = (&'a Rgba<u8>, f32)>) -> Vec4 {
+fn mean(pixels: impl IntoIterator<Item = (Pixel, f32)>) -> Vec4 {
     // So that where every pixel is clear, they still have a colour.
     const LEAST_WEIGHT: f32 = 1.0 / 256.0;
     let (mut sum, mut alpha) = (Vec4::ZERO, 0.0);
     pixels.into_iter().for_each(|(pixel, share)| {
-        let channels = Vec4::from_array(pixel.0.map(f32::from));
+        let channels = Vec4::from_array(pixel.map(f32::from));
         sum += channels.with_w(1.0) * (channels.w.max(LEAST_WEIGHT) * share);
         alpha += channels.w * share;
     });
     (sum / sum.w).with_w(alpha)
 }
 
-fn halved(picture: &RgbaImage) -> RgbaImage {
+fn halved(picture: &Bitmap) -> Bitmap {
     let (width, height) = picture.dimensions();
-    RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
+    Bitmap::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
         let block = covered(y, height).flat_map(|(row, down)| {
-            covered(x, width).map(move |(col, across)| (picture.get_pixel(col, row), across * down))
+            covered(x, width).map(move |(col, across)| (picture.pixel(col, row), across * down))
         });
-        (mean(block) + 0.5).to_array().map(|channel| channel as u8).into()
+        (mean(block) + 0.5).to_array().map(|channel| channel as u8)
     })
 }
 
@@ -133,8 +132,8 @@ fn covered(index: u32, length: u32) -> impl Iterator<Item = (u32, f32)> {
 mod tests {
     use super::*;
 
-    fn grey(level: u8) -> Rgba<u8> {
-        Rgba([level, level, level, 255])
+    fn grey(level: u8) -> Pixel {
+        [level, level, level, 255]
     }
 
     #[test]
@@ -145,14 +144,14 @@ mod tests {
 
     #[test]
     fn the_last_pixel_of_an_odd_row_counts_no_more_than_the_rest() {
-        let row = RgbaImage::from_fn(5, 1, |x, _| grey(if x == 4 { 250 } else { 0 }));
-        assert_eq!(Texture::new(row).unwrap().sample(Vec2::ZERO, 8.0).x, 50.0);
+        let row = Bitmap::from_fn(5, 1, |x, _| grey(if x == 4 { 250 } else { 0 }));
+        assert_eq!(Texture::new(row).sample(Vec2::ZERO, 8.0).x, 50.0);
     }
 
     #[test]
     fn the_colour_of_a_clear_pixel_does_not_bleed() {
-        let pair = RgbaImage::from_vec(2, 1, vec![200, 0, 0, 255, 0, 255, 0, 0]).unwrap();
-        let texture = Texture::new(pair).unwrap();
+        let pair = Bitmap::new(2, 1, vec![200, 0, 0, 255, 0, 255, 0, 0]);
+        let texture = Texture::new(pair);
         for footprint in [1.0, 2.0] {
             let between = texture.sample(Vec2::splat(0.5), footprint);
             assert_eq!(between.round(), Vec4::new(200.0, 0.0, 0.0, 128.0));
@@ -161,8 +160,8 @@ mod tests {
 
     #[test]
     fn a_fine_pattern_averages_out_when_seen_small() {
-        let checker = RgbaImage::from_fn(8, 8, |x, y| grey(((x + y) % 2 * 255) as u8));
-        let texture = Texture::new(checker).unwrap();
+        let checker = Bitmap::from_fn(8, 8, |x, y| grey(((x + y) % 2 * 255) as u8));
+        let texture = Texture::new(checker);
         let second_pixel = vec2(1.5, 0.5) / 8.0;
         assert_eq!(texture.sample(second_pixel, 1.0).x, 255.0);
         assert_eq!(texture.sample(second_pixel + 3.0, 1.0).x, 255.0);

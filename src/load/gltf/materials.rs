@@ -168,11 +168,8 @@ fn file_of(asset: &Asset, index: Whole) -> Result<Source, Problem> {
 }
 
 fn texture(file: &Source, is_opaque: bool) -> Result<Texture, Problem> {
-    let mut picture = picture::read(file)?;
-    if is_opaque {
-        picture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
-    }
-    Texture::new(picture).ok_or_else(|| file.problem("the picture has no pixels"))
+    let picture = picture::read(file)?;
+    Ok(Texture::new(if is_opaque { picture.opaque() } else { picture }))
 }
 
 /// From amounts of light, 0 to 1.

@@ -1,26 +1,24 @@
 //! The pictures that cut holes in a material.
 
-use image::imageops::{self, FilterType};
-use image::{Pixel, Rgba, RgbaImage};
-
-use crate::scene::{Texture, Transparency};
+use crate::scene::{Bitmap, Pixel, Texture, Transparency};
 
 /// The colours, or white, with the mask's alpha; or with its brightness, if it is opaque all over.
-pub fn combine(colors: Option<RgbaImage>, mask: Option<RgbaImage>) -> Option<RgbaImage> {
-    let Some(mask) = mask else { return colors.map(opaque) };
-    let has_alpha = mask.pixels().any(|pixel| pixel[3] < u8::MAX);
-    let colors = colors.unwrap_or_else(|| RgbaImage::from_pixel(1, 1, Rgba([u8::MAX; 4])));
-    let size = if colors.len() >= mask.len() { colors.dimensions() } else { mask.dimensions() };
+pub fn combine(colors: Option<Bitmap>, mask: Option<Bitmap>) -> Option<Bitmap> {
+    let Some(mask) = mask else { return colors.map(Bitmap::opaque) };
+    let has_alpha = mask.pixels().iter().any(|pixel| pixel[3] < u8::MAX);
+    let colors = colors.unwrap_or_else(|| Bitmap::new(1, 1, vec![u8::MAX; 4]));
+    let larger = if colors.pixels().len() >= mask.pixels().len() { &colors } else { &mask };
+    let size = larger.dimensions();
     let mut colors = stretched(colors, size);
-    for (pixel, mask) in colors.pixels_mut().zip(stretched(mask, size).pixels()) {
-        pixel[3] = if has_alpha { mask[3] } else { mask.to_luma()[0] };
+    for (pixel, &mask) in colors.pixels_mut().iter_mut().zip(stretched(mask, size).pixels()) {
+        pixel[3] = if has_alpha { mask[3] } else { luma(mask) };
     }
     Some(colors)
 }
 
 /// Nobody means a mask to hide a whole part.
-pub fn unless_all_clear(picture: RgbaImage) -> RgbaImage {
-    if picture.pixels().all(|pixel| pixel[3] == 0) { opaque(picture) } else { picture }
+pub fn unless_all_clear(picture: Bitmap) -> Bitmap {
+    if picture.pixels().iter().all(|pixel| pixel[3] == 0) { picture.opaque() } else { picture }
 }
 
 /// Seen small, a texture is its mean, so a sparse one is cut below that and does not vanish.
@@ -28,14 +26,20 @@ pub fn cutout(texture: &Texture) -> Transparency {
     Transparency::Cutout((texture.coverage() * 0.9).clamp(0.5 / 255.0, 0.5))
 }
 
-fn opaque(mut picture: RgbaImage) -> RgbaImage {
-    picture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
-    picture
+/// By the weights of Rec. 709.
+fn luma(pixel: Pixel) -> u8 {
+    let [red, green, blue, _] = pixel.map(u32::from);
+    ((2126 * red + 7152 * green + 722 * blue) / 10_000) as u8
 }
 
-fn stretched(picture: RgbaImage, (width, height): (u32, u32)) -> RgbaImage {
+fn stretched(picture: Bitmap, (width, height): (u32, u32)) -> Bitmap {
     if picture.dimensions() == (width, height) {
         return picture;
     }
-    imageops::resize(&picture, width, height, FilterType::Nearest)
+    let nearest = |at: u32, new: u32, old: u32| {
+        ((2 * u64::from(at) + 1) * u64::from(old) / (2 * u64::from(new))) as u32
+    };
+    Bitmap::from_fn(width, height, |x, y| {
+        picture.pixel(nearest(x, width, picture.width()), nearest(y, height, picture.height()))
+    })
 }

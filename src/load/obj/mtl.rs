@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3A};
-use image::RgbaImage;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block::{Marker, MarkerKind};
@@ -13,7 +12,7 @@ use super::mask;
 use crate::color::Rgb;
 use crate::load::words::{Cause, Words, quoted};
 use crate::load::{Loader, Problem, Source, blocks, limits, picture};
-use crate::scene::{Material, Texture, Wrap};
+use crate::scene::{Bitmap, Material, Texture, Wrap};
 
 /// Anything fainter would be lost among the characters.
 const LEAST_OPACITY: f32 = 0.1;
@@ -154,7 +153,7 @@ impl Definition {
             let mask = self.mask.as_ref().and_then(|mask| mask.read(loader));
             picture = mask::combine(picture, mask);
         }
-        let mut texture = Texture::new(mask::unless_all_clear(picture?))?;
+        let mut texture = Texture::new(mask::unless_all_clear(picture?));
         texture.wrap = [wrap; 2];
         Some(Arc::new(texture))
     }
@@ -190,7 +189,7 @@ impl Map {
         }))
     }
 
-    fn read(&self, loader: &mut Loader) -> Option<RgbaImage> {
+    fn read(&self, loader: &mut Loader) -> Option<Bitmap> {
         let picture = picture::read(&self.picture).map_err(|problem| {
             let cause = format_args!("{}; the texture is left out", problem.cause());
             loader.warn(self.picture.problem(cause));

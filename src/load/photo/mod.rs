@@ -3,13 +3,14 @@
 mod cube;
 mod gpano;
 
-use image::{DynamicImage, RgbaImage};
-
 pub use cube::read_faces;
 
-use super::picture::{self, Picture};
-use super::{Loader, Problem, Source};
-use crate::scene::{Mipmaps, Mode, Photo, Scene, Start, Subject, Wrapping};
+use super::{Loader, Problem, Source, picture};
+use crate::scene::{Bitmap, Mipmaps, Mode, Photo, Scene, Start, Subject, Wrapping};
+
+pub fn recognises(start: &[u8], _length: u64) -> bool {
+    start.starts_with(b"\x89PNG\r\n\x1a\n") || start.starts_with(b"\xff\xd8\xff")
+}
 
 /// A photo with nothing in front of it.
 pub fn load(source: &Source, loader: &mut Loader) -> Result<Scene, Problem> {
@@ -29,7 +30,7 @@ pub fn alone(photo: Photo) -> Scene {
 pub fn is_picture(source: &Source) -> bool {
     let mut start = [0; 8];
     source.open().is_ok_and(|(mut reader, length)| {
-        reader.read_exact(&mut start).is_ok() && picture::recognises(&start, length)
+        reader.read_exact(&mut start).is_ok() && recognises(&start, length)
     })
 }
 
@@ -51,19 +52,12 @@ pub fn read(source: &Source, loader: &mut Loader) -> Result<Photo, Problem> {
 pub fn read_with_crop(
     source: &Source,
     loader: &mut Loader,
-) -> Result<(RgbaImage, Option<gpano::Crop>), Problem> {
-    let (pixels, xmp) = read_upright(source)?;
+) -> Result<(Bitmap, Option<gpano::Crop>), Problem> {
+    let (pixels, xmp) = picture::read_upright(source)?;
     let shape = pixels.width() as f32 / pixels.height() as f32;
     let crop = gpano::crop(&String::from_utf8_lossy(&xmp), shape).unwrap_or_else(|cause| {
         loader.warn(source.problem(format_args!("its GPano metadata is ignored: {cause}")));
         None
     });
     Ok((pixels, crop))
-}
-
-fn read_upright(source: &Source) -> Result<(RgbaImage, Vec<u8>), Problem> {
-    let Picture { pixels, orientation, xmp } = picture::read_with_metadata(source)?;
-    let mut pixels = DynamicImage::from(pixels);
-    pixels.apply_orientation(orientation);
-    Ok((pixels.into_rgba8(), xmp))
 }

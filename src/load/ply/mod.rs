@@ -76,5 +76,5 @@ fn texture(
     loader: &mut Loader,
 ) -> Option<Arc<Texture>> {
     let picture = picture::read(&source.sibling(header.textures.get(number)?));
-    Texture::new(picture.map_err(|problem| loader.warn(problem)).ok()?).map(Arc::new)
+    Some(Arc::new(Texture::new(picture.map_err(|problem| loader.warn(problem)).ok()?)))
 }

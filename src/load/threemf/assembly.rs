@@ -198,12 +198,9 @@ impl Assembly<'_> {
             let bytes = package.read(&stated.part, limits::PICTURE_BYTES)?.into();
             let picture =
                 picture::read(&Source::Memory { name: package.label(&stated.part), bytes })?;
-            Ok(Texture::new(picture).map(|mut texture| {
-                texture.wrap = stated.wrap;
-                Arc::new(texture)
-            }))
+            Ok(Arc::new(Texture::new(picture).wrapped(stated.wrap)))
         };
-        let read = || read().map_err(|problem| loader.warn(problem)).ok().flatten();
+        let read = || read().map_err(|problem| loader.warn(problem)).ok();
         textures.entry((part, id)).or_insert_with(read).clone()
     }
 

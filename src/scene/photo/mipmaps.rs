@@ -3,8 +3,9 @@
 use std::fmt;
 
 use glam::{Vec2, vec2};
-use image::RgbaImage;
 use rayon::prelude::*;
+
+use crate::scene::Bitmap;
 
 /// One or more opaque pictures of the same size, each level half as large as the one before.
 pub struct Mipmaps {
@@ -20,9 +21,9 @@ pub struct Level {
 
 impl Mipmaps {
     /// `stack` holds `count` pictures, each of at least one pixel. What is clear in them is black.
-    pub fn new(stack: RgbaImage, count: usize) -> Self {
+    pub fn new(stack: Bitmap, count: usize) -> Self {
         let (width, height) = (stack.width() as usize, stack.height() as usize / count);
-        let mut bytes = stack.into_raw();
+        let mut bytes = stack.into_bytes();
         for pixel in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
             *pixel = pixel.map(|channel| (u16::from(channel) * u16::from(pixel[3]) / 255) as u8);
         }
