@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{FORMATS, Problem, Source, known_extensions};
+use super::{Problem, Source, formats};
 use crate::scene::{Address, Carousel, Item, Scene};
 use crate::text::printable;
 
@@ -43,12 +43,12 @@ pub fn of_folder(source: &Source) -> Result<Scene, Problem> {
         let is_folder =
             entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && path.is_dir());
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        if !is_hidden && (is_folder || FORMATS.iter().any(|format| format.is_named_by(&path))) {
+        if !is_hidden && (is_folder || formats::is_known(&path)) {
             found.push((is_folder, natural_key(&name_of(&path)), path));
         }
     }
     if found.is_empty() {
-        let known = known_extensions();
+        let known = formats::known_extensions();
         return Err(source.problem(format_args!("no file in this folder is one of {known}")));
     }
     found.sort();

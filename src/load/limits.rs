@@ -1,4 +1,5 @@
-//! The most that a file may ask for. `docs/formats.md` states the same figures.
+//! The most that a file may ask for, where formats share a limit. `docs/formats.md` states the
+//! same figures.
 
 /// In one model.
 pub const TRIANGLES: usize = 100_000_000;
@@ -11,15 +12,6 @@ pub const COORDINATE: f64 = 1e18;
 /// Of one line of a model, with its continuations.
 pub const LINE_BYTES: usize = 16 << 20;
 pub const PLY_HEADER_BYTES: usize = 1 << 20;
-/// Of an archive, and of all that is unzipped from it.
-#[cfg(feature = "3mf")]
-pub const UNZIPPED_BYTES: u64 = 4 << 30;
-/// Of XML elements, and of components.
-#[cfg(feature = "3mf")]
-pub const XML_NESTING: usize = 64;
-/// The uses of objects and of their meshes in one 3MF file.
-#[cfg(feature = "3mf")]
-pub const PLACEMENTS: usize = 1_000_000;
 pub const MATERIAL_LIBRARY_BYTES: u64 = 256 << 20;
 pub const PICTURE_BYTES: u64 = 1 << 30;
 pub const PICTURE_PIXELS: u64 = 16_384 * 16_384;

@@ -11,6 +11,7 @@ use super::model::{Model, Object, Reference};
 use super::package::Package;
 use super::pieces::{Painter, Piece};
 use super::slicer::{ObjectSettings, Project, Settings};
+use super::{PLACEMENTS, XML_NESTING};
 use crate::load::words::check_point;
 use crate::load::{Loader, Problem, Source, limits, origin, picture};
 use crate::scene::{Axes, Axis, Content, Material, Mesh, Node, Scene, Texture};
@@ -98,8 +99,8 @@ impl Assembly<'_> {
     ) -> Result<(), Problem> {
         let (source, id) = (self.package.source, reference.object);
         self.count(1, 0)?;
-        if outer.depth == limits::XML_NESTING {
-            let limit = limits::XML_NESTING;
+        if outer.depth == XML_NESTING {
+            let limit = XML_NESTING;
             return Err(source.problem(format_args!(
                 "object {id} contains itself, or is nested past the limit of {limit}"
             )));
@@ -212,9 +213,8 @@ impl Assembly<'_> {
         let source = self.package.source;
         self.instances += instances;
         self.triangles += triangles;
-        if self.instances > limits::PLACEMENTS {
-            let limit = limits::PLACEMENTS;
-            return Err(source.problem(format_args!("past the limit of {limit} instances")));
+        if self.instances > PLACEMENTS {
+            return Err(source.problem(format_args!("past the limit of {PLACEMENTS} instances")));
         }
         limits::check_model(self.triangles, 0).map_err(|cause| source.problem(cause))
     }

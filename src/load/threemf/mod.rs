@@ -19,6 +19,13 @@ use self::package::Package;
 use super::{Loader, Problem, Source};
 use crate::scene::Scene;
 
+/// Of an archive, and of all that is unzipped from it.
+const UNZIPPED_BYTES: u64 = 4 << 30;
+/// Of XML elements, and of components.
+const XML_NESTING: usize = 64;
+/// The uses of objects and of their meshes in one 3MF file.
+const PLACEMENTS: usize = 1_000_000;
+
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     let names = ["3D/", "_rels/", "[Content_Types].xml", "Metadata/"];
     start.starts_with(b"PK\x03\x04")

@@ -5,6 +5,7 @@ use std::mem;
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 
+use super::XML_NESTING;
 use super::package::Package;
 use super::properties::{Paint, Properties};
 use super::slicer;
@@ -127,7 +128,7 @@ impl Reader {
             "meter" => 1000.0,
             unit => return Err(format!("{} is not a unit of 3MF", quoted(unit.as_bytes()))),
         };
-        for prefix in tag.text("requiredextensions")?.split_whitespace().take(limits::XML_NESTING) {
+        for prefix in tag.text("requiredextensions")?.split_whitespace().take(XML_NESTING) {
             let namespace = tag.text(prefix)?;
             if !EXTENSIONS.iter().any(|known| namespace.contains(known)) {
                 let name = namespace.split_once("manufacturing/").map_or(prefix, |(_, name)| name);

@@ -6,9 +6,10 @@ use percent_encoding::percent_decode;
 use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 
+use super::UNZIPPED_BYTES;
 use super::xml::{self, Step};
 use crate::load::words::Cause;
-use crate::load::{Problem, Source, limits};
+use crate::load::{Problem, Source};
 
 const RELATIONSHIPS: &str = "_rels/.rels";
 const USUAL_ROOT: &str = "3D/3dmodel.model";
@@ -23,10 +24,10 @@ pub struct Package<'a> {
 
 impl<'a> Package<'a> {
     pub fn open(source: &'a Source) -> Result<Self, Problem> {
-        let archive = ZipArchive::new(Cursor::new(source.read(limits::UNZIPPED_BYTES)?))
+        let archive = ZipArchive::new(Cursor::new(source.read(UNZIPPED_BYTES)?))
             .map_err(|error| source.problem(format_args!("cut off, or not a 3MF file: {error}")))?;
         let entries = archive.file_names_raw().map(key).zip(0..).collect();
-        Ok(Self { source, archive, entries, allowance: limits::UNZIPPED_BYTES })
+        Ok(Self { source, archive, entries, allowance: UNZIPPED_BYTES })
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -56,7 +57,7 @@ impl<'a> Package<'a> {
         visit: impl FnMut(Step) -> Result<(), Cause>,
     ) -> Result<(), Problem> {
         let label = self.label(name);
-        let reader = self.unzip(name, limits::UNZIPPED_BYTES)?;
+        let reader = self.unzip(name, UNZIPPED_BYTES)?;
         xml::walk(reader, visit).map_err(|(line, cause)| Problem::new(&label, cause).on_line(line))
     }
 
@@ -83,7 +84,7 @@ impl<'a> Package<'a> {
         let file = self.archive.by_index(entry).map_err(|error| Problem::new(&label, error))?;
         let size = file.size();
         if size > limit.min(self.allowance) {
-            let limit = if size > limit { limit } else { limits::UNZIPPED_BYTES } >> 20;
+            let limit = if size > limit { limit } else { UNZIPPED_BYTES } >> 20;
             return Err(Problem::new(&label, format_args!("unzips past the limit of {limit} MiB")));
         }
         self.allowance -= size;

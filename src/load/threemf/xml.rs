@@ -9,6 +9,7 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
+use super::XML_NESTING;
 use crate::load::limits;
 use crate::load::words::{Cause, quoted};
 
@@ -46,8 +47,8 @@ pub fn walk(
                 "a tag or text is longer than the limit of {} MiB",
                 limits::LINE_BYTES >> 20
             )),
-            Ok(Event::Start(_)) if depth == limits::XML_NESTING => {
-                Err(format!("elements are nested past the limit of {}", limits::XML_NESTING))
+            Ok(Event::Start(_)) if depth == XML_NESTING => {
+                Err(format!("elements are nested past the limit of {XML_NESTING}"))
             }
             Ok(Event::Start(tag)) => {
                 depth += 1;

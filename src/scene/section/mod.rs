@@ -1,8 +1,19 @@
 //! A plane that cuts away part of a scene, and the face that the cut leaves.
 
+#[cfg(feature = "app")]
 mod cap;
 #[cfg(test)]
 mod tests;
+
+/// Only the application cuts scenes, so a library is spared the tessellator.
+#[cfg(not(feature = "app"))]
+mod cap {
+    use super::{Mesh, Vec3};
+
+    pub fn fill(segments: &[[Vec3; 2]], _: Vec3, _: f32) -> (Mesh, Vec<[Vec3; 2]>) {
+        (Mesh::default(), segments.to_vec())
+    }
+}
 
 use std::sync::Arc;
 
