@@ -1,13 +1,17 @@
 //! Colours, and the palettes that terminals show them in.
 
+mod depth;
+mod memo;
 mod palette;
+mod spaces;
 
 use std::str::FromStr;
 use std::sync::LazyLock;
 
 use glam::Vec3A;
 
-pub use palette::{Blend, ColorDepth, indexed};
+pub use depth::ColorDepth;
+pub use palette::{Blend, indexed};
 
 /// A colour in sRGB.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,52 +1,12 @@
-//! The nearest colour that a terminal can show.
+//! The terminal's palettes, and the search for what comes nearest to a colour in them.
 
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::{Mat3A, Vec3A, Vec3Swizzles};
-use ratatui::style::Color;
+use glam::{Vec3A, Vec3Swizzles};
 
 use super::Rgb;
-use crate::choice::choices;
-
-choices! {
-    /// How many colours a terminal shows.
-    #[derive(Default, PartialOrd, Ord)]
-    #[non_exhaustive]
-    pub enum ColorDepth {
-        /// Only the terminal's own text colour.
-        None = "none",
-        /// The sixteen of the terminal's theme.
-        Ansi16 = "16",
-        /// The xterm palette.
-        Ansi256 = "256",
-        /// 24 bits.
-        #[default]
-        True = "true",
-    }
-}
-
-impl ColorDepth {
-    /// The colour of this depth that looks most like `color`.
-    #[inline]
-    pub(crate) fn nearest(self, color: Rgb) -> Color {
-        match self {
-            Self::None => Color::Reset,
-            Self::Ansi16 => Color::Indexed(ANSI_16.nearest(color)),
-            Self::Ansi256 => Color::Indexed(ANSI_256.nearest(color)),
-            Self::True => Color::Rgb(color.0[0], color.0[1], color.0[2]),
-        }
-    }
-
-    /// The pair that comes nearest to `color`, where this depth is a palette.
-    pub(crate) fn blend(self, color: Rgb) -> Option<Blend> {
-        match self {
-            Self::None | Self::True => None,
-            Self::Ansi16 => Some(ANSI_16.blend(color)),
-            Self::Ansi256 => Some(ANSI_256.blend(color)),
-        }
-    }
-}
+use super::memo::Memo;
+use super::spaces::{chroma, oklab, opponents};
 
 /// Two colours of a palette, which a shade glyph mixes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,8 +40,8 @@ pub fn indexed(index: u8) -> Rgb {
 }
 
 // Users theme the first sixteen colours, so the larger palette leaves them out.
-static ANSI_16: LazyLock<Palette> = LazyLock::new(|| Palette::new(0..=15, 0.008));
-static ANSI_256: LazyLock<Palette> = LazyLock::new(|| Palette::new(16..=255, 0.01));
+pub static ANSI_16: LazyLock<Palette> = LazyLock::new(|| Palette::new(0..=15, 0.008));
+pub static ANSI_256: LazyLock<Palette> = LazyLock::new(|| Palette::new(16..=255, 0.01));
 
 /// Below this chroma a colour counts as grey, and only greys may stand for it.
 const GREY_CHROMA: f32 = 0.034;
@@ -96,7 +56,7 @@ struct Entry {
     opponents: Vec3A,
 }
 
-struct Palette {
+pub struct Palette {
     entries: Vec<Entry>,
     /// The share of the contrast between a blend's colours that counts against it, as grain.
     grain: f32,
@@ -119,11 +79,11 @@ impl Palette {
         }
     }
 
-    fn nearest(&self, color: Rgb) -> u8 {
+    pub fn nearest(&self, color: Rgb) -> u8 {
         self.nearest.recall(color, |color| [self.search(color).index, 0, 0])[0]
     }
 
-    fn blend(&self, color: Rgb) -> Blend {
+    pub fn blend(&self, color: Rgb) -> Blend {
         let [base, tint, quarters] = self.blends.recall(color, |color| self.search_pairs(color));
         Blend { base, tint, quarters }
     }
@@ -183,99 +143,4 @@ impl Palette {
 fn least<T>(items: impl Iterator<Item = T>, error: impl Fn(&T) -> f32) -> T {
     let errors = items.map(|item| (error(&item), item));
     errors.min_by(|a, b| a.0.total_cmp(&b.0)).expect("every palette has greys").1
-}
-
-/// The results of a search, for each colour searched so far.
-struct Memo(Vec<AtomicU32>);
-
-impl Memo {
-    /// Bits per channel that it tells apart.
-    const BITS: u32 = 6;
-
-    fn new() -> Self {
-        Self((0..1 << (3 * Self::BITS)).map(|_| AtomicU32::new(0)).collect())
-    }
-
-    fn recall(&self, color: Rgb, search: impl FnOnce(Rgb) -> [u8; 3]) -> [u8; 3] {
-        let coarse = color.0.map(|channel| channel >> (8 - Self::BITS));
-        let slot =
-            &self.0[coarse.iter().fold(0, |key, &part| key << Self::BITS | usize::from(part))];
-        if let [found @ .., 1] = slot.load(Ordering::Relaxed).to_le_bytes() {
-            return found;
-        }
-        let found @ [a, b, c] =
-            search(Rgb(coarse.map(|part| part << (8 - Self::BITS) | part >> (2 * Self::BITS - 8))));
-        slot.store(u32::from_le_bytes([a, b, c, 1]), Ordering::Relaxed);
-        found
-    }
-}
-
-/// Lightness, blueness and redness, in levels. Unlike Oklab they mix as a terminal mixes colours.
-fn opponents(color: Rgb) -> Vec3A {
-    let (channels, light) = (color.channels(), color.lightness() * 255.0);
-    Vec3A::new(light, (channels.z - light) * 0.7, (channels.x - light) * 0.9)
-}
-
-fn chroma(lab: Vec3A) -> f32 {
-    lab.yz().length()
-}
-
-/// Björn Ottosson's Oklab, in which distance follows how different colours look.
-fn oklab(color: Rgb) -> Vec3A {
-    const TO_CONES: Mat3A = Mat3A::from_cols_array_2d(&[
-        [0.412_221_5, 0.211_903_5, 0.088_302_5],
-        [0.536_332_5, 0.680_699_5, 0.281_718_8],
-        [0.051_446, 0.107_397, 0.629_978_7],
-    ]);
-    const TO_LAB: Mat3A = Mat3A::from_cols_array_2d(&[
-        [0.210_454_3, 1.977_998_5, 0.025_904],
-        [0.793_617_8, -2.428_592_2, 0.782_771_8],
-        [-0.004_072, 0.450_593_7, -0.808_675_8],
-    ]);
-    TO_LAB * (TO_CONES * color.linear()).map(f32::cbrt)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn shown(depth: ColorDepth, color: Rgb) -> Rgb {
-        let Color::Indexed(index) = depth.nearest(color) else { panic!("not a palette") };
-        indexed(index)
-    }
-
-    #[test]
-    fn greys_stay_grey() {
-        for depth in [ColorDepth::Ansi16, ColorDepth::Ansi256] {
-            for level in 0..=251 {
-                let Rgb([red, green, blue]) = shown(depth, Rgb([level, level + 2, level + 4]));
-                assert!(red == green && green == blue, "{depth:?} at {level}");
-            }
-        }
-    }
-
-    #[test]
-    fn blended_greys_are_in_order_and_finer_than_the_palette() {
-        let mut levels: Vec<u8> = (0..=255)
-            .map(|level| ColorDepth::Ansi16.blend(Rgb([level; 3])).unwrap().color().0[0])
-            .collect();
-        assert!(levels.is_sorted(), "{levels:?}");
-        levels.dedup();
-        assert!(levels.len() >= 9, "{levels:?}");
-    }
-
-    #[test]
-    fn a_night_sky_keeps_its_hue_without_turning_garish() {
-        let Rgb([red, _, blue]) = ColorDepth::Ansi256.blend(Rgb([20, 24, 56])).unwrap().color();
-        assert!((20..50).contains(&(blue - red)), "{red} and {blue}");
-        assert_ne!(shown(ColorDepth::Ansi256, Rgb([74, 48, 84])), Rgb([95, 0, 95]));
-    }
-
-    #[test]
-    fn the_basic_colours_are_their_own_nearest() {
-        for index in 0..16 {
-            assert_eq!(ColorDepth::Ansi16.nearest(indexed(index)), Color::Indexed(index));
-        }
-        assert_eq!(shown(ColorDepth::Ansi256, Rgb([250, 130, 5])), Rgb([255, 135, 0]));
-    }
 }

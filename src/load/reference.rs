@@ -1,8 +1,10 @@
 //! Finds the file that a path means, though it was written on another system.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use include_dir::Dir;
 use unicode_normalization::UnicodeNormalization;
 
 /// Somewhere that files are kept.
@@ -11,6 +13,40 @@ pub trait Store {
     fn names_in(&self, directory: &Path) -> Vec<OsString>;
     /// Where `..` leads from `directory`.
     fn parent(&self, directory: &Path) -> PathBuf;
+}
+
+pub struct Disk;
+
+impl Store for Disk {
+    fn is_regular_file(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn names_in(&self, directory: &Path) -> Vec<OsString> {
+        let entries = fs::read_dir(Path::new(".").join(directory)).into_iter().flatten();
+        entries.flatten().map(|entry| entry.file_name()).collect()
+    }
+
+    /// Left to the system, which knows where links lead.
+    fn parent(&self, directory: &Path) -> PathBuf {
+        directory.join("..")
+    }
+}
+
+impl Store for Dir<'_> {
+    fn is_regular_file(&self, path: &Path) -> bool {
+        self.get_file(path).is_some()
+    }
+
+    fn names_in(&self, directory: &Path) -> Vec<OsString> {
+        let directory = if directory == self.path() { Some(self) } else { self.get_dir(directory) };
+        let entries = directory.into_iter().flat_map(Dir::entries);
+        entries.filter_map(|entry| Some(entry.path().file_name()?.to_owned())).collect()
+    }
+
+    fn parent(&self, directory: &Path) -> PathBuf {
+        directory.parent().unwrap_or(directory).to_owned()
+    }
 }
 
 /// The regular file that `reference` means in `directory`; failing that, the path as written.

@@ -1,7 +1,6 @@
 //! Where a file's bytes come from, and how one file finds another.
 
 use std::borrow::Cow;
-use std::ffi::OsString;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
@@ -11,11 +10,10 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 
 use super::Problem;
-use super::reference::{Store, resolve};
-use crate::text::printable;
-
 use super::progress::{Followed, Progress};
+use super::reference::{Disk, resolve};
 use crate::scene::Address;
+use crate::text::printable;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
 
@@ -144,40 +142,6 @@ impl Source {
             io::ErrorKind::Other => self.problem(error),
             kind => self.problem(kind),
         }
-    }
-}
-
-struct Disk;
-
-impl Store for Disk {
-    fn is_regular_file(&self, path: &Path) -> bool {
-        path.is_file()
-    }
-
-    fn names_in(&self, directory: &Path) -> Vec<OsString> {
-        let entries = fs::read_dir(Path::new(".").join(directory)).into_iter().flatten();
-        entries.flatten().map(|entry| entry.file_name()).collect()
-    }
-
-    /// Left to the system, which knows where links lead.
-    fn parent(&self, directory: &Path) -> PathBuf {
-        directory.join("..")
-    }
-}
-
-impl Store for Dir<'_> {
-    fn is_regular_file(&self, path: &Path) -> bool {
-        self.get_file(path).is_some()
-    }
-
-    fn names_in(&self, directory: &Path) -> Vec<OsString> {
-        let directory = if directory == self.path() { Some(self) } else { self.get_dir(directory) };
-        let entries = directory.into_iter().flat_map(Dir::entries);
-        entries.filter_map(|entry| Some(entry.path().file_name()?.to_owned())).collect()
-    }
-
-    fn parent(&self, directory: &Path) -> PathBuf {
-        directory.parent().unwrap_or(directory).to_owned()
     }
 }
 

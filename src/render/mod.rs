@@ -20,6 +20,8 @@ mod overlay;
 mod raster;
 mod samples;
 mod shade;
+mod shot;
+mod stages;
 pub mod stroke;
 mod wall;
 
@@ -28,11 +30,10 @@ use glam::Affine3A;
 pub use hotspots::Marker;
 pub use marks::Marks;
 pub use samples::{Density, Samples};
+pub use shot::{Finish, Settings, Shot, Strokes};
+pub use stages::{Counts, Stage};
 
-use crate::camera::View;
-use crate::choice::choices;
-use crate::color::Rgb;
-use crate::scene::{Flaws, Scene, Transparency};
+use crate::scene::Transparency;
 use cull::{Draw, Owner};
 use knife::Knife;
 use layers::Layers;
@@ -40,109 +41,6 @@ use marks::Pen;
 use raster::{Batch, Rasterizer};
 use samples::Grid;
 use shade::{Lighting, Shader};
-
-/// What to draw: a scene, seen through a view at a moment.
-#[derive(Clone, Copy, Debug)]
-pub struct Shot<'a> {
-    pub scene: &'a Scene,
-    pub view: View,
-    /// Seconds into the scene's own motion.
-    pub time: f64,
-}
-
-impl Shot<'_> {
-    /// `color` as it looks at `depth`; `None` where the fog hides everything.
-    fn fogged(&self, color: Rgb, depth: f32) -> Option<Rgb> {
-        let Some(fog) = self.scene.fog else { return Some(color) };
-        let thickness = fog.thickness(depth);
-        (thickness < 1.0).then(|| color.mix(fog.color, thickness))
-    }
-}
-
-/// How to draw.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Settings {
-    pub density: Density,
-    pub strokes: Strokes,
-    /// What shows where the scene has nothing.
-    pub background: Rgb,
-    /// Whether sky and ground are painted. A few harsh colours would only hide the rest.
-    pub has_atmosphere: bool,
-    /// Only the content: no guides or markers.
-    pub is_plain: bool,
-    pub finish: Finish,
-    /// Whether levels of detail may stand in for meshes.
-    pub may_simplify: bool,
-    /// Whether [`Samples::normals`] is wanted.
-    pub keeps_normals: bool,
-}
-
-impl Settings {
-    /// Whether ink is dark on a light background, and so stands for shadow.
-    fn is_on_light(&self) -> bool {
-        self.background.is_light()
-    }
-
-    /// Those that are to be shown.
-    fn flaws<'a>(&self, scene: &'a Scene) -> Option<&'a Flaws> {
-        scene.flaws.as_deref().filter(|_| self.finish == Finish::Flaws)
-    }
-}
-
-choices! {
-    /// What a mesh's surface shows.
-    #[derive(Default)]
-    pub enum Finish {
-        #[default]
-        Shaded = "shaded",
-        /// The edges of the triangles that can be seen.
-        Wireframe = "wireframe",
-        /// The way it faces, with the file's x, y and z as red, green and blue.
-        Normals = "normals",
-        /// Dim, under its open and non-manifold edges and flipped faces.
-        Flaws = "flaws",
-    }
-}
-
-/// Which layer thin lines are drawn in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Strokes {
-    Characters,
-    Samples,
-}
-
-/// The steps from a scene to cells, in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    /// Posing objects, and dropping those out of view.
-    Cull,
-    /// Finding the nearest triangle at each sample.
-    Rasterize,
-    /// Colouring each sample.
-    Shade,
-    /// Placing authored characters.
-    Art,
-    /// Choosing a glyph for each cell.
-    Glyphs,
-}
-
-impl Stage {
-    pub fn name(self) -> &'static str {
-        ["cull", "rasterize", "shade", "art", "glyphs"][self as usize]
-    }
-}
-
-/// How much work a frame was.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
-    /// Those that reach into the view.
-    pub objects: usize,
-    pub triangles: usize,
-    pub points: usize,
-    /// The triangles that came near enough a sample to be filled.
-    pub filled: usize,
-    pub shaded: usize,
-}
 
 #[derive(Debug, Default)]
 pub struct Picture {

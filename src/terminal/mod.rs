@@ -11,7 +11,9 @@ mod probe;
 mod session;
 #[cfg(unix)]
 mod signals;
+mod tty;
 
 pub use capabilities::Capabilities;
 pub use encoder::{Encoder, Plan};
-pub use session::{Inbox, Session, Wishes};
+pub use events::Inbox;
+pub use session::{Session, Wishes};

@@ -6,8 +6,10 @@ mod lighting;
 mod occlusion;
 mod photo;
 
+mod block;
 mod plinth;
 mod surface;
+mod triangle;
 
 use fearless_simd::{f32x8, prelude::*, u32x8};
 use rayon::prelude::*;
@@ -22,7 +24,8 @@ use lighting::Eight;
 pub use lighting::Lighting;
 use occlusion::Occlusion;
 
-use surface::{Block, Surfaces};
+use block::Block;
+use surface::Surfaces;
 
 /// Fewer samples than this do not repay waking other threads.
 const SAMPLES_FOR_THREADS: usize = 250_000;

@@ -1,15 +1,15 @@
 //! What a mesh is like at one sample: its normal, its colour and its depth.
 
-use fearless_simd::{f32x8, prelude::*};
 use glam::{Mat3A, Mat4, Vec2, Vec3A, Vec4, vec2};
 
-use super::lanes::{Lanes3, choose, columns, splat};
+use super::block::Block;
+use super::triangle::Triangle;
 use crate::camera::Projection;
 use crate::color::Rgb;
 use crate::render::cull::{Draw, Owner};
 use crate::render::samples::{Grid, LANES};
 use crate::render::{Finish, Settings, Shot};
-use crate::scene::{Material, Mesh, Shading, Texture, Transparency};
+use crate::scene::{Material, Mesh, Shading, Transparency};
 
 /// How many triangles' gradients are remembered; more than one row of samples usually crosses.
 const REMEMBERED: usize = 256;
@@ -24,34 +24,6 @@ struct Surface {
     /// Linear, with alpha.
     albedo: Vec4,
     shading: Shading,
-}
-
-/// The surfaces of eight samples in a row.
-#[derive(Default)]
-pub struct Block {
-    normals: [[f32; 4]; LANES],
-    albedos: [[f32; 4]; LANES],
-    pub shadings: [u32; LANES],
-}
-
-impl Block {
-    /// Of unit length. A sliver of a triangle has no normal to speak of, and is taken to face the eye.
-    #[inline(always)]
-    pub fn normals<S: Simd>(&self, simd: S) -> Lanes3<S> {
-        let [x, y, z, _] = columns(simd, &self.normals);
-        let length = (x * x + y * y + z * z).sqrt();
-        let scale = f32x8::splat(simd, 1.0) / length;
-        choose(
-            length.simd_gt(0.0) & length.simd_lt(f32::MAX),
-            [x * scale, y * scale, z * scale],
-            splat(simd, Vec3A::Z),
-        )
-    }
-
-    #[inline(always)]
-    pub fn albedos<S: Simd>(&self, simd: S) -> [f32x8<S>; 4] {
-        columns(simd, &self.albedos)
-    }
 }
 
 /// A triangle of one colour. Until it is made of unit length, its normal changes evenly across the
@@ -92,19 +64,6 @@ struct Part<'a> {
     normal_to_camera: Mat3A,
     /// Whether that one colour is all there is to it.
     is_plain: bool,
-}
-
-/// Each vector has a lane for each corner.
-#[derive(Default)]
-struct Triangle {
-    id: u32,
-    vertices: [usize; 3],
-    x: Vec3A,
-    y: Vec3A,
-    /// What perspective divides `x` and `y` by.
-    divisor: Vec3A,
-    /// A column for each corner.
-    normals: Mat3A,
 }
 
 impl<'a> Surfaces<'a> {
@@ -303,47 +262,4 @@ impl<'a> Part<'a> {
 
 fn linear([red, green, blue, alpha]: [u8; 4]) -> Vec4 {
     Rgb([red, green, blue]).linear().extend(f32::from(alpha) / 255.0)
-}
-
-impl Triangle {
-    /// Sheared so that the ray becomes the Z axis, the area that each corner's opposite edge spans
-    /// with the origin.
-    #[inline(always)]
-    fn areas(&self, ray: Vec2) -> Vec3A {
-        (self.x - self.divisor * ray.x).cross(self.y - self.divisor * ray.y)
-    }
-
-    /// How the areas grow with the ray's slope to the right, and upwards.
-    #[inline(always)]
-    fn area_slopes(&self, ray: Vec2) -> [Vec3A; 2] {
-        [
-            (self.y - self.divisor * ray.y).cross(self.divisor),
-            self.divisor.cross(self.x - self.divisor * ray.x),
-        ]
-    }
-
-    /// The share of each corner in the point that a ray meets, correct in perspective.
-    fn weights(&self, ray: Vec2) -> Vec3A {
-        let areas = self.areas(ray);
-        areas / areas.element_sum()
-    }
-
-    fn texel(&self, texture: &Texture, uvs: &[Vec2], ray: Vec2, step: Vec2) -> Vec4 {
-        let [a, b, c] = self.vertices.map(|vertex| uvs[vertex]);
-        let uv_along = |ray| {
-            let weights = self.weights(ray);
-            a * weights.x + b * weights.y + c * weights.z
-        };
-        let uv = uv_along(ray);
-        let stretch = |step| ((uv_along(ray + step) - uv) * texture.size()).length_squared();
-        texture.sample(uv, stretch(step.with_y(0.0)).max(stretch(step.with_x(0.0))).sqrt())
-    }
-
-    /// 1 on an edge, falling to 0 a little more than `half_line` away.
-    fn edge_coverage(&self, ray: Vec2, half_line: Vec2) -> f32 {
-        let weights = self.weights(ray);
-        let change = |step| (self.weights(ray + step) - weights).abs();
-        let distances = weights / change(half_line.with_y(0.0)).max(change(half_line.with_x(0.0)));
-        (2.0 - distances.min_element() * 1.3).clamp(0.0, 1.0)
-    }
 }

@@ -6,6 +6,8 @@ mod portable;
 mod unix;
 
 use std::io;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 
 #[cfg(not(unix))]
@@ -15,6 +17,22 @@ pub use unix::listen;
 
 use crate::color::Rgb;
 use crate::explorer::Input;
+use crate::place::Errands;
+
+/// Where events wait. It exists before the terminal is taken, so that errands can start sooner.
+pub struct Inbox(pub(in crate::terminal) Sender<Event>, pub(in crate::terminal) Receiver<Event>);
+
+impl Inbox {
+    pub fn new() -> Self {
+        let (sender, receiver) = mpsc::channel();
+        Self(sender, receiver)
+    }
+
+    pub fn errands(&self) -> Errands {
+        let waker = self.0.clone();
+        Errands::Background(Arc::new(move || drop(waker.send(Event::Woken))))
+    }
+}
 
 #[derive(Debug)]
 pub enum Event {
