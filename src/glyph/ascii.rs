@@ -9,15 +9,15 @@ use std::sync::LazyLock;
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use super::tint::tinted;
-use super::{Frame, Method, Style};
+use super::{Frame, Kind, Method, Style};
 use crate::font::{self, HEIGHT, WIDTH};
-use crate::render::{Density, Samples, Strokes};
+use crate::render::{Density, Samples};
 use crate::simd::vectorized;
 
 pub const METHOD: Method = Method {
     densities: [Density::new(2, 4), Density::new(4, 8)],
-    strokes: Strokes::Characters,
-    is_ascii: true,
+    kind: Kind::Ascii,
+    needs_normals: false,
     choose,
 };
 

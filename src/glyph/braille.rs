@@ -1,15 +1,16 @@
 //! Braille dots: solid along outlines, lines and points, and a halftone over surfaces.
 
-use super::patterns::braille;
+use ratatui::symbols::braille::BRAILLE;
+
 use super::tint::tinted;
-use super::{Frame, Method, Style};
+use super::{Frame, Kind, Method, Style};
 use crate::color::ColorDepth;
-use crate::render::{Density, Finish, Samples, Strokes};
+use crate::render::{Density, Finish, Samples};
 
 pub const METHOD: Method = Method {
     densities: [DOTS, Density::new(4, 8)],
-    strokes: Strokes::Samples,
-    is_ascii: false,
+    kind: Kind::Dots,
+    needs_normals: false,
     choose,
 };
 
@@ -27,7 +28,7 @@ fn choose(samples: &Samples, style: &Style, frame: &mut Frame) {
             u8::from(dots.is_raised(style, col * 2 + bit % 2, row * 4 + bit / 2)) << bit
         };
         let bits = if is_empty { 0 } else { (0..8).map(raised).sum() };
-        tinted(samples, style, col, row, braille(bits))
+        tinted(samples, style, col, row, if bits == 0 { ' ' } else { BRAILLE[usize::from(bits)] })
     });
 }
 

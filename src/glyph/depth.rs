@@ -1,15 +1,11 @@
 //! A ramp of glyphs by distance: the nearest solid thing is the heaviest.
 
 use super::tint::tinted;
-use super::{Frame, Method, Style};
-use crate::render::{Density, Samples, Strokes};
+use super::{Frame, Kind, Method, Style};
+use crate::render::{Density, Samples};
 
-pub const METHOD: Method = Method {
-    densities: [Density::new(2, 4); 2],
-    strokes: Strokes::Characters,
-    is_ascii: true,
-    choose,
-};
+pub const METHOD: Method =
+    Method { densities: [Density::new(2, 4); 2], kind: Kind::Ascii, needs_normals: false, choose };
 
 const FAR_TO_NEAR: &[u8] = b".:-=+*o#%@";
 

@@ -1,4 +1,6 @@
 //! Samples to cells: one module to each way of choosing a glyph.
+//!
+//! A new way needs a [`Method`], a name in [`GlyphSet`], and a line in [`method`].
 
 mod ascii;
 mod blocks;
@@ -9,7 +11,6 @@ mod lines;
 mod look;
 mod mosaic;
 mod painter;
-mod patterns;
 mod steady;
 #[cfg(test)]
 mod tests;
@@ -46,10 +47,27 @@ pub struct Style {
 struct Method {
     /// In motion, and at rest.
     densities: [Density; 2],
-    strokes: Strokes,
-    /// Whether every terminal can show it.
-    is_ascii: bool,
+    kind: Kind,
+    /// Whether it reads [`Samples::normals`].
+    needs_normals: bool,
     choose: fn(&Samples, &Style, &mut Frame),
+}
+
+/// What a set's glyphs are made of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// Characters that every terminal can show.
+    Ascii,
+    /// Marks in one colour.
+    Dots,
+    /// Shapes that fill a cell with two colours.
+    Mosaic,
+}
+
+impl Kind {
+    fn strokes(self) -> Strokes {
+        if self == Self::Ascii { Strokes::Characters } else { Strokes::Samples }
+    }
 }
 
 fn method(glyphs: GlyphSet) -> Method {
@@ -67,7 +85,7 @@ fn method(glyphs: GlyphSet) -> Method {
 
 impl GlyphSet {
     pub(crate) fn is_ascii(self) -> bool {
-        method(self).is_ascii
+        method(self).kind == Kind::Ascii
     }
 }
 
@@ -83,13 +101,12 @@ impl Style {
             finish,
             is_plain,
             may_simplify: false,
-            keeps_normals: self.glyphs == GlyphSet::Lines,
+            keeps_normals: method(self.glyphs).needs_normals,
         }
     }
 
-    /// Whether cells are filled with two colours.
     fn is_mosaic(&self) -> bool {
-        method(self.glyphs).strokes == Strokes::Samples && self.glyphs != GlyphSet::Braille
+        method(self.glyphs).kind == Kind::Mosaic
     }
 
     /// The colour for a cell's background.

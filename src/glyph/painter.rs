@@ -43,7 +43,7 @@ impl Painter {
         let density = method.densities[quality as usize];
         // A wireframe is there to show the triangles as they are.
         let may_simplify = quality == Quality::Moving && style.finish != Finish::Wireframe;
-        let settings = Settings { may_simplify, ..style.settings(density, method.strokes) };
+        let settings = Settings { may_simplify, ..style.settings(density, method.kind.strokes()) };
         let picture = self.renderer.render(shot, &settings, finished);
         self.counts = picture.counts;
         self.frame.resize(shot.view.viewport.cols, shot.view.viewport.rows);

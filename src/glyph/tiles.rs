@@ -1,23 +1,25 @@
 //! Halves, sextants and octants: a grid of tiles in each cell, any of which a glyph can cover.
 
 use glam::Vec4;
+use ratatui::symbols::pixel::{OCTANTS, SEXTANTS};
 
-use super::Method;
 use super::mosaic::{self, Parts, Split};
-use super::patterns::{HALVES, OCTANTS, SEXTANTS};
-use crate::render::{Density, Samples, Strokes};
+use super::{Kind, Method};
+use crate::render::{Density, Samples};
 
 pub const HALF: Method = method::<1, 2>(Density::new(2, 4));
 pub const SEXTANT: Method = method::<2, 6>(Density::new(2, 12));
 pub const OCTANT: Method = method::<2, 8>(Density::new(2, 4));
 
+/// As in ratatui's tables, a glyph's place has a bit for each tile, row by row from the top left.
+const HALVES: [char; 4] = [' ', '▀', '▄', '█'];
 const STILL: Density = Density::new(6, 12);
 
 const fn method<const ACROSS: usize, const COUNT: usize>(moving: Density) -> Method {
     Method {
         densities: [moving, STILL],
-        strokes: Strokes::Samples,
-        is_ascii: false,
+        kind: Kind::Mosaic,
+        needs_normals: false,
         choose: mosaic::choose::<Tiles<ACROSS, COUNT>>,
     }
 }
@@ -66,8 +68,8 @@ impl<const ACROSS: usize, const COUNT: usize> Parts for Tiles<ACROSS, COUNT> {
     fn best(&self, merit: impl Fn(Split) -> f32) -> (Split, f32) {
         let glyphs: &[char] = match COUNT {
             2 => &HALVES,
-            6 => &*SEXTANTS,
-            _ => &*OCTANTS,
+            6 => &SEXTANTS,
+            _ => &OCTANTS,
         };
         let full = glyphs.len() - 1;
         let half =

@@ -10,6 +10,7 @@ mod deformation;
 mod detail;
 mod environment;
 mod flaws;
+mod glyph_set;
 mod hotspot;
 mod keyframes;
 mod material;
@@ -42,6 +43,7 @@ pub use deformation::{Deformation, Deformations, Influence, Joint, Pliancy, Shif
 pub use detail::{Detail, Piece};
 pub use environment::{Fog, Ground, GroundPattern, Light, Sky};
 pub use flaws::{FlawKind, Flaws, Spot};
+pub use glyph_set::GlyphSet;
 pub use hotspot::{Address, Aim, Anchor, Hotspot, Stop};
 pub use keyframes::{Interpolation, Keyed, Keyframes, Period, Track};
 pub use material::{Material, Shading, Transparency};
@@ -55,7 +57,7 @@ pub use plinth::Plinth;
 pub use search::Patch;
 pub use section::{Plane, Section};
 pub use shapes::Shape;
-pub use start::{Controls, GlyphSet, Mode, Start};
+pub use start::{Controls, Mode, Start};
 pub use texture::{Texture, Wrap};
 pub use welder::Welder;
 

@@ -3,17 +3,17 @@
 mod moving;
 
 use glam::Vec4;
+use ratatui::symbols::pixel::QUADRANTS;
 
 use super::mosaic::{self, Parts, Split};
-use super::patterns::QUADRANTS;
-use super::{Frame, Method, Style};
+use super::{Frame, Kind, Method, Style};
 use crate::color::ColorDepth;
-use crate::render::{Density, Samples, Strokes};
+use crate::render::{Density, Samples};
 
 pub const METHOD: Method = Method {
     densities: [Density::new(2, 4), Density::new(8, 8)],
-    strokes: Strokes::Samples,
-    is_ascii: false,
+    kind: Kind::Mosaic,
+    needs_normals: false,
     choose,
 };
 

@@ -14,9 +14,9 @@ use std::cell::RefCell;
 use ratatui::style::Color;
 
 use super::tint::tinted;
-use super::{Cell, Frame, Method, Style};
+use super::{Cell, Frame, Kind, Method, Style};
 use crate::color::{ColorDepth, Rgb};
-use crate::render::{Density, Samples, Strokes};
+use crate::render::{Density, Samples};
 use edges::Edges;
 use page::Page;
 use paths::Tracer;
@@ -24,8 +24,8 @@ use pen::Pen;
 
 pub const METHOD: Method = Method {
     densities: [Density::new(2, 4), Density::new(6, 12)],
-    strokes: Strokes::Characters,
-    is_ascii: true,
+    kind: Kind::Ascii,
+    needs_normals: true,
     choose,
 };
 
