@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::choice::choices;
 use crate::color::Rgb;
 
 /// An endless level plane.
@@ -15,14 +16,16 @@ pub struct Ground {
     pub spacing: f32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum GroundPattern {
-    Plain,
-    #[default]
-    Grid,
-    Checker,
-    /// Scattered tufts, written in characters.
-    Grass,
+choices! {
+    #[derive(Default)]
+    pub enum GroundPattern {
+        Plain = "plain",
+        #[default]
+        Grid = "grid",
+        Checker = "checker",
+        /// Scattered tufts, written in characters.
+        Grass = "grass",
+    }
 }
 
 /// A gradient from the horizon upwards.

@@ -3,25 +3,21 @@
 use glam::Vec3;
 
 use super::{Bounds, Mesh};
+use crate::choice::choices;
 use crate::color::Rgb;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FlawKind {
-    /// An edge of one triangle only.
-    Open,
-    /// An edge of more than two.
-    NonManifold,
-    /// A triangle that faces into a solid, or against most of an open shell.
-    Flipped,
+choices! {
+    pub enum FlawKind {
+        /// An edge of one triangle only.
+        Open = "open",
+        /// An edge of more than two.
+        NonManifold = "non-manifold",
+        /// A triangle that faces into a solid, or against most of an open shell.
+        Flipped = "flipped",
+    }
 }
 
 impl FlawKind {
-    pub const ALL: [Self; 3] = [Self::Open, Self::NonManifold, Self::Flipped];
-
-    pub fn name(self) -> &'static str {
-        ["open", "non-manifold", "flipped"][self as usize]
-    }
-
     /// What marks it, also where there is no colour.
     pub fn sign(self) -> char {
         ['O', 'N', 'F'][self as usize]

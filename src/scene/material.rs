@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Texture;
+use crate::choice::choices;
 use crate::color::Rgb;
 
 #[derive(Clone, Debug)]
@@ -27,15 +28,17 @@ pub enum Transparency {
     Blend,
 }
 
-/// What light does to a surface.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Shading {
-    #[default]
-    Lit,
-    /// The same from every side, as a lamp is.
-    Glow,
-    /// Unlit, and behind the characters like ground and sky: it takes no ink of its own.
-    Wash,
+choices! {
+    /// What light does to a surface.
+    #[derive(Default)]
+    pub enum Shading {
+        #[default]
+        Lit = "lit",
+        /// The same from every side, as a lamp is.
+        Glow = "glow",
+        /// Unlit, and behind the characters like ground and sky: it takes no ink of its own.
+        Wash = "wash",
+    }
 }
 
 impl Material {

@@ -29,25 +29,16 @@ impl Start {
     }
 }
 
-/// What the movement keys do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
-    Orbit,
-    #[default]
-    Walk,
-    Fly,
-    /// Turning on the spot, as in a panorama.
-    Look,
-}
-
-impl Mode {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Orbit => "orbit",
-            Self::Walk => "walk",
-            Self::Fly => "fly",
-            Self::Look => "look",
-        }
+choices! {
+    /// What the movement keys do.
+    #[derive(Default)]
+    pub enum Mode {
+        #[default]
+        Walk = "walk",
+        Fly = "fly",
+        Orbit = "orbit",
+        /// Turning on the spot, as in a panorama.
+        Look = "look",
     }
 }
 

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::document::Document;
 use super::schema::Key;
-use super::values::{Choice, Name, Number, Positive, Vector, Within};
+use super::values::{Name, Number, Positive, Vector, Within};
 use crate::camera::{Camera, wrap_degrees};
 use crate::load::Problem;
 use crate::scene::{Bounds, Controls, Mode, Scene, Start};
@@ -40,6 +40,7 @@ impl CameraTable {
     pub fn only_looks(&self) -> bool {
         self.mode.0 == Mode::Look && self.fov.is_none()
     }
+
     pub fn build(&self, document: Document, scene: &Scene) -> Result<Start, Problem> {
         let mut camera = self.aim(document, scene)?;
         let usual = Controls::default();
@@ -119,13 +120,5 @@ fn range<const MIN: i32, const MAX: i32>(
             Err(document.problem(limits.span(), cause))
         }
         _ => Ok(range),
-    }
-}
-
-impl Choice for Mode {
-    const KIND: &str = "mode";
-
-    fn choices() -> Vec<(&'static str, Self)> {
-        [Self::Walk, Self::Fly, Self::Orbit, Self::Look].map(|mode| (mode.name(), mode)).into()
     }
 }

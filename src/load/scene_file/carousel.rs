@@ -58,10 +58,7 @@ fn build(
         (None, Some(path)) => (Face::Blank, path),
         _ => return Err(document.problem(table.span(), "an item has either `art` or `preview`")),
     };
-    let address = |path: &Spanned<String>| {
-        let address = document.source.address_of(path.get_ref());
-        address.map_err(|problem| document.problem(path.span(), problem))
-    };
+    let address = |path| document.address(path);
     let stem = Path::new(shown.get_ref()).file_stem().unwrap_or_default().to_string_lossy();
     let preview = preview.as_ref().map(address).transpose()?;
     Ok(Item {

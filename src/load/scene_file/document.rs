@@ -4,11 +4,13 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use serde::Deserialize;
+use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
 use super::schema::World;
 use super::spelling;
 use crate::load::{Problem, Source};
+use crate::scene::Address;
 
 const VERSION: u64 = 1;
 
@@ -21,6 +23,11 @@ pub struct Document<'a> {
 impl Document<'_> {
     pub fn problem(self, span: Range<usize>, cause: impl Display) -> Problem {
         self.source.problem(cause).at(self.text, span)
+    }
+
+    /// Of a file that is opened only later, but has to be there now.
+    pub fn address(self, path: &Spanned<String>) -> Result<Address, Problem> {
+        self.source.address_of(path.get_ref()).map_err(|problem| self.problem(path.span(), problem))
     }
 
     pub fn parse(self) -> Result<World, Problem> {

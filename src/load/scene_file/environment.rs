@@ -6,9 +6,8 @@ use toml::Spanned;
 use super::document::Document;
 use super::files;
 use super::schema::Key;
-use super::values::{
-    Choice, Color, Count, Name, Number, OneOrMore, Positive, Vector, Within, each,
-};
+use super::values::{Color, Count, Name, Number, OneOrMore, Positive, Vector, Within, each};
+use crate::choice::choices;
 use crate::color::Rgb;
 use crate::load::{Loader, Problem, photo};
 use crate::scene::{Canvas, Fog, Ground, GroundPattern, Light, Panorama, Scene, Sky, Wrapping};
@@ -27,11 +26,12 @@ pub struct PanoramaTable {
     horizon: Option<Number>,
 }
 
-#[derive(Clone, Copy)]
-enum Projection {
-    Cylinder,
-    Strips,
-    Sphere,
+choices! {
+    pub enum Projection {
+        Cylinder = "cylinder",
+        Strips = "strips",
+        Sphere = "sphere",
+    }
 }
 
 impl PanoramaTable {
@@ -167,26 +167,5 @@ impl LightTable {
             color: self.color.map_or(Rgb::WHITE, |color| color.0),
             intensity: self.intensity.map_or(1.0, |intensity| intensity.0),
         })
-    }
-}
-
-impl Choice for Projection {
-    const KIND: &str = "projection";
-
-    fn choices() -> Vec<(&'static str, Self)> {
-        vec![("cylinder", Self::Cylinder), ("strips", Self::Strips), ("sphere", Self::Sphere)]
-    }
-}
-
-impl Choice for GroundPattern {
-    const KIND: &str = "pattern";
-
-    fn choices() -> Vec<(&'static str, Self)> {
-        vec![
-            ("plain", Self::Plain),
-            ("grid", Self::Grid),
-            ("checker", Self::Checker),
-            ("grass", Self::Grass),
-        ]
     }
 }

@@ -56,16 +56,10 @@ pub fn build(
             );
         }
     };
-    let address = |path: &Spanned<String>| {
-        document
-            .source
-            .address_of(path.get_ref())
-            .map_err(|problem| document.problem(path.span(), problem))
-    };
     Ok(Hotspot {
         anchor,
         label: printable(label),
         note: note.lines().map(|line| printable(line.trim_end())).collect(),
-        opens: opens.as_ref().map(address).transpose()?,
+        opens: opens.as_ref().map(|path| document.address(path)).transpose()?,
     })
 }

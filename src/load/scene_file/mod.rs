@@ -56,7 +56,7 @@ pub fn load(source: &Source, loader: &mut Loader) -> Result<Scene, Problem> {
         files::within(source, loader, |loader| parts::check(&world.object, document, loader));
     expand::add(&parts?, &mut scene);
     for rig in world.rig {
-        rig.add_to(&mut scene, document, loader)?;
+        rig.add_to(&mut scene, document)?;
     }
     if let Some(carousel) = world.carousel {
         carousel.add_to(&mut scene, document, loader)?;

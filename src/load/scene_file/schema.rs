@@ -10,7 +10,7 @@ use super::environment::{FogTable, GroundTable, LightTable, PanoramaTable, SkyTa
 use super::hotspot::HotspotTable;
 use super::repeat::{Arch, Ring, Row};
 use super::rig::RigTable;
-use super::values::{Choice, Color, Name, Number, OneOrMore, Vector, Within};
+use super::values::{Color, Name, Number, OneOrMore, Vector, Within};
 use crate::scene::{GlyphSet, Shading, Shape};
 
 #[derive(Default, Deserialize)]
@@ -61,28 +61,4 @@ pub struct ObjectTable {
     pub row: Key<Row>,
     pub ring: Key<Ring>,
     pub arc: Key<Arch>,
-}
-
-impl Choice for GlyphSet {
-    const KIND: &str = "glyph set";
-
-    fn choices() -> Vec<(&'static str, Self)> {
-        Self::ALL.map(|set| (set.name(), set)).into()
-    }
-}
-
-impl Choice for Shape {
-    const KIND: &str = "shape";
-
-    fn choices() -> Vec<(&'static str, Self)> {
-        Self::ALL.map(|shape| (shape.name(), shape)).into()
-    }
-}
-
-impl Choice for Shading {
-    const KIND: &str = "shading";
-
-    fn choices() -> Vec<(&'static str, Self)> {
-        vec![("lit", Self::Lit), ("glow", Self::Glow), ("wash", Self::Wash)]
-    }
 }

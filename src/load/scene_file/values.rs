@@ -10,8 +10,10 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Deserializer, Error, IntoDeserializer, SeqAccess, Visitor};
 use toml::Spanned;
 
+use super::environment::Projection;
 use super::spelling;
 use crate::color::{NAMED, Rgb};
+use crate::scene::{GlyphSet, GroundPattern, Mode, Shading, Shape};
 
 /// A number from `MIN` to `MAX`.
 #[derive(Clone, Copy, Default)]
@@ -114,6 +116,27 @@ pub trait Choice: Copy {
     const KIND: &str;
 
     fn choices() -> Vec<(&'static str, Self)>;
+}
+
+macro_rules! chosen_by_name {
+    ($($choice:ident: $kind:literal,)+) => {
+        $(impl Choice for $choice {
+            const KIND: &str = $kind;
+
+            fn choices() -> Vec<(&'static str, Self)> {
+                Self::ALL.map(|choice| (choice.name(), choice)).into()
+            }
+        })+
+    };
+}
+
+chosen_by_name! {
+    GlyphSet: "glyph set",
+    GroundPattern: "pattern",
+    Mode: "mode",
+    Projection: "projection",
+    Shading: "shading",
+    Shape: "shape",
 }
 
 #[derive(Clone, Copy, Default)]

@@ -10,7 +10,7 @@ use self::builder::Builder;
 use super::document::Document;
 use super::schema::Key;
 use super::values::{Color, Count, Number, Positive, Vector, Within};
-use crate::load::{Loader, Problem};
+use crate::load::Problem;
 use crate::scene::Scene;
 use crate::scene::rig::Rig;
 
@@ -64,12 +64,7 @@ struct JointTable {
 }
 
 impl RigTable {
-    pub fn add_to(
-        self,
-        scene: &mut Scene,
-        document: Document,
-        _loader: &mut Loader,
-    ) -> Result<(), Problem> {
+    pub fn add_to(self, scene: &mut Scene, document: Document) -> Result<(), Problem> {
         let rig = Rig {
             gravity: self.gravity.map_or(GRAVITY, |gravity| gravity.0),
             friction: self.friction.map_or(FRICTION, |friction| friction.0),
