@@ -31,6 +31,12 @@ impl Bounds {
         (self.max - self.min).max(Vec3::ZERO)
     }
 
+    /// Touching counts.
+    #[inline]
+    pub fn overlaps(&self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     /// The box around this one once it is moved and turned.
     pub fn transformed(&self, transform: Affine3A) -> Self {
         Self::of(self.corners().map(|corner| transform.transform_point3(corner)))

@@ -1,4 +1,4 @@
-//! Finding the true geometry in a region, without visiting the rest.
+//! Finding the geometry in a region, without visiting the rest.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use super::{Bounds, Content, Mesh, Piece, Scene};
 
-/// Some of an object's triangles or points, exactly as its file has them.
+/// Some of an object's triangles or points.
 #[derive(Clone, Copy, Debug)]
 pub struct Patch<'a> {
     /// An index into the scene's objects.
@@ -17,6 +17,28 @@ pub struct Patch<'a> {
 }
 
 impl Patch<'_> {
+    /// Adds to `found` the parts whose box in the world is `wanted`: exact ones, or the coarsest
+    /// that lie within about `tolerance` of the truth.
+    ///
+    /// A box that holds a wanted one must be wanted too. A mesh is one part until its levels of
+    /// detail are built.
+    pub fn divide(
+        self,
+        wanted: impl Fn(Bounds) -> bool,
+        tolerance: Option<f32>,
+        found: &mut Vec<Self>,
+    ) {
+        let Self { mesh, pose, .. } = self;
+        let wanted = |bounds: Bounds| !bounds.is_empty() && wanted(bounds.transformed(pose));
+        let Some(detail) = mesh.detail.get() else {
+            return found.extend(wanted(mesh.bounds).then_some(self));
+        };
+        let axes = [pose.x_axis, pose.y_axis, pose.z_axis];
+        let scale = axes.map(|axis| axis.length()).into_iter().fold(0.0, f32::max);
+        let suffices = |piece: &Piece| tolerance.is_some_and(|most| piece.error * scale <= most);
+        descend(&detail.pieces, &wanted, &suffices, &mut |mesh| found.push(Self { mesh, ..self }));
+    }
+
     /// In the world.
     pub fn triangles(self) -> impl Iterator<Item = [Vec3; 3]> {
         let corner =
@@ -31,33 +53,28 @@ impl Patch<'_> {
 }
 
 impl Scene {
-    /// The patches whose box in the world is `wanted`, of all the objects that are shown at `time`.
-    ///
-    /// A box that holds a wanted one must be wanted too. A mesh is one patch until its levels of
-    /// detail are built, and then one for each of their leaves.
+    /// The exact patches whose box in the world is `wanted`, of all that is shown at `time`.
     pub fn patches(&self, time: f64, wanted: impl Fn(Bounds) -> bool) -> Vec<Patch<'_>> {
-        let (mut poses, mut patches) = (Vec::new(), Vec::new());
-        self.pose(time, &mut poses);
-        for (object, mesh) in self.shown_meshes() {
-            let pose = poses[self.objects[object].node.0];
-            let wanted = |bounds: Bounds| !bounds.is_empty() && wanted(bounds.transformed(pose));
-            let mut keep = |mesh| patches.push(Patch { object, mesh, pose });
-            match mesh.detail.get() {
-                Some(detail) => leaves(&detail.pieces, &wanted, &mut keep),
-                None if wanted(mesh.bounds) => keep(mesh),
-                None => {}
-            }
-        }
+        let mut patches = Vec::new();
+        self.whole_patches(time).for_each(|whole| whole.divide(&wanted, None, &mut patches));
         patches
+    }
+
+    /// One for each mesh that is shown and is not empty, where it is at `time`.
+    pub fn whole_patches(&self, time: f64) -> impl Iterator<Item = Patch<'_>> {
+        let mut poses = Vec::new();
+        self.pose(time, &mut poses);
+        let meshes = self.shown_meshes().filter(|(_, mesh)| !mesh.bounds.is_empty());
+        meshes.map(move |(object, mesh)| Patch {
+            object,
+            mesh,
+            pose: poses[self.objects[object].node.0],
+        })
     }
 
     /// A box around the meshes that are shown at `time`, found without visiting their points.
     pub fn rough_bounds(&self, time: f64) -> Bounds {
-        let mut poses = Vec::new();
-        self.pose(time, &mut poses);
-        let meshes = self.shown_meshes().filter(|(_, mesh)| !mesh.bounds.is_empty());
-        let boxes = meshes
-            .map(|(object, mesh)| mesh.bounds.transformed(poses[self.objects[object].node.0]));
+        let boxes = self.whole_patches(time).map(|patch| patch.mesh.bounds.transformed(patch.pose));
         Bounds::of(boxes.flat_map(|bounds| [bounds.min, bounds.max]))
     }
 
@@ -70,16 +87,17 @@ impl Scene {
 }
 
 /// Descends from the last of `pieces`.
-fn leaves<'a>(
+fn descend<'a>(
     pieces: &'a [Piece],
     wanted: &impl Fn(Bounds) -> bool,
+    suffices: &impl Fn(&Piece) -> bool,
     keep: &mut impl FnMut(&'a Mesh),
 ) {
     let Some(piece) = pieces.last().filter(|piece| wanted(piece.bounds)) else { return };
-    if piece.children.is_empty() {
-        keep(&piece.mesh);
+    if piece.children.is_empty() || suffices(piece) {
+        return keep(&piece.mesh);
     }
     for distance in &piece.children {
-        leaves(&pieces[..pieces.len() - distance], wanted, keep);
+        descend(&pieces[..pieces.len() - distance], wanted, suffices, keep);
     }
 }
