@@ -1,8 +1,10 @@
 //! The words on and around the cards.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::ivec2;
+use textwrap::{Options, WordSplitter};
 
 use super::{Brush, fade};
 use crate::color::Rgb;
@@ -94,16 +96,9 @@ impl Line {
 }
 
 /// Breaks `text` at spaces, into lines of at most `columns` where its words allow.
-pub fn wrap(text: &str, columns: i32) -> Vec<String> {
-    let length = |text: &str| Symbol::split(text).map(|symbol| symbol.width() as i32).sum::<i32>();
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if length(line) + 1 + length(word) <= columns => line.extend([" ", word]),
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
+pub fn wrap(text: &str, columns: i32) -> Vec<Cow<'_, str>> {
+    let options = Options::new(columns.max(0) as usize).break_words(false);
+    textwrap::wrap(text, options.word_splitter(WordSplitter::NoHyphenation))
 }
 
 fn width(symbols: &[Symbol]) -> usize {
