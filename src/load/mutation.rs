@@ -1,23 +1,34 @@
-//! Damaged copies of a text file, for tests.
+//! Damaged copies of a file, for tests.
 
 use fastrand::Rng;
 
-const INSERTS: [&str; 14] =
-    ["-", "0", "9999999", "e38", "nan", "[", "]", "\"", "\n", "\r", "山", "\u{301}", "\x1b[", ","];
+#[rustfmt::skip]
+const TOKENS: [&[u8]; 22] = [
+    b"-", b"0", b"9999999", b"99999999999999999999", b"e38", b"1e38", b"nan", b"\xff\xff\x7f\x7f",
+    b"/", b"#", b",", b"[", b"]", b"\"", b" ", b"\n", b"\r", b"\\\n",
+    b"\0", b"\x1b[", "山".as_bytes(), "\u{301}".as_bytes(),
+];
 
-/// `bytes` after one to three slips: a cut, a doubled stretch, a stray byte or a stray token.
+/// `bytes` after one to three slips.
 pub fn mutated(bytes: &[u8], random: &mut Rng) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     for _ in 0..random.usize(1..=3) {
         let start = random.usize(..=bytes.len());
-        let end = (start + random.usize(..12)).min(bytes.len());
-        let (place, replacement) = match random.u8(..4) {
-            0 => (start..end, Vec::new()),
-            1 => (start..start, bytes[start..end].to_vec()),
-            2 => (start..start, vec![random.u8(..)]),
-            _ => (start..start, INSERTS[random.usize(..INSERTS.len())].into()),
-        };
-        bytes.splice(place, replacement);
+        let end = bytes.len().min(start + random.usize(..6));
+        match random.u8(..12) {
+            0 => bytes.truncate(start),
+            1 => bytes[start..end].reverse(),
+            2..4 => drop(bytes.drain(start..end)),
+            4..6 => drop(bytes.splice(start..start, bytes[start..end].to_vec())),
+            6..9 => bytes[start..end].fill_with(|| random.u8(..)),
+            _ => drop(bytes.splice(start..end, random.choice(TOKENS).unwrap().to_vec())),
+        }
     }
     bytes
+}
+
+/// Endless damaged copies, the same on every run.
+pub fn damaged(original: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    let mut random = Rng::with_seed(7);
+    std::iter::repeat_with(move || mutated(original, &mut random))
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use glam::{DVec3, Vec2};
 
+pub use super::mutation::damaged;
 use super::{Loader, Problem, Source};
 use crate::color::Rgb;
 use crate::scene::{Content, Material, Mesh, Scene};
@@ -61,39 +62,6 @@ pub fn bounds(scene: &Scene) -> [DVec3; 2] {
     let points = meshes(scene).flat_map(|(mesh, _)| &mesh.positions);
     let points = points.map(|point| point.as_dvec3() + scene.axes.origin);
     points.fold([DVec3::MAX, DVec3::MIN], |[min, max], point| [min.min(point), max.max(point)])
-}
-
-/// Endless copies of `original`, each cut short or changed in a few places.
-pub fn damaged(original: &[u8]) -> impl Iterator<Item = Vec<u8>> {
-    const PIECES: [&[u8]; 12] = [
-        b"-",
-        b"/",
-        b"\\\n",
-        b"\n",
-        b" ",
-        b"0",
-        b"99999999999999999999",
-        b"nan",
-        b"1e38",
-        b"#",
-        b"\xff\xff\x7f\x7f",
-        b"\0",
-    ];
-    let mut random = fastrand::Rng::with_seed(7);
-    std::iter::repeat_with(move || {
-        let mut bytes = original.to_vec();
-        for _ in 0..random.usize(1..4) {
-            let at = random.usize(..=bytes.len());
-            let end = bytes.len().min(at + random.usize(..5));
-            match random.u8(..8) {
-                0 => bytes.truncate(at),
-                1..4 => bytes[at..end].fill_with(|| random.u8(..)),
-                4 => bytes[at..end].reverse(),
-                _ => drop(bytes.splice(at..end, random.choice(PIECES).unwrap().iter().copied())),
-            }
-        }
-        bytes
-    })
 }
 
 /// Damaged copies must be refused or keep the guarantees.

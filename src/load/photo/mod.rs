@@ -2,6 +2,8 @@
 
 mod cube;
 mod gpano;
+#[cfg(test)]
+mod tests;
 
 pub use cube::read_faces;
 
