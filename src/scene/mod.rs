@@ -1,5 +1,8 @@
 //! Everything that can be shown, as plain data. A model, a panorama and a world are all a [`Scene`].
 
+// Only glTF has animations and skins.
+#![cfg_attr(not(feature = "gltf"), allow(dead_code, unused_imports))]
+
 mod art;
 mod axes;
 mod bitmap;
