@@ -172,8 +172,9 @@ fn a_room_is_entered_at_any_scale_whichever_way_it_is_wound() {
 #[test]
 fn levels_of_detail_keep_the_triangles_underfoot_few() {
     let square = |index: u32| {
-        let corner = vec3((index % 150) as f32, 0.0, (index / 150) as f32) / 150.0;
-        [Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Z, Vec3::Z].map(|offset| corner + offset / 150.0)
+        let corner = vec3((index % 150) as f32, 0.0, (index / 150) as f32);
+        // Divided last, so that neighbours share their corners exactly.
+        [Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Z, Vec3::Z].map(|offset| (corner + offset) / 150.0)
     };
     let scene = model(&(0..150 * 150).map(square).collect::<Vec<_>>());
     let region = Bounds { min: Vec3::NEG_ONE, max: Vec3::splat(2.0) };
