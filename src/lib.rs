@@ -77,3 +77,7 @@ pub use widget::{Camera, Hit, Object, Scene, Viewer};
 pub mod internal {
     pub use crate::cli::{Trial, main};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -45,7 +45,7 @@ pub struct Arguments {
     /// Print the common options
     #[arg(global = true, short, long, hide_short_help = true, action = ArgAction::HelpShort)]
     help: (),
-    /// Print every option
+    /// Print every option: camera, cuts, panoramas, links
     #[arg(global = true, long, action = ArgAction::HelpLong)]
     help_all: (),
 }
@@ -123,7 +123,7 @@ pub struct Showing {
     #[arg(global = true, long, hide_short_help = true, value_parser = named(&Encoding::ALL, Encoding::name))]
     encoding: Option<Encoding>,
     /// Cut away what lies beyond that plane, such as z=5
-    #[arg(global = true, long, value_name = "AXIS=VALUE", value_parser = plane)]
+    #[arg(global = true, long, hide_short_help = true, value_name = "AXIS=VALUE", value_parser = plane)]
     section: Option<Plane>,
     #[command(flatten)]
     pub parts: PartFlags,
@@ -135,10 +135,10 @@ pub struct Showing {
 
 pub struct CameraFlags {
     /// What the movement keys do
-    #[arg(global = true, long, value_parser = named(&[Mode::Orbit, Mode::Walk, Mode::Fly], Mode::name))]
+    #[arg(global = true, long, hide_short_help = true, value_parser = named(&[Mode::Orbit, Mode::Walk, Mode::Fly], Mode::name))]
     mode: Option<Mode>,
     /// The side to look from
-    #[arg(global = true, long, value_name = "SIDE", value_parser = named(&StandardView::ALL, StandardView::name))]
+    #[arg(global = true, long, hide_short_help = true, value_name = "SIDE", value_parser = named(&StandardView::ALL, StandardView::name))]
     view: Option<StandardView>,
     /// Turn right, from looking along -Z
     #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
@@ -158,17 +158,17 @@ pub struct CameraFlags {
     /// No perspective
     #[arg(global = true, long, hide_short_help = true)]
     ortho: bool,
-    /// The file's axis that points up
+    /// The axis that is up
     #[arg(global = true, long, value_name = "AXIS", value_parser = named(&Axis::ALL, Axis::name))]
     pub up: Option<Axis>,
 }
 
 #[derive(Debug, Default, Args)]
 pub struct Output {
-    /// The picture's size in cells [default: the terminal's, or 80x24]
+    /// The picture's size in cells [default: that of fzf's preview or the terminal, or 80x24]
     #[arg(long, value_name = "COLSxROWS", value_parser = size)]
     pub size: Option<Size>,
-    /// [default: by the file's extension, else ansi on a terminal and text in a pipe]
+    /// What to write [default: by the file's extension, else ansi on a terminal and text in a pipe]
     #[arg(long)]
     pub format: Option<Format>,
     /// Write here and not to standard output

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
+use clap::builder::PossibleValue;
+use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
@@ -37,9 +38,21 @@ pub fn generate(document: Document, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&script)
 }
 
+/// With its choices in a sentence, since the page would give each a line.
+fn for_the_page(argument: Arg) -> Arg {
+    let choices = argument.get_possible_values();
+    let names: Vec<&str> = choices.iter().map(PossibleValue::get_name).collect();
+    let help = argument.get_help().map(ToString::to_string).unwrap_or_default();
+    if names.is_empty() || !argument.get_action().takes_values() {
+        argument.long_help(help)
+    } else {
+        argument.long_help(format!("{help}: {}", names.join(", "))).hide_possible_values(true)
+    }
+}
+
 /// One page for all the commands.
 fn man_page(out: &mut dyn Write) -> io::Result<()> {
-    let command = Arguments::command();
+    let command = Arguments::command().mut_args(for_the_page);
     let page = Man::new(command.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;
@@ -53,9 +66,9 @@ fn man_page(out: &mut dyn Write) -> io::Result<()> {
     page.render_options_section(out)?;
 
     for subcommand in command.get_subcommands() {
-        let title = format!("Options of {}", subcommand.get_name());
+        let title = &*format!("Options of {}", subcommand.get_name()).leak();
         let own = subcommand.get_arguments().filter(|argument| !argument.is_positional());
-        let own = own.map(|argument| argument.clone().help_heading(&*title.clone().leak()));
+        let own = own.map(|argument| for_the_page(argument.clone()).help_heading(title));
         let options = clap::Command::new("cyclorama").disable_help_flag(true).args(own);
         Man::new(options).render_options_section(out)?;
     }

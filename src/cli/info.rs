@@ -114,7 +114,8 @@ impl Report {
                 ("flipped faces", self.flipped_faces),
             ]));
         }
-        let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+        // The same whichever rows there are, so that a diff of two reports shows only what changed.
+        let width = "non-manifold edges".len();
         writeln!(out, "{}", self.title)?;
         rows.iter().try_for_each(|(label, value)| writeln!(out, "  {label:width$}  {value}"))
     }

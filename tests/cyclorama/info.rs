@@ -18,16 +18,16 @@ fn a_model_is_described_in_its_own_coordinates() {
     let text = Folder::with(&[("a.obj", CORNER)]).bytes("info a.obj --up z");
     insta::assert_snapshot!(String::from_utf8(text).unwrap(), @r"
     a.obj
-      kind        model
-      parts       1
-      triangles   4
-      size        0.3 x 0.4 x 1
-      min         500000, 0, 0
-      max         500000.3, 0.4, 1
-      area        0.667099
-      volume      0.02
-      watertight  yes
-      shells      1
+      kind                model
+      parts               1
+      triangles           4
+      size                0.3 x 0.4 x 1
+      min                 500000, 0, 0
+      max                 500000.3, 0.4, 1
+      area                0.667099
+      volume              0.02
+      watertight          yes
+      shells              1
     ");
 }
 

@@ -8,6 +8,7 @@ mod gallery;
 mod info;
 mod knot;
 mod lines;
+mod manual;
 mod panorama;
 mod photos;
 mod picture;
@@ -20,6 +21,10 @@ mod shading;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod tools;
 mod transparency;
 mod walking;
+#[cfg(unix)]
+mod watching;
+mod widget;
 mod worlds;

@@ -10,6 +10,10 @@ use unicode_width::UnicodeWidthStr;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_cyclorama");
 
+/// 20 on a side from the origin, with its faces outwards; the last is the one at x = 0.
+pub const CUBE: &str = "v 0 0 0\nv 20 0 0\nv 20 0 20\nv 0 0 20\nv 0 20 0\nv 20 20 0\nv 20 20 20
+v 0 20 20\nf 1 2 3 4\nf 8 7 6 5\nf 5 6 2 1\nf 6 7 3 2\nf 7 8 4 3\nf 8 5 1 4\n";
+
 /// A scratch folder, in which the program runs.
 pub struct Folder(pub TempDir);
 
@@ -99,9 +103,10 @@ pub fn screen(trial: &mut Trial) -> String {
 pub fn figure(screen: &str, label: &str) -> f32 {
     let in_sidebar =
         screen.lines().filter_map(|line| line.rsplit_once(['|', '│'])).map(|(_, row)| row.trim());
+    // A model's size has a y and a z too, above those of the position.
     let mut values = in_sidebar
         .filter_map(|row| row.strip_prefix(label)?.trim().trim_end_matches('°').parse().ok());
-    values.next().unwrap_or_else(|| panic!("no {label} in\n{screen}"))
+    values.next_back().unwrap_or_else(|| panic!("no {label} in\n{screen}"))
 }
 
 /// The column and row at which `text` first shows.

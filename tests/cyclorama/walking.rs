@@ -2,14 +2,11 @@
 
 use cyclorama::internal::Trial;
 
-use crate::support::{Folder, figure, find, screen};
+use crate::support::{CUBE, Folder, figure, find, screen};
 
 /// A room from the origin to (8, 3, 20), whose faces look inwards.
 const HALL: &str = "v 0 0 0\nv 8 0 0\nv 8 0 20\nv 0 0 20\nv 0 3 0\nv 8 3 0\nv 8 3 20\nv 0 3 20
 f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8";
-/// 20 on a side, with its faces outwards.
-const CUBE: &str = "v 0 0 0\nv 20 0 0\nv 20 0 20\nv 0 0 20\nv 0 20 0\nv 20 20 0\nv 20 20 20
-v 0 20 20\nf 1 2 3 4\nf 8 7 6 5\nf 5 6 2 1\nf 6 7 3 2\nf 7 8 4 3\nf 8 5 1 4";
 
 fn explore(model: &str, arguments: &str) -> Trial {
     let folder = Folder::with(&[("model.obj", model)]);

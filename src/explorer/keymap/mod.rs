@@ -63,7 +63,7 @@ pub fn action(key: Key, situation: Situation) -> Option<Action> {
     actions.copied().find(|&(bound, _)| bound == key).map(|(_, action)| action)
 }
 
-/// Every binding, under the name of where it works.
+/// Every binding, under the name of where it works, the widest first.
 pub fn by_place() -> Vec<(&'static str, Vec<&'static Binding>)> {
     let mut places: Vec<(&str, Vec<_>)> = Vec::new();
     for binding in BINDINGS {
@@ -72,5 +72,6 @@ pub fn by_place() -> Vec<(&'static str, Vec<&'static Binding>)> {
             None => places.push((binding.applies.name, vec![binding])),
         }
     }
+    places.sort_by_key(|(name, _)| !name.starts_with("any"));
     places
 }

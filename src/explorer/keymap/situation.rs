@@ -71,7 +71,6 @@ pub mod when {
     pub const ORBITING: When = when("orbit", |now| now.activity == Moving(Orbit));
     pub const ON_FOOT: When = when("walk, fly", |now| matches!(now.activity, Moving(Walk | Fly)));
     pub const LOOKING: When = when("panorama", |now| now.activity == Moving(Look));
-    pub const FIRST_PERSON: When = when("walk, fly, panorama", |now| ON_FOOT.holds(now) || LOOKING.holds(now));
     pub const BROWSING: When = when("gallery", |now| now.activity == Browsing);
     pub const HOLDING: When = when("holding a rig", |now| now.activity == Holding);
     pub const AIMING: When = when("measuring", |now| now.activity == Aiming);

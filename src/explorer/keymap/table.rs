@@ -123,8 +123,10 @@ pub const BINDINGS: &[Binding] = &[
 
     mouse(ORBITING, "drag", "orbit"),
     mouse(ORBITING, "right drag", "pan"),
-    mouse(FIRST_PERSON, "drag", "look around"),
-    mouse(FIRST_PERSON, "press and hold", "steer"),
+    mouse(ON_FOOT, "drag", "look around"),
+    mouse(ON_FOOT, "press and hold", "steer"),
+    mouse(LOOKING, "drag", "scroll"),
+    mouse(LOOKING, "press and hold", "steer"),
     mouse(VIEWING, "wheel", "zoom"),
     mouse(UNLISTED_MODEL, "click", "pick, measure"),
     mouse(LISTING, "click", "choose, hide, show"),

@@ -128,8 +128,8 @@ impl Tool for Survey {
             let count = flaws.count(kind);
             let noun = if kind == FlawKind::Flipped { "face" } else { "edge" };
             let plural = if count == 1 { "" } else { "s" };
-            readout.label(kind.sign());
-            readout.value(format_args!("{count} {} {noun}{plural}", kind.name())).end();
+            readout.value(format_args!(" {count} {} {noun}{plural}", kind.name()));
+            readout.label(format_args!("marked {}", kind.sign())).end();
         }
         if let Some((index, spot)) = self.visited.and_then(|it| Some((it, flaws.spots.get(it)?))) {
             readout.label("spot").value(format_args!("{} of {}", index + 1, flaws.spots.len()));
@@ -151,7 +151,8 @@ fn visit(Spot { bounds, .. }: Spot, place: &mut Place) {
         camera.look_along(inwards + camera.forward() * 0.4);
     }
     let size = whole.size().max_element();
-    let half = (bounds.size().max_element() * MARGIN).clamp(size * LEAST_SHARE, size) / 2.0;
+    let side = (bounds.size().max_element() * MARGIN).clamp(size * LEAST_SHARE, size / 2.0);
+    let half = side / 2.0;
     let around = Bounds { min: bounds.centre() - half, max: bounds.centre() + half };
     camera.frame(around.corners().into_iter(), place.viewport);
     camera.pivot = bounds.centre();

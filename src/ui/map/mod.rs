@@ -5,7 +5,7 @@ mod plan;
 use glam::{Affine3A, Vec2, Vec3Swizzles, vec2};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Color;
+use ratatui::symbols::pixel::QUADRANTS;
 use ratatui::widgets::{Block, Widget};
 
 use self::plan::{Plan, Sheet};
@@ -83,8 +83,8 @@ impl Map {
             for (tile, cell) in self.plan.tiles.iter().zip(area.positions()) {
                 let at = vec2((cell.x - area.x).into(), (cell.y - area.y).into());
                 if tile.walls != 0 {
-                    let braille = char::from_u32(0x2800 + u32::from(tile.walls)).unwrap_or('#');
-                    plot(at, theme.either(braille, '#'), theme.text.fg(Color::Reset));
+                    let quadrants = QUADRANTS[usize::from(tile.walls)];
+                    plot(at, theme.either(quadrants, '#'), theme.faint);
                 } else if tile.has_floor {
                     plot(at, dot, theme.faint);
                 }

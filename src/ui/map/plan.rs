@@ -5,9 +5,8 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec3};
 use crate::motion::walk::{Solids, Stature};
 use crate::scene::Bounds;
 
-/// A cell's dots, as braille has them.
-const DOTS: Vec2 = Vec2::new(2.0, 4.0);
-const DOT_BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+/// A cell's quadrants, across and down.
+const DOTS: Vec2 = Vec2::splat(2.0);
 
 /// How the world's x and z lie on the map's cells.
 #[derive(Clone, Copy)]
@@ -42,7 +41,7 @@ impl Sheet {
 
 #[derive(Clone, Copy, Default)]
 pub struct Tile {
-    /// The bits of a braille pattern.
+    /// A bit for each quadrant, in reading order.
     pub walls: u8,
     pub has_floor: bool,
 }
@@ -106,8 +105,7 @@ impl Plan {
     fn dot(&mut self, sheet: Sheet, place: Vec2) {
         if sheet.holds(place) {
             let dot = (place.fract() * DOTS).as_uvec2();
-            self.tiles[sheet.index(place.as_ivec2())].walls |=
-                DOT_BITS[dot.y as usize][dot.x as usize];
+            self.tiles[sheet.index(place.as_ivec2())].walls |= 1 << (dot.y * 2 + dot.x);
         }
     }
 }

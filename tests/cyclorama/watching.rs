@@ -1,0 +1,80 @@
+//! The real program, while its files change and while it writes its own.
+
+use std::fs;
+
+use crate::pty::Pty;
+use crate::support::{CUBE, Folder, figure};
+
+fn explore(folder: &Folder, name: &str) -> Pty {
+    let here = folder.path("");
+    let mut pty = Pty::run(&format!("cd '{here}' && exec $PROGRAM {name} --glyphs ascii"));
+    pty.wait_for("q quit");
+    pty
+}
+
+fn labelled(text: &str) -> String {
+    format!("version = 1\n[[object]]\nlabel = '{text}'\nposition = [0, 1.7, -5]\n")
+}
+
+#[test]
+fn a_save_is_followed_in_place_or_by_rename_and_the_camera_stays() {
+    let folder = Folder::with(&[("a.obj", CUBE)]);
+    let mut pty = explore(&folder, "a.obj");
+    pty.wait_for("8000").send("3").wait_for("-90.0");
+    folder.write("a.obj", CUBE.replace("20", "10"));
+    pty.wait_for(" 1000");
+    let eye = figure(&pty.text(), "position x");
+    for (side, volume) in [("30", " 27000"), ("40", " 64000")] {
+        folder.write("a.obj.new", CUBE.replace("20", side));
+        fs::rename(folder.path("a.obj.new"), folder.path("a.obj")).unwrap();
+        pty.wait_for(volume);
+    }
+    assert_eq!(["yaw", "position x"].map(|label| figure(&pty.text(), label)), [-90.0, eye]);
+    assert_eq!(pty.send("q").finish(), 0);
+}
+
+#[test]
+fn a_broken_save_leaves_the_last_picture_up_until_the_next() {
+    let folder = Folder::with(&[("a.toml", &labelled("FIRST"))]);
+    let mut pty = explore(&folder, "a.toml");
+    for (broken, error) in [("version = 1\n[[objec", "a.toml:2"), ("", "the file is empty")] {
+        folder.write("a.toml", broken);
+        assert!(pty.wait_for(error).text().contains("FIRST"));
+    }
+    folder.write("a.toml", labelled("SECOND"));
+    pty.wait_until(|screen| screen.contains("SECOND") && !screen.contains("empty"));
+}
+
+#[test]
+fn a_model_that_is_cut_short_is_not_shown() {
+    let folder = Folder::with(&[("a.obj", CUBE)]);
+    let mut pty = explore(&folder, "a.obj");
+    pty.wait_for("8000");
+    folder.write("a.obj", &CUBE[..CUBE.find('f').unwrap()]);
+    assert!(pty.wait_for("no faces").text().contains("8000"));
+}
+
+#[test]
+fn a_file_that_is_referred_to_is_followed_even_if_it_was_missing() {
+    let scene = |art| format!("version = 1\n[[object]]\nsprite = '{art}'\nposition = [0, 1, -30]");
+    let folder = Folder::with(&[("a.toml", &scene("one.txt")), ("one.txt", "OLD")]);
+    let mut pty = explore(&folder, "a.toml");
+    pty.wait_for("OLD");
+    folder.write("one.txt", "NEW");
+    pty.wait_for("NEW");
+    folder.write("a.toml", scene("two.txt"));
+    pty.wait_for("no such file");
+    folder.write("two.txt", "TWO");
+    pty.wait_for("TWO");
+}
+
+#[test]
+fn a_picture_is_saved_beside_earlier_ones_and_the_command_is_left_in_the_shell() {
+    let folder = Folder::with(&[("a.obj", CUBE), ("a-1.png", "mine")]);
+    let mut pty = explore(&folder, "a.obj");
+    pty.send("t").wait_for("saved a-2.png").send("r").wait_for("cyclorama render");
+    assert_eq!(pty.send("q").finish(), 0);
+    assert!(pty.text().starts_with("cyclorama render a.obj --size 78x29"), "{}", pty.text());
+    assert_eq!(fs::read(folder.path("a-1.png")).unwrap(), b"mine");
+    assert_eq!(image::image_dimensions(folder.path("a-2.png")).unwrap(), (78 * 12, 29 * 24));
+}
