@@ -24,7 +24,7 @@ fn chart() -> Result<Scene, cyclorama::Error> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut viewer = Viewer::new(chart()?);
-    viewer.look_along(0.0, -20.0).zoom(0.8).set_quality(Quality::Moving);
+    viewer.look_along(0.0, -20.0).zoom(0.7).set_quality(Quality::Moving);
     ratatui::run(|terminal| {
         while !(event::poll(Duration::from_millis(33))? && event::read()?.is_key_press()) {
             terminal.draw(|frame| {
