@@ -1,5 +1,7 @@
 //! A frame as lines of text, with or without colour, and with no cursor movement.
 
+use ratatui::style::Color;
+
 use super::sgr::Brush;
 use crate::glyph::{Cell, Frame};
 use crate::text::Symbol;
@@ -12,6 +14,13 @@ pub fn ansi(frame: &Frame) -> Vec<u8> {
     let (mut out, mut brush) = (Vec::new(), Brush::default());
     for row in frame.rows() {
         for cell in row.iter().filter(|cell| cell.symbol != Symbol::TAIL) {
+            // Some previewers, such as lf's, know no code for a default colour but the full reset.
+            let is_dropped = |old, new| old != Color::Reset && new == Color::Reset;
+            if is_dropped(brush.background, cell.background)
+                || is_dropped(brush.foreground, cell.foreground) && cell.symbol != Symbol::SPACE
+            {
+                brush.change_to(Brush::default(), &mut out);
+            }
             write_cell(cell, &mut brush, &mut out);
         }
         brush.change_to(Brush::default(), &mut out);

@@ -1,6 +1,6 @@
 //! Getting on and off one's feet in a place.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::Place;
 use crate::camera::{Camera, Projection};
@@ -15,12 +15,13 @@ pub struct Footing {
     walker: Option<Walker>,
     /// The view of a model to go back to.
     orbit: Option<Camera>,
+    poses: Vec<Affine3A>,
 }
 
 impl Footing {
     pub fn new(scene: &Scene, bounds: Bounds) -> Self {
         let walker = (scene.subject == Subject::World).then(|| walker_in_world(scene)).flatten();
-        Self { bounds, walker, orbit: None }
+        Self { bounds, walker, orbit: None, poses: Vec::new() }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -115,7 +116,7 @@ impl Place {
             && (is_striding || walker.is_busy())
         {
             let stride = if is_striding { self.camera.eye() - eye } else { Vec3::ZERO };
-            let solids = Solids::of(&self.scene, self.time);
+            let solids = Solids::of(&self.scene, self.time, &mut self.footing.poses);
             self.camera.set_eye(walker.advance(&solids, eye, stride.with_y(0.0), seconds));
         }
     }
@@ -143,7 +144,7 @@ impl Place {
 
     /// Makes a walker that suits the model, and returns the camera that it starts with.
     fn stand_at_outset(&mut self) -> Camera {
-        let solids = Solids::of(&self.scene, self.time);
+        let solids = Solids::of(&self.scene, self.time, &mut self.footing.poses);
         let Outset { walker, camera } = Outset::in_model(&solids, self.footing.bounds);
         self.steering.controls.speed = walker.stature.speed();
         self.footing.walker = Some(walker);

@@ -63,6 +63,11 @@ pub fn draw(shot: &Shot, settings: &Settings, pen: &mut Pen) {
     }
     if pen.size().cmpge(LEAST_ROOM).all() {
         draw_axes(shot, pen);
+        let eye = shot.view.eye;
+        // From inside the model, its floor hides the grid.
+        if plinth.bounds.overlaps(Bounds { min: eye, max: eye }) {
+            return;
+        }
         let mut caption = Caption { at: ivec2(1, pen.size().y - 1), pen };
         // Writing to a pen cannot fail.
         let _ = write!(caption, "grid {}", plinth.spacing);

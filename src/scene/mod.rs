@@ -27,6 +27,7 @@ mod plinth;
 pub mod rig;
 mod search;
 mod section;
+mod sets;
 mod shapes;
 mod smooth;
 mod start;

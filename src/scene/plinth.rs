@@ -7,6 +7,8 @@ use crate::number::round_step;
 
 #[derive(Clone, Debug)]
 pub struct Plinth {
+    /// Those of the model.
+    pub bounds: Bounds,
     pub height: f32,
     /// As the world's x and z.
     pub centre: Vec2,
@@ -34,6 +36,7 @@ impl Plinth {
         // Rounded through decimal, so that it prints as it reads.
         let spacing = format!("{spacing:.0e}").parse().unwrap_or(1.0);
         Self {
+            bounds,
             height: bounds.min.y,
             centre: bounds.centre().xz(),
             radius,

@@ -17,7 +17,7 @@ pub struct Patch<'a> {
 }
 
 impl Patch<'_> {
-    /// Adds to `found` the parts whose box in the world is `wanted`: exact ones, or the coarsest
+    /// Visits the parts whose box in the world is `wanted`: exact ones, or the coarsest
     /// that lie within about `tolerance` of the truth.
     ///
     /// A box that holds a wanted one must be wanted too. A mesh is one part until its levels of
@@ -26,17 +26,17 @@ impl Patch<'_> {
         self,
         wanted: impl Fn(Bounds) -> bool,
         tolerance: Option<f32>,
-        found: &mut Vec<Self>,
+        mut visit: impl FnMut(Self),
     ) {
         let Self { mesh, pose, .. } = self;
         let wanted = |bounds: Bounds| !bounds.is_empty() && wanted(bounds.transformed(pose));
         let Some(detail) = mesh.detail.get() else {
-            return found.extend(wanted(mesh.bounds).then_some(self));
+            return wanted(mesh.bounds).then_some(self).into_iter().for_each(visit);
         };
         let axes = [pose.x_axis, pose.y_axis, pose.z_axis];
         let scale = axes.map(|axis| axis.length()).into_iter().fold(0.0, f32::max);
         let suffices = |piece: &Piece| tolerance.is_some_and(|most| piece.error * scale <= most);
-        descend(&detail.pieces, &wanted, &suffices, &mut |mesh| found.push(Self { mesh, ..self }));
+        descend(&detail.pieces, &wanted, &suffices, &mut |mesh| visit(Self { mesh, ..self }));
     }
 
     /// In the world.
@@ -55,15 +55,16 @@ impl Patch<'_> {
 impl Scene {
     /// The exact patches whose box in the world is `wanted`, of all that is shown at `time`.
     pub fn patches(&self, time: f64, wanted: impl Fn(Bounds) -> bool) -> Vec<Patch<'_>> {
-        let mut patches = Vec::new();
-        self.whole_patches(time).for_each(|whole| whole.divide(&wanted, None, &mut patches));
+        let (mut poses, mut patches) = (Vec::new(), Vec::new());
+        self.pose(time, &mut poses);
+        for whole in self.whole_patches(&poses) {
+            whole.divide(&wanted, None, |patch| patches.push(patch));
+        }
         patches
     }
 
-    /// One for each mesh that is shown and is not empty, where it is at `time`.
-    pub fn whole_patches(&self, time: f64) -> impl Iterator<Item = Patch<'_>> {
-        let mut poses = Vec::new();
-        self.pose(time, &mut poses);
+    /// One for each mesh that is shown and is not empty.
+    pub fn whole_patches<'a>(&'a self, poses: &[Affine3A]) -> impl Iterator<Item = Patch<'a>> {
         let meshes = self.shown_meshes().filter(|(_, mesh)| !mesh.bounds.is_empty());
         meshes.map(move |(object, mesh)| Patch {
             object,
@@ -74,7 +75,10 @@ impl Scene {
 
     /// A box around the meshes that are shown at `time`, found without visiting their points.
     pub fn rough_bounds(&self, time: f64) -> Bounds {
-        let boxes = self.whole_patches(time).map(|patch| patch.mesh.bounds.transformed(patch.pose));
+        let mut poses = Vec::new();
+        self.pose(time, &mut poses);
+        let boxes =
+            self.whole_patches(&poses).map(|patch| patch.mesh.bounds.transformed(patch.pose));
         Bounds::of(boxes.flat_map(|bounds| [bounds.min, bounds.max]))
     }
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::sets::Sets;
 use super::{Content, Mesh, Scene};
 
 /// The cosine of 35 degrees: an edge that turns further is a crease.
@@ -146,42 +147,6 @@ impl Mesh {
 /// A key that is the same for equal vectors: adding zero turns -0 into 0.
 fn bits(vector: Vec3) -> [u32; 3] {
     (vector + 0.0).to_array().map(f32::to_bits)
-}
-
-/// Disjoint sets of numbers, each known by its least.
-struct Sets {
-    parents: Vec<u32>,
-}
-
-impl Sets {
-    fn new(count: usize) -> Self {
-        Self { parents: (0..count as u32).collect() }
-    }
-
-    fn root(&mut self, mut member: usize) -> usize {
-        while self.parents[member] as usize != member {
-            self.parents[member] = self.parents[self.parents[member] as usize];
-            member = self.parents[member] as usize;
-        }
-        member
-    }
-
-    /// Each member's set, counted from zero, and the number of sets.
-    fn numbered(self) -> (Vec<u32>, usize) {
-        let (mut numbers, mut count) = (self.parents, 0);
-        // A parent is less than its children, so it has its number before they ask.
-        for member in 0..numbers.len() {
-            let parent = numbers[member] as usize;
-            numbers[member] = if parent == member { count as u32 } else { numbers[parent] };
-            count += usize::from(parent == member);
-        }
-        (numbers, count)
-    }
-
-    fn join(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.root(one), self.root(other));
-        self.parents[one.max(other)] = one.min(other) as u32;
-    }
 }
 
 #[cfg(test)]

@@ -92,6 +92,20 @@ fn a_moving_frame_is_within_a_decibel_of_one_from_every_triangle() {
 }
 
 #[test]
+fn loose_triangles_too_small_to_see_alone_do_not_vanish_together() {
+    let mut text = String::new();
+    for (x, z) in (0..400 * 400).map(|at| (at % 400, at / 400)) {
+        writeln!(text, "v {x} 0 {z}\nv {x}.99 0 {z}\nv {x}.99 0 {z}.99\nv {x} 0 {z}.99").unwrap();
+        text += "f -1 -2 -3 -4\n";
+    }
+    let folder = Folder::with(&[("knot.obj", &text)]);
+    let truth = folder.png("knot.obj --spin --plain --size 100x30");
+    let mut trial = spinning(&folder, "");
+    let (whole, simplified) = (psnr(&mut trial, &truth), psnr(trial.prepare(), &truth));
+    assert!(simplified > whole - 1.0, "{simplified} and {whole}");
+}
+
+#[test]
 fn the_triangles_of_a_moving_frame_follow_the_cells_and_not_the_model() {
     let [small, large] = [knot(400, 40), knot(2000, 160)]
         .map(|folder| figure(&screen(spinning(&folder, "").prepare()), "triangles"));

@@ -77,6 +77,21 @@ fn at_rest_there_is_nothing_to_do_and_nothing_to_send() {
 }
 
 #[test]
+fn walking_into_something_solid_allocates_nothing() {
+    let folder = Folder::with(&[("cube.obj", crate::support::CUBE)]);
+    let mut trial = folder.explore("cube.obj", 100, 40);
+    trial.tap("m");
+    let keys = ["↑", "↓"].map(|key| key.repeat(5));
+    let mut there_and_back = || {
+        let strides = keys.iter().flat_map(|keys| [keys; 16]);
+        strides.for_each(|keys| _ = trial.tap(keys).frame(&mut |_| ()));
+    };
+    there_and_back();
+    there_and_back();
+    assert_eq!(allocation_counter::measure(there_and_back).count_total, 0);
+}
+
+#[test]
 fn frames_allocate_nothing() {
     let folder = Folder::with_knot();
     for path in ["avenue", &folder.path("knot.obj")] {

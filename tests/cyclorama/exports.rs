@@ -130,3 +130,11 @@ fn a_long_cast_ends_quietly_when_its_reader_leaves() {
     let output = child.wait_with_output().unwrap();
     assert!(header.contains("3600") && output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn ansi_returns_to_the_default_colours_only_by_a_full_reset() {
+    let text = Folder::with_knot().render("knot.obj --format ansi --colors 16 --glyphs blocks");
+    let codes = text.split("\x1b[").skip(1).flat_map(|it| it.split('m').next().unwrap().split(';'));
+    let codes: Vec<&str> = codes.collect();
+    assert!(codes.contains(&"47") && !codes.contains(&"49") && !codes.contains(&"39"));
+}

@@ -66,7 +66,9 @@ impl Watch {
         self.countdown = self.countdown.map(|left| left - seconds);
         let is_due = self.countdown.take_if(|left| *left <= 0.0).is_some()
             && !self.lookout.as_ref().is_some_and(Lookout::is_being_written);
-        let Some(address) = place.scene.address.clone().filter(|_| is_due) else { return false };
+        let Some(address) = place.scene.address.as_ref().filter(|_| is_due).cloned() else {
+            return false;
+        };
         let adjustments = place.scene.adjustments;
         let load = move || {
             let mut loader = Loader::default();

@@ -20,12 +20,12 @@ pub struct Body<'a> {
     stature: Stature,
     /// The feet's place when `nearby` was gathered.
     gathered_at: Vec3,
-    nearby: Vec<Facet>,
+    nearby: &'a mut Vec<Facet>,
 }
 
 impl<'a> Body<'a> {
-    pub fn new(solids: &'a Solids<'a>, stature: Stature) -> Self {
-        Self { solids, stature, gathered_at: Vec3::INFINITY, nearby: Vec::new() }
+    pub fn new(solids: &'a Solids<'a>, stature: Stature, nearby: &'a mut Vec<Facet>) -> Self {
+        Self { solids, stature, gathered_at: Vec3::INFINITY, nearby }
     }
 
     /// The height of the highest floor within a step of the feet, up or down.
@@ -84,7 +84,7 @@ impl<'a> Body<'a> {
             max: feet + vec3(reach, stature.height(), reach) + margin,
         };
         self.nearby.clear();
-        self.nearby.extend(self.solids.facets(region, stature.tolerance()));
+        self.solids.facets(region, stature.tolerance(), |facet| self.nearby.push(facet));
         self.gathered_at = feet;
     }
 }

@@ -69,7 +69,8 @@ impl Outset {
 
 /// One whose eye is as high as the world's camera starts. `None` if nothing is solid.
 pub fn walker_in_world(scene: &Scene) -> Option<Walker> {
-    let solids = Some(Solids::of(scene, 0.0)).filter(|solids| !solids.is_empty())?;
+    let mut poses = Vec::new();
+    let solids = Some(Solids::of(scene, 0.0, &mut poses)).filter(|solids| !solids.is_empty())?;
     let (eye, ground) = (scene.start.camera.eye(), scene.ground.map(|ground| ground.height));
     let floors = solids.all_facets().filter_map(|facet| facet.height_at(eye.xz()));
     let floor = floors.chain(ground).filter(|&height| height < eye.y).reduce(f32::max);

@@ -49,7 +49,7 @@ impl Site<'_> {
         let Bounds { min, max } = Bounds::of(spots.iter().copied());
         let region =
             Bounds { min: min - vec3(reach, 0.0, reach), max: max + vec3(reach, eye, reach) };
-        self.solids.facets(region, 0.0).for_each(|facet| {
+        self.solids.facets(region, 0.0, |facet| {
             for (feet, walls) in spots.iter().zip(&mut walls) {
                 walls.extend(facet.slice(&(feet.y + eye * 0.899..feet.y + eye * 0.9)));
             }
@@ -60,7 +60,8 @@ impl Site<'_> {
             .map(|(&feet, walls)| (feet, self.outlook(feet, walls)))
             .collect();
         outlooks.sort_by(|a, b| b.1.merit.total_cmp(&a.1.merit));
-        let mut body = Body::new(self.solids, self.stature);
+        let mut nearby = Vec::new();
+        let mut body = Body::new(self.solids, self.stature, &mut nearby);
         outlooks.into_iter().find_map(|(feet, outlook)| Some((body.fit(feet)?, outlook.yaw)))
     }
 

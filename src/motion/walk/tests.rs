@@ -46,7 +46,9 @@ impl Walk {
     }
 
     fn advance(&mut self, stride: Vec3, seconds: f32) {
-        self.eye = self.walker.advance(&Solids::of(&self.scene, 0.0), self.eye, stride, seconds);
+        let mut poses = Vec::new();
+        let solids = Solids::of(&self.scene, 0.0, &mut poses);
+        self.eye = self.walker.advance(&solids, self.eye, stride, seconds);
     }
 
     /// Where the feet come to rest after a second's walk.
@@ -162,7 +164,9 @@ fn a_room_is_entered_at_any_scale_whichever_way_it_is_wound() {
     for (scale, order) in [(1.0, [0, 1, 2, 3]), (1e3, [3, 2, 1, 0]), (1e-3, [3, 2, 1, 0])] {
         let quads: Vec<Quad> = tunnel.iter().map(|quad| order.map(|at| quad[at] * scale)).collect();
         let scene = model(&quads);
-        let camera = Outset::in_model(&Solids::of(&scene, 0.0), Bounds::of(scene.points())).camera;
+        let camera =
+            Outset::in_model(&Solids::of(&scene, 0.0, &mut Vec::new()), Bounds::of(scene.points()))
+                .camera;
         let eye = camera.eye() / scale;
         assert!((1.0..5.0).contains(&eye.x) && (eye.y - 1.5).abs() < 1e-3, "{eye}");
         assert!(camera.forward().z * eye.z <= 0.0 && camera.forward().z.abs() > 0.9, "{camera:?}");
@@ -179,9 +183,10 @@ fn levels_of_detail_keep_the_triangles_underfoot_few() {
     let scene = model(&(0..150 * 150).map(square).collect::<Vec<_>>());
     let region = Bounds { min: Vec3::NEG_ONE, max: Vec3::splat(2.0) };
     let areas = || -> Vec<f32> {
-        let solids = Solids::of(&scene, 0.0);
-        let facets = solids.facets(region, STATURE.tolerance());
-        facets.map(|facet| facet.normal().y.abs() / 2.0).collect()
+        let (mut poses, mut areas) = (Vec::new(), Vec::new());
+        let solids = Solids::of(&scene, 0.0, &mut poses);
+        solids.facets(region, STATURE.tolerance(), |it| areas.push(it.normal().y.abs() / 2.0));
+        areas
     };
     assert_eq!(areas().len(), 45_000);
     scene.detail_work().unwrap()();

@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::body::Body;
+use super::facet::Facet;
 use super::solids::Solids;
 use super::stature::Stature;
 
@@ -31,11 +32,13 @@ pub struct Walker {
     fall: Option<f32>,
     /// How far the eye is above its proper height, after a step up or down.
     lag: f32,
+    /// Kept only for its room.
+    nearby: Vec<Facet>,
 }
 
 impl Walker {
     pub fn new(stature: Stature, base: Base) -> Self {
-        Self { stature, base, foothold: None, fall: None, lag: 0.0 }
+        Self { stature, base, foothold: None, fall: None, lag: 0.0, nearby: Vec::new() }
     }
 
     /// Whether the eye would move without a stride.
@@ -50,7 +53,8 @@ impl Walker {
 
     /// Where the eye is after trying to move by the level `stride` for `seconds`.
     pub fn advance(&mut self, solids: &Solids, eye: Vec3, stride: Vec3, seconds: f32) -> Vec3 {
-        let mut body = Body::new(solids, self.stature);
+        let mut nearby = std::mem::take(&mut self.nearby);
+        let mut body = Body::new(solids, self.stature, &mut nearby);
         let mut feet = eye - Vec3::Y * (self.stature.eye + self.lag);
         // A pace is shorter than the body's radius, so no wall is thin enough to be missed.
         let pace = self.stature.radius() / 2.0;
@@ -63,6 +67,7 @@ impl Walker {
         if paces == 0.0 {
             feet = self.drop(&mut body, feet, seconds);
         }
+        self.nearby = nearby;
         self.lag *= EASING.powf(seconds);
         if self.lag.abs() < self.stature.tolerance() {
             self.lag = 0.0;

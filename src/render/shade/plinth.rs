@@ -1,17 +1,19 @@
 //! A model's plinth: a pool of light, ruled and shadowed, that fades into the background.
 
 use fearless_simd::{f32x8, prelude::*};
-use glam::{Vec3A, vec2};
+use glam::{Vec3A, Vec3Swizzles, vec2};
 
 use super::lanes::{Lanes3, Stripes, along, choose, mix, saturate, splat};
 use crate::color::Rgb;
 use crate::render::floor::Floor;
 use crate::render::samples::Grid;
 use crate::render::{Settings, Shot, guides};
-use crate::scene::Plinth;
+use crate::scene::{Plinth, Section};
 
 pub struct PlinthPainter<'a> {
     plinth: &'a Plinth,
+    /// One that stands upright, beyond which nothing casts a shadow.
+    section: Option<&'a Section>,
     floor: Floor,
     /// In samples.
     line_width: f32,
@@ -37,6 +39,7 @@ impl<'a> PlinthPainter<'a> {
             shot.view.ray(shot.view.centre()).origin.y > plinth.height && shot.view.forward.y < 0.5;
         is_above.then_some(Self {
             plinth,
+            section: shot.scene.section.as_ref().filter(|section| section.normal.y == 0.0),
             floor,
             line_width: grid.line_width(),
             background,
@@ -48,7 +51,9 @@ impl<'a> PlinthPainter<'a> {
 
     #[inline(always)]
     fn shadow_at(&self, x: f32, z: f32, w: f32) -> f32 {
-        if w > 0.0 { self.plinth.shadow_at(vec2(x, z) / w) } else { 0.0 }
+        let place = vec2(x, z) / w;
+        let is_cut_away = self.section.is_some_and(|it| place.dot(it.normal.xz()) > it.limit);
+        if w > 0.0 && !is_cut_away { self.plinth.shadow_at(place) } else { 0.0 }
     }
 
     /// `None` where all eight samples miss it.

@@ -6,6 +6,7 @@
 //! which pieces meet are never moved, so any mix of levels fits together without cracks. Above the
 //! root, a chain of ever coarser pieces stands for the whole.
 
+mod crumbs;
 mod simplify;
 mod split;
 mod thin;

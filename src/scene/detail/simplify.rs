@@ -71,7 +71,8 @@ pub fn simplify(meshes: &[&Mesh], share: f32, borders: Borders) -> (Mesh, f32) {
             });
     match simplified {
         Ok(simplified) if !simplified.indices.is_empty() => {
-            (welded.shaded(simplified.indices.as_chunks().0), simplified.error)
+            let kept = simplified.indices.as_chunks().0;
+            (welded.shaded(kept), simplified.error.max(super::crumbs::error(mesh, kept)))
         }
         // It is then no coarser than its children, and never chosen over them.
         _ => (welded.shaded(&mesh.triangles), f32::MAX.sqrt()),

@@ -79,7 +79,12 @@ impl Map {
             }
         }
         if let Some(stature) = place.stature() {
-            self.plan.trace(&Solids::of(scene, time), stature, place.camera.eye(), sheet);
+            self.plan.trace(
+                &Solids::of(scene, time, &mut self.poses),
+                stature,
+                place.camera.eye(),
+                sheet,
+            );
             for (tile, cell) in self.plan.tiles.iter().zip(area.positions()) {
                 let at = vec2((cell.x - area.x).into(), (cell.y - area.y).into());
                 if tile.walls != 0 {

@@ -65,12 +65,12 @@ impl Plan {
             Bounds { min: vec3(low.x, floors.start, low.y), max: vec3(high.x, walls.end, high.y) };
         let tolerance = (0.1 / sheet.scale.x).min(stature.eye / 8.0);
 
-        for facet in solids.facets(region, tolerance) {
+        solids.facets(region, tolerance, |facet| {
             if !facet.is_floor() {
                 for side in facet.slice(&walls).into_iter().flat_map(|slice| slice.sides()) {
                     self.line(sheet, side.map(|end| sheet.place_of(end)));
                 }
-                continue;
+                return;
             }
             let Bounds { min, max } = facet.bounds();
             let [first, end] = [min, max]
@@ -80,15 +80,15 @@ impl Plan {
                 self.tiles[sheet.index(cell)].has_floor |=
                     height.is_some_and(|height| floors.contains(&height));
             }
-        }
-        for point in solids.points(region, tolerance) {
+        });
+        solids.points(region, tolerance, |point| {
             let place = sheet.place_of(point.xz());
             if walls.contains(&point.y) {
                 self.dot(sheet, place);
             } else if sheet.holds(place) {
                 self.tiles[sheet.index(place.as_ivec2())].has_floor = true;
             }
-        }
+        });
     }
 
     /// One dot for each of the sheet's columns or rows of dots that it crosses.
