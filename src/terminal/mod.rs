@@ -1,5 +1,8 @@
 //! The only owner of the terminal and the clock. `docs/terminals.md` explains the pacing.
 
+// Replies, signals and suspending exist only on Unix.
+#![cfg_attr(not(unix), allow(dead_code))]
+
 mod capabilities;
 mod encoder;
 mod events;

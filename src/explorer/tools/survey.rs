@@ -11,7 +11,7 @@ use crate::place::{Errand, Place};
 use crate::render::Finish;
 use crate::scene::{Bounds, FlawKind, Mode, Scene, Spot, Subject};
 
-/// A model of more triangles is inspected only on request, since that doubles its memory for a while.
+/// A model of more triangles is inspected only on request, since that takes half as much memory again.
 const UNASKED: usize = 500_000;
 /// A spot is shown with so many times its own size around it, and never less than a share of the model.
 const MARGIN: f32 = 3.0;
