@@ -8,7 +8,7 @@ use ratatui::widgets::Block;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args().nth(1).unwrap_or("avenue".into());
-    let mut viewer = Viewer::new(Scene::open(&path).map_err(|error| error.to_string())?);
+    let mut viewer = Viewer::new(Scene::open(&path)?);
     ratatui::run(|terminal| {
         loop {
             terminal.draw(|frame| {

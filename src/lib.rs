@@ -67,9 +67,9 @@ mod ui;
 
 pub use color::ColorDepth;
 pub use glyph::Quality;
-pub use load::Problem as Error;
+
 pub use scene::{GlyphSet, Shape};
-pub use widget::{Camera, Hit, Object, Scene, Viewer};
+pub use widget::{Camera, Error, Hit, Object, Scene, Viewer};
 
 /// For this package's own binary, tests and benchmarks. Nothing here is kept from release to release.
 #[cfg(feature = "app")]

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use glam::DVec3;
 use ratatui::layout::Size;
 
@@ -53,7 +55,31 @@ pub struct Arguments {
 const PATHS: &str = "A model, panorama, tour or scene; a built-in scene's name; or - for \
     standard input. A folder or several paths make a gallery";
 
+/// Those of the shared flags that change what `info` says.
+const INFO_FLAGS: [&str; 7] = ["up", "hide", "only", "encoding", "quiet", "help", "help_all"];
+
 impl Arguments {
+    /// Exits after the help or bad usage.
+    pub fn read() -> Self {
+        let is_idle =
+            |flag: &Arg| flag.is_global_set() && !INFO_FLAGS.contains(&flag.get_id().as_str());
+        let mut command = Self::command();
+        command.build();
+        let hidden = |flag: Arg| if is_idle(&flag) { flag.hide(true) } else { flag };
+        let mut command = command.mut_subcommand("info", |info| info.mut_args(hidden));
+        let matches = command.get_matches_mut();
+        let is_given = |flag: &Arg| {
+            matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
+        };
+        let idle = command.get_arguments().find(|flag| is_idle(flag) && is_given(flag));
+        if let (Some("info"), Some(flag)) =
+            (matches.subcommand_name(), idle.and_then(Arg::get_long))
+        {
+            let cause = format!("--{flag} changes only a picture, and info draws none\n");
+            clap::Error::raw(ErrorKind::ArgumentConflict, cause).exit();
+        }
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
     pub const USAGES: [&str; 3] = [
         "cyclorama [OPTIONS] [PATH]...",
         "cyclorama render [OPTIONS] PATH... [-o FILE]",
@@ -172,7 +198,7 @@ pub struct Output {
     #[arg(long)]
     pub format: Option<Format>,
     /// Write here and not to standard output
-    #[arg(short = 'o', value_name = "FILE")]
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
     pub file: Option<PathBuf>,
     /// The moment to show, or at which a cast starts
     #[arg(long, value_name = "SECONDS", value_parser = number(0.0..=1e6))]

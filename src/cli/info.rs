@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::DVec3;
 use serde::Serialize;
 
 use super::arguments::Showing;
-use super::{open, render};
+use super::{open, output};
 use crate::inspect::{Extent, Inspection};
 use crate::load::Problem;
 use crate::number::Rounded;
@@ -21,6 +21,7 @@ struct Report {
     title: String,
     kind: &'static str,
     parts: usize,
+    part_names: Vec<String>,
     triangles: usize,
     points: usize,
     bounds: Option<Corners>,
@@ -42,9 +43,10 @@ struct Corners {
 }
 
 pub fn info(path: &Path, showing: &Showing, is_json: bool) -> Result<()> {
+    ensure!(!path.is_dir(), "{}: it is a folder", printable(&path.to_string_lossy()));
     let (scene, warnings) = open::load(&[path.to_owned()], showing)?;
     let report = Report::new(&scene, &warnings);
-    render::write(None, |out| {
+    output::write(None, |out| {
         if is_json {
             serde_json::to_writer_pretty(&mut *out, &report)?;
             writeln!(out)
@@ -57,6 +59,7 @@ pub fn info(path: &Path, showing: &Showing, is_json: bool) -> Result<()> {
 impl Report {
     fn new(scene: &Scene, warnings: &[Problem]) -> Self {
         let inspection = Inspection::of(scene, 0.0);
+        let shown = scene.parts().into_iter().filter(|part| !part.is_hidden);
         let in_file = |point| (shortest(point) + scene.axes.origin).map(without_noise).to_array();
         let corners = |Extent { min, max }| Corners { min: in_file(min), max: in_file(max) };
         Self {
@@ -67,6 +70,7 @@ impl Report {
                 Subject::Panorama => "panorama",
             },
             parts: inspection.parts,
+            part_names: shown.map(|part| part.name.to_string()).collect(),
             triangles: scene.shown_meshes().map(|(_, mesh)| mesh.triangles.len()).sum(),
             points: inspection.points,
             bounds: inspection.extent.map(corners),

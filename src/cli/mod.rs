@@ -4,6 +4,7 @@ mod arguments;
 mod generate;
 mod info;
 mod open;
+mod output;
 mod parts;
 mod render;
 mod trial;
@@ -14,7 +15,6 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::Parser;
 
 use crate::load::Problem;
 use crate::terminal::{Capabilities, Inbox, Session, Wishes};
@@ -23,7 +23,7 @@ pub use trial::Trial;
 
 /// The whole program.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::read();
     let paths = &arguments.paths;
     let result = match &arguments.command {
         Some(Command::Render { paths, output }) => {
@@ -31,7 +31,7 @@ pub fn main() -> ExitCode {
         }
         Some(Command::Info { path, json }) => info::info(path, &arguments.showing, *json),
         None if let Some(document) = arguments.generate => {
-            render::write(None, |out| generate::generate(document, out))
+            output::write(None, |out| generate::generate(document, out))
         }
         None if io::stdout().is_terminal() && !Capabilities::is_dumb() => explore(&arguments),
         None => render::render(paths, &arguments.showing, &Output::default()),
@@ -57,9 +57,9 @@ fn explore(Arguments { paths, showing, bandwidth, .. }: &Arguments) -> Result<()
     Session::open(inbox, wishes)
         .and_then(|session| session.run(&mut explorer))
         .context("the terminal")?;
-    open::report_warnings(&explorer.outcome.transpose()?.unwrap_or_default());
+    open::report_warnings(&explorer.outcome.transpose()?.unwrap_or_default(), showing);
     if let command @ [_, ..] = &explorer.tools.keep.command[..] {
-        render::write(None, |out| writeln!(out, "{}", command.join(" ")))?;
+        output::write(None, |out| writeln!(out, "{}", command.join(" ")))?;
     }
     Ok(())
 }

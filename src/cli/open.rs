@@ -43,6 +43,7 @@ pub fn explorer(
         showing.look(capabilities.medium),
     );
     (explorer.errands, explorer.trail.adjustments) = (errands, showing.adjustments());
+    explorer.is_quiet = showing.quiet;
     match opening.take(MOMENT) {
         Some(result) => explorer.arrive(&opening, Ok(result?)),
         None => explorer.trail.opening = Some(opening),
@@ -53,12 +54,14 @@ pub fn explorer(
 /// Reports the warnings.
 pub fn load(paths: &[PathBuf], showing: &Showing) -> Result<(Scene, Vec<Problem>)> {
     let Loaded { scene, warnings } = loading(paths, showing)?()?;
-    report_warnings(&warnings);
+    report_warnings(&warnings, showing);
     Ok((scene, warnings))
 }
 
-pub fn report_warnings(warnings: &[Problem]) {
-    warnings.iter().for_each(|warning| super::report("warning: ", warning));
+pub fn report_warnings(warnings: &[Problem], showing: &Showing) {
+    if !showing.quiet {
+        warnings.iter().for_each(|warning| super::report("warning: ", warning));
+    }
 }
 
 /// Reads standard input at once, since what feeds it may need the terminal; the rest is left to do.
@@ -67,7 +70,7 @@ fn loading(
     showing: &Showing,
 ) -> Result<impl FnOnce() -> Result<Loaded, Problem> + Send + use<>> {
     let single = if let [path] = paths { Some(source(path)?) } else { None };
-    let (paths, adjustments, is_quiet) = (paths.to_vec(), showing.adjustments(), showing.quiet);
+    let (paths, adjustments) = (paths.to_vec(), showing.adjustments());
     let parts = showing.parts.clone();
     Ok(move || {
         let mut loader = Loader::default();
@@ -79,7 +82,7 @@ fn loading(
         };
         parts.apply(&mut scene)?;
         scene.adjust(adjustments);
-        Ok(Loaded { scene, warnings: if is_quiet { Vec::new() } else { loader.warnings } })
+        Ok(Loaded { scene, warnings: loader.warnings })
     })
 }
 

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::load::Problem;
-use crate::scene::Scene;
+use crate::scene::{Scene, Showing};
 
 /// How many parts an error lists.
 const LISTED: usize = 20;
@@ -50,8 +50,8 @@ impl PartFlags {
                 format_args!("no part is called {unknown}; it has {known}"),
             ));
         }
-        let is_among = |names: &[String], name: &str| names.iter().any(|it| it == name);
-        scene.hide(|name| is_among(hide, name) || !only.is_empty() && !is_among(only, name), 0.0);
+        let set = |names: &[String]| names.iter().map(|name| name.as_str().into()).collect();
+        scene.show(Showing { hidden: set(hide), only: set(only) }, 0.0);
         Ok(())
     }
 }

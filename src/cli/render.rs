@@ -1,16 +1,16 @@
 //! `cyclorama render`: a picture or a recording, to a file or to standard output.
 
 use std::env;
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::error::ErrorKind;
 use ratatui::layout::Size;
 
 use super::arguments::{Format, Output, Showing};
 use super::open;
+use super::output::write;
 use crate::color::ColorDepth;
 use crate::export::{self, Cast};
 use crate::glyph::{Look, Painter, Quality};
@@ -23,9 +23,14 @@ use crate::terminal::{Capabilities, Session};
 use crate::text::printable;
 
 pub fn render(paths: &[PathBuf], showing: &Showing, output: &Output) -> Result<()> {
-    let is_terminal = output.file.is_none() && io::stdout().is_terminal();
-    let format =
-        output.format.map_or_else(|| usual_format(output.file.as_deref(), is_terminal), Ok)?;
+    let file = output.file.as_deref().filter(|&file| file != "-");
+    if let Some(existing) = file.and_then(|file| file.canonicalize().ok()) {
+        let is_input = paths.iter().any(|path| path.canonicalize().is_ok_and(|it| it == existing));
+        let name = printable(&existing.to_string_lossy());
+        ensure!(!is_input, "{name}: the picture would overwrite the file that it shows");
+    }
+    let is_terminal = file.is_none() && io::stdout().is_terminal();
+    let format = output.format.map_or_else(|| usual_format(file, is_terminal), Ok)?;
     if output.frames.is_some() && format != Format::Cast {
         let cause = "--frames is the length of a cast; add --format cast or -o FILE.cast\n";
         clap::Error::raw(ErrorKind::ArgumentConflict, cause).exit();
@@ -52,7 +57,7 @@ pub fn render(paths: &[PathBuf], showing: &Showing, output: &Output) -> Result<(
     advance(&mut place, &look, output.time.unwrap_or(0.0));
 
     let (style, mut painter) = (look.style(&place.scene), Painter::default());
-    write(output.file.as_deref(), |out| {
+    write(file, |out| {
         let shot = place.shot();
         let mut frame = || painter.paint(&shot, &style, Quality::Still).clone();
         match format {
@@ -120,23 +125,4 @@ fn usual_size(is_terminal: bool) -> Size {
     let terminal =
         || is_terminal.then(Session::size).filter(|size| size.width > 0 && size.height > 0);
     preview.or_else(terminal).unwrap_or(Size::new(80, 24))
-}
-
-pub fn write(
-    file: Option<&Path>,
-    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<()> {
-    let fill = |target: &mut dyn Write| {
-        let mut out = BufWriter::new(target);
-        content(&mut out).and_then(|()| out.flush())
-    };
-    if let Some(path) = file {
-        let written = File::create(path).and_then(|mut file| fill(&mut file));
-        return written.with_context(|| printable(&path.to_string_lossy()));
-    }
-    match fill(&mut io::stdout().lock()) {
-        // The reader has seen all that it wanted, as `head` does.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("stdout"),
-    }
 }

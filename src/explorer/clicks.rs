@@ -8,7 +8,7 @@ use super::{Explorer, Request};
 use crate::camera::Viewport;
 use crate::place::{Button, Gesture, Place, Target};
 use crate::render::Shot;
-use crate::scene::Subject;
+use crate::scene::{Snap, Subject};
 
 impl Explorer {
     pub(super) fn gesture(&mut self, gesture: Gesture, at: Position) -> Option<Request> {
@@ -52,7 +52,7 @@ impl Explorer {
     fn click(&mut self, at: Vec2) {
         let Shot { scene, view, time } = self.place.shot();
         let is_on_model =
-            || scene.subject == Subject::Model && scene.pick(&view, time, at, 0.0).is_some();
+            || scene.subject == Subject::Model && scene.pick(&view, time, at, Snap::NONE).is_some();
         if !self.tools.parts.is_open && (self.tools.crosshair.is_open || is_on_model()) {
             self.use_tool(|tools, bench| tools.crosshair.click(bench, at));
         } else if let Some(Target::Hotspot(_)) = self.place.selection {

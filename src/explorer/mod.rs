@@ -48,6 +48,8 @@ pub struct Explorer {
     pub watch: Watch,
     /// Shown in place of the hints until the next key.
     pub notice: Option<String>,
+    /// Whether warnings are kept off the screen.
+    pub is_quiet: bool,
     /// The warnings about the first scene, or why it could not be opened; `None` while it is loading.
     pub outcome: Option<Result<Vec<Problem>, Problem>>,
     panes: Panes,
@@ -69,6 +71,7 @@ impl Explorer {
             tools: Tools::default(),
             watch: Watch::default(),
             notice: None,
+            is_quiet: false,
             outcome: None,
             panes: Panes::default(),
             terminal_width: 0,

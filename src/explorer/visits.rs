@@ -30,7 +30,10 @@ impl Explorer {
             }
             warnings
         });
-        self.warn(outcome.as_deref().unwrap_or_else(std::slice::from_ref));
+        match &outcome {
+            Ok(warnings) => self.warn(warnings),
+            Err(error) => (self.notice, self.has_changed) = (Some(error.brief()), true),
+        }
         if entrance.is_first {
             self.outcome = Some(outcome);
         }
@@ -52,9 +55,10 @@ impl Explorer {
 
     pub(super) fn warn(&mut self, problems: &[Problem]) {
         self.has_changed = true;
-        self.notice = problems.first().map(|first| match problems.len() - 1 {
-            0 => first.brief(),
-            more => format!("{} (and {more} more)", first.brief()),
-        });
+        self.notice =
+            problems.first().filter(|_| !self.is_quiet).map(|first| match problems.len() - 1 {
+                0 => first.brief(),
+                more => format!("{} (and {more} more)", first.brief()),
+            });
     }
 }

@@ -98,6 +98,7 @@ impl Style {
             strokes,
             background,
             has_atmosphere: self.colors > ColorDepth::Ansi16,
+            is_monochrome: self.colors == ColorDepth::None,
             finish,
             is_plain,
             may_simplify: false,

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::text::{Symbol, printable};
 
-/// A fault in a file or an object: an error if it stopped the load, else a warning.
+/// A fault in a file: an error if it stopped the load, else a warning.
 ///
 /// It displays as `file:line:column: cause`, without control codes. The alternate form, `{:#}`,
 /// adds the offending line with a mark under the spot, where that is known.

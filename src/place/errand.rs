@@ -1,7 +1,7 @@
 //! Slow work, done while the interface stays alive.
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -15,7 +15,10 @@ pub enum Errands {
 }
 
 /// A result to come. Dropping it drops the result.
-pub struct Errand<T>(Receiver<T>);
+pub struct Errand<T>(
+    /// The lock only lets a viewer be shared between threads.
+    Mutex<Receiver<T>>,
+);
 
 impl Errands {
     pub fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Errand<T> {
@@ -25,7 +28,7 @@ impl Errands {
             Self::Inline => drop(deliver()),
             Self::Background(wake) => drop(thread::spawn(move || deliver().then(|| wake()))),
         }
-        Errand(receiver)
+        Errand(Mutex::new(receiver))
     }
 }
 
@@ -37,6 +40,6 @@ impl<T> Errand<T> {
 
     /// The result, once, if it comes within `patience`.
     pub fn wait(&self, patience: Duration) -> Option<T> {
-        self.0.recv_timeout(patience).ok()
+        self.0.lock().ok()?.recv_timeout(patience).ok()
     }
 }

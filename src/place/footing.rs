@@ -14,7 +14,7 @@ pub struct Footing {
     /// A model has none until it is first entered, and a world none unless something is solid.
     walker: Option<Walker>,
     /// The view of a model to go back to.
-    orbit: Option<Camera>,
+    pub orbit: Option<Camera>,
     poses: Vec<Affine3A>,
 }
 
@@ -26,11 +26,6 @@ impl Footing {
 
     pub fn is_busy(&self) -> bool {
         self.walker.as_ref().is_some_and(Walker::is_busy)
-    }
-
-    /// It was framed for a picture of another shape.
-    pub fn forget_orbit(&mut self) {
-        self.orbit = None;
     }
 
     fn halt(&mut self) {
@@ -57,7 +52,7 @@ impl Place {
     /// Starts as the viewpoint asks, from the camera that it gave.
     pub(super) fn begin(&mut self, mode: Mode) {
         self.steering.mode = mode;
-        self.footing.forget_orbit();
+        self.footing.orbit = None;
         self.footing.halt();
         let asked = self.viewpoint;
         if !self.is_inside_model() {

@@ -83,13 +83,15 @@ impl Place {
 
     /// The same place in a newer version of its scene.
     pub fn renewed(&self, scene: Scene) -> Self {
-        // A file's origin follows its contents, so the camera keeps the file's coordinates.
-        let pivot = self.scene.axes.to_file(self.camera.pivot);
         let mut place = Self::new(scene, self.viewpoint, self.viewport);
         if place.steering.mode != self.steering.mode {
             place.set_mode(self.steering.mode);
         }
-        place.camera = Camera { pivot: place.scene.axes.to_world(pivot), ..self.camera };
+        // A file's origin follows its contents, so a camera keeps the file's coordinates.
+        let (old, new) = (self.scene.axes, place.scene.axes);
+        let carried = |it: Camera| Camera { pivot: new.to_world(old.to_file(it.pivot)), ..it };
+        (place.camera, place.footing.orbit) =
+            (carried(self.camera), self.footing.orbit.map(carried));
         place.turntable = self.turntable.map(|_| Turntable::in_place());
         place.is_playing &= self.is_playing || !self.scene.is_animated();
         place.time = self.time;
@@ -128,19 +130,18 @@ impl Place {
         }
         let old = std::mem::replace(&mut self.home, self.viewpoint.camera(&self.scene, viewport));
         self.keep_art_in_view();
-        self.footing.forget_orbit();
-        if self.is_inside_model() {
-            return;
-        }
+        let (new, is_inside) = (self.home, self.is_inside_model());
+        let orbits = is_inside || self.steering.mode == Mode::Orbit;
+        let framed = if is_inside { self.footing.orbit.as_mut() } else { Some(&mut self.camera) };
+        let Some(camera) = framed else { return };
         let slope = |camera: Camera| (camera.fov.to_radians() / 2.0).tan();
-        if self.camera == old {
-            self.camera = self.home;
-        } else if old != self.home {
-            let fov =
-                2.0 * (slope(self.camera) * slope(self.home) / slope(old)).atan().to_degrees();
-            self.camera.fov = fov.clamp(Camera::MIN_FOV, Camera::MAX_FOV);
-            if self.steering.mode == Mode::Orbit && old.distance > 0.0 {
-                self.camera.distance *= self.home.distance / old.distance;
+        if *camera == old {
+            *camera = new;
+        } else if old != new {
+            let fov = 2.0 * (slope(*camera) * slope(new) / slope(old)).atan().to_degrees();
+            camera.fov = fov.clamp(Camera::MIN_FOV, Camera::MAX_FOV);
+            if orbits && old.distance > 0.0 {
+                camera.distance *= new.distance / old.distance;
             }
         }
     }

@@ -34,6 +34,8 @@ pub struct Settings {
     pub background: Rgb,
     /// Whether sky and ground are painted. A few harsh colours would only hide the rest.
     pub has_atmosphere: bool,
+    /// Whether only the weight of ink can make something stand out.
+    pub is_monochrome: bool,
     /// Only the content: no guides or markers.
     pub is_plain: bool,
     pub finish: Finish,

@@ -54,9 +54,9 @@ pub use material::{Material, Shading, Transparency};
 pub use mesh::Mesh;
 pub use node::{Motion, Node, NodeId};
 pub use panorama::{Panorama, Wrapping};
-pub use parts::Part;
+pub use parts::{Part, Showing};
 pub use photo::{Canvas, Field, Level, Mipmaps, Photo};
-pub use pick::Hit;
+pub use pick::{Feature, Hit, Snap};
 pub use plinth::Plinth;
 pub use search::Patch;
 pub use section::{Plane, Section};
@@ -104,6 +104,7 @@ pub struct Scene {
     pub section: Option<Section>,
     /// Once it has been inspected.
     pub flaws: Option<Arc<Flaws>>,
+    pub showing: Showing,
     /// The name of a part that stands out from the others.
     pub highlight: Option<Arc<str>>,
     /// Where it can be read again.

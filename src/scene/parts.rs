@@ -12,6 +12,31 @@ pub struct Part {
     pub is_hidden: bool,
 }
 
+/// Which parts are shown. It goes by name, and so holds for a newer version of the file.
+#[derive(Clone, Debug, Default)]
+pub struct Showing {
+    pub hidden: FxHashSet<Arc<str>>,
+    /// Unless it is empty, no other part is shown.
+    pub only: FxHashSet<Arc<str>>,
+}
+
+impl Showing {
+    pub fn toggle(&mut self, name: &Arc<str>) {
+        if self.shows(name) {
+            self.hidden.insert(Arc::clone(name));
+        } else {
+            self.hidden.remove(name);
+            if !self.only.is_empty() {
+                self.only.insert(Arc::clone(name));
+            }
+        }
+    }
+
+    fn shows(&self, name: &str) -> bool {
+        !self.hidden.contains(name) && (self.only.is_empty() || self.only.contains(name))
+    }
+}
+
 impl Scene {
     /// In the order of the file.
     pub fn parts(&self) -> Vec<Part> {
@@ -21,9 +46,9 @@ impl Scene {
         firsts.map(|it| Part { name: Arc::clone(&it.name), is_hidden: it.is_hidden }).collect()
     }
 
-    /// Hides the parts whose names `is_hidden` accepts, and shows the others.
-    pub fn hide(&mut self, is_hidden: impl Fn(&str) -> bool, time: f64) {
-        self.objects.iter_mut().for_each(|object| object.is_hidden = is_hidden(&object.name));
+    pub fn show(&mut self, showing: Showing, time: f64) {
+        self.objects.iter_mut().for_each(|object| object.is_hidden = !showing.shows(&object.name));
+        self.showing = showing;
         self.plinth = OnceLock::new();
         self.cut(self.plane(), time);
     }

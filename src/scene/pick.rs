@@ -16,12 +16,33 @@ pub struct Hit {
     pub point: Vec3,
     /// An index into the scene's objects; `None` on the face of a section.
     pub object: Option<usize>,
-    pub is_vertex: bool,
+    pub feature: Feature,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feature {
+    Surface,
+    /// Of a section.
+    Outline,
+    Vertex,
+}
+
+/// What a pick prefers to the surface.
+#[derive(Clone, Copy, Debug)]
+pub struct Snap {
+    /// A vertex, or a section's outline, within so many columns.
+    pub reach: f32,
+    /// On an outline, the spot straight across from this, so that a wall is measured squarely.
+    pub from: Option<Vec3>,
+}
+
+impl Snap {
+    pub const NONE: Self = Self { reach: 0.0, from: None };
 }
 
 impl Scene {
-    /// The nearest vertex in sight within `reach` columns of `at`, or else the surface there.
-    pub fn pick(&self, view: &View, time: f64, at: Vec2, reach: f32) -> Option<Hit> {
+    pub fn pick(&self, view: &View, time: f64, at: Vec2, snap: Snap) -> Option<Hit> {
+        let reach = snap.reach;
         let aperture = Aperture { view, at, reach: reach.max(POINT_REACH) };
         let patches = self.patches(time, |bounds| aperture.may_hold(&bounds.corners()));
         let cap = self.section.as_ref().map(|section| {
@@ -31,13 +52,13 @@ impl Scene {
         for (object, patch) in patches.iter().map(|&it| (Some(it.object), it)).chain(cap) {
             if patch.mesh.is_cloud() {
                 let near = patch.points().filter(|&point| aperture.may_hold(&[point]));
-                points.extend(near.map(|point| Hit { point, object, is_vertex: true }));
+                points.extend(near.map(|point| Hit { point, object, feature: Feature::Vertex }));
             }
             let near = patch.triangles().filter(|corners| aperture.may_hold(corners));
             faces.extend(near.map(|corners| (object, corners)));
         }
         let sight = Sight { scene: self, aperture, faces };
-        let vertex = sight.nearest_vertex(reach);
+        let vertex = sight.on_outline(snap).or_else(|| sight.nearest_vertex(reach));
         let surface = vertex.or_else(|| sight.surface(view.ray(at)));
         let depth = |hit: &Hit| hit.point.dot(view.forward);
         sight
@@ -97,12 +118,40 @@ impl Sight<'_> {
         let seen =
             depths.filter(|&(depth, _)| is_ahead(depth) && !self.scene.is_cut_away(ray.at(depth)));
         let (depth, object) = seen.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Hit { point: ray.at(depth), object, is_vertex: false })
+        Some(Hit { point: ray.at(depth), object, feature: Feature::Surface })
+    }
+
+    fn on_outline(&self, Snap { reach, from }: Snap) -> Option<Hit> {
+        let (aperture, section) = (self.aperture, self.scene.section.as_ref()?);
+        let ray = aperture.view.ray(aperture.at);
+        let depth =
+            (section.limit - ray.origin.dot(section.normal)) / ray.direction.dot(section.normal);
+        // Each with how many columns nearer it counts as.
+        let spots = |&[start, end]: &[Vec3; 2]| {
+            let share =
+                |point: Vec3| (point - start).dot(end - start) / start.distance_squared(end);
+            let square = from.map(share).filter(|share| (-1e-3..=1.001).contains(share));
+            let nearest = Some(share(ray.at(depth))).filter(|share| (0.0..=1.0).contains(share));
+            let shares = [(square, 1.5), (Some(0.0), 0.5), (Some(1.0), 0.5), (nearest, 0.0)];
+            shares
+                .into_iter()
+                .filter_map(move |(share, favour)| Some((start.lerp(end, share?), favour)))
+        };
+        let near = section.outline.iter().filter(|ends| aperture.may_hold(*ends));
+        // The wall that the first point is on has nothing across from it but that point.
+        let is_new =
+            |point: Vec3| from.is_none_or(|from| from.distance(point) > aperture.view.near / 10.0);
+        let ranked = near.flat_map(spots).filter_map(|(point, favour)| {
+            let distance = aperture.distance(point).filter(|&distance| distance < reach)?;
+            Some((distance - if is_new(point) { favour } else { 0.0 }, point))
+        });
+        let (_, point) = ranked.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        self.shows(point).then_some(Hit { point, object: None, feature: Feature::Outline })
     }
 
     fn nearest_vertex(&self, reach: f32) -> Option<Hit> {
         let corners = self.faces.iter().flat_map(|&(object, corners)| {
-            corners.map(|point| Hit { point, object, is_vertex: true })
+            corners.map(|point| Hit { point, object, feature: Feature::Vertex })
         });
         let mut candidates: Vec<(f32, Hit)> = corners
             .filter_map(|hit| Some((self.aperture.distance(hit.point)?, hit)))

@@ -12,6 +12,7 @@ use super::theme::Theme;
 use super::writer::Writer;
 use super::{LinkReading, parts};
 use crate::camera::{Projection, wrap_degrees};
+use crate::color::ColorDepth;
 use crate::explorer::Explorer;
 use crate::inspect::Extent;
 use crate::number::Rounded;
@@ -85,7 +86,11 @@ impl Rows<'_> {
     fn heading(&mut self, explorer: &Explorer) {
         let scene = &explorer.place.scene;
         let style = explorer.look.style(scene);
-        let colors = ["mono", "16", "256", "rgb"][style.colors as usize];
+        let colors = match style.colors {
+            ColorDepth::None => "mono",
+            ColorDepth::True => "rgb",
+            palette => palette.name(),
+        };
         let mode = explorer.situation().activity.name();
         self.writer.put_shortened(self.theme.accent.bold(), &scene.title).next_line();
         self.writer
@@ -94,17 +99,17 @@ impl Rows<'_> {
     }
 
     fn measurements(&mut self, explorer: &Explorer) {
-        let survey = &explorer.tools.survey;
-        if let Some(Extent { min, max }) = survey.extent {
+        let figures = &explorer.tools.figures;
+        if let Some(Extent { min, max }) = figures.extent {
             let size = max - min;
             for (axis, label) in Axis::ALL.into_iter().zip(["size x", "     y", "     z"]) {
                 self.put(label, Rounded::new(size[axis as usize], size.max_element(), 5), "");
             }
         }
-        let Some(inspection) = &survey.inspection else {
+        let Some(inspection) = &figures.inspection else {
             return self.put(
                 "watertight",
-                if survey.is_working() { "checking" } else { "press e" },
+                if figures.is_working() { "checking" } else { "press e" },
                 "",
             );
         };

@@ -6,7 +6,7 @@ use glam::{Affine3A, DVec3, Vec3};
 
 use crate::color::Rgb;
 use crate::load::{self, Problem, limits};
-use crate::scene::{Axes, Content, Material, Mesh, Node, Scene, Shape};
+use crate::scene::{Axes, Content, Material, Mesh, Node, Scene, Shape, Subject};
 
 /// Something to [`add`](crate::Scene::add) to a scene.
 ///
@@ -38,7 +38,7 @@ enum Body {
 }
 
 impl Object {
-    /// A simple solid, centred on its position.
+    /// A simple solid, centred on its position. Its top is towards +Y, also where Z is up.
     pub fn shape(shape: Shape) -> Self {
         Self::new(shape.name(), Body::Shape(shape))
     }
@@ -78,7 +78,7 @@ impl Object {
         Self { rotation: degrees.into(), ..self }
     }
 
-    /// Positive factors along its own axes.
+    /// Factors along its own axes, from 0 up.
     pub fn scale(self, factors: [f32; 3]) -> Self {
         Self { scale: factors.into(), ..self }
     }
@@ -95,9 +95,18 @@ impl Object {
 
     pub(super) fn add_to(self, scene: &mut Scene) -> Result<(), Problem> {
         let name = crate::text::printable(&self.name);
-        let transform = self.transform(scene.axes).map_err(|cause| Problem::new(&name, cause))?;
+        // As in a file, a model far from zero is recentred, so that `f32` can hold it.
+        let is_first = scene.subject == Subject::Model && scene.objects.is_empty();
+        let is_far = self.position.length() > 1e3 * f64::from(self.scale.max_element());
+        let axes = if is_first && is_far {
+            Axes { origin: self.position, ..scene.axes }
+        } else {
+            scene.axes
+        };
+        let transform = self.transform(axes).map_err(|cause| Problem::new(&name, cause))?;
         let content = self.content(transform).map_err(|cause| Problem::new(&name, cause))?;
         let is_cloud = matches!(&content, Content::Mesh { mesh, .. } if mesh.is_cloud());
+        scene.axes = axes;
         scene.add(name, Node { transform, ..Node::default() }, content);
         if is_cloud {
             scene.prepare_clouds();
@@ -108,14 +117,16 @@ impl Object {
 
     fn transform(&self, axes: Axes) -> Result<Affine3A, &'static str> {
         let position = (self.position - axes.origin).as_vec3();
-        if !(is_in_range(position) && is_in_range(self.rotation) && is_in_range(self.scale)) {
+        if ![self.position.as_vec3(), self.rotation, self.scale].into_iter().all(is_in_range) {
             return Err("its position, rotation or scale is not finite, or is past 1e18");
         }
-        if self.scale.min_element() <= 0.0 {
-            return Err("its scale must be greater than 0");
+        if self.scale.min_element() < 0.0 {
+            return Err("its scale is negative");
         }
         let rotation = Node::rotation(self.rotation);
-        Ok(Affine3A::from_scale_rotation_translation(self.scale, rotation, position))
+        // A transform has to have an inverse.
+        let scale = self.scale.max(Vec3::splat(1e-12));
+        Ok(Affine3A::from_scale_rotation_translation(scale, rotation, position))
     }
 
     fn content(self, transform: Affine3A) -> Result<Content, String> {
@@ -132,6 +143,9 @@ impl Object {
                 Content::Mesh { mesh: Arc::new(mesh(vertices, triangles)?), material }
             }
             Body::Line(points) => Content::Line { points: points.into(), color: material.color },
+            Body::Label(text) if text.trim().is_empty() => {
+                Content::Line { points: Arc::default(), color: material.color }
+            }
             Body::Label(text) => {
                 Content::Label { text: Arc::new(load::label(&text)?), color: self.color }
             }

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
-use super::Object;
-use crate::load::{Loader, Problem, Source};
-use crate::scene::{self, Axes};
+use super::{Error, Object};
+use crate::load::{Loader, Source};
+use crate::scene::{self, Axes, Bounds};
 
 /// A model, a panorama or a world, ready for a [`Viewer`](crate::Viewer).
 ///
@@ -13,7 +13,7 @@ use crate::scene::{self, Axes};
 #[derive(Clone)]
 pub struct Scene {
     pub(super) contents: scene::Scene,
-    warnings: Vec<Problem>,
+    warnings: Vec<Error>,
 }
 
 impl Scene {
@@ -29,10 +29,10 @@ impl Scene {
     ///
     /// If the file cannot be read, is damaged, is past a limit, or is of a kind that needs a
     /// cargo feature which is off.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Problem> {
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let source = Source::find(path.as_ref());
         if source.is_folder() {
-            return Err(source.problem("it is a folder"));
+            return Err(Error(source.problem("it is a folder")));
         }
         Self::load(&source)
     }
@@ -49,7 +49,7 @@ impl Scene {
     /// # Errors
     ///
     /// As for [`open`](Self::open).
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Problem> {
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         Self::load(&Source::Memory { name: name.to_owned(), bytes: bytes.into() })
     }
 
@@ -58,18 +58,27 @@ impl Scene {
     /// # Errors
     ///
     /// If one of its numbers is not finite or is out of range. The scene then stays as it was.
-    pub fn add(&mut self, object: Object) -> Result<(), Problem> {
-        object.add_to(&mut self.contents)
+    pub fn add(&mut self, object: Object) -> Result<(), Error> {
+        object.add_to(&mut self.contents).map_err(Error)
+    }
+
+    /// The least and the greatest corner of the box around its objects as they start, in its own
+    /// axes and units. `None` where it has none, as in a panorama. This visits every vertex.
+    pub fn bounds(&self) -> Option<[[f64; 3]; 2]> {
+        let bounds = Some(Bounds::of(self.contents.points())).filter(|it| !it.is_empty())?;
+        let [one, other] = [bounds.min, bounds.max].map(|at| self.contents.axes.to_file(at));
+        Some([one.min(other).into(), one.max(other).into()])
     }
 
     /// The faults that did not stop the load, such as a missing texture.
-    pub fn warnings(&self) -> &[Problem] {
+    pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
 
-    fn load(source: &Source) -> Result<Self, Problem> {
+    fn load(source: &Source) -> Result<Self, Error> {
         let mut loader = Loader::default();
-        Ok(Self { contents: loader.load(source)?, warnings: loader.warnings })
+        let contents = loader.load(source).map_err(Error)?;
+        Ok(Self { contents, warnings: loader.warnings.into_iter().map(Error).collect() })
     }
 }
 

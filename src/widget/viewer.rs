@@ -10,13 +10,12 @@ use ratatui::layout::{Position, Rect};
 use ratatui::widgets::Widget;
 
 use super::{Camera, Hit, Scene};
-use crate::camera::{Projection, Viewport};
+use crate::camera::{Projection, View, Viewport};
 use crate::color::{ColorDepth, Rgb};
 use crate::glyph::{Look, Medium, Painter, Quality};
 use crate::motion::{Effort, Viewpoint};
 use crate::place::{Errands, Place};
-use crate::render::Shot;
-use crate::scene::GlyphSet;
+use crate::scene::{GlyphSet, Snap, Subject};
 
 /// A scene, a camera in it, and the way it is drawn. `&mut Viewer` is a ratatui [`Widget`].
 ///
@@ -42,6 +41,8 @@ pub struct Viewer {
     painter: Painter,
     /// Where it was last drawn.
     area: Rect,
+    /// The view and the time of the last frame.
+    drawn: Option<(View, f64)>,
     is_painted: bool,
 }
 
@@ -55,19 +56,34 @@ impl Viewer {
             quality: Quality::Still,
             painter: Painter::default(),
             area: Rect::ZERO,
+            drawn: None,
             is_painted: false,
         }
     }
 
-    /// Shows another scene, or a newer version of this one, through the same camera.
+    /// Shows a newer version of the scene through the same camera. After an empty scene, or in going
+    /// between a model, a world and a panorama, the camera is [`reset`](Self::reset); call that
+    /// yourself for an unrelated file.
     pub fn set_scene(&mut self, scene: Scene) -> &mut Self {
-        self.place = self.place.renewed(scene.contents);
+        let (old, new) = (&self.place.scene, scene.contents);
+        let was_empty = old.subject == Subject::Model && old.objects.is_empty();
+        self.place = if was_empty || old.subject != new.subject {
+            Place::new(new, self.viewpoint(), self.place.viewport)
+        } else {
+            self.place.renewed(new)
+        };
+        self.drawn = None;
         self.changed()
+    }
+
+    /// Whether [`advance`](Self::advance) would change anything, so that more frames are needed.
+    pub fn is_moving(&self) -> bool {
+        self.place.is_busy()
     }
 
     /// Lets time pass, for whatever moves by itself: spins, animations, rigs and falls.
     pub fn advance(&mut self, time: Duration) -> &mut Self {
-        if self.place.is_busy() {
+        if self.is_moving() {
             self.place.advance(Effort::default(), time.as_secs_f32());
             self.changed();
         }
@@ -79,10 +95,15 @@ impl Viewer {
     pub fn pick(&self, cell: Position) -> Option<Hit> {
         let cell = Some(cell).filter(|&cell| self.area.contains(cell))?;
         let at = vec2((cell.x - self.area.x).into(), (cell.y - self.area.y).into()) + 0.5;
-        let Shot { scene, view, time } = self.place.shot();
-        let hit = scene.pick(&view, time, at, 0.0)?;
+        let (scene, (view, time)) = (&self.place.scene, self.drawn?);
+        let hit = scene.pick(&view, time, at, Snap::NONE)?;
         let part = Arc::clone(&scene.objects[hit.object?].name);
         Some(Hit { position: scene.axes.to_file(hit.point).to_array(), part })
+    }
+
+    /// The scene's own, in the projection that has been chosen.
+    fn viewpoint(&self) -> Viewpoint {
+        Viewpoint { projection: Some(self.place.camera.projection), ..Viewpoint::default() }
     }
 
     fn changed(&mut self) -> &mut Self {
@@ -120,22 +141,23 @@ impl Viewer {
         self.changed()
     }
 
-    /// Looks in that direction, from where a model fills the area, whatever the area's size.
+    /// Looks in that direction: at a model from where it fills the area, whatever the area's size,
+    /// and in a world or a panorama from where the camera is.
     pub fn look_along(&mut self, yaw: f32, pitch: f32) -> &mut Self {
-        if vec2(yaw, pitch).is_finite() {
-            self.place.set_viewpoint(Viewpoint {
-                yaw: Some(yaw),
-                pitch: Some(pitch.clamp(-90.0, 90.0)),
-                projection: Some(self.place.camera.projection),
-                ..Viewpoint::default()
-            });
+        if !vec2(yaw, pitch).is_finite() {
+            return self;
         }
+        if self.place.scene.subject != Subject::Model {
+            return self.turn(yaw - self.place.camera.yaw, pitch - self.place.camera.pitch);
+        }
+        let (yaw, pitch) = (Some(yaw), Some(pitch.clamp(-90.0, 90.0)));
+        self.place.set_viewpoint(Viewpoint { yaw, pitch, ..self.viewpoint() });
         self.changed()
     }
 
-    /// Goes back to the camera that a new viewer has.
+    /// Goes back to where a new viewer's camera is.
     pub fn reset(&mut self) -> &mut Self {
-        self.place.set_viewpoint(Viewpoint::default());
+        self.place.set_viewpoint(self.viewpoint());
         self.changed()
     }
 
@@ -144,7 +166,7 @@ impl Viewer {
         Camera::of(self.place.camera, self.place.scene.axes)
     }
 
-    /// Places the camera exactly.
+    /// Places the camera exactly. It then orbits a model at the distance of that model's centre.
     pub fn set_camera(&mut self, camera: Camera) -> &mut Self {
         if let Some(viewpoint) = camera.viewpoint(self.place.camera.projection) {
             self.place.set_viewpoint(viewpoint);
@@ -152,7 +174,8 @@ impl Viewer {
         self.changed()
     }
 
-    /// Whether size is the same at every depth.
+    /// Whether everything has the size that it would have at the orbit's centre. This stays set
+    /// however the camera moves.
     pub fn set_orthographic(&mut self, is_orthographic: bool) -> &mut Self {
         self.place.camera.projection =
             if is_orthographic { Projection::Orthographic } else { Projection::Perspective };
@@ -227,7 +250,9 @@ impl Widget for &mut Viewer {
                 self.place.prepare(&Errands::Background(Arc::new(|| ())));
             }
             let style = self.look.style(&self.place.scene);
-            self.painter.paint(&self.place.shot(), &style, self.quality);
+            let shot = self.place.shot();
+            self.painter.paint(&shot, &style, self.quality);
+            self.drawn = Some((shot.view, shot.time));
         }
         self.painter.frame().copy_to(self.area, buffer);
     }

@@ -119,3 +119,20 @@ fn the_number_of_threads_does_not_change_a_byte() {
     let alone = with("1");
     assert!(alone.len() > 10_000 && alone == with("5"));
 }
+
+#[test]
+fn a_picture_never_replaces_its_model_and_a_dash_is_standard_output() {
+    let folder = Folder::with(&[("a.obj", crate::support::CUBE)]);
+    assert_eq!(folder.run("render a.obj --output ./a.obj").status.code(), Some(1));
+    assert_eq!(std::fs::read_to_string(folder.path("a.obj")).unwrap(), crate::support::CUBE);
+    assert_eq!(folder.render("a.obj -o -"), folder.render("a.obj"));
+}
+
+#[test]
+fn info_refuses_what_it_would_ignore() {
+    let folder = Folder::with(&[("a.obj", crate::support::CUBE)]);
+    let runs = ["info a.obj --section z=5", "--spin info a.obj", "info .", "info a.obj --up z"];
+    assert_eq!(runs.map(|it| folder.run(it).status.code().unwrap()), [2, 2, 1, 0]);
+    let help = String::from_utf8(folder.bytes("info --help-all")).unwrap();
+    assert!(help.contains("--only") && !help.contains("--glyphs"), "{help}");
+}

@@ -91,6 +91,35 @@ fn a_cut_moves_by_round_steps_and_shows_the_thickness_of_a_wall() {
 }
 
 #[test]
+fn a_wall_is_measured_squarely_between_the_edges_of_a_cut() {
+    let folder = Folder::with(&[("a.stl", &boxes([17.0, 3.0], ["box", "box"]))]);
+    for view in ["--view top --ortho", "--yaw 12 --pitch -70"] {
+        let arguments = format!("{} --section z=9 {view}", folder.path("a.stl"));
+        let mut trial = Trial::start(&arguments.split(' ').collect::<Vec<_>>(), 80, 24).unwrap();
+        trial.tap("x");
+        for edge in [" x 3  y", " x 0  y"] {
+            let is_there = |text: String| text.contains(edge) && text.contains("edge of cut face");
+            assert!((0..40).any(|_| is_there(screen(trial.tap("←")))), "{view}");
+            trial.tap("←\n");
+        }
+        assert_reads(&mut trial, 2, "distance 3 dx -3 dy 0 dz 0");
+    }
+}
+
+#[test]
+fn without_colour_a_cut_face_is_heavier_than_all_else() {
+    let folder = Folder::with(&[("a.stl", &boxes([16.0, 4.0], ["box", "box"]))]);
+    assert_snapshot!(folder.render("a.stl --section z=10 --plain --size 50x20"));
+}
+
+#[test]
+fn hidden_parts_are_mentioned_until_esc_shows_them() {
+    let mut trial = explore("a.stl", &boxes([30.0, 40.0], ["base", "lid"]));
+    assert_reads(trial.tap("p \x1b"), 0, "parts shown 1 of 2");
+    assert_eq!(figure(&screen(trial.tap("\x1b")), "volume"), 9000.0);
+}
+
+#[test]
 fn flaws_are_counted_and_visited() {
     let open = CUBE.replace("f 8 5 1 4\n", "");
     let mut trial = explore("open.obj", &open);
@@ -153,9 +182,9 @@ fn the_shown_command_draws_the_same_picture() {
         let command = lines.join(" ").replace('\\', "");
         let drawn = folder.render(command.trim_start_matches("cyclorama render"));
 
-        // The first line may hold a tool's reading, and a rounded figure may tip a glyph.
+        // The first lines may hold readings, and a rounded figure may tip a glyph.
         let cells = |text: &str| -> Vec<char> {
-            let lines = text.lines().take(30).skip(1);
+            let lines = text.lines().take(30).skip(2);
             lines.flat_map(|line| format!("{line:70}").chars().collect::<Vec<_>>()).collect()
         };
         let differing = cells(&shown).iter().zip(cells(&drawn)).filter(|(a, b)| *a != b).count();

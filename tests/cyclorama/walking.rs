@@ -31,6 +31,9 @@ fn m_stands_in_a_room_and_comes_round_to_the_same_orbit() {
     assert_eq!([figure(&inside, "pitch"), figure(&inside, "fov")], [0.0, 80.0]);
     assert_eq!(position(&mut explore(HALL, "--mode walk")), [x, y, z]);
     assert_eq!(screen(trial.tap("↑↑m↑m")), orbit);
+    trial.tap("mi").buffer();
+    trial.tap("i").buffer();
+    assert_eq!(screen(trial.tap("mm")), orbit);
 }
 
 #[test]

@@ -46,6 +46,21 @@ fn a_broken_save_leaves_the_last_picture_up_until_the_next() {
 }
 
 #[test]
+fn quiet_and_only_hold_after_a_save() {
+    let model = format!("mtllib none.mtl\nusemtl red\no one\n{CUBE}");
+    let folder = Folder::with(&[("a.obj", &model)]);
+    let json = folder.bytes("info a.obj --json --quiet");
+    let report: serde_json::Value = serde_json::from_slice(&json).unwrap();
+    assert_eq!(report["warnings"].as_array().unwrap().len(), 1);
+    let part = report["part_names"][0].as_str().unwrap();
+
+    let mut pty = explore(&folder, &format!("a.obj --quiet --only '{part}'"));
+    folder.write("a.obj", model.replace("20", "10") + "o two\nf 1 2 7");
+    pty.wait_for(" 1000").wait_for("parts shown 1 of 2");
+    assert!(!pty.text().contains("none.mtl"));
+}
+
+#[test]
 fn a_model_that_is_cut_short_is_not_shown() {
     let folder = Folder::with(&[("a.obj", CUBE)]);
     let mut pty = explore(&folder, "a.obj");

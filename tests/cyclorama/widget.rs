@@ -163,6 +163,7 @@ fn every_change_shows_and_a_still_frame_forgets_the_moving_ones() {
 fn time_moves_only_what_moves_by_itself() {
     for (name, moves) in [("arches", true), ("avenue", false)] {
         let mut viewer = plain(Scene::open(name).unwrap());
+        assert_eq!(viewer.is_moving(), moves);
         let before = draw(&mut viewer, 80, 24);
         assert_eq!(draw(viewer.advance(Duration::from_secs(1)), 80, 24) != before, moves);
     }
@@ -194,7 +195,7 @@ fn bad_objects_and_files_are_errors_that_name_the_cause() {
     let errors = [
         error(Object::mesh([[0.0; 3]; 3], [[0, 1, 3]]).name("hull\x1b")),
         error(Object::line([[0.0; 3], [f32::NAN; 3]])),
-        error(Object::shape(Shape::Box).scale([1.0, 0.0, 1.0])),
+        error(Object::shape(Shape::Box).scale([1.0, -1.0, 1.0])),
         error(Object::shape(Shape::Cone).position([f64::INFINITY; 3])),
         Scene::open("nowhere.stl").unwrap_err().to_string(),
         Scene::open(".").unwrap_err().to_string(),
@@ -211,6 +212,46 @@ fn its_types_can_cross_threads() {
         std::thread::spawn(|| value).join().unwrap()
     }
     let scene = shared(Scene::open("avenue")).unwrap();
-    let viewer = std::thread::spawn(|| Viewer::new(scene)).join().unwrap();
-    assert_eq!(viewer.camera().yaw, 0.0);
+    assert_eq!(shared(Viewer::new(scene)).camera().yaw, 0.0);
+}
+
+#[test]
+fn a_new_scene_keeps_the_camera_only_if_it_follows_one_of_its_kind() {
+    let scene = || Scene::from_bytes("cube.obj", CUBE.as_bytes()).unwrap();
+    let fresh = draw(&mut cube(), 40, 20);
+    for first in [Scene::new(), Scene::open("skyline").unwrap(), Scene::open("avenue").unwrap()] {
+        assert_eq!(draw(plain(first).set_scene(scene()), 40, 20), fresh);
+    }
+    assert_eq!(cube().turn(40.0, 0.0).set_scene(scene()).camera().yaw, 10.0);
+}
+
+#[test]
+fn a_pick_is_of_the_frame_that_was_drawn() {
+    let mut viewer = cube();
+    draw(&mut viewer, 40, 20);
+    let hit = viewer.pick(Position::new(20, 10));
+    assert!(hit.is_some() && viewer.move_by(99.0, 0.0, 0.0).pick(Position::new(20, 10)) == hit);
+}
+
+#[test]
+fn looking_keeps_ones_place_in_a_world_and_a_reset_keeps_the_projection() {
+    let mut viewer = plain(Scene::open("avenue").unwrap());
+    let eye = viewer.move_by(0.0, 0.0, 5.0).camera().eye;
+    let camera = viewer.look_along(30.0, 0.0).camera();
+    assert_eq!((camera.eye, camera.yaw), (eye, 30.0));
+    assert_ne!(draw(cube().set_orthographic(true).reset(), 40, 20), draw(&mut cube(), 40, 20));
+}
+
+#[test]
+fn objects_may_be_far_off_flat_or_blank() {
+    let [near, far] = [0.0, 4e7].map(|z| {
+        let mut scene = Scene::new();
+        let flat = Object::shape(Shape::Box).scale([2.0, 0.0, 2.0]);
+        for object in [Object::shape(Shape::Sphere), flat, Object::label("")] {
+            scene.add(object.position([0.0, 0.0, z])).unwrap();
+        }
+        assert_eq!(scene.bounds(), Some([[-1.0, -0.5, z - 1.0], [1.0, 0.5, z + 1.0]]));
+        draw(&mut plain(scene), 40, 20)
+    });
+    assert_eq!((near, Scene::new().bounds()), (far, None));
 }

@@ -67,6 +67,8 @@ pub const BINDINGS: &[Binding] = &[
     bind(HOLDING, "PgUp PgDn", "away, nearer", push!(Advance: PageDown => PageUp)),
     bind(HOLDING, "Enter", "let go", &[(Enter, Action::Activate)]).hint("Enter", "let go"),
 
+    bind(CAN_GO_BACK, "Esc", "back", &[(Escape, Action::Back)]).hint("Esc", "back"),
+
     bind(AIMING, "arrows  h j k l", "move the crosshair", tool!(crosshair:
         Left, Char('h') => step(-1.0, 0.0); Right, Char('l') => step(1.0, 0.0); Up, Char('k') => step(0.0, -1.0); Down, Char('j') => step(0.0, 1.0)
     )).hint("arrows", "aim"),
@@ -82,15 +84,14 @@ pub const BINDINGS: &[Binding] = &[
 
     bind(CUT, ", .", "move the cut", tool!(section: Char(',') => step(-10); Char('.') => step(10))).hint(", .", "move cut"),
     bind(CUT, "< >", "move it a little", tool!(section: Char('<') => step(-1); Char('>') => step(1))),
-    bind(FLAWS, "Tab  Shift-Tab", "go to a flaw", tool!(survey: Tab => visit_next(1); BackTab => visit_next(-1))).hint("Tab", "next flaw"),
+    bind(FLAWS, "Tab  Shift-Tab", "go to a flaw", tool!(flaws: Tab => visit_next(1); BackTab => visit_next(-1))).hint("Tab", "next flaw"),
     bind(TARGETS, "Tab  Shift-Tab", "select", &[(Tab, Action::Select(1)), (BackTab, Action::Select(-1))]).hint("Tab", "select"),
     bind(SELECTED, "Enter", "open or grab", &[(Enter, Action::Activate)]).hint("Enter", "open or grab"),
-    bind(CAN_GO_BACK, "Esc", "back", &[(Escape, Action::Back)]).hint("Esc", "back"),
 
     bind(UNLISTED_MODEL, "x", "pick and measure", tool!(crosshair: Char('x') => toggle())).hint("x", "measure"),
     bind(IN_WORLD, "x", "pick and measure", tool!(crosshair: Char('x') => toggle())),
     bind(IN_MODEL, "/", "cut along x, y, z", tool!(section: Char('/') => next_axis())).hint("/", "cut"),
-    bind(IN_MODEL, "e", "show flaws", tool!(survey: Char('e') => toggle_flaws())).hint("e", "flaws"),
+    bind(IN_MODEL, "e", "show flaws", tool!(flaws: Char('e') => toggle())).hint("e", "flaws"),
     bind(IN_MODEL, "p", "list the parts", tool!(parts: Char('p') => toggle())).hint("p", "parts"),
     bind(MOVING_IN_MODEL, "m", "orbit, walk or fly", &[(Char('m'), Action::NextMode)]).hint("m", "mode"),
 

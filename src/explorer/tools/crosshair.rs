@@ -7,9 +7,9 @@ use crate::camera::{Camera, Viewport};
 use crate::explorer::keymap::Activity;
 use crate::glyph::Look;
 use crate::place::Place;
-use crate::scene::{Hit, Mode, Scene};
+use crate::scene::{Feature, Hit, Mode, Scene, Snap};
 
-/// A vertex within so many columns is picked in place of the surface.
+/// In columns.
 const SNAP: f32 = 2.5;
 
 #[derive(Default)]
@@ -79,7 +79,9 @@ impl Crosshair {
         let now = Some((place.camera, place.viewport, shot.time));
         if self.is_open && std::mem::replace(&mut self.seen, now) != now {
             self.at = self.at.min(place.viewport.size() - 0.5).max(Vec2::splat(0.5));
-            self.hit = shot.scene.pick(&shot.view, shot.time, self.at, SNAP);
+            let from = self.marks[0].filter(|_| self.marks[1].is_none()).map(|mark| mark.point);
+            let snap = Snap { reach: SNAP, from };
+            self.hit = shot.scene.pick(&shot.view, shot.time, self.at, snap);
         }
     }
 }
@@ -111,7 +113,12 @@ impl Tool for Crosshair {
             Some(hit) => {
                 let name = hit.object.map_or("cut face", |object| &scene.objects[object].name);
                 readout.components("", scene.axes.to_file(hit.point));
-                readout.label(if hit.is_vertex { "vertex of" } else { "on" }).value(name).end();
+                let relation = match hit.feature {
+                    Feature::Surface => "on",
+                    Feature::Outline => "edge of",
+                    Feature::Vertex => "vertex of",
+                };
+                readout.label(relation).value(name).end();
             }
             None => readout.label("nothing under the crosshair").end(),
         }

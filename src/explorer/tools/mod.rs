@@ -1,11 +1,13 @@
 //! The tools for questions about a model: one module to each.
 
 pub mod crosshair;
+mod figures;
+mod flaws;
+mod hidden;
 mod keep;
 pub mod parts;
 mod readout;
 mod section;
-mod survey;
 
 pub use readout::{Page, Readout, Tone};
 
@@ -24,10 +26,12 @@ pub struct Bench<'a> {
 
 /// What the explorer asks of every tool. The keymap calls each one's own methods.
 trait Tool {
-    fn is_open(&self, place: &Place, look: &Look) -> bool;
+    fn is_open(&self, _place: &Place, _look: &Look) -> bool {
+        false
+    }
 
     /// What Esc does while it is open.
-    fn close(&mut self, bench: &mut Bench);
+    fn close(&mut self, _bench: &mut Bench) {}
 
     /// What it is doing with the arrow keys, if it has them.
     fn activity(&self) -> Option<Activity> {
@@ -67,8 +71,10 @@ macro_rules! tools {
 
 // A later one lies on top: it has the arrow keys, and Esc closes it first.
 tools! {
+    figures: figures::Figures,
+    hidden: hidden::Hidden,
     section: section::Section,
-    survey: survey::Survey,
+    flaws: flaws::FlawView,
     crosshair: crosshair::Crosshair,
     parts: parts::PartList,
     keep: keep::Keep,

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use super::{Bench, Tool};
 use crate::explorer::keymap::Activity;
 use crate::glyph::Look;
 use crate::place::Place;
-use crate::scene::{Mode, Part, Scene};
+use crate::scene::{Mode, Part, Scene, Showing};
 
 #[derive(Default)]
 pub struct PartList {
@@ -44,8 +42,9 @@ impl PartList {
     }
 
     pub fn hide_or_show(&mut self, Bench { place, .. }: &mut Bench) {
-        let (name, hidden) = (self.name(), hidden_names(&place.scene));
-        self.hide(|it| hidden.contains(it) != (name.as_deref() == Some(it)), place);
+        let mut showing = place.scene.showing.clone();
+        self.name().inspect(|name| showing.toggle(name));
+        self.show(showing, place);
     }
 
     /// Shows the chosen part alone or, if it is alone, all.
@@ -53,7 +52,8 @@ impl PartList {
         let name = self.name();
         let is_alone =
             self.parts.iter().all(|it| it.is_hidden != (Some(&it.name) == name.as_ref()));
-        self.hide(|it| !is_alone && name.as_deref() != Some(it), place);
+        let only = name.filter(|_| !is_alone).into_iter().collect();
+        self.show(Showing { only, ..Showing::default() }, place);
         if place.steering.mode == Mode::Orbit {
             place.camera.frame(place.scene.points(), place.viewport);
         }
@@ -64,9 +64,9 @@ impl PartList {
         self.chosen - self.chosen % usize::from(rows.saturating_sub(Self::HEADING).max(1))
     }
 
-    fn hide(&mut self, is_hidden: impl Fn(&str) -> bool, place: &mut Place) {
+    fn show(&mut self, showing: Showing, place: &mut Place) {
         let time = place.shot().time;
-        place.scene.hide(is_hidden, time);
+        place.scene.show(showing, time);
         self.read(&mut place.scene);
     }
 
@@ -96,13 +96,7 @@ impl Tool for PartList {
         self.is_open.then_some(Activity::Listing)
     }
 
-    fn renew(&mut self, old: &Place, new: &mut Place) {
-        let hidden = hidden_names(&old.scene);
-        self.hide(|name| hidden.contains(name), new);
+    fn renew(&mut self, _: &Place, new: &mut Place) {
+        self.read(&mut new.scene);
     }
-}
-
-fn hidden_names(scene: &Scene) -> FxHashSet<Arc<str>> {
-    let hidden = scene.objects.iter().filter(|object| object.is_hidden);
-    hidden.map(|object| Arc::clone(&object.name)).collect()
 }

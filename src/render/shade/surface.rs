@@ -14,7 +14,9 @@ use crate::scene::{Material, Mesh, Shading, Transparency};
 /// How many triangles' gradients are remembered; more than one row of samples usually crosses.
 const REMEMBERED: usize = 256;
 const HIGHLIGHT: Rgb = Rgb::hex(0x40e0e0);
-/// Of a surface under its flaws, on a dark background and on a light one.
+/// Of what has to stand out without colour, on a dark background and on a light one.
+const BOLD: [Rgb; 2] = [Rgb::WHITE, Rgb::BLACK];
+/// Of what it stands out from, and of a surface under its flaws.
 const DIM: [Rgb; 2] = [Rgb::hex(0x808080), Rgb::hex(0xf0f0f0)];
 
 /// A sample that is ready to be lit.
@@ -177,11 +179,16 @@ impl<'a> Part<'a> {
         let [x, y, z] = [x_axis, y_axis, z_axis].map(|axis| axis / size);
         let is_highlighted =
             |object: usize| shot.scene.highlight.as_ref() == Some(&shot.scene.objects[object].name);
+        let light = usize::from(settings.is_on_light());
+        let bold = settings.is_monochrome.then_some(BOLD[light]);
+        let has_emphasis = shot.scene.section.is_some() || shot.scene.highlight.is_some();
+        let is_dim = settings.finish == Finish::Flaws
+            || settings.finish == Finish::Shaded && settings.is_monochrome && has_emphasis;
         let paint = match draw.owner {
-            Owner::Section | Owner::Flaws => Some(material.color),
-            Owner::Object(object) if is_highlighted(object) => Some(HIGHLIGHT),
-            Owner::Object(_) => (settings.finish == Finish::Flaws)
-                .then_some(DIM[usize::from(settings.is_on_light())]),
+            Owner::Section => bold.or(Some(material.color)),
+            Owner::Flaws => Some(material.color),
+            Owner::Object(object) if is_highlighted(object) => bold.or(Some(HIGHLIGHT)),
+            Owner::Object(_) => is_dim.then_some(DIM[light]),
         };
         Self {
             draw,

@@ -40,6 +40,8 @@ pub struct Section {
     pub normal: Vec3,
     /// How far along the normal things are kept.
     pub limit: f32,
+    /// Where the plane meets the surface.
+    pub outline: Vec<[Vec3; 2]>,
     /// Fills the outlines that close.
     pub cap: Arc<Mesh>,
     /// The outlines that do not.
@@ -112,6 +114,6 @@ impl Section {
             }
         }
         let (cap, loose_ends) = cap::fill(&segments, normal, offset);
-        Self { plane, normal, limit, cap: cap.into(), loose_ends, time }
+        Self { plane, normal, limit, outline: segments, cap: cap.into(), loose_ends, time }
     }
 }

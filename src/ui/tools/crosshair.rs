@@ -8,7 +8,7 @@ use ratatui::style::Style;
 use crate::camera::View;
 use crate::explorer::tools::crosshair::Crosshair;
 use crate::render::stroke;
-use crate::scene::Hit;
+use crate::scene::{Feature, Hit};
 use crate::ui::theme::Theme;
 use crate::ui::writer::Writer;
 
@@ -32,7 +32,7 @@ pub fn draw(crosshair: &Crosshair, view: &View, theme: &Theme, area: Rect, buffe
         put(cell(crosshair.at) + ivec2(x, y), if y == 0 { level } else { upright }, line);
     }
     put(cell(crosshair.at), '+', bright);
-    let snapped = crosshair.hit.filter(|hit| hit.is_vertex);
+    let snapped = crosshair.hit.filter(|hit| hit.feature != Feature::Surface);
     for (hit, glyph) in [(snapped, 'o'), (crosshair.marks[0], 'A'), (crosshair.marks[1], 'B')] {
         if let Some(at) = hit.and_then(place) {
             put(cell(at), glyph, bright);

@@ -10,6 +10,7 @@ use crate::export;
 use crate::glyph::{Look, Style};
 use crate::place::{Errand, Place};
 use crate::render::Shot;
+use crate::scene::Scene;
 
 #[derive(Default)]
 pub struct Keep {
@@ -23,7 +24,7 @@ pub struct Keep {
 impl Keep {
     pub fn save_picture(&mut self, Bench { place, look, errands, .. }: &mut Bench) {
         let (Shot { view, time, .. }, style) = (place.shot(), look.style(&place.scene));
-        let scene = place.scene.clone();
+        let scene = Scene { highlight: None, ..place.scene.clone() };
         self.saving.push(errands.run(move || {
             match save(&Shot { scene: &scene, view, time }, &style) {
                 Ok(name) => format!("saved {name}"),

@@ -1,0 +1,27 @@
+//! The library's one error type.
+
+use std::fmt;
+
+use crate::load::Problem;
+
+/// A fault in a file or an object: an error if it stopped the work, else a warning.
+///
+/// It displays as `file:line:column: cause`, without control codes. The alternate form, `{:#}`,
+/// adds the offending line with a mark under the spot, where that is known.
+#[derive(Clone)]
+pub struct Error(pub(super) Problem);
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(&self.0, formatter)
+    }
+}
+
+/// The same as its display, since this is what `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for Error {}
