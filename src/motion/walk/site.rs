@@ -1,6 +1,7 @@
 //! Choosing a spot with space round it, and a direction with a view.
 
-use glam::{Vec2, Vec3, Vec3Swizzles, ivec2, vec3};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec3};
+use rustc_hash::FxHashSet;
 
 use super::body::Body;
 use super::facet::Slice;
@@ -29,8 +30,7 @@ pub struct Site<'a> {
 impl Site<'_> {
     /// The feet and the yaw.
     pub fn best_stance(&self) -> Option<(Vec3, f32)> {
-        let mut floors: Vec<(usize, Vec3)> = (self.survey.floors())
-            .filter(|floor| self.suits(floor))
+        let mut floors: Vec<(usize, Vec3)> = (self.mainland().into_iter())
             .map(|floor| (self.space_round(floor), floor.at))
             .collect();
         floors.sort_by(|a, b| b.0.cmp(&a.0).then(a.1.y.total_cmp(&b.1.y)));
@@ -40,6 +40,26 @@ impl Site<'_> {
             floors.iter().step_by(floors.len().div_ceil(SPOTS)).map(|&(_, at)| at).collect()
         };
         self.best_of(&spread(ample)).or_else(|| self.best_of(&spread(&floors)))
+    }
+
+    /// The most floors that lead to one another.
+    fn mainland(&self) -> Vec<&Floor> {
+        let (mut seen, mut largest) = (FxHashSet::default(), Vec::new());
+        let mut is_new =
+            |floor: &&Floor| self.suits(floor) && seen.insert((floor.cell, floor.at.y.to_bits()));
+        let rise = self.stature.step().max(self.survey.spacing);
+        for first in self.survey.floors() {
+            let mut land = Vec::from_iter(Some(first).filter(&mut is_new));
+            let mut visited = 0;
+            while let Some(&Floor { cell, at, .. }) = land.get(visited).copied() {
+                let beside = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].into_iter();
+                let floors = beside.flat_map(|way| self.survey.floors_in(cell + way));
+                land.extend(floors.filter(|it| (it.at.y - at.y).abs() <= rise).filter(&mut is_new));
+                visited += 1;
+            }
+            largest = std::cmp::max_by_key(land, largest, Vec::len);
+        }
+        largest
     }
 
     fn best_of(&self, spots: &[Vec3]) -> Option<(Vec3, f32)> {

@@ -174,6 +174,22 @@ fn a_room_is_entered_at_any_scale_whichever_way_it_is_wound() {
 }
 
 #[test]
+fn a_walk_starts_on_the_largest_island_though_another_is_more_open() {
+    let slab = |x: f32, z: f32, width: f32, depth: f32| {
+        [(0.0, 0.0), (0.0, depth), (width, depth), (width, 0.0)]
+            .map(|it| vec3(x + it.0, 0.0, z + it.1))
+    };
+    // A comb with teeth 4 wide, and a square of half its area.
+    let mut quads: Vec<Quad> =
+        (0..5_u8).map(|at| slab(f32::from(at) * 10.0, 4.0, 4.0, 50.0)).collect();
+    quads.extend([slab(0.0, 0.0, 44.0, 4.0), slab(60.0, 0.0, 24.0, 24.0)]);
+    let scene = model(&quads);
+    let outset =
+        Outset::in_model(&Solids::of(&scene, 0.0, &mut Vec::new()), Bounds::of(scene.points()));
+    assert!(outset.camera.eye().x < 44.0, "{:?}", outset.camera);
+}
+
+#[test]
 fn levels_of_detail_keep_the_triangles_underfoot_few() {
     let square = |index: u32| {
         let corner = vec3((index % 150) as f32, 0.0, (index / 150) as f32);
