@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 
 const SIZE: PtySize = PtySize { cols: 200, rows: 50, pixel_width: 0, pixel_height: 0 };
+const STARTS: usize = 7;
 /// A pause this long ends a frame.
 const PAUSE: Duration = Duration::from_millis(8);
 /// Linux counts CPU time for users in hundredths of a second.
@@ -31,7 +32,21 @@ struct Terminal {
     process: u32,
 }
 
+/// The first picture is the median of several starts.
 pub fn measure(program: &str, flags: &[&str], path: &Path, prepares: bool) -> Result<Costs> {
+    let starts = (0..STARTS).map(|_| run(program, flags, path, Terminal::first_picture));
+    let mut starts = starts.collect::<Result<Vec<_>>>()?;
+    starts.sort_by(f64::total_cmp);
+    let costs = run(program, flags, path, |terminal, start| terminal.costs(start, prepares))?;
+    Ok(Costs { first_picture: starts[STARTS / 2], ..costs })
+}
+
+fn run<T>(
+    program: &str,
+    flags: &[&str],
+    path: &Path,
+    observe: impl FnOnce(&mut Terminal, Instant) -> Result<T>,
+) -> Result<T> {
     let pair = native_pty_system().openpty(SIZE)?;
     let mut command = CommandBuilder::new(program);
     command.args(flags);
@@ -52,19 +67,23 @@ pub fn measure(program: &str, flags: &[&str], path: &Path, prepares: bool) -> Re
         bytes: Vec::new(),
         process: child.process_id().context("no process")?,
     };
-    let costs = terminal.costs(start, prepares);
+    let observed = observe(&mut terminal, start);
     child.kill()?;
     child.wait()?;
-    costs
+    observed
 }
 
 impl Terminal {
-    fn costs(&mut self, start: Instant, prepares: bool) -> Result<Costs> {
+    fn first_picture(&mut self, start: Instant) -> Result<f64> {
         let mut emulator = vt100::Parser::new(SIZE.rows.try_into()?, SIZE.cols.try_into()?, 0);
         while inked_cells(emulator.screen()) < 400 {
             emulator.process(self.read()?);
         }
-        let (first_picture, shown) = (start.elapsed().as_secs_f64(), Instant::now());
+        Ok(start.elapsed().as_secs_f64())
+    }
+
+    fn costs(&mut self, start: Instant, prepares: bool) -> Result<Costs> {
+        let (first_picture, shown) = (self.first_picture(start)?, Instant::now());
         while prepares && self.watch(0.25)?.1 > 0.125 {}
         let prepared = (shown.elapsed().as_secs_f64() - 0.25).max(0.0);
         let (frames, cpu) = self.watch(6.0)?;

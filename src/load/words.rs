@@ -104,6 +104,10 @@ impl<'a> Words<'a> {
     /// The whole number that starts right here. One that is too large saturates.
     #[inline]
     pub fn integer(&mut self) -> Option<i64> {
+        if let Some((value, length)) = self.rest.first_chunk().and_then(short_number) {
+            self.rest = &self.rest[length..];
+            return Some(value.into());
+        }
         let negative = self.skip(b'-');
         if !negative {
             self.skip(b'+');
@@ -184,5 +188,38 @@ fn after_line_break(text: &[u8]) -> Option<&[u8]> {
     match text {
         [b'\r', b'\n', rest @ ..] | [b'\n' | b'\r', rest @ ..] => Some(rest),
         _ => None,
+    }
+}
+
+/// The value and the length of a run of one to seven digits, found in one machine word.
+#[inline]
+fn short_number(bytes: &[u8; 8]) -> Option<(u32, usize)> {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let values = u64::from_le_bytes(*bytes) ^ (EACH * b'0' as u64);
+    // A byte of ten or more ends up with its top bit set.
+    let others = (values | values.wrapping_add(EACH * (128 - 10))) & (EACH * 128);
+    let length = Some(others.trailing_zeros() / 8).filter(|length| (1..8).contains(length))?;
+    // Neighbours are joined into numbers of two digits, then four, then eight.
+    let digits = values << (64 - 8 * length);
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some((fours as u32 * 10_000 + (fours >> 32) as u32, length as usize))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_integer_of_any_length_ends_at_any_other_byte() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for end in (0..=u8::MAX).filter(|end| !end.is_ascii_digit()) {
+            for length in 1..12 {
+                let digits: String = (0..length).map(|_| random.digit(10)).collect();
+                let text = [digits.as_bytes(), &[end], b"99999999"].concat();
+                let mut words = Words::new(&text);
+                assert_eq!((words.integer(), words.rest.len()), (digits.parse().ok(), 9));
+            }
+        }
     }
 }
