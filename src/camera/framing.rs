@@ -21,13 +21,14 @@ impl Camera {
 
         let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
         let (mut nearest, mut farthest) = (f32::INFINITY, f32::NEG_INFINITY);
-        for point in points {
+        // Nested iterators are much quicker when they drive the loop.
+        points.for_each(|point| {
             let local = to_camera * point;
             let (across, depth) = (local.truncate(), -local.z);
             low = low.min(across + taper * depth);
             high = high.max(across - taper * depth);
             (nearest, farthest) = (nearest.min(depth), farthest.max(depth));
-        }
+        });
         if nearest > farthest {
             return;
         }

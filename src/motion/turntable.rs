@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::Steering;
 use crate::camera::{Camera, Viewport};
-use crate::scene::{Bounds, Scene, Subject};
+use crate::scene::{Scene, Subject};
 
 /// The share of the way back that is left after a second.
 const EASING: f32 = 1e-4;
@@ -27,7 +27,7 @@ impl Turntable {
     /// Eases a camera that frames a model back to where every side of it fits.
     pub fn around(scene: &Scene, camera: Camera, viewport: Viewport) -> Self {
         let goal = (scene.subject == Subject::Model).then(|| {
-            let pivot = Bounds::of(scene.points()).centre();
+            let pivot = scene.bounds().centre();
             let distance = Camera { pivot, ..camera }.turntable_distance(scene.points(), viewport);
             (pivot, distance.max(camera.distance))
         });

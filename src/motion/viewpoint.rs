@@ -4,7 +4,7 @@ use glam::{DVec3, vec2};
 
 use crate::camera::{Camera, Projection, Viewport};
 use crate::choice::choices;
-use crate::scene::{Bounds, Mode, Scene, Start, Subject};
+use crate::scene::{Mode, Scene, Start, Subject};
 
 choices! {
     /// A side to see a model from.
@@ -98,6 +98,6 @@ impl Viewpoint {
 
 /// How far ahead of `eye` a pivot should lie for an orbit to feel right.
 fn distance_to_contents(scene: &Scene, eye: glam::Vec3) -> f32 {
-    let bounds = Bounds::of(scene.points());
+    let bounds = scene.bounds();
     bounds.centre().distance(eye).max(bounds.size().length() / 20.0)
 }

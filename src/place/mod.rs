@@ -24,7 +24,7 @@ use crate::camera::{Camera, Projection, View, Viewport};
 use crate::glyph::Look;
 use crate::motion::{Effort, StandardView, Steering, Turntable, Viewpoint};
 use crate::render::Shot;
-use crate::scene::{Bounds, Mode, Scene};
+use crate::scene::{Mode, Scene};
 
 /// The share of a glide that is left after a second.
 const GLIDE_EASING: f32 = 1e-4;
@@ -55,7 +55,7 @@ impl Place {
     pub fn new(scene: Scene, viewpoint: Viewpoint, viewport: Viewport) -> Self {
         let home = viewpoint.camera(&scene, viewport);
         let controls = scene.start.controls.clone();
-        let bounds = Bounds::of(scene.points());
+        let bounds = scene.bounds();
         let size = bounds.size().length();
         let reach = if size > 0.0 { size } else { 1.0 };
         let mut place = Self {

@@ -26,7 +26,7 @@ pub fn plinth<'a>(shot: &Shot<'a>, settings: &Settings) -> Option<&'a Plinth> {
 /// The shadow is the model seen from below, darker the lower it hangs, and blurred.
 fn shadowed_plinth(scene: &Scene) -> Plinth {
     const SIDE: usize = Plinth::SHADOW_SIDE;
-    let mut plinth = Plinth::under(Bounds::of(scene.points()), scene.axes);
+    let mut plinth = Plinth::under(scene.bounds(), scene.axes);
     let scale = (SIDE / 2) as f32 / plinth.radius;
     let middle = (SIDE - 1) as f32 / 2.0;
     let from_below =

@@ -36,7 +36,7 @@ mod welder;
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
 pub use art::{Art, ArtCell, Encoding, Sprite};
 pub use axes::{Axes, Axis};
@@ -230,6 +230,26 @@ impl Scene {
             let pose = poses[object.node.0];
             object.content.points().iter().map(move |&point| pose.transform_point3(point))
         })
+    }
+
+    /// The box around [`Self::points`]. A mesh that lies along the axes is not visited.
+    pub fn bounds(&self) -> Bounds {
+        let mut poses = Vec::new();
+        self.pose(0.0, &mut poses);
+        let is_along_an_axis =
+            |axis: Vec3A| axis.abs().element_sum() <= axis.abs().max_element() * (1.0 + 1e-6);
+        let boxes = self.objects.iter().filter(|object| !object.is_hidden).map(|object| {
+            let pose = poses[object.node.0];
+            let is_square =
+                [pose.x_axis, pose.y_axis, pose.z_axis].into_iter().all(is_along_an_axis);
+            match &object.content {
+                Content::Mesh { mesh, .. } if is_square && !mesh.bounds.is_empty() => {
+                    mesh.bounds.transformed(pose)
+                }
+                other => Bounds::of(other.points().iter().map(|&at| pose.transform_point3(at))),
+            }
+        });
+        Bounds::of(boxes.filter(|it| !it.is_empty()).flat_map(|it| [it.min, it.max]))
     }
 
     /// Whether anything moves by itself.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Error, Object};
 use crate::load::{Loader, Source};
-use crate::scene::{self, Axes, Bounds};
+use crate::scene::{self, Axes};
 
 /// A model, a panorama or a world, ready for a [`Viewer`](crate::Viewer).
 ///
@@ -63,9 +63,9 @@ impl Scene {
     }
 
     /// The least and the greatest corner of the box around its objects as they start, in its own
-    /// axes and units. `None` where it has none, as in a panorama. This visits every vertex.
+    /// axes and units. `None` where it has none, as in a panorama.
     pub fn bounds(&self) -> Option<[[f64; 3]; 2]> {
-        let bounds = Some(Bounds::of(self.contents.points())).filter(|it| !it.is_empty())?;
+        let bounds = Some(self.contents.bounds()).filter(|it| !it.is_empty())?;
         let [one, other] = [bounds.min, bounds.max].map(|at| self.contents.axes.to_file(at));
         Some([one.min(other).into(), one.max(other).into()])
     }

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use crate::load::{Source, source};
-use crate::scene::{Axis, Bounds, Scene};
+use crate::scene::{Axis, Scene};
 
 /// Programs that write OBJ in the axes they work in, which are often Z up.
 const KEEP_THEIR_AXES: [&str; 5] = ["max2obj", "meshlab", "rhino", "freecad", "cloudcompare"];
@@ -20,7 +20,7 @@ pub fn up_axis(source: &Source, scene: &Scene) -> Axis {
     if !is_read || !comments.any(|line| KEEP_THEIR_AXES.iter().any(|name| line.contains(name))) {
         return Axis::Y;
     }
-    let bounds = Bounds::of(scene.points());
+    let bounds = scene.bounds();
     let foot = scene.axes.to_file(bounds.min) / bounds.size().as_dvec3();
     if foot.z.abs() < 0.03 && foot.y < -0.1 { Axis::Z } else { Axis::Y }
 }

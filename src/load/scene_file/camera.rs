@@ -11,7 +11,7 @@ use super::schema::Key;
 use super::values::{Name, Number, Positive, Vector, Within};
 use crate::camera::{Camera, wrap_degrees};
 use crate::load::Problem;
-use crate::scene::{Bounds, Controls, Mode, Scene, Start};
+use crate::scene::{Controls, Mode, Scene, Start};
 
 const STANDING: Vec3 = vec3(0.0, 1.7, 0.0);
 
@@ -93,7 +93,7 @@ impl CameraTable {
                 return Err(document.problem(target.span(), "the target is at the eye"));
             }
             Some(target) => target.get_ref().0,
-            None if orbits => Bounds::of(scene.points()).centre(),
+            None if orbits => scene.bounds().centre(),
             None => return Ok(camera),
         };
         let sight = Some(target - self.eye()).filter(|it| it.length() > 0.0).unwrap_or(Vec3::NEG_Z);

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::*;
 use crate::color::Rgb;
 use crate::load::mutation::mutated;
-use crate::scene::{Art, Bounds, Content, Wrapping};
+use crate::scene::{Art, Content, Wrapping};
 
 /// Upright it is 2 wide, 8 high and 4 deep, far from the origin.
 const PART: &str = "solid part\nfacet normal 0 0 0\nouter loop\n\
@@ -149,7 +149,7 @@ fn a_long_box_keeps_its_shape_as_it_spins() {
 #[test]
 fn a_model_is_upright_centred_and_sized() {
     let scene = Folder::new().scene(&object("model = 'part.stl', position = [0, 5, 0], size = 4"));
-    let bounds = Bounds::of(scene.points());
+    let bounds = scene.bounds();
     assert_near([bounds.centre(), bounds.size()], &[[0.0, 5.0, 0.0], [1.0, 4.0, 2.0]]);
 }
 

@@ -80,9 +80,7 @@ pub fn walker_in_world(scene: &Scene) -> Option<Walker> {
     };
     let base = match (ground, floor) {
         (Some(ground), _) if ground < eye.y => Base::Ground(ground),
-        (_, Some(floor)) => {
-            Base::Void { brink: Bounds::of(scene.points()).min.y, refuge: eye.with_y(floor) }
-        }
+        (_, Some(floor)) => Base::Void { brink: scene.bounds().min.y, refuge: eye.with_y(floor) },
         (_, None) => Base::Ground(eye.y - stature.eye),
     };
     Some(Walker::new(stature, base))

@@ -165,8 +165,7 @@ fn a_room_is_entered_at_any_scale_whichever_way_it_is_wound() {
         let quads: Vec<Quad> = tunnel.iter().map(|quad| order.map(|at| quad[at] * scale)).collect();
         let scene = model(&quads);
         let camera =
-            Outset::in_model(&Solids::of(&scene, 0.0, &mut Vec::new()), Bounds::of(scene.points()))
-                .camera;
+            Outset::in_model(&Solids::of(&scene, 0.0, &mut Vec::new()), scene.bounds()).camera;
         let eye = camera.eye() / scale;
         assert!((1.0..5.0).contains(&eye.x) && (eye.y - 1.5).abs() < 1e-3, "{eye}");
         assert!(camera.forward().z * eye.z <= 0.0 && camera.forward().z.abs() > 0.9, "{camera:?}");
@@ -184,8 +183,7 @@ fn a_walk_starts_on_the_largest_island_though_another_is_more_open() {
         (0..5_u8).map(|at| slab(f32::from(at) * 10.0, 4.0, 4.0, 50.0)).collect();
     quads.extend([slab(0.0, 0.0, 44.0, 4.0), slab(60.0, 0.0, 24.0, 24.0)]);
     let scene = model(&quads);
-    let outset =
-        Outset::in_model(&Solids::of(&scene, 0.0, &mut Vec::new()), Bounds::of(scene.points()));
+    let outset = Outset::in_model(&Solids::of(&scene, 0.0, &mut Vec::new()), scene.bounds());
     assert!(outset.camera.eye().x < 44.0, "{:?}", outset.camera);
 }
 
