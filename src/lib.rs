@@ -67,7 +67,6 @@ mod ui;
 
 pub use color::ColorDepth;
 pub use glyph::Quality;
-
 pub use scene::{GlyphSet, Shape};
 pub use widget::{Camera, Error, Hit, Object, Scene, Viewer};
 

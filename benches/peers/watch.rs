@@ -37,8 +37,10 @@ pub fn measure(program: &str, flags: &[&str], path: &Path, prepares: bool) -> Re
     let starts = (0..STARTS).map(|_| run(program, flags, path, Terminal::first_picture));
     let mut starts = starts.collect::<Result<Vec<_>>>()?;
     starts.sort_by(f64::total_cmp);
-    let costs = run(program, flags, path, |terminal, start| terminal.costs(start, prepares))?;
-    Ok(Costs { first_picture: starts[STARTS / 2], ..costs })
+    run(program, flags, path, |terminal, start| {
+        terminal.first_picture(start)?;
+        terminal.costs(starts[STARTS / 2], prepares)
+    })
 }
 
 fn run<T>(
@@ -82,8 +84,9 @@ impl Terminal {
         Ok(start.elapsed().as_secs_f64())
     }
 
-    fn costs(&mut self, start: Instant, prepares: bool) -> Result<Costs> {
-        let (first_picture, shown) = (self.first_picture(start)?, Instant::now());
+    /// From the moment at which the first picture is there.
+    fn costs(&mut self, first_picture: f64, prepares: bool) -> Result<Costs> {
+        let shown = Instant::now();
         while prepares && self.watch(0.25)?.1 > 0.125 {}
         let prepared = (shown.elapsed().as_secs_f64() - 0.25).max(0.0);
         let (frames, cpu) = self.watch(6.0)?;

@@ -80,6 +80,7 @@ impl Arguments {
         }
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
+
     pub const USAGES: [&str; 3] = [
         "cyclorama [OPTIONS] [PATH]...",
         "cyclorama render [OPTIONS] PATH... [-o FILE]",
@@ -158,7 +159,6 @@ pub struct Showing {
 }
 
 #[derive(Debug, Args)]
-
 pub struct CameraFlags {
     /// What the movement keys do
     #[arg(global = true, long, hide_short_help = true, value_parser = named(&[Mode::Orbit, Mode::Walk, Mode::Fly], Mode::name))]

@@ -72,18 +72,16 @@ fn loading(
     let single = if let [path] = paths { Some(source(path)?) } else { None };
     let (paths, adjustments) = (paths.to_vec(), showing.adjustments());
     let parts = showing.parts.clone();
-    Ok(move || {
-        let mut loader = Loader::default();
-        loader.encoding = adjustments.encoding;
+    let read = move |loader: &mut Loader| {
         let mut scene = match single {
             Some(source) => loader.load(&source)?,
             None if paths.is_empty() => gallery::of_built_in_scenes(),
             None => gallery::of_paths(&paths)?,
         };
         parts.apply(&mut scene)?;
-        scene.adjust(adjustments);
-        Ok(Loaded { scene, warnings: loader.warnings })
-    })
+        Ok(scene)
+    };
+    Ok(move || Loaded::adjusted(adjustments, read))
 }
 
 pub fn place(scene: Scene, showing: &Showing, size: Size, capabilities: Capabilities) -> Place {

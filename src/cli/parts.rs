@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::load::Problem;
-use crate::scene::{Scene, Showing};
+use crate::scene::{PartFilter, Scene};
 
 /// How many parts an error lists.
 const LISTED: usize = 20;
@@ -51,7 +51,7 @@ impl PartFlags {
             ));
         }
         let set = |names: &[String]| names.iter().map(|name| name.as_str().into()).collect();
-        scene.show(Showing { hidden: set(hide), only: set(only) }, 0.0);
+        scene.show(PartFilter { hidden: set(hide), only: set(only) }, 0.0);
         Ok(())
     }
 }

@@ -17,7 +17,6 @@ use crate::glyph::{Look, Painter, Quality};
 use crate::inspect::Inspection;
 use crate::motion::{Effort, Turntable};
 use crate::place::{Errands, Place};
-
 use crate::scene::GlyphSet;
 use crate::terminal::{Capabilities, Session};
 use crate::text::printable;
@@ -95,7 +94,7 @@ fn has_own_motion(place: &Place) -> bool {
 
 fn advance(place: &mut Place, look: &Look, seconds: f32) {
     place.advance(Effort::default(), seconds);
-    let time = place.shot().time;
+    let time = place.time();
     place.scene.renew_cut(time);
     if look.shows_flaws() && (place.scene.flaws.is_none() || place.scene.is_animated()) {
         place.scene.flaws = Some(Inspection::of(&place.scene, time).flaws);

@@ -43,11 +43,12 @@ pub fn number(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String
     }
 }
 
+fn coordinate(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|value: &f64| value.abs() < Viewpoint::FARTHEST)
+}
+
 pub fn point(text: &str) -> Result<DVec3, &'static str> {
-    let parts = text.split(',').map(|part| {
-        part.trim().parse().ok().filter(|value: &f64| value.abs() < Viewpoint::FARTHEST)
-    });
-    match parts.collect::<Option<Vec<_>>>().as_deref() {
+    match text.split(',').map(coordinate).collect::<Option<Vec<_>>>().as_deref() {
         Some(&[x, y, z]) => Ok(DVec3::new(x, y, z)),
         _ => Err("expected three numbers with commas between them, such as 0,1.7,-5"),
     }
@@ -57,7 +58,7 @@ pub fn plane(text: &str) -> Result<Plane, &'static str> {
     let parsed = text.split_once('=').and_then(|(name, value)| {
         let axis =
             Axis::ALL.into_iter().find(|axis| name.trim().eq_ignore_ascii_case(axis.name()))?;
-        Some(Plane { axis, value: value.trim().parse().ok().filter(|it: &f64| it.abs() < 1e15)? })
+        Some(Plane { axis, value: coordinate(value)? })
     });
     parsed.ok_or("expected an axis and a number, such as z=5")
 }

@@ -2,14 +2,28 @@
 
 use std::sync::Arc;
 
-use crate::load::{Problem, Progress, Stamp};
+use crate::load::{Loader, Problem, Progress, Stamp};
 use crate::motion::Viewpoint;
 use crate::place::{Errand, Errands};
-use crate::scene::Scene;
+use crate::scene::{Adjustments, Scene};
 
 pub struct Loaded {
     pub scene: Scene,
     pub warnings: Vec<Problem>,
+}
+
+impl Loaded {
+    /// The scene that `read` gives, as the user has asked to have it.
+    pub fn adjusted(
+        adjustments: Adjustments,
+        read: impl FnOnce(&mut Loader) -> Result<Scene, Problem>,
+    ) -> Result<Self, Problem> {
+        let mut loader = Loader::default();
+        loader.encoding = adjustments.encoding;
+        let mut scene = read(&mut loader)?;
+        scene.adjust(adjustments);
+        Ok(Self { scene, warnings: loader.warnings })
+    }
 }
 
 /// How a scene is to be shown when it arrives.

@@ -5,9 +5,8 @@ use std::time::Duration;
 use super::opening::{Entrance, Loaded, Opening};
 use super::watch::Watch;
 use crate::camera::Camera;
-use crate::load::{Loader, Problem};
-use crate::place::Errands;
-use crate::place::Place;
+use crate::load::Problem;
+use crate::place::{Errands, Place};
 use crate::scene::{Address, Adjustments};
 
 /// Scenes may lead to each other in a circle, so only so many are remembered.
@@ -25,11 +24,7 @@ impl Trail {
     pub fn open(&mut self, address: Address, from: Camera, errands: &Errands) {
         let adjustments = self.adjustments;
         self.opening = Some(Opening::start(Entrance::default(), errands, move || {
-            let mut loader = Loader::default();
-            loader.encoding = adjustments.encoding;
-            let mut scene = loader.follow(address, from)?;
-            scene.adjust(adjustments);
-            Ok(Loaded { scene, warnings: loader.warnings })
+            Loaded::adjusted(adjustments, |loader| loader.follow(address, from))
         }));
     }
 

@@ -51,6 +51,7 @@ pub struct Viewpoint {
 impl Viewpoint {
     /// An eye lies nearer to zero than this.
     pub const FARTHEST: f64 = 1e15;
+
     pub fn mode(&self, scene: &Scene) -> Mode {
         self.mode.unwrap_or(scene.start.mode)
     }

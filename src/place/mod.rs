@@ -119,6 +119,11 @@ impl Place {
         (self.turntable, self.is_playing) = (None, false);
     }
 
+    /// Seconds into the scene's own motion.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
     pub fn shot(&self) -> Shot<'_> {
         Shot { scene: &self.scene, view: View::new(self.camera, self.viewport), time: self.time }
     }

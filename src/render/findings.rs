@@ -16,7 +16,7 @@ const MOST_SIGNS: usize = 40;
 pub fn draw(shot: &Shot, settings: &Settings, pen: &mut Pen) {
     let mut outline = |edges: &[[Vec3; 2]], color, depth| {
         for ends in edges.iter().filter_map(|&ends| shot.scene.uncut(ends)) {
-            lines::draw_line_at(shot, settings.strokes, pen, ends, color, depth);
+            lines::draw_line(shot, settings.strokes, pen, ends, color, depth);
         }
     };
     if let Some(section) = &shot.scene.section {

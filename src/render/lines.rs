@@ -23,16 +23,6 @@ pub fn draw_line(
     shot: &Shot,
     strokes: Strokes,
     pen: &mut Pen,
-    ends: [Vec3; 2],
-    color: Rgb,
-) -> bool {
-    draw_line_at(shot, strokes, pen, ends, color, Depth::Own)
-}
-
-pub fn draw_line_at(
-    shot: &Shot,
-    strokes: Strokes,
-    pen: &mut Pen,
     [from, to]: [Vec3; 2],
     color: Rgb,
     depth: Depth,

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::hotspots::Marker;
+use super::lines::Depth;
 use super::marks::Pen;
 use super::wall::Wall;
 use super::{Settings, Shot, cards, figures, findings, ground, guides, lines};
@@ -50,8 +51,9 @@ fn draw_object(
         Content::Label { text, color } => figures::draw_label(shot, pen, text, place, *color),
         Content::Line { points, color } => points.windows(2).fold(false, |is_drawn, ends| {
             let ends = [ends[0], ends[1]].map(|end| pose.transform_point3(end));
-            let mut draw = |ends| lines::draw_line(shot, settings.strokes, pen, ends, *color);
-            is_drawn | shot.scene.uncut(ends).is_some_and(&mut draw)
+            let draw =
+                |ends| lines::draw_line(shot, settings.strokes, pen, ends, *color, Depth::Own);
+            is_drawn | shot.scene.uncut(ends).is_some_and(draw)
         }),
     }
 }

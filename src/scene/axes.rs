@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{DVec3, Quat, Vec3};
 
+use super::Bounds;
 use crate::choice::choices;
 
 choices! {
@@ -38,6 +39,12 @@ pub struct Axes {
 impl Axes {
     pub fn to_world(self, in_file: DVec3) -> Vec3 {
         self.up.upright() * (in_file - self.origin).as_vec3()
+    }
+
+    /// The least and the greatest corner, which turning upright may have swapped.
+    pub fn box_to_file(self, bounds: Bounds) -> [DVec3; 2] {
+        let [one, other] = [bounds.min, bounds.max].map(|corner| self.to_file(corner));
+        [one.min(other), one.max(other)]
     }
 
     pub fn to_file(self, in_world: Vec3) -> DVec3 {

@@ -54,7 +54,7 @@ pub use material::{Material, Shading, Transparency};
 pub use mesh::Mesh;
 pub use node::{Motion, Node, NodeId};
 pub use panorama::{Panorama, Wrapping};
-pub use parts::{Part, Showing};
+pub use parts::{Part, PartFilter};
 pub use photo::{Canvas, Field, Level, Mipmaps, Photo};
 pub use pick::{Feature, Hit, Snap};
 pub use plinth::Plinth;
@@ -104,7 +104,7 @@ pub struct Scene {
     pub section: Option<Section>,
     /// Once it has been inspected.
     pub flaws: Option<Arc<Flaws>>,
-    pub showing: Showing,
+    pub part_filter: PartFilter,
     /// The name of a part that stands out from the others.
     pub highlight: Option<Arc<str>>,
     /// Where it can be read again.

@@ -14,13 +14,13 @@ pub struct Part {
 
 /// Which parts are shown. It goes by name, and so holds for a newer version of the file.
 #[derive(Clone, Debug, Default)]
-pub struct Showing {
+pub struct PartFilter {
     pub hidden: FxHashSet<Arc<str>>,
     /// Unless it is empty, no other part is shown.
     pub only: FxHashSet<Arc<str>>,
 }
 
-impl Showing {
+impl PartFilter {
     pub fn toggle(&mut self, name: &Arc<str>) {
         if self.shows(name) {
             self.hidden.insert(Arc::clone(name));
@@ -46,9 +46,11 @@ impl Scene {
         firsts.map(|it| Part { name: Arc::clone(&it.name), is_hidden: it.is_hidden }).collect()
     }
 
-    pub fn show(&mut self, showing: Showing, time: f64) {
-        self.objects.iter_mut().for_each(|object| object.is_hidden = !showing.shows(&object.name));
-        self.showing = showing;
+    pub fn show(&mut self, part_filter: PartFilter, time: f64) {
+        self.objects
+            .iter_mut()
+            .for_each(|object| object.is_hidden = !part_filter.shows(&object.name));
+        self.part_filter = part_filter;
         self.plinth = OnceLock::new();
         self.cut(self.plane(), time);
     }

@@ -6,7 +6,6 @@ use ratatui::widgets::{Block, Clear, Widget};
 
 use super::theme::Theme;
 use super::writer::Writer;
-
 use crate::explorer::{Explorer, keymap};
 
 pub struct Help<'a> {

@@ -3,11 +3,10 @@
 use glam::{Vec2, vec2};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
-
 use ratatui::widgets::{Block, Clear, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::theme::Theme;
+use super::theme::{Theme, on_terminal};
 use super::writer::Writer;
 use crate::explorer::Explorer;
 use crate::place::Target;
@@ -24,7 +23,7 @@ impl Widget for Markers<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let Self { explorer, theme } = self;
         let (place, shot) = (&explorer.place, explorer.place.shot());
-        let bright = theme.over_picture().reversed();
+        let bright = on_terminal(theme.accent).reversed();
         let mut write = |at: Vec2, text: &dyn std::fmt::Display| {
             if at.cmpge(Vec2::ZERO).all() && at.cmplt(place.viewport.size()).all() {
                 let line = Rect::new(area.x + at.x as u16, area.y + at.y as u16, area.width, 1);

@@ -18,7 +18,7 @@ use crate::inspect::Extent;
 use crate::number::Rounded;
 use crate::place::Place;
 use crate::render::Counts;
-use crate::scene::{Axis, Mode, Subject, Wrapping};
+use crate::scene::{Axis, FlawKind, Mode, Subject, Wrapping};
 
 /// In fewer rows than this, a model's figures have no blank lines between them.
 const AIRY_FROM: u16 = 28;
@@ -120,7 +120,7 @@ impl Rows<'_> {
                 self.put("volume", Rounded::to_digits(volume, 5), "");
             }
             self.put("watertight", if inspection.is_watertight { "yes" } else { "no" }, "");
-            if let flipped @ 1.. = inspection.flaws.flipped_faces.triangles.len() {
+            if let flipped @ 1.. = inspection.flaws.count(FlawKind::Flipped) {
                 self.put("flipped faces", flipped, "");
             }
         }

@@ -17,6 +17,11 @@ const ASCII_BORDER: border::Set = border::Set {
     horizontal_bottom: "-",
 };
 
+/// For text over the picture, which must not take on the colours of the cells that it replaces.
+pub fn on_terminal(style: Style) -> Style {
+    Style::new().fg(Color::Reset).bg(Color::Reset).patch(style)
+}
+
 pub struct Theme {
     pub is_ascii: bool,
     pub border: border::Set<'static>,
@@ -44,11 +49,6 @@ impl Theme {
             accent: colored(6, 4, Modifier::BOLD),
             warning: colored(3, 1, Modifier::BOLD),
         }
-    }
-
-    /// The accent, on the terminal's own background.
-    pub fn over_picture(&self) -> Style {
-        Style::new().fg(Color::Reset).bg(Color::Reset).patch(self.accent)
     }
 
     /// The first where the terminal can show it.

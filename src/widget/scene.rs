@@ -66,8 +66,7 @@ impl Scene {
     /// axes and units. `None` where it has none, as in a panorama.
     pub fn bounds(&self) -> Option<[[f64; 3]; 2]> {
         let bounds = Some(self.contents.bounds()).filter(|it| !it.is_empty())?;
-        let [one, other] = [bounds.min, bounds.max].map(|at| self.contents.axes.to_file(at));
-        Some([one.min(other).into(), one.max(other).into()])
+        Some(self.contents.axes.box_to_file(bounds).map(Into::into))
     }
 
     /// The faults that did not stop the load, such as a missing texture.

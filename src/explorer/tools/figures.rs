@@ -9,8 +9,8 @@ use crate::scene::Subject;
 
 /// A model of more triangles is inspected only on request, since that takes half as much memory again.
 const UNASKED: usize = 500_000;
+
 /// What an inspection is of.
-#[derive(Clone, Debug, Default, PartialEq)]
 struct Question {
     /// For each object.
     hidden: Vec<bool>,
@@ -37,7 +37,7 @@ impl Figures {
     /// Starts an inspection unless the last was of the scene as it is; returns whether it did.
     fn ask(&mut self, Bench { place, look, errands, .. }: &mut Bench) -> bool {
         self.is_wanted |= look.shows_flaws();
-        let (scene, now) = (&place.scene, place.shot().time);
+        let (scene, now) = (&place.scene, place.time());
         if self.errand.is_some() || !self.is_wanted && scene.subject != Subject::Model {
             return false;
         }

@@ -79,7 +79,7 @@ impl Tool for FlawView {
 /// Looks at a spot from outside the model.
 fn visit(Spot { bounds, .. }: Spot, place: &mut Place) {
     place.pause();
-    let whole = place.scene.rough_bounds(place.shot().time);
+    let whole = place.scene.rough_bounds(place.time());
     let camera = &mut place.camera;
     if place.steering.mode != Mode::Orbit {
         return camera.look_along(bounds.centre() - camera.eye());

@@ -14,12 +14,12 @@ impl Tool for Hidden {
     }
 
     fn close(&mut self, Bench { place, .. }: &mut Bench) {
-        let time = place.shot().time;
+        let time = place.time();
         place.scene.show(Default::default(), time);
     }
 
     fn renew(&mut self, old: &Place, new: &mut Place) {
-        new.scene.show(old.scene.showing.clone(), old.shot().time);
+        new.scene.show(old.scene.part_filter.clone(), old.time());
     }
 
     fn report(&self, scene: &Scene, readout: &mut Readout) {

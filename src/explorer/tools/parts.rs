@@ -6,7 +6,7 @@ use super::{Bench, Tool};
 use crate::explorer::keymap::Activity;
 use crate::glyph::Look;
 use crate::place::Place;
-use crate::scene::{Mode, Part, Scene, Showing};
+use crate::scene::{Mode, Part, PartFilter, Scene};
 
 #[derive(Default)]
 pub struct PartList {
@@ -42,9 +42,11 @@ impl PartList {
     }
 
     pub fn hide_or_show(&mut self, Bench { place, .. }: &mut Bench) {
-        let mut showing = place.scene.showing.clone();
-        self.name().inspect(|name| showing.toggle(name));
-        self.show(showing, place);
+        let mut part_filter = place.scene.part_filter.clone();
+        if let Some(name) = self.name() {
+            part_filter.toggle(&name);
+        }
+        self.show(part_filter, place);
     }
 
     /// Shows the chosen part alone or, if it is alone, all.
@@ -53,7 +55,7 @@ impl PartList {
         let is_alone =
             self.parts.iter().all(|it| it.is_hidden != (Some(&it.name) == name.as_ref()));
         let only = name.filter(|_| !is_alone).into_iter().collect();
-        self.show(Showing { only, ..Showing::default() }, place);
+        self.show(PartFilter { only, ..PartFilter::default() }, place);
         if place.steering.mode == Mode::Orbit {
             place.camera.frame(place.scene.points(), place.viewport);
         }
@@ -64,9 +66,9 @@ impl PartList {
         self.chosen - self.chosen % usize::from(rows.saturating_sub(Self::HEADING).max(1))
     }
 
-    fn show(&mut self, showing: Showing, place: &mut Place) {
-        let time = place.shot().time;
-        place.scene.show(showing, time);
+    fn show(&mut self, part_filter: PartFilter, place: &mut Place) {
+        let time = place.time();
+        place.scene.show(part_filter, time);
         self.read(&mut place.scene);
     }
 

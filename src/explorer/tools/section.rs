@@ -8,7 +8,7 @@ use super::{Bench, Readout, Tool};
 use crate::glyph::Look;
 use crate::number::{Rounded, round_step};
 use crate::place::Place;
-use crate::scene::{Axis, Mode, Plane, Scene};
+use crate::scene::{Axis, Bounds, Mode, Plane, Scene};
 
 /// About how many steps take the plane through the model.
 const STEPS: f64 = 30.0;
@@ -45,7 +45,7 @@ impl Tool for Section {
     }
 
     fn tend(&mut self, Bench { place, .. }: &mut Bench) -> bool {
-        let time = place.shot().time;
+        let time = place.time();
         place.scene.renew_cut(time);
         false
     }
@@ -62,17 +62,16 @@ impl Tool for Section {
 }
 
 fn cut(plane: Option<Plane>, place: &mut Place) {
-    let time = place.shot().time;
+    let time = place.time();
     place.scene.cut(plane, time);
 }
 
 /// Where the model begins and ends along an axis of its file.
 fn range(place: &Place, axis: Axis) -> RangeInclusive<f64> {
-    let (scene, time) = (&place.scene, place.shot().time);
-    let bounds = scene.rough_bounds(time);
-    let corners = if bounds.is_empty() { [Vec3::ZERO; 2] } else { [bounds.min, bounds.max] };
-    let [one, other] = corners.map(|corner| scene.axes.to_file(corner)[axis as usize]);
-    one.min(other)..=one.max(other)
+    let bounds = place.scene.rough_bounds(place.time());
+    let bounds = if bounds.is_empty() { Bounds::of([Vec3::ZERO]) } else { bounds };
+    let [least, greatest] = place.scene.axes.box_to_file(bounds);
+    least[axis as usize]..=greatest[axis as usize]
 }
 
 fn step(range: &RangeInclusive<f64>) -> f64 {
@@ -96,7 +95,7 @@ fn moved(place: &Place, Plane { axis, value }: Plane, tenths: i8) -> Plane {
 
 /// Swings an orbit round to where the cut face shows.
 fn face(normal: Vec3, place: &mut Place) {
-    let (camera, time) = (place.camera, place.shot().time);
+    let (camera, time) = (place.camera, place.time());
     let facing = -camera.forward().dot(normal);
     if place.steering.mode == Mode::Orbit && facing < FACING {
         let along = (camera.forward() + normal * facing).normalize_or_zero();

@@ -5,9 +5,8 @@ mod lookout;
 use std::time::Duration;
 
 use super::opening::{Entrance, Loaded, Opening};
-use crate::load::{Loader, Problem, Stamp};
-use crate::place::Errands;
-use crate::place::Place;
+use crate::load::{Problem, Stamp};
+use crate::place::{Errands, Place};
 use crate::scene::{Adjustments, Scene, Subject};
 use lookout::Lookout;
 
@@ -64,19 +63,14 @@ impl Watch {
     /// Returns whether it started to load.
     pub fn advance(&mut self, seconds: f32, place: &Place, errands: &Errands) -> bool {
         self.countdown = self.countdown.map(|left| left - seconds);
-        let is_due = self.countdown.take_if(|left| *left <= 0.0).is_some()
-            && !self.lookout.as_ref().is_some_and(Lookout::is_being_written);
+        let is_due =
+            self.countdown.take_if(|left| *left <= 0.0).is_some() && !self.is_being_written();
         let Some(address) = place.scene.address.as_ref().filter(|_| is_due).cloned() else {
             return false;
         };
-        let adjustments = place.scene.adjustments;
-        let load = move || {
-            let mut loader = Loader::default();
-            loader.encoding = adjustments.encoding;
-            let mut scene = loader.reload(address)?;
-            scene.adjust(Adjustments { section: None, ..adjustments });
-            Ok(Loaded { scene, warnings: loader.warnings })
-        };
+        // The cut is carried over as it is now, not as it was first asked for.
+        let adjustments = Adjustments { section: None, ..place.scene.adjustments };
+        let load = move || Loaded::adjusted(adjustments, |loader| loader.reload(address));
         self.reloading = Some(Opening::start(Entrance::default(), errands, load));
         true
     }
@@ -89,13 +83,16 @@ impl Watch {
         let result = self.reloading.as_ref()?.take(Duration::ZERO)?;
         (self.files, self.is_armed) = (self.reloading.take()?.files(), false);
         self.arm(errands);
-        if self.countdown.is_some() || self.lookout.as_ref().is_some_and(Lookout::is_being_written)
-        {
+        if self.countdown.is_some() || self.is_being_written() {
             return None;
         }
         let judged = result.map_err(|problem| problem.brief()).and_then(|it| self.judge(it, shown));
         self.trouble = judged.as_ref().err().cloned();
         judged.ok()
+    }
+
+    fn is_being_written(&self) -> bool {
+        self.lookout.as_ref().is_some_and(Lookout::is_being_written)
     }
 
     /// Formats show what they can of a file that is cut short, which here would be a step back.

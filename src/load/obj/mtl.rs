@@ -153,9 +153,7 @@ impl Definition {
             let mask = self.mask.as_ref().and_then(|mask| mask.read(loader));
             picture = mask::combine(picture, mask);
         }
-        let mut texture = Texture::new(mask::unless_all_clear(picture?));
-        texture.wrap = [wrap; 2];
-        Some(Arc::new(texture))
+        Some(Arc::new(Texture::new(mask::unless_all_clear(picture?)).wrapped([wrap; 2])))
     }
 
     fn paths(&self) -> Paths {

@@ -15,6 +15,10 @@ impl<'a> Solids<'a> {
     /// `poses` is only room to work in.
     pub fn of(scene: &'a Scene, time: f64, poses: &'a mut Vec<Affine3A>) -> Self {
         scene.pose(time, poses);
+        Self::posed(scene, poses)
+    }
+
+    pub fn posed(scene: &'a Scene, poses: &'a [Affine3A]) -> Self {
         Self { scene, poses }
     }
 

@@ -62,9 +62,9 @@ impl Map {
             }
         };
 
-        let (scene, time, dot) = (&place.scene, place.shot().time, theme.either('·', '.'));
+        let (scene, dot) = (&place.scene, theme.either('·', '.'));
+        scene.pose(place.time(), &mut self.poses);
         if scene.subject == Subject::World {
-            scene.pose(time, &mut self.poses);
             for object in &scene.objects {
                 let glyph = match object.content {
                     Content::Mesh { .. } => 'o',
@@ -79,12 +79,7 @@ impl Map {
             }
         }
         if let Some(stature) = place.stature() {
-            self.plan.trace(
-                &Solids::of(scene, time, &mut self.poses),
-                stature,
-                place.camera.eye(),
-                sheet,
-            );
+            self.plan.trace(&Solids::posed(scene, &self.poses), stature, place.camera.eye(), sheet);
             for (tile, cell) in self.plan.tiles.iter().zip(area.positions()) {
                 let at = vec2((cell.x - area.x).into(), (cell.y - area.y).into());
                 if tile.walls != 0 {

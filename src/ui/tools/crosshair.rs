@@ -9,7 +9,7 @@ use crate::camera::View;
 use crate::explorer::tools::crosshair::Crosshair;
 use crate::render::stroke;
 use crate::scene::{Feature, Hit};
-use crate::ui::theme::Theme;
+use crate::ui::theme::{Theme, on_terminal};
 use crate::ui::writer::Writer;
 
 pub fn draw(crosshair: &Crosshair, view: &View, theme: &Theme, area: Rect, buffer: &mut Buffer) {
@@ -20,7 +20,7 @@ pub fn draw(crosshair: &Crosshair, view: &View, theme: &Theme, area: Rect, buffe
             Writer::new(Rect::new(x, y, 1, 1), buffer, theme).put(style, glyph);
         }
     };
-    let (line, bright) = (theme.over_picture().bold(), theme.over_picture().reversed());
+    let (line, bright) = (on_terminal(theme.accent).bold(), on_terminal(theme.accent).reversed());
     let place = |hit: Hit| view.project(hit.point).map(|seen| seen.at);
     let cell = |at: Vec2| at.floor().as_ivec2();
 

@@ -4,24 +4,21 @@ use std::fmt::Arguments;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::{Color, Style};
 
 use crate::explorer::Explorer;
 use crate::explorer::tools::{Page, Tone};
-use crate::ui::theme::Theme;
+use crate::ui::theme::{Theme, on_terminal};
 use crate::ui::writer::Writer;
-
-const BARE: Style = Style::new().fg(Color::Reset).bg(Color::Reset);
 
 pub fn draw(explorer: &Explorer, theme: &Theme, area: Rect, buffer: &mut Buffer) {
     let mut writer = Writer::new(area, buffer, theme);
     if let Some(trouble) = &explorer.watch.trouble {
         for line in textwrap::wrap(trouble, usize::from(area.width).saturating_sub(2).max(1)) {
-            writer.put(BARE.patch(theme.warning), format_args!(" {line} ")).next_line();
+            writer.put(on_terminal(theme.warning), format_args!(" {line} ")).next_line();
         }
     }
     if explorer.watch.is_reloading() {
-        writer.put(BARE.patch(theme.faint), " reading it again ").next_line();
+        writer.put(on_terminal(theme.faint), " reading it again ").next_line();
     }
     explorer.tools.report(&explorer.place, &explorer.look, &mut Lines { writer, theme });
 }
@@ -38,7 +35,7 @@ impl Page for Lines<'_> {
             Tone::Value => self.theme.text,
             Tone::Answer => self.theme.accent.bold(),
         };
-        self.writer.put(BARE.patch(style), text);
+        self.writer.put(on_terminal(style), text);
     }
 
     fn next_line(&mut self) {

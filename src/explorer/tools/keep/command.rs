@@ -31,7 +31,7 @@ pub fn reproducing(place: &Place, look: &Look) -> Result<Vec<String>, &'static s
     command.camera(place);
     command.scene(scene);
     if scene.is_animated() {
-        command.flag("time", Rounded::new(place.shot().time, 1.0, 5));
+        command.flag("time", Rounded::new(place.time(), 1.0, 5));
     }
     Ok(command.0)
 }
