@@ -7,7 +7,7 @@ mod knot;
 
 use std::time::{Duration, Instant};
 
-use cyclorama::internal::Trial;
+use cyclorama::internal::Headless;
 
 const FRAMES: usize = 180;
 const KNOTS: [(&str, u32, u32); 3] = [("6k", 150, 20), ("70k", 700, 50), ("1M", 2500, 200)];
@@ -37,7 +37,7 @@ fn main() -> anyhow::Result<()> {
             })?;
             let arguments =
                 [&*path.to_string_lossy(), "--spin", "--glyphs", glyphs, "--colors", colors];
-            let medians = time_stages(Trial::start(&arguments, 200, 50)?)
+            let medians = time_stages(Headless::start(&arguments, 200, 50)?)
                 .map(|time| time.as_secs_f64() * 1e3);
             println!(
                 "{row:22}{}{:10.3}",
@@ -49,13 +49,13 @@ fn main() -> anyhow::Result<()> {
     Ok(())
 }
 
-fn time_stages(mut trial: Trial) -> [Duration; STAGES.len()] {
-    trial.prepare();
+fn time_stages(mut headless: Headless) -> [Duration; STAGES.len()] {
+    headless.prepare();
     let mut times = STAGES.map(|_| Vec::with_capacity(FRAMES));
     for _ in 0..FRAMES {
-        trial.wait(2.0 / 30.0);
+        headless.wait(2.0 / 30.0);
         let mut last = Instant::now();
-        trial.frame(&mut |finished| {
+        headless.frame(&mut |finished| {
             let stage = STAGES.iter().position(|&stage| stage == finished).expect("a listed stage");
             times[stage].push(std::mem::replace(&mut last, Instant::now()).elapsed());
         });

@@ -37,44 +37,41 @@
 // Scenes and places have parts that only the application calls; its own build checks them.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
+mod analysis;
+#[cfg(feature = "app")]
+mod app;
+mod asset;
 mod camera;
 mod choice;
 mod color;
 mod font;
-mod glyph;
-mod load;
-mod motion;
+mod gallery;
+mod geometry;
+mod import;
+mod input;
+mod job;
 mod number;
+mod output;
 mod place;
 mod render;
-mod scene;
 mod simd;
-mod text;
-mod widget;
-
-#[cfg(feature = "app")]
-mod cli;
-#[cfg(feature = "app")]
-mod explorer;
-#[cfg(feature = "app")]
-mod export;
-#[cfg(feature = "app")]
-mod inspect;
 #[cfg(feature = "app")]
 mod terminal;
-#[cfg(feature = "app")]
-mod ui;
+mod text;
+mod view;
+mod widget;
 
+pub use asset::GlyphSet;
 pub use color::ColorDepth;
-pub use glyph::Quality;
-pub use scene::{GlyphSet, Shape};
+pub use geometry::Shape;
+pub use output::Quality;
 pub use widget::{Camera, Error, Hit, Object, Scene, Viewer};
 
 /// For this package's own binary, tests and benchmarks. Nothing here is kept from release to release.
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::cli::{Trial, main};
+    pub use crate::app::{Headless, main};
 }
 
 #[cfg(doctest)]

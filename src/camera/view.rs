@@ -151,30 +151,30 @@ impl View {
     }
 
     /// Depth in the form that is linear across the picture. Greater is nearer.
-    pub fn nearness(&self, depth: f32) -> f32 {
+    pub fn reverse_z(&self, depth: f32) -> f32 {
         match self.camera.projection {
             Projection::Perspective => depth.recip(),
             Projection::Orthographic => -depth,
         }
     }
 
-    /// The inverse of [`Self::nearness`].
-    pub fn depth(&self, nearness: f32) -> f32 {
-        self.nearness(nearness)
+    /// The inverse of [`Self::reverse_z`].
+    pub fn depth(&self, reverse_z: f32) -> f32 {
+        self.reverse_z(reverse_z)
     }
 
-    /// Takes a point, given from the eye, to `(x, y, nearness, 1) * w`, with `x` and `y` in cells.
+    /// Takes a point, given from the eye, to `(x, y, reverse_z, 1) * w`, with `x` and `y` in cells.
     ///
     /// Leaving the eye's position out keeps precision far from the origin.
     pub fn homogeneous(&self) -> Mat4 {
         let depth = self.forward.extend(0.0);
-        let (nearness, w) = match self.camera.projection {
+        let (reverse_z, w) = match self.camera.projection {
             Projection::Perspective => (Vec4::W, depth),
             Projection::Orthographic => (-depth * self.divisor(0.0), Vec4::W * self.divisor(0.0)),
         };
         let x = (self.right * self.focal.x).extend(0.0) + w * self.centre().x;
         let y = (self.up * -self.focal.y).extend(0.0) + w * self.centre().y;
-        Mat4::from_cols(x, y, nearness, w).transpose()
+        Mat4::from_cols(x, y, reverse_z, w).transpose()
     }
 
     /// What sizes at `depth` are divided by.

@@ -3,40 +3,41 @@
 use glam::{Affine3A, Vec3};
 
 use super::Place;
+use crate::asset::{Asset, AssetKind, Mode};
 use crate::camera::{Camera, Projection};
-use crate::motion::walk::{Base, Outset, Solids, Stature, Walker, walker_in_world};
-use crate::motion::{Control, Effort, StandardView, Viewpoint};
-use crate::scene::{Bounds, Mode, Scene, Subject};
+use crate::geometry::Bounds;
+use crate::view::walk::{Base, BodySize, Solids, SpawnPoint, WalkController, walker_in_world};
+use crate::view::{CameraOverrides, Control, MotionInput, StandardView};
 
 pub struct Footing {
     /// The scene's.
     bounds: Bounds,
     /// A model has none until it is first entered, and a world none unless something is solid.
-    walker: Option<Walker>,
+    walker: Option<WalkController>,
     /// The view of a model to go back to.
     pub orbit: Option<Camera>,
     poses: Vec<Affine3A>,
 }
 
 impl Footing {
-    pub fn new(scene: &Scene, bounds: Bounds) -> Self {
-        let walker = (scene.subject == Subject::World).then(|| walker_in_world(scene)).flatten();
+    pub fn new(scene: &Asset, bounds: Bounds) -> Self {
+        let walker = (scene.kind == AssetKind::World).then(|| walker_in_world(scene)).flatten();
         Self { bounds, walker, orbit: None, poses: Vec::new() }
     }
 
     pub fn is_busy(&self) -> bool {
-        self.walker.as_ref().is_some_and(Walker::is_busy)
+        self.walker.as_ref().is_some_and(WalkController::is_busy)
     }
 
     fn halt(&mut self) {
-        self.walker.iter_mut().for_each(Walker::halt);
+        self.walker.iter_mut().for_each(WalkController::halt);
     }
 }
 
 impl Place {
     /// The walker's, where there is something solid to meet.
-    pub fn stature(&self) -> Option<Stature> {
-        self.footing.walker.as_ref().map(|walker| walker.stature)
+    pub fn body_size(&self) -> Option<BodySize> {
+        self.footing.walker.as_ref().map(|walker| walker.body_size)
     }
 
     /// From the eye to the nearest point of the box round the scene.
@@ -46,7 +47,7 @@ impl Place {
     }
 
     pub(super) fn is_inside_model(&self) -> bool {
-        self.scene.subject == Subject::Model && matches!(self.steering.mode, Mode::Walk | Mode::Fly)
+        self.scene.kind == AssetKind::Model && matches!(self.steering.mode, Mode::Walk | Mode::Fly)
     }
 
     /// Starts as the viewpoint asks, from the camera that it gave.
@@ -54,7 +55,7 @@ impl Place {
         self.steering.mode = mode;
         self.footing.orbit = None;
         self.footing.halt();
-        let asked = self.viewpoint;
+        let asked = self.overrides;
         if !self.is_inside_model() {
             self.ensure_pivot();
         } else if asked.eye.is_some() {
@@ -85,11 +86,11 @@ impl Place {
         }
     }
 
-    /// Moves the camera as `effort` asks, as far as what is solid allows.
-    pub(super) fn travel(&mut self, effort: Effort, seconds: f32) {
+    /// Moves the camera as `input` asks, as far as what is solid allows.
+    pub(super) fn travel(&mut self, input: MotionInput, seconds: f32) {
         let eye = self.camera.eye();
-        self.steering.push(&mut self.camera, effort);
-        let is_striding = effort[Control::Advance] != 0.0 || effort[Control::Sidestep] != 0.0;
+        self.steering.push(&mut self.camera, input);
+        let is_striding = input[Control::Advance] != 0.0 || input[Control::Sidestep] != 0.0;
         self.meet_solids(eye, is_striding, seconds);
     }
 
@@ -132,16 +133,17 @@ impl Place {
     }
 
     fn leave_model(&mut self) {
-        let asked = Some(self.viewpoint).filter(|asked| asked.mode(&self.scene) == Mode::Orbit);
-        let framed = || Viewpoint::camera(&asked.unwrap_or_default(), &self.scene, self.viewport);
+        let asked = Some(self.overrides).filter(|asked| asked.mode(&self.scene) == Mode::Orbit);
+        let framed =
+            || CameraOverrides::camera(&asked.unwrap_or_default(), &self.scene, self.viewport);
         self.camera = self.footing.orbit.take().unwrap_or_else(framed);
     }
 
     /// Makes a walker that suits the model, and returns the camera that it starts with.
     fn stand_at_outset(&mut self) -> Camera {
         let solids = Solids::of(&self.scene, self.time, &mut self.footing.poses);
-        let Outset { walker, camera } = Outset::in_model(&solids, self.footing.bounds);
-        self.steering.controls.speed = walker.stature.speed();
+        let SpawnPoint { walker, camera } = SpawnPoint::in_model(&solids, self.footing.bounds);
+        self.steering.controls.speed = walker.body_size.speed();
         self.footing.walker = Some(walker);
         camera
     }
@@ -150,7 +152,8 @@ impl Place {
     fn stand_in_place(&mut self) -> Camera {
         let (camera, bounds) = (self.stand_at_outset(), self.footing.bounds);
         let ground = Base::Ground(bounds.centre().y - bounds.size().y / 2.0);
-        self.footing.walker = self.stature().map(|stature| Walker::new(stature, ground));
+        self.footing.walker =
+            self.body_size().map(|body_size| WalkController::new(body_size, ground));
         camera
     }
 

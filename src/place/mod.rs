@@ -1,36 +1,34 @@
 //! One scene, and where the user is in it: what the explorer and the widget have in common.
 
 mod edges;
-mod errand;
+
 mod footing;
-mod gallery;
-mod gesture;
+
 mod pointer;
 mod puppetry;
 mod targets;
 
 use glam::Vec2;
 
-pub use errand::{Errand, Errands};
-pub use gallery::Browse;
-pub use gesture::{Button, Gesture};
 pub use pointer::Pointer;
 pub use targets::Target;
 
 use self::footing::Footing;
-use self::gallery::Gallery;
+
 use self::puppetry::Puppetry;
+use crate::asset::{Asset, Mode};
 use crate::camera::{Camera, Projection, View, Viewport};
-use crate::glyph::Look;
-use crate::motion::{Effort, StandardView, Steering, Turntable, Viewpoint};
-use crate::render::Shot;
-use crate::scene::{Mode, Scene};
+use crate::gallery::Gallery;
+use crate::job::JobRunner;
+use crate::output::Preferences;
+use crate::render::DrawList;
+use crate::view::{CameraOverrides, MotionInput, StandardView, Steering, Turntable};
 
 /// The share of a glide that is left after a second.
 const GLIDE_EASING: f32 = 1e-4;
 
 pub struct Place {
-    pub scene: Scene,
+    pub scene: Asset,
     pub camera: Camera,
     pub steering: Steering,
     pub viewport: Viewport,
@@ -42,8 +40,8 @@ pub struct Place {
     footing: Footing,
     /// The degrees still to turn towards the selection.
     glide: Vec2,
-    viewpoint: Viewpoint,
-    /// The camera that `viewpoint` gives in this viewport.
+    overrides: CameraOverrides,
+    /// The camera that `overrides` gives in this viewport.
     home: Camera,
     turntable: Option<Turntable>,
     /// Seconds into the scene's own motion.
@@ -52,17 +50,17 @@ pub struct Place {
 }
 
 impl Place {
-    pub fn new(scene: Scene, viewpoint: Viewpoint, viewport: Viewport) -> Self {
-        let home = viewpoint.camera(&scene, viewport);
+    pub fn new(scene: Asset, overrides: CameraOverrides, viewport: Viewport) -> Self {
+        let home = overrides.camera(&scene, viewport);
         let controls = scene.start.controls.clone();
         let bounds = scene.bounds();
         let size = bounds.size().length();
         let reach = if size > 0.0 { size } else { 1.0 };
         let mut place = Self {
             camera: home,
-            steering: Steering { mode: viewpoint.mode(&scene), controls, reach },
+            steering: Steering { mode: overrides.mode(&scene), controls, reach },
             viewport,
-            viewpoint,
+            overrides,
             home,
             is_prepared: false,
             selection: None,
@@ -82,8 +80,8 @@ impl Place {
     }
 
     /// The same place in a newer version of its scene.
-    pub fn renewed(&self, scene: Scene) -> Self {
-        let mut place = Self::new(scene, self.viewpoint, self.viewport);
+    pub fn renewed(&self, scene: Asset) -> Self {
+        let mut place = Self::new(scene, self.overrides, self.viewport);
         if place.steering.mode != self.steering.mode {
             place.set_mode(self.steering.mode);
         }
@@ -100,18 +98,18 @@ impl Place {
     }
 
     /// Starts the work that makes motion cheap, unless that has been done.
-    pub fn prepare(&mut self, errands: &Errands) {
+    pub fn prepare(&mut self, jobs: &JobRunner) {
         if !std::mem::replace(&mut self.is_prepared, true)
             && let Some(work) = self.scene.detail_work()
         {
-            errands.run(work);
+            jobs.run(work);
         }
     }
 
     /// Moves a carousel on and takes in its previews. Returns whether the picture changed.
-    pub fn tend_gallery(&mut self, look: &Look, errands: &Errands, seconds: f32) -> bool {
+    pub fn tend_gallery(&mut self, look: &Preferences, jobs: &JobRunner, seconds: f32) -> bool {
         let Self { gallery, scene, viewport, .. } = self;
-        gallery.as_mut().is_some_and(|it| it.advance(scene, *viewport, look, errands, seconds))
+        gallery.as_mut().is_some_and(|it| it.advance(scene, *viewport, look, jobs, seconds))
     }
 
     /// Stops turning, and the scene's own motion.
@@ -124,8 +122,12 @@ impl Place {
         self.time
     }
 
-    pub fn shot(&self) -> Shot<'_> {
-        Shot { scene: &self.scene, view: View::new(self.camera, self.viewport), time: self.time }
+    pub fn list(&self) -> DrawList<'_> {
+        DrawList {
+            scene: &self.scene,
+            view: View::new(self.camera, self.viewport),
+            time: self.time,
+        }
     }
 
     /// Keeps the picture as much larger or smaller than its natural size as it was.
@@ -133,7 +135,7 @@ impl Place {
         if std::mem::replace(&mut self.viewport, viewport) == viewport || viewport.is_empty() {
             return;
         }
-        let old = std::mem::replace(&mut self.home, self.viewpoint.camera(&self.scene, viewport));
+        let old = std::mem::replace(&mut self.home, self.overrides.camera(&self.scene, viewport));
         self.keep_art_in_view();
         let (new, is_inside) = (self.home, self.is_inside_model());
         let orbits = is_inside || self.steering.mode == Mode::Orbit;
@@ -152,13 +154,13 @@ impl Place {
     }
 
     /// Returns whether anything but the camera moved.
-    pub fn advance(&mut self, effort: Effort, seconds: f32) -> bool {
+    pub fn advance(&mut self, input: MotionInput, seconds: f32) -> bool {
         self.keep_photo_in_view();
         if self.puppetry.is_holding() {
-            self.puppetry.push(&self.scene, &View::new(self.camera, self.viewport), effort);
-            self.travel(Effort::default(), seconds);
+            self.puppetry.push(&self.scene, &View::new(self.camera, self.viewport), input);
+            self.travel(MotionInput::default(), seconds);
         } else {
-            self.travel(effort, seconds);
+            self.travel(input, seconds);
         }
         if self.glide != Vec2::ZERO {
             let left = Some(self.glide * GLIDE_EASING.powf(seconds))
@@ -195,7 +197,7 @@ impl Place {
     pub fn select_next(&mut self, way: i8) {
         self.select(Target::next(&self.scene, self.selection, way));
         if let Some(target) = self.selection.filter(|_| self.steering.mode != Mode::Orbit) {
-            self.glide = target.turn_needed(&self.shot());
+            self.glide = target.turn_needed(&self.list());
         }
     }
 
@@ -222,12 +224,12 @@ impl Place {
 
     pub fn reset(&mut self) {
         (self.camera, self.turntable) = (self.home, None);
-        self.begin(self.viewpoint.mode(&self.scene));
+        self.begin(self.overrides.mode(&self.scene));
     }
 
     /// Starts again from another viewpoint.
-    pub fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
-        (self.viewpoint, self.home) = (viewpoint, viewpoint.camera(&self.scene, self.viewport));
+    pub fn set_viewpoint(&mut self, overrides: CameraOverrides) {
+        (self.overrides, self.home) = (overrides, overrides.camera(&self.scene, self.viewport));
         self.reset();
     }
 
@@ -262,7 +264,7 @@ impl Place {
     /// A camera that was zoomed in, or given an eye, is where the user wants it.
     fn new_turntable(&self) -> Turntable {
         let is_framed = self.steering.mode == Mode::Orbit
-            && self.viewpoint.eye.is_none()
+            && self.overrides.eye.is_none()
             && self.camera.distance > self.home.distance * 0.7;
         if is_framed {
             Turntable::around(&self.scene, self.camera, self.viewport)

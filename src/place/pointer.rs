@@ -3,10 +3,10 @@
 use glam::Vec2;
 
 use super::Place;
-use super::gesture::{Button, Gesture};
 use super::targets::Target;
+use crate::asset::Mode;
 use crate::camera::Viewport;
-use crate::scene::Mode;
+use crate::input::{Button, Gesture};
 
 /// Doublings of size for each notch of the wheel.
 const NOTCH: f32 = 0.2;
@@ -41,7 +41,7 @@ impl Pointer {
             (Gesture::Press(_), _) if !is_inside(at, place.viewport) => {}
             (Gesture::Press(Button::Secondary), _) => self.grip = Grip::Dragging(Button::Secondary),
             (Gesture::Press(Button::Primary), _) => {
-                place.select(Target::under(&place.shot(), at));
+                place.select(Target::under(&place.list(), at));
                 self.grip = Grip::Pressed(0.0);
                 if let Some(Target::Point(point)) = place.selection {
                     place.puppetry.grab(&place.scene, point);
@@ -49,7 +49,7 @@ impl Pointer {
                 }
             }
             (Gesture::Move, Grip::LeadingRig) => {
-                let view = place.shot().view;
+                let view = place.list().view;
                 place.puppetry.drag(&view, at);
             }
             (Gesture::Move, Grip::Dragging(Button::Secondary))
@@ -79,7 +79,7 @@ impl Pointer {
 
     pub fn advance(&mut self, place: &mut Place, seconds: f32) {
         if let Some(offset) = self.steering_offset(place) {
-            let slopes = offset * STEERING_RATE * seconds / place.shot().view.focal;
+            let slopes = offset * STEERING_RATE * seconds / place.list().view.focal;
             place.steering.turn_in_picture(&mut place.camera, slopes.map(f32::to_degrees));
         }
         if let Grip::Pressed(held) = self.grip

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
+use crate::asset::Asset;
 use crate::camera::View;
-use crate::motion::rig::{Hold, PointId, Simulation};
-use crate::motion::{Control, Effort};
-use crate::scene::Scene;
+use crate::view::rig::{Hold, PointId, Simulation};
+use crate::view::{Control, MotionInput};
 
 /// Widths of the picture a second.
 const KEY_SPEED: f32 = 0.5;
@@ -20,7 +20,7 @@ pub struct Puppetry {
 }
 
 impl Puppetry {
-    pub fn new(scene: &Scene) -> Self {
+    pub fn new(scene: &Asset) -> Self {
         Self { simulation: Simulation::new(scene), hold: None, is_news: false }
     }
 
@@ -32,7 +32,7 @@ impl Puppetry {
         self.is_news || !self.simulation.is_at_rest()
     }
 
-    pub fn grab(&mut self, scene: &Scene, point: PointId) {
+    pub fn grab(&mut self, scene: &Asset, point: PointId) {
         self.set_hold(Some(Hold {
             point,
             target: scene.rigs[point.rig].points[point.point].position,
@@ -53,13 +53,13 @@ impl Puppetry {
     }
 
     /// Moves the hand by keys, across the picture and into it.
-    pub fn push(&mut self, scene: &Scene, view: &View, effort: Effort) {
-        let Some(hold) = self.hold.filter(|_| effort != Effort::default()) else { return };
+    pub fn push(&mut self, scene: &Asset, view: &View, input: MotionInput) {
+        let Some(hold) = self.hold.filter(|_| input != MotionInput::default()) else { return };
         let Some(seen) = view.project(hold.target) else { return };
         let width = view.viewport.size().x / seen.scale.x;
-        let way = view.right * effort[Control::Sidestep]
-            + view.up * effort[Control::Rise]
-            + view.forward * effort[Control::Advance];
+        let way = view.right * input[Control::Sidestep]
+            + view.up * input[Control::Rise]
+            + view.forward * input[Control::Advance];
         let point = scene.rigs[hold.point.rig].points[hold.point.point].position;
         let target =
             point + (hold.target - point).clamp_length_max(SLACK * width) + way * KEY_SPEED * width;
@@ -67,7 +67,7 @@ impl Puppetry {
     }
 
     /// Returns whether anything moved.
-    pub fn advance(&mut self, scene: &mut Scene, seconds: f32) -> bool {
+    pub fn advance(&mut self, scene: &mut Asset, seconds: f32) -> bool {
         let is_busy = self.is_busy();
         self.is_news &= seconds == 0.0;
         is_busy && self.simulation.advance(scene, self.hold, seconds)

@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
+use crate::asset::{Anchor, Asset};
 use crate::camera::{bearing, wrap_degrees};
-use crate::motion::rig::PointId;
-use crate::render::{Marker, Shot};
-use crate::scene::{Anchor, Scene};
+use crate::render::{DrawList, Marker};
+use crate::view::rig::PointId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -14,7 +14,7 @@ pub enum Target {
 }
 
 impl Target {
-    pub fn all(scene: &Scene) -> impl DoubleEndedIterator<Item = Self> + Clone {
+    pub fn all(scene: &Asset) -> impl DoubleEndedIterator<Item = Self> + Clone {
         let rigs = scene.rigs.iter().enumerate();
         let points = rigs
             .flat_map(|(rig, it)| (0..it.points.len()).map(move |point| PointId { rig, point }));
@@ -22,7 +22,7 @@ impl Target {
     }
 
     /// The one after `current`, or before it, going round. Points that are not drawn are passed by.
-    pub fn next(scene: &Scene, current: Option<Self>, way: i8) -> Option<Self> {
+    pub fn next(scene: &Asset, current: Option<Self>, way: i8) -> Option<Self> {
         fn after(
             mut all: impl Iterator<Item = Target> + Clone,
             current: Option<Target>,
@@ -35,31 +35,31 @@ impl Target {
     }
 
     /// The one that the pointer is on, or within a cell or so of.
-    pub fn under(shot: &Shot, at: Vec2) -> Option<Self> {
+    pub fn under(list: &DrawList, at: Vec2) -> Option<Self> {
         let miss = |target: Self| {
-            let (centre, half) = target.extent(shot)?;
+            let (centre, half) = target.extent(list)?;
             let offset = (at - centre).abs();
             offset
                 .cmple(half + Vec2::new(1.5, 0.75))
                 .all()
                 .then(|| (target, (offset * Vec2::new(1.0, 2.0)).length()))
         };
-        Self::all(shot.scene)
+        Self::all(list.scene)
             .filter_map(miss)
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .map(|(target, _)| target)
     }
 
     /// Its centre in the picture, and half its size there.
-    pub fn extent(self, shot: &Shot) -> Option<(Vec2, Vec2)> {
+    pub fn extent(self, list: &DrawList) -> Option<(Vec2, Vec2)> {
         match self {
-            Self::Hotspot(index) => Marker::of(&shot.scene.hotspots[index], shot).map(|marker| {
+            Self::Hotspot(index) => Marker::of(&list.scene.hotspots[index], list).map(|marker| {
                 let half = Vec2::new(marker.width() as f32, 1.0) / 2.0;
                 (marker.start.as_vec2() + half, half)
             }),
             Self::Point(PointId { rig, point }) => {
-                let point = &shot.scene.rigs[rig].points[point];
-                shot.view
+                let point = &list.scene.rigs[rig].points[point];
+                list.view
                     .project(point.position)
                     .map(|seen| (seen.at, seen.scale * point.size / 2.0))
             }
@@ -67,9 +67,9 @@ impl Target {
     }
 
     /// The degrees of yaw and pitch that would bring it into view; none if it is there already.
-    pub fn turn_needed(self, shot: &Shot) -> Vec2 {
-        let Shot { scene, view, .. } = shot;
-        let is_outside = self.extent(shot).map_or(glam::BVec2::TRUE, |(centre, half)| {
+    pub fn turn_needed(self, list: &DrawList) -> Vec2 {
+        let DrawList { scene, view, .. } = list;
+        let is_outside = self.extent(list).map_or(glam::BVec2::TRUE, |(centre, half)| {
             ((centre - view.centre()).abs() + half).cmpgt(view.centre())
         });
         let towards = |direction: Vec3| Vec2::from(bearing(direction));
@@ -83,7 +83,7 @@ impl Target {
             (Anchor::Point(point), _) => towards(point - view.eye),
             (Anchor::Direction(direction), _) => towards(direction),
             (Anchor::Art(in_art), Some(panorama)) => {
-                panorama.angles_of(in_art, panorama.hanging(scene, view.viewport))
+                panorama.angles_of(in_art, panorama.layout(scene, view.viewport))
             }
             (Anchor::Art(_), None) => return Vec2::ZERO,
         };

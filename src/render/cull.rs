@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use glam::{Affine3A, Mat3A, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
+use super::framebuffer::Grid;
 use super::raster::Sides;
-use super::samples::Grid;
-use super::{Settings, Shot};
+use super::{DrawList, Settings};
+use crate::analysis::FlawKind;
+use crate::asset::{Asset, Content, Material, Transparency};
 use crate::camera::Projection;
 use crate::color::Rgb;
-use crate::scene::{Bounds, Content, FlawKind, Material, Mesh, Piece, Scene, Transparency};
+use crate::geometry::{Bounds, Cluster, Mesh};
 
 /// How far, in columns, a coarser piece may stray from what it stands for.
 const TOLERANCE: f32 = 0.33;
@@ -33,30 +35,30 @@ pub enum Owner {
 #[derive(Clone, Debug)]
 pub struct Draw {
     pub owner: Owner,
-    piece: Option<usize>,
+    cluster: Option<usize>,
     /// Of its triangles or points.
     pub ids: Range<u32>,
     pub sides: Sides,
-    /// From the mesh to `(x, y, nearness, 1) * w`, with sample centres at whole `x` and `y`.
+    /// From the mesh to `(x, y, reverse_z, 1) * w`, with sample centres at whole `x` and `y`.
     pub to_samples: Mat4,
     /// From the mesh to the camera's axes: right, up and back, from the eye.
     pub to_camera: Affine3A,
 }
 
 impl Draw {
-    pub fn surface<'a>(&self, scene: &'a Scene) -> (&'a Mesh, &'a Material) {
+    pub fn surface<'a>(&self, scene: &'a Asset) -> (&'a Mesh, &'a Material) {
         let (mesh, material) = self.owner.surface(scene).expect("only meshes are listed as draws");
         (
-            self.piece
-                .zip(mesh.detail.get())
-                .map_or(mesh, |(piece, detail)| &detail.pieces[piece].mesh),
+            self.cluster
+                .zip(mesh.lod.get())
+                .map_or(mesh, |(cluster, lod)| &lod.clusters[cluster].mesh),
             material,
         )
     }
 }
 
 impl Owner {
-    fn surface(self, scene: &Scene) -> Option<(&Mesh, &Material)> {
+    fn surface(self, scene: &Asset) -> Option<(&Mesh, &Material)> {
         match self {
             Self::Object(index) => match &scene.objects[index].content {
                 Content::Mesh { mesh, material } => Some((mesh, material)),
@@ -79,13 +81,13 @@ impl Owner {
 
 /// Fills `draws` with what reaches into the view.
 pub fn list_draws(
-    shot: &Shot,
+    list: &DrawList,
     settings: &Settings,
     poses: &[Affine3A],
     grid: Grid,
     draws: &mut Vec<Draw>,
 ) {
-    let view = &shot.view;
+    let view = &list.view;
     let to_samples = Mat4::from_translation(Vec3::new(-0.5, -0.5, 0.0))
         * Mat4::from_scale(grid.density.as_vec2().extend(1.0))
         * view.homogeneous();
@@ -93,7 +95,7 @@ pub fn list_draws(
         Affine3A::from_mat3(Mat3A::from_quat(view.camera.orientation().inverse()).into());
 
     draws.clear();
-    let scene = shot.scene;
+    let scene = list.scene;
     let objects = scene
         .shown_meshes()
         .map(|(index, _)| (Owner::Object(index), poses[scene.objects[index].node.0]));
@@ -110,7 +112,7 @@ pub fn list_draws(
         let mut lister = Lister {
             whole: Draw {
                 owner,
-                piece: None,
+                cluster: None,
                 ids: 0..0,
                 sides: Sides::Both,
                 to_samples: lift * to_samples * from_eye,
@@ -122,11 +124,11 @@ pub fn list_draws(
                 * x_axis.length().max(y_axis.length()).max(z_axis.length()),
             draws,
         };
-        match mesh.detail.get().filter(|_| settings.may_simplify) {
-            Some(detail) => {
+        match mesh.lod.get().filter(|_| settings.may_simplify) {
+            Some(lod) => {
                 let is_seen_from_outside =
                     lister.nearest(mesh.bounds).is_some_and(|nearest| nearest > view.near);
-                if detail.faces_outwards
+                if lod.faces_outwards
                     && is_seen_from_outside
                     && scene.section.is_none()
                     && material.transparency == Transparency::None
@@ -137,7 +139,7 @@ pub fn list_draws(
                         Sides::Clockwise
                     };
                 }
-                lister.descend(&detail.pieces, detail.pieces.len() - 1);
+                lister.descend(&lod.clusters, lod.clusters.len() - 1);
             }
             None if lister.nearest(mesh.bounds).is_some() => lister.list(mesh, None),
             None => {}
@@ -155,20 +157,22 @@ struct Lister<'a> {
 }
 
 impl Lister<'_> {
-    fn descend(&mut self, pieces: &[Piece], index: usize) {
-        let piece = &pieces[index];
-        let Some(nearest) = self.nearest(piece.bounds) else { return };
-        if piece.children.is_empty() || piece.error * self.columns_per_unit <= TOLERANCE * nearest {
-            self.list(&piece.mesh, Some(index));
+    fn descend(&mut self, clusters: &[Cluster], index: usize) {
+        let cluster = &clusters[index];
+        let Some(nearest) = self.nearest(cluster.bounds) else { return };
+        if cluster.children.is_empty()
+            || cluster.error * self.columns_per_unit <= TOLERANCE * nearest
+        {
+            self.list(&cluster.mesh, Some(index));
         } else {
-            piece.children.iter().for_each(|distance| self.descend(pieces, index - distance));
+            cluster.children.iter().for_each(|distance| self.descend(clusters, index - distance));
         }
     }
 
-    fn list(&mut self, mesh: &Mesh, piece: Option<usize>) {
+    fn list(&mut self, mesh: &Mesh, cluster: Option<usize>) {
         let first = self.draws.last().map_or(1, |last| last.ids.end);
         if let Some(end) = first.checked_add(mesh.element_count() as u32) {
-            self.draws.push(Draw { piece, ids: first..end, ..self.whole.clone() });
+            self.draws.push(Draw { cluster, ids: first..end, ..self.whole.clone() });
         }
     }
 

@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3, ivec2, vec2};
 
-use super::Shot;
+use super::DrawList;
 use super::art::{Flat, Ink, Sheet};
-use super::marks::Pen;
+use super::marks::TextWriter;
+use crate::asset::{Art, Sprite};
 use crate::color::Rgb;
-use crate::scene::{Art, Sprite};
 
 /// A drawing within these ratios of its size on screen is placed exactly as written.
 const AS_WRITTEN: std::ops::Range<f32> = 0.66..1.35;
@@ -15,17 +15,17 @@ const SMALLEST: f32 = 0.2;
 
 /// Returns whether any of it lies in the picture.
 pub fn draw_sprite(
-    shot: &Shot,
-    pen: &mut Pen,
+    list: &DrawList,
+    writer: &mut TextWriter,
     sprite: &Sprite,
     feet: Vec3,
     height: f32,
     color: Option<Rgb>,
 ) -> bool {
-    let Some(seen) = shot.view.project(feet) else { return false };
+    let Some(seen) = list.view.project(feet) else { return false };
     // Nearer than this, a figure is being walked through.
     let rows = height * seen.scale.y;
-    if rows < SMALLEST || rows > shot.view.viewport.size().y * 6.0 {
+    if rows < SMALLEST || rows > list.view.viewport.size().y * 6.0 {
         return false;
     }
     let art = sprite.nearest(rows);
@@ -33,20 +33,20 @@ pub fn draw_sprite(
     let scale = if AS_WRITTEN.contains(&scale) { 1.0 } else { scale };
     // It stands a little forward of its feet, so that a floor of triangles does not cut them off.
     let depth = seen.depth - (height * 0.05).min(seen.depth.abs() / 2.0);
-    Figure { art, scale, foot: seen.at, depth, color }.draw(shot, pen)
+    Figure { art, scale, foot: seen.at, depth, color }.draw(list, writer)
 }
 
 /// Returns whether any of it lies in the picture.
 pub fn draw_label(
-    shot: &Shot,
-    pen: &mut Pen,
+    list: &DrawList,
+    writer: &mut TextWriter,
     text: &Art,
     centre: Vec3,
     color: Option<Rgb>,
 ) -> bool {
-    shot.view.project(centre).is_some_and(|seen| {
+    list.view.project(centre).is_some_and(|seen| {
         let foot = seen.at + vec2(0.0, text.height() as f32 / 2.0);
-        Figure { art: text, scale: 1.0, foot, depth: seen.depth, color }.draw(shot, pen)
+        Figure { art: text, scale: 1.0, foot, depth: seen.depth, color }.draw(list, writer)
     })
 }
 
@@ -60,12 +60,12 @@ struct Figure<'a> {
 }
 
 impl Figure<'_> {
-    fn draw(&self, shot: &Shot, pen: &mut Pen) -> bool {
+    fn draw(&self, list: &DrawList, writer: &mut TextWriter) -> bool {
         let cells = ivec2(self.art.width() as i32, self.art.height() as i32);
         let size = cells.as_vec2() * self.scale;
         let corner = (self.foot - size * vec2(0.5, 1.0)).round();
-        let picture = shot.view.viewport.size();
-        let Some(ink) = Ink::at_depth(shot, self.color, self.depth) else { return false };
+        let picture = list.view.viewport.size();
+        let Some(ink) = Ink::at_depth(list, self.color, self.depth) else { return false };
         if corner.cmpge(picture).any() || (corner + size).cmple(Vec2::ZERO).any() {
             return false;
         }
@@ -78,7 +78,7 @@ impl Figure<'_> {
             wraps: false,
             ink,
         };
-        sheet.draw(pen, &Flat { corner, scale: self.scale });
+        sheet.draw(writer, &Flat { corner, scale: self.scale });
         true
     }
 }

@@ -35,7 +35,7 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Linear<
 pub struct Floor {
     /// `(x, z, 1) * w` of the point seen there; `w` is positive only where the plane is seen.
     pub places: Linear<Vec3>,
-    pub nearness: Linear<f32>,
+    pub reverse_z: Linear<f32>,
 }
 
 impl Floor {
@@ -44,7 +44,7 @@ impl Floor {
         let drop =
             Some(view.eye.y - height).filter(|drop| drop.abs() > view.near).unwrap_or(view.near);
         let is_perspective = view.camera.projection == Projection::Perspective;
-        let nearness = |at| {
+        let reverse_z = |at| {
             let ray = view.ray(at);
             if is_perspective {
                 -ray.direction.y / drop
@@ -53,12 +53,12 @@ impl Floor {
             }
         };
         let place = |at| {
-            let (ray, nearness) = (view.ray(at), nearness(at));
-            let (w, reach) = if is_perspective { (nearness, 1.0) } else { (1.0, -nearness) };
+            let (ray, reverse_z) = (view.ray(at), reverse_z(at));
+            let (w, reach) = if is_perspective { (reverse_z, 1.0) } else { (1.0, -reverse_z) };
             let point = ray.origin * w + ray.direction * reach;
             vec3(point.x, point.z, w)
         };
-        Self { places: Linear::over(step, place), nearness: Linear::over(step, nearness) }
+        Self { places: Linear::over(step, place), reverse_z: Linear::over(step, reverse_z) }
     }
 
     /// The plane's x and z at a column and row, each with its growth per column and per row.

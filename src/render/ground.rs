@@ -3,24 +3,24 @@
 use glam::{IVec2, Vec2, ivec2, vec2, vec3};
 
 use super::floor::{Floor, Linear};
-use super::marks::{FARTHEST, Pen};
-use super::{Shot, Strokes, stroke};
-use crate::scene::{Ground, GroundPattern};
+use super::marks::{FARTHEST, TextWriter};
+use super::{DrawList, Strokes, stroke};
+use crate::asset::{Ground, GroundPattern};
 
 /// Lines of a grid that would come closer than this many columns and rows are left out.
 const CLOSEST_LINES: Vec2 = vec2(4.0, 1.8);
 
-pub fn draw_ground(shot: &Shot, strokes: Strokes, pen: &mut Pen, ground: &Ground) {
+pub fn draw_ground(list: &DrawList, strokes: Strokes, writer: &mut TextWriter, ground: &Ground) {
     if strokes == Strokes::Characters {
-        draw_lines(shot, pen, ground);
+        draw_lines(list, writer, ground);
     }
     if ground.pattern == GroundPattern::Grass {
-        draw_grass(shot, pen, ground);
+        draw_grass(list, writer, ground);
     }
 }
 
-fn draw_lines(shot: &Shot, pen: &mut Pen, ground: &Ground) {
-    let floor = Floor::new(&shot.view, ground.height, Vec2::ONE);
+fn draw_lines(list: &DrawList, writer: &mut TextWriter, ground: &Ground) {
+    let floor = Floor::new(&list.view, ground.height, Vec2::ONE);
     let Linear { per_column, per_row, .. } = floor.places;
     let is_ruled = matches!(ground.pattern, GroundPattern::Grid | GroundPattern::Checker);
     let grid_line = |(value, gradient): (f32, Vec2)| {
@@ -28,15 +28,15 @@ fn draw_lines(shot: &Shot, pen: &mut Pen, ground: &Ground) {
         let offset = value - (value / ground.spacing).round() * ground.spacing;
         stroke::contour(offset, gradient).filter(|_| is_sparse)
     };
-    for (row, col) in (0..pen.size().y as usize)
-        .flat_map(|row| (0..shot.view.viewport.cols.into()).map(move |col| (row, col)))
+    for (row, col) in (0..writer.size().y as usize)
+        .flat_map(|row| (0..list.view.viewport.cols.into()).map(move |col| (row, col)))
     {
         let at = ivec2(col as i32, row as i32);
         if let Some(glyph) =
             stroke::contour(floor.places.at(col, row).z, vec2(per_column.z, per_row.z))
         {
-            pen.put_glyph(at, glyph, ground.pattern_color, FARTHEST);
-        } else if is_ruled && pen.is_bare(at) {
+            writer.put_glyph(at, glyph, ground.pattern_color, FARTHEST);
+        } else if is_ruled && writer.is_bare(at) {
             let glyph = match floor.coordinates(col, row).map(|axes| axes.map(grid_line)) {
                 Some([Some(one), Some(other)]) => {
                     if "/|\\".contains(one) {
@@ -49,20 +49,20 @@ fn draw_lines(shot: &Shot, pen: &mut Pen, ground: &Ground) {
                 _ => continue,
             };
             if let Some(color) =
-                shot.fogged(ground.pattern_color, shot.view.depth(floor.nearness.at(col, row)))
+                list.fogged(ground.pattern_color, list.view.depth(floor.reverse_z.at(col, row)))
             {
-                pen.put_glyph(at, glyph, color, FARTHEST);
+                writer.put_glyph(at, glyph, color, FARTHEST);
             }
         }
     }
 }
 
 /// Tufts stand on ever coarser lattices around the eye, and each shows while it has room.
-fn draw_grass(shot: &Shot, pen: &mut Pen, ground: &Ground) {
+fn draw_grass(list: &DrawList, writer: &mut TextWriter, ground: &Ground) {
     const REACH: i32 = 12;
     /// The fewest cells of the picture to a tuft, for each lattice.
     const ROOM: f32 = 22.0;
-    let view = &shot.view;
+    let view = &list.view;
     let eye_height = (view.eye.y - ground.height).abs();
     for (level, spacing) in
         [1.0, 3.0, 9.0].map(|coarseness| ground.spacing * coarseness).into_iter().enumerate()
@@ -77,7 +77,7 @@ fn draw_grass(shot: &Shot, pen: &mut Pen, ground: &Ground) {
             let cells = seen.scale * spacing;
             let room = cells.x * cells.y * (eye_height / seen.depth).min(1.0);
             let Some(color) =
-                shot.fogged(ground.pattern_color, seen.depth).filter(|_| room > ROOM * luck)
+                list.fogged(ground.pattern_color, seen.depth).filter(|_| room > ROOM * luck)
             else {
                 continue;
             };
@@ -90,8 +90,8 @@ fn draw_grass(shot: &Shot, pen: &mut Pen, ground: &Ground) {
             };
             let start = (seen.at - vec2(tuft.len() as f32 / 2.0 - 0.5, 0.0)).floor().as_ivec2();
             for (at, glyph) in (0..).map(|x| start.saturating_add(ivec2(x, 0))).zip(tuft.chars()) {
-                if pen.is_bare(at) {
-                    pen.put_glyph(at, glyph, color, FARTHEST);
+                if writer.is_bare(at) {
+                    writer.put_glyph(at, glyph, color, FARTHEST);
                 }
             }
         }

@@ -2,11 +2,11 @@
 
 use glam::{IVec2, Vec2};
 
-use super::Shot;
-use super::marks::Pen;
+use super::DrawList;
+use super::marks::TextWriter;
 use super::wall::Wall;
+use crate::asset::{Anchor, ArtCell, Hotspot};
 use crate::color::Rgb;
-use crate::scene::{Anchor, ArtCell, Hotspot};
 use crate::text::Symbol;
 
 const COLOR: Rgb = Rgb::hex(0xffd75f);
@@ -16,26 +16,26 @@ pub struct Marker<'a> {
     hotspot: &'a Hotspot,
     /// Its first cell.
     pub start: IVec2,
-    nearness: f32,
+    reverse_z: f32,
 }
 
 impl<'a> Marker<'a> {
     /// `None` behind the viewer.
-    pub fn of(hotspot: &'a Hotspot, shot: &Shot) -> Option<Self> {
-        let beyond_everything = shot.view.nearness(1e30);
-        let (at, nearness) = match hotspot.anchor {
+    pub fn of(hotspot: &'a Hotspot, list: &DrawList) -> Option<Self> {
+        let beyond_everything = list.view.reverse_z(1e30);
+        let (at, reverse_z) = match hotspot.anchor {
             Anchor::Point(point) => {
-                shot.view.project(point).map(|seen| (seen.at, shot.view.nearness(seen.depth)))?
+                list.view.project(point).map(|seen| (seen.at, list.view.reverse_z(seen.depth)))?
             }
             Anchor::Direction(direction) => {
-                (shot.view.project_direction(direction)?, beyond_everything)
+                (list.view.project_direction(direction)?, beyond_everything)
             }
             Anchor::Art(in_art) => {
-                (Wall::new(shot, shot.scene.panorama.as_ref()?).locate(in_art)?, beyond_everything)
+                (Wall::new(list, list.scene.panorama.as_ref()?).locate(in_art)?, beyond_everything)
             }
         };
         let start = (at.clamp(Vec2::splat(-1e6), Vec2::splat(1e6)) - Vec2::X).floor().as_ivec2();
-        Some(Self { hotspot, start, nearness })
+        Some(Self { hotspot, start, reverse_z })
     }
 
     fn symbols(&self) -> impl Iterator<Item = Symbol> {
@@ -48,13 +48,13 @@ impl<'a> Marker<'a> {
         self.symbols().map(|symbol| symbol.width() as i32).sum()
     }
 
-    pub(super) fn draw(&self, pen: &mut Pen) {
+    pub(super) fn draw(&self, writer: &mut TextWriter) {
         let mut at = self.start;
         for symbol in self.symbols() {
-            pen.put(
+            writer.put(
                 at,
                 ArtCell { symbol, foreground: Some(COLOR), background: None },
-                self.nearness,
+                self.reverse_z,
             );
             at.x += symbol.width() as i32;
         }

@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::marks::Pen;
-use super::samples::Paint;
-use super::{Shot, Strokes, stroke};
+use super::framebuffer::Pixel;
+use super::marks::TextWriter;
+use super::{DrawList, Strokes, stroke};
 use crate::color::Rgb;
 
 /// A line is drawn this share of its depth nearer, so that a surface it lies on does not hide it.
@@ -20,36 +20,38 @@ pub enum Depth {
 
 /// Returns whether any of it lies in the picture.
 pub fn draw_line(
-    shot: &Shot,
+    list: &DrawList,
     strokes: Strokes,
-    pen: &mut Pen,
+    writer: &mut TextWriter,
     [from, to]: [Vec3; 2],
     color: Rgb,
     depth: Depth,
 ) -> bool {
-    let Some([from, to]) = visible_part(shot, from, to) else { return false };
+    let Some([from, to]) = visible_part(list, from, to) else { return false };
     let inked = |along: f32| {
-        let nearness = from.z + (to.z - from.z) * along;
+        let reverse_z = from.z + (to.z - from.z) * along;
         if depth == Depth::Foremost {
             return Some((color, f32::MAX));
         }
-        shot.fogged(color, shot.view.depth(nearness))
-            .map(|color| (color, nearness + nearness.abs() * LIFT))
+        list.fogged(color, list.view.depth(reverse_z))
+            .map(|color| (color, reverse_z + reverse_z.abs() * LIFT))
     };
     match strokes {
-        Strokes::Characters => stroke::trace(from.xy(), to.xy(), pen.size(), |at, glyph, along| {
-            if let Some((color, nearness)) = inked(along) {
-                pen.put_glyph(at, glyph, color, nearness);
-            }
-        }),
-        Strokes::Samples => blend_line(pen, from.xy(), to.xy(), inked),
+        Strokes::Characters => {
+            stroke::trace(from.xy(), to.xy(), writer.size(), |at, glyph, along| {
+                if let Some((color, reverse_z)) = inked(along) {
+                    writer.put_glyph(at, glyph, color, reverse_z);
+                }
+            })
+        }
+        Strokes::Pixels => blend_line(writer, from.xy(), to.xy(), inked),
     }
     true
 }
 
 /// The ends of what the picture holds of a segment, as cells and nearness.
-fn visible_part(shot: &Shot, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
-    let view = &shot.view;
+fn visible_part(list: &DrawList, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
+    let view = &list.view;
     let to_cells = view.homogeneous();
     let [from, to] = [from, to].map(|point| to_cells * (point - view.eye).extend(1.0));
     let size = view.viewport.size() + 1.0;
@@ -69,9 +71,14 @@ fn visible_part(shot: &Shot, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
 }
 
 /// Covers each sample by its share of a line that is a quarter of a cell high or half a cell wide.
-fn blend_line(pen: &mut Pen, from: Vec2, to: Vec2, inked: impl Fn(f32) -> Option<(Rgb, f32)>) {
-    let samples = &mut *pen.samples;
-    let grid = samples.grid;
+fn blend_line(
+    writer: &mut TextWriter,
+    from: Vec2,
+    to: Vec2,
+    inked: impl Fn(f32) -> Option<(Rgb, f32)>,
+) {
+    let framebuffer = &mut *writer.framebuffer;
+    let grid = framebuffer.grid;
     let density = grid.density.as_vec2();
     let (from, direction) = (from * density, (to - from) * density);
     let major = usize::from(direction.y.abs() / density.y * 2.0 > direction.x.abs() / density.x);
@@ -83,17 +90,17 @@ fn blend_line(pen: &mut Pen, from: Vec2, to: Vec2, inked: impl Fn(f32) -> Option
         ..(ends[0].max(ends[1]).round() as usize).min(limits[major]);
     for step in steps {
         let along = (step as f32 + 0.5 - from[major]) / direction[major];
-        let Some((color, nearness)) = inked(along) else { continue };
+        let Some((color, reverse_z)) = inked(along) else { continue };
         let middle = from[minor] + direction[minor] * along;
         let (low, high) = (middle - half_width, middle + half_width);
         for side in low as usize..(high.ceil() as usize).min(limits[minor]) {
             let index =
                 if major == 0 { side * grid.stride + step } else { step * grid.stride + side };
-            let old = samples.paints[index];
-            if !old.is_solid() || samples.visibility.nearness[index] <= nearness {
+            let old = framebuffer.pixels[index];
+            if !old.is_solid() || framebuffer.visibility.reverse_z[index] <= reverse_z {
                 let share = high.min(side as f32 + 1.0) - low.max(side as f32);
-                samples.paints[index] = old.mix(Paint::new(color, u8::MAX), share);
-                samples.visibility.nearness[index] = nearness;
+                framebuffer.pixels[index] = old.mix(Pixel::new(color, u8::MAX), share);
+                framebuffer.visibility.reverse_z[index] = reverse_z;
             }
         }
     }

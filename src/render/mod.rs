@@ -5,47 +5,47 @@
 
 mod art;
 mod cards;
+mod clip_plane;
 mod cull;
 mod figures;
 mod findings;
 mod floor;
+mod framebuffer;
 mod ground;
 mod guides;
 mod hotspots;
-mod knife;
 mod layers;
 mod lines;
+mod list;
 mod marks;
 mod overlay;
 mod raster;
-mod samples;
 mod shade;
-mod shot;
 mod stages;
 pub mod stroke;
 mod wall;
 
 use glam::Affine3A;
 
+pub use framebuffer::{Density, Framebuffer};
 pub use hotspots::Marker;
-pub use marks::Marks;
-pub use samples::{Density, Samples};
-pub use shot::{Finish, Settings, Shot, Strokes};
-pub use stages::{Counts, Stage};
+pub use list::{DrawList, Settings, ShadingMode, Strokes};
+pub use marks::TextLayer;
+pub use stages::{Counts, Pass};
 
-use crate::scene::Transparency;
+use crate::asset::Transparency;
+use clip_plane::ClipPlane;
 use cull::{Draw, Owner};
-use knife::Knife;
-use layers::Layers;
-use marks::Pen;
+use framebuffer::Grid;
+use layers::DepthPeeler;
+use marks::TextWriter;
 use raster::{Batch, Rasterizer};
-use samples::Grid;
 use shade::{Lighting, Shader};
 
 #[derive(Debug, Default)]
 pub struct Picture {
-    pub samples: Samples,
-    pub marks: Marks,
+    pub framebuffer: Framebuffer,
+    pub marks: TextLayer,
     pub counts: Counts,
 }
 
@@ -56,8 +56,8 @@ pub struct Renderer {
     draws: Vec<Draw>,
     rasterizer: Rasterizer,
     lighting: Lighting,
-    layers: Layers,
-    knife: Knife,
+    layers: DepthPeeler,
+    clip_plane: ClipPlane,
 }
 
 /// The draws that are rasterized together.
@@ -73,24 +73,24 @@ impl Renderer {
     /// `finished` is told of each stage as it ends.
     pub fn render(
         &mut self,
-        shot: &Shot,
+        list: &DrawList,
         settings: &Settings,
-        finished: &mut dyn FnMut(Stage),
+        finished: &mut dyn FnMut(Pass),
     ) -> &Picture {
-        let Picture { samples, marks, counts } = &mut self.picture;
-        samples.grid =
-            Grid::new(shot.view.viewport.cols, shot.view.viewport.rows, settings.density);
+        let Picture { framebuffer, marks, counts } = &mut self.picture;
+        framebuffer.grid =
+            Grid::new(list.view.viewport.cols, list.view.viewport.rows, settings.density);
 
-        shot.scene.pose(shot.time, &mut self.poses);
-        cull::list_draws(shot, settings, &self.poses, samples.grid, &mut self.draws);
-        finished(Stage::Cull);
+        list.scene.pose(list.time, &mut self.poses);
+        cull::list_draws(list, settings, &self.poses, framebuffer.grid, &mut self.draws);
+        finished(Pass::Cull);
 
-        let focal = shot.view.focal * settings.density.as_vec2();
+        let focal = list.view.focal * settings.density.as_vec2();
         let batches = |wanted: Group| {
             self.draws.iter().filter_map(move |draw| {
-                let (mesh, material) = draw.surface(shot.scene);
+                let (mesh, material) = draw.surface(list.scene);
                 let is_translucent = material.transparency != Transparency::None
-                    && settings.finish == Finish::Shaded
+                    && settings.finish == ShadingMode::Shaded
                     && !mesh.is_cloud();
                 let group = match draw.owner {
                     Owner::Section => Group::Cap,
@@ -99,7 +99,7 @@ impl Renderer {
                 };
                 let point_radius =
                     focal * mesh.point_spacing * draw.to_camera.x_axis.length() * 0.75;
-                let batch = Batch::of(mesh, draw.ids.start, draw.to_samples, shot.view.near);
+                let batch = Batch::of(mesh, draw.ids.start, draw.to_samples, list.view.near);
                 (group == wanted).then_some(Batch { point_radius, sides: draw.sides, ..batch })
             })
         };
@@ -111,24 +111,30 @@ impl Renderer {
         let clouds = opaque.clone().filter(|batch| batch.triangles.is_empty());
         counts.points = clouds.map(|batch| batch.positions.len()).sum();
 
-        let Samples { grid, visibility, .. } = samples;
+        let Framebuffer { grid, visibility, .. } = framebuffer;
         visibility.clear(*grid);
-        self.knife.set_up(shot, *grid);
-        counts.filled = self.rasterizer.draw(opaque, *grid, self.knife.front(), visibility);
-        self.knife.trim(visibility);
+        self.clip_plane.set_up(list, *grid);
+        counts.filled = self.rasterizer.draw(opaque, *grid, self.clip_plane.front(), visibility);
+        self.clip_plane.trim(visibility);
         self.rasterizer.draw(batches(Group::Cap), *grid, None, visibility);
-        finished(Stage::Rasterize);
+        finished(Pass::Rasterize);
 
-        self.lighting.set_up(shot, settings);
-        let shader = Shader::new(shot, settings, &self.draws, &self.lighting, samples.grid);
-        counts.shaded = shader.shade(samples);
-        counts.shaded +=
-            self.layers.blend(translucent, &mut self.rasterizer, &self.knife, &shader, samples);
-        finished(Stage::Shade);
+        self.lighting.set_up(list, settings);
+        let shader = Shader::new(list, settings, &self.draws, &self.lighting, framebuffer.grid);
+        counts.shaded = shader.shade(framebuffer);
+        counts.shaded += self.layers.blend(
+            translucent,
+            &mut self.rasterizer,
+            &self.clip_plane,
+            &shader,
+            framebuffer,
+        );
+        finished(Pass::Shade);
 
-        marks.clear(shot.view.viewport.cols, shot.view.viewport.rows);
-        counts.objects += overlay::draw(shot, settings, &self.poses, &mut Pen { marks, samples });
-        finished(Stage::Art);
+        marks.clear(list.view.viewport.cols, list.view.viewport.rows);
+        counts.objects +=
+            overlay::draw(list, settings, &self.poses, &mut TextWriter { marks, framebuffer });
+        finished(Pass::Art);
         &self.picture
     }
 }

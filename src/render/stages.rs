@@ -2,7 +2,7 @@
 
 /// The steps from a scene to cells, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
+pub enum Pass {
     /// Posing objects, and dropping those out of view.
     Cull,
     /// Finding the nearest triangle at each sample.
@@ -15,7 +15,7 @@ pub enum Stage {
     Glyphs,
 }
 
-impl Stage {
+impl Pass {
     pub fn name(self) -> &'static str {
         ["cull", "rasterize", "shade", "art", "glyphs"][self as usize]
     }

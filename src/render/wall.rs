@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use glam::{Vec2, vec2, vec3};
 
-use super::Shot;
+use super::DrawList;
 use super::art::{Flat, Ink, Sheet, Surface};
-use super::marks::Pen;
+use super::marks::TextWriter;
+use crate::asset::{Panorama, Wrapping};
 use crate::camera::{View, bearing, wrap_degrees};
-use crate::scene::{Panorama, Wrapping};
 
 /// A panorama as it hangs in one view.
 pub struct Wall<'a> {
@@ -33,16 +33,16 @@ enum Form {
 }
 
 impl<'a> Wall<'a> {
-    pub fn new(shot: &'a Shot, panorama: &'a Panorama) -> Self {
-        let view = &shot.view;
-        let hanging = panorama.hanging(shot.scene, view.viewport);
-        let scale = hanging.cell * view.focal;
+    pub fn new(list: &'a DrawList, panorama: &'a Panorama) -> Self {
+        let view = &list.view;
+        let layout = panorama.layout(list.scene, view.viewport);
+        let scale = layout.cell * view.focal;
         let middle = vec2(panorama.art.width() as f32 / 2.0, panorama.horizon);
         let (yaw, pitch) = (wrap_degrees(view.camera.yaw), view.camera.pitch);
 
-        let ahead = middle + vec2(yaw.to_radians() / hanging.cell.x, 0.0);
+        let ahead = middle + vec2(yaw.to_radians() / layout.cell.x, 0.0);
         let boundary = horizon(view) + (ahead.round() - ahead) * scale;
-        let form = match (hanging.flat, panorama.wrapping) {
+        let form = match (layout.flat, panorama.wrapping) {
             (Some(per_degree), _) => {
                 let corner = view.centre() - (middle + vec2(yaw, -pitch) * per_degree) * scale.x;
                 Form::Picture(Flat { corner: (corner + ROUNDING).round(), scale: scale.x })
@@ -55,7 +55,7 @@ impl<'a> Wall<'a> {
         Self { view, panorama, ahead, scale, nudge: (boundary + ROUNDING).round() - boundary, form }
     }
 
-    pub fn draw(&self, pen: &mut Pen, stands_on_ground: bool) {
+    pub fn draw(&self, writer: &mut TextWriter, stands_on_ground: bool) {
         let Panorama { art, color, horizon, .. } = self.panorama;
         let last_row = if stands_on_ground { horizon.ceil() as i32 } else { i32::MAX };
         let (first, last) = self.visible();
@@ -67,7 +67,7 @@ impl<'a> Wall<'a> {
             wraps: !matches!(self.form, Form::Picture(_)),
             ink: Ink::farthest(*color),
         };
-        sheet.draw(pen, self);
+        sheet.draw(writer, self);
     }
 
     /// Where a place in the art shows, in whichever of its repeats is nearest the picture's middle.

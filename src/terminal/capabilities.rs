@@ -4,7 +4,7 @@ use std::env;
 
 use crate::camera::Viewport;
 use crate::color::{ColorDepth, Rgb};
-use crate::glyph::Medium;
+use crate::output::DisplayProfile;
 
 /// The starts of the names of terminals that always have true colour.
 const TRUE_COLOR_TERMS: [&str; 7] =
@@ -12,14 +12,18 @@ const TRUE_COLOR_TERMS: [&str; 7] =
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Capabilities {
-    pub medium: Medium,
+    pub display: DisplayProfile,
     pub cell_aspect: f32,
 }
 
 impl Capabilities {
     /// Of something that shows anything.
     pub const FULL: Self = Self {
-        medium: Medium { colors: ColorDepth::True, has_unicode: true, background: Rgb::BLACK },
+        display: DisplayProfile {
+            colors: ColorDepth::True,
+            has_unicode: true,
+            background: Rgb::BLACK,
+        },
         cell_aspect: Viewport::USUAL_CELL_ASPECT,
     };
 
@@ -27,12 +31,12 @@ impl Capabilities {
     pub fn of_file() -> Self {
         let colors =
             if Environment::read().wants_no_color { ColorDepth::None } else { ColorDepth::True };
-        Self { medium: Medium { colors, ..Self::FULL.medium }, ..Self::FULL }
+        Self { display: DisplayProfile { colors, ..Self::FULL.display }, ..Self::FULL }
     }
 
     /// Without asking the terminal anything.
     pub fn of_terminal() -> Self {
-        Self { medium: Environment::read().medium(), cell_aspect: cell_aspect() }
+        Self { display: Environment::read().display(), cell_aspect: cell_aspect() }
     }
 
     /// Whether the terminal can only print lines.
@@ -115,14 +119,18 @@ impl Environment {
         }
     }
 
-    pub fn medium(&self) -> Medium {
+    pub fn display(&self) -> DisplayProfile {
         let claimed = match (self.claims_true_color || cfg!(windows), self.term.contains("256")) {
             (true, _) => ColorDepth::True,
             (false, true) => ColorDepth::Ansi256,
             (false, false) => ColorDepth::Ansi16,
         };
         let has_unicode = self.locale_is_utf8.unwrap_or(cfg!(windows)) && !self.is_primitive();
-        Medium { colors: claimed.min(self.most_colors()), has_unicode, background: Rgb::BLACK }
+        DisplayProfile {
+            colors: claimed.min(self.most_colors()),
+            has_unicode,
+            background: Rgb::BLACK,
+        }
     }
 
     fn is_colorless(&self) -> bool {
@@ -156,8 +164,8 @@ pub mod tests {
             ("TERM=tmux-256color COLORTERM=truecolor NO_COLOR=", ColorDepth::True, false),
             ("TERM=tmux-256color COLORTERM=truecolor NO_COLOR=1", ColorDepth::None, false),
         ] {
-            let medium = environment(words).medium();
-            assert_eq!((medium.colors, medium.has_unicode), (colors, has_unicode), "{words}");
+            let display = environment(words).display();
+            assert_eq!((display.colors, display.has_unicode), (colors, has_unicode), "{words}");
         }
     }
 }

@@ -11,12 +11,20 @@ use super::modes::send;
 use super::multiplexer::Route;
 use super::pacer::{Caps, Pacer};
 use super::probe::Probe;
-use crate::ui::LinkReading;
 
 /// For this long after a key, a tmux pane surely still takes the keys.
 const ATTENDED: Duration = Duration::from_millis(150);
 /// Otherwise tmux is asked, but no more often than this.
 const ASK_TMUX_EVERY: Duration = Duration::from_millis(500);
+
+/// What is known of the way to the terminal.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LinkReading {
+    /// Bytes a second.
+    pub rate: Option<f64>,
+    /// Seconds there and back.
+    pub delay: Option<f64>,
+}
 
 pub struct Link {
     pub route: Route,
@@ -95,7 +103,7 @@ impl Link {
         self.bytes.clear();
         self.bytes.extend(begin.as_bytes());
         let plan =
-            Plan { budget: self.pacer.budget(), moving, background: probe.medium.background };
+            Plan { budget: self.pacer.budget(), moving, background: probe.display.background };
         self.encoder.encode(buffer, plan, &mut self.bytes);
         if self.bytes.len() == begin.len() {
             return Ok(());

@@ -11,12 +11,15 @@ mod modes;
 mod multiplexer;
 mod pacer;
 mod probe;
-mod session;
+
 #[cfg(unix)]
 mod signals;
 mod tty;
 
-pub use capabilities::Capabilities;
+pub use capabilities::{Capabilities, cell_aspect};
 pub use encoder::{Encoder, Plan};
-pub use events::Inbox;
-pub use session::{Session, Wishes};
+pub use events::{Event, EventQueue};
+pub use link::LinkReading;
+pub use modes::Takeover;
+pub use pacer::FRAME;
+pub use tty::Tty;

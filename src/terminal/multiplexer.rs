@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use super::capabilities::Environment;
 use crate::color::ColorDepth;
-use crate::glyph::Medium;
+use crate::output::DisplayProfile;
 
 pub enum Route {
     Direct,
@@ -59,19 +59,19 @@ impl Pane {
         state.is_some_and(|state| state == "1101")
     }
 
-    /// Corrects `medium` by what tmux knows of the terminal that it is attached to.
-    pub fn describe(&self, medium: &mut Medium, environment: &Environment) {
+    /// Corrects `display` by what tmux knows of the terminal that it is attached to.
+    pub fn describe(&self, display: &mut DisplayProfile, environment: &Environment) {
         let Some(client) =
             tmux("display-message", &["-p", "#{client_utf8} #{client_termfeatures}"])
         else {
             return;
         };
         if environment.locale_is_utf8 != Some(false) {
-            medium.has_unicode =
-                client.starts_with('1') || medium.has_unicode && !client.starts_with('0');
+            display.has_unicode =
+                client.starts_with('1') || display.has_unicode && !client.starts_with('0');
         }
         if client.contains("RGB") {
-            medium.colors = ColorDepth::True.min(environment.most_colors());
+            display.colors = ColorDepth::True.min(environment.most_colors());
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::capabilities::Environment;
 use super::events::Reply;
 use crate::color::ColorDepth;
-use crate::glyph::Medium;
+use crate::output::DisplayProfile;
 
 /// Sets a colour and asks for it back; only a terminal with true colour returns it as it was.
 const TRUE_COLOR: &str = "\x1b[48:2::1:2:3m\x1bP$qm\x1b\\\x1b[m";
@@ -17,7 +17,7 @@ pub const LAST_QUESTION: &str = "\x1b[c";
 
 #[derive(Debug)]
 pub struct Probe {
-    pub medium: Medium,
+    pub display: DisplayProfile,
     pub has_synchronized_output: bool,
     pub has_kitty_keyboard: bool,
     pub is_answered: bool,
@@ -32,16 +32,16 @@ impl Probe {
         let is_multiplexed = environment.is_in_tmux || environment.is_in_screen;
         let awaits_half_block =
             is_modern && !is_multiplexed && environment.locale_is_utf8 != Some(false);
-        let (medium, most_colors) = (environment.medium(), environment.most_colors());
+        let (display, most_colors) = (environment.display(), environment.most_colors());
         let questions = [
-            (TRUE_COLOR, most_colors == ColorDepth::True && medium.colors < most_colors),
+            (TRUE_COLOR, most_colors == ColorDepth::True && display.colors < most_colors),
             (BACKGROUND, is_modern),
             (SYNCHRONIZED_OUTPUT, is_modern),
             (KITTY_KEYBOARD, is_modern),
             (HALF_BLOCK, awaits_half_block),
         ];
         let probe = Self {
-            medium,
+            display,
             has_synchronized_output: false,
             has_kitty_keyboard: false,
             is_answered: false,
@@ -60,11 +60,11 @@ impl Probe {
     pub fn hear(&mut self, reply: Reply) {
         match reply {
             Reply::Cursor { column } if std::mem::take(&mut self.awaits_half_block) => {
-                self.medium.has_unicode = column == 2
+                self.display.has_unicode = column == 2
             }
             Reply::Cursor { .. } => {}
-            Reply::TrueColor => self.medium.colors = self.most_colors,
-            Reply::Background(color) => self.medium.background = color,
+            Reply::TrueColor => self.display.colors = self.most_colors,
+            Reply::Background(color) => self.display.background = color,
             Reply::SynchronizedOutput => self.has_synchronized_output = true,
             Reply::KittyKeyboard => self.has_kitty_keyboard = true,
             Reply::Attributes => self.is_answered = true,
@@ -85,7 +85,7 @@ mod tests {
                 .into_iter()
                 .for_each(|reply| probe.hear(reply));
             assert_eq!(
-                (probe.medium.colors, probe.medium.has_unicode),
+                (probe.display.colors, probe.display.has_unicode),
                 (ColorDepth::True, has_unicode)
             );
         }

@@ -6,7 +6,7 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use super::capabilities::Environment;
-use super::events::{self, Event, Inbox, Reply};
+use super::events::{self, Event, EventQueue, Reply};
 use super::link::Link;
 use super::modes::Takeover;
 use super::multiplexer::Route;
@@ -38,7 +38,7 @@ pub struct Tty {
 
 impl Tty {
     /// `bandwidth` is in bytes a second.
-    pub fn open(Inbox(waker, events): Inbox, bandwidth: Option<f64>) -> io::Result<Self> {
+    pub fn open(EventQueue(waker, events): EventQueue, bandwidth: Option<f64>) -> io::Result<Self> {
         #[cfg(unix)]
         signals::listen(waker.clone())?;
         let takeover = Takeover::begin()?;
@@ -50,7 +50,7 @@ impl Tty {
             Caps { always: bandwidth, unmeasured: environment.is_over_ssh.then_some(MODEST_RATE) };
         let mut link = Link::new(Route::find(&environment), caps);
         if let Route::Tmux(pane) = &link.route {
-            pane.describe(&mut probe.medium, &environment);
+            pane.describe(&mut probe.display, &environment);
         }
         if cfg!(unix) {
             link.ping(&questions, LAST_QUESTION)?;

@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use crate::camera::{self, Projection};
-use crate::motion::Viewpoint;
-use crate::scene::Axes;
+use crate::geometry::Axes;
+use crate::view::CameraOverrides;
 
 /// Where a [`Viewer`](crate::Viewer) looks from, and which way. Angles are degrees.
 ///
@@ -39,18 +39,18 @@ impl Camera {
     }
 
     /// `None` unless every figure is finite.
-    pub(super) fn viewpoint(self, projection: Projection) -> Option<Viewpoint> {
+    pub(super) fn overrides(self, projection: Projection) -> Option<CameraOverrides> {
         let Self { eye, yaw, pitch, roll, fov } = self;
-        let is_sound = eye.iter().all(|value| value.abs() < Viewpoint::FARTHEST)
+        let is_sound = eye.iter().all(|value| value.abs() < CameraOverrides::FARTHEST)
             && [yaw, pitch, roll, fov].iter().all(|angle| angle.is_finite());
-        is_sound.then(|| Viewpoint {
+        is_sound.then(|| CameraOverrides {
             eye: Some(DVec3::from(eye)),
             yaw: Some(yaw),
             pitch: Some(pitch.clamp(-90.0, 90.0)),
             roll: Some(roll),
             fov: Some(fov.clamp(camera::Camera::MIN_FOV, camera::Camera::MAX_FOV)),
             projection: Some(projection),
-            ..Viewpoint::default()
+            ..CameraOverrides::default()
         })
     }
 }

@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use crate::load::Problem;
+use crate::import::Diagnostic;
 
 /// A fault in a file or an object: an error if it stopped the work, else a warning.
 ///
 /// It displays as `file:line:column: cause`, without control codes. The alternate form, `{:#}`,
 /// adds the offending line with a mark under the spot, where that is known.
 #[derive(Clone)]
-pub struct Error(pub(super) Problem);
+pub struct Error(pub(super) Diagnostic);
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

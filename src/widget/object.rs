@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Vec3};
 
+use crate::asset::{Asset, AssetKind, Content, Material, Node};
 use crate::color::Rgb;
-use crate::load::{self, Problem, limits};
-use crate::scene::{Axes, Content, Material, Mesh, Node, Scene, Shape, Subject};
+use crate::geometry::{Axes, Mesh, Shape};
+use crate::import::{self, Diagnostic, limits};
 
 /// Something to [`add`](crate::Scene::add) to a scene.
 ///
@@ -93,25 +94,25 @@ impl Object {
         Self { body, name: name.to_owned(), position, rotation, scale, color: None }
     }
 
-    pub(super) fn add_to(self, scene: &mut Scene) -> Result<(), Problem> {
+    pub(super) fn add_to(self, scene: &mut Asset) -> Result<(), Diagnostic> {
         let name = crate::text::printable(&self.name);
         // As in a file, a model far from zero is recentred, so that `f32` can hold it.
-        let is_first = scene.subject == Subject::Model && scene.objects.is_empty();
+        let is_first = scene.kind == AssetKind::Model && scene.objects.is_empty();
         let is_far = self.position.length() > 1e3 * f64::from(self.scale.max_element());
         let axes = if is_first && is_far {
             Axes { origin: self.position, ..scene.axes }
         } else {
             scene.axes
         };
-        let transform = self.transform(axes).map_err(|cause| Problem::new(&name, cause))?;
-        let content = self.content(transform).map_err(|cause| Problem::new(&name, cause))?;
+        let transform = self.transform(axes).map_err(|cause| Diagnostic::new(&name, cause))?;
+        let content = self.content(transform).map_err(|cause| Diagnostic::new(&name, cause))?;
         let is_cloud = matches!(&content, Content::Mesh { mesh, .. } if mesh.is_cloud());
         scene.axes = axes;
         scene.add(name, Node { transform, ..Node::default() }, content);
         if is_cloud {
             scene.prepare_clouds();
         }
-        scene.plinth.take();
+        scene.ground_grid.take();
         Ok(())
     }
 
@@ -147,7 +148,7 @@ impl Object {
                 Content::Line { points: Arc::default(), color: material.color }
             }
             Body::Label(text) => {
-                Content::Label { text: Arc::new(load::label(&text)?), color: self.color }
+                Content::Label { text: Arc::new(import::label(&text)?), color: self.color }
             }
         })
     }
@@ -160,7 +161,7 @@ fn mesh(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Result<Mesh, String> {
         return Err(format!("a triangle names vertex {index}, but there are only {count}"));
     }
     let mesh = Mesh::new(vertices, triangles);
-    let is_smoothed = (1..=load::SMOOTHED_TRIANGLES).contains(&mesh.triangles.len());
+    let is_smoothed = (1..=import::SMOOTHED_TRIANGLES).contains(&mesh.triangles.len());
     Ok(if is_smoothed { mesh.smoothed() } else { mesh })
 }
 

@@ -4,22 +4,23 @@ use std::fmt;
 use std::path::Path;
 
 use super::{Error, Object};
-use crate::load::{Loader, Source};
-use crate::scene::{self, Axes};
+use crate::asset::Asset;
+use crate::geometry::Axes;
+use crate::import::{Importer, Source};
 
 /// A model, a panorama or a world, ready for a [`Viewer`](crate::Viewer).
 ///
 /// A clone shares the meshes and pictures, and so is cheap.
 #[derive(Clone)]
 pub struct Scene {
-    pub(super) contents: scene::Scene,
+    pub(super) contents: Asset,
     warnings: Vec<Error>,
 }
 
 impl Scene {
     /// An empty model with Y up. A viewer frames whatever is added to it.
     pub fn new() -> Self {
-        Self { contents: scene::Scene::model(Axes::default()), warnings: Vec::new() }
+        Self { contents: Asset::model(Axes::default()), warnings: Vec::new() }
     }
 
     /// Reads a file, and those that it refers to. Where there is no such file, `path` may be the
@@ -75,9 +76,9 @@ impl Scene {
     }
 
     fn load(source: &Source) -> Result<Self, Error> {
-        let mut loader = Loader::default();
-        let contents = loader.load(source).map_err(Error)?;
-        Ok(Self { contents, warnings: loader.warnings.into_iter().map(Error).collect() })
+        let mut importer = Importer::default();
+        let contents = importer.load(source).map_err(Error)?;
+        Ok(Self { contents, warnings: importer.warnings.into_iter().map(Error).collect() })
     }
 }
 

@@ -10,12 +10,14 @@ use ratatui::layout::{Position, Rect};
 use ratatui::widgets::Widget;
 
 use super::{Camera, Hit, Scene};
+use crate::analysis::Snap;
+use crate::asset::{AssetKind, GlyphSet};
 use crate::camera::{Projection, View, Viewport};
 use crate::color::{ColorDepth, Rgb};
-use crate::glyph::{Look, Medium, Painter, Quality};
-use crate::motion::{Effort, Viewpoint};
-use crate::place::{Errands, Place};
-use crate::scene::{GlyphSet, Snap, Subject};
+use crate::job::JobRunner;
+use crate::output::{DisplayProfile, Painter, Preferences, Quality};
+use crate::place::Place;
+use crate::view::{CameraOverrides, MotionInput};
 
 /// A scene, a camera in it, and the way it is drawn. `&mut Viewer` is a ratatui [`Widget`].
 ///
@@ -36,7 +38,7 @@ use crate::scene::{GlyphSet, Snap, Subject};
 /// ```
 pub struct Viewer {
     place: Place,
-    look: Look,
+    look: Preferences,
     quality: Quality,
     painter: Painter,
     /// Where it was last drawn.
@@ -49,10 +51,11 @@ pub struct Viewer {
 impl Viewer {
     /// Frames a model, or starts where a world says. It draws in true colour for a dark terminal.
     pub fn new(scene: Scene) -> Self {
-        let medium = Medium { colors: ColorDepth::True, has_unicode: true, background: Rgb::BLACK };
+        let display =
+            DisplayProfile { colors: ColorDepth::True, has_unicode: true, background: Rgb::BLACK };
         Self {
-            place: Place::new(scene.contents, Viewpoint::default(), Viewport::new(80, 24)),
-            look: Look { medium, ..Look::default() },
+            place: Place::new(scene.contents, CameraOverrides::default(), Viewport::new(80, 24)),
+            look: Preferences { display, ..Preferences::default() },
             quality: Quality::Still,
             painter: Painter::default(),
             area: Rect::ZERO,
@@ -66,9 +69,9 @@ impl Viewer {
     /// yourself for an unrelated file.
     pub fn set_scene(&mut self, scene: Scene) -> &mut Self {
         let (old, new) = (&self.place.scene, scene.contents);
-        let was_empty = old.subject == Subject::Model && old.objects.is_empty();
-        self.place = if was_empty || old.subject != new.subject {
-            Place::new(new, self.viewpoint(), self.place.viewport)
+        let was_empty = old.kind == AssetKind::Model && old.objects.is_empty();
+        self.place = if was_empty || old.kind != new.kind {
+            Place::new(new, self.overrides(), self.place.viewport)
         } else {
             self.place.renewed(new)
         };
@@ -84,7 +87,7 @@ impl Viewer {
     /// Lets time pass, for whatever moves by itself: spins, animations, rigs and falls.
     pub fn advance(&mut self, time: Duration) -> &mut Self {
         if self.is_moving() {
-            self.place.advance(Effort::default(), time.as_secs_f32());
+            self.place.advance(MotionInput::default(), time.as_secs_f32());
             self.changed();
         }
         self
@@ -102,8 +105,11 @@ impl Viewer {
     }
 
     /// The scene's own, in the projection that has been chosen.
-    fn viewpoint(&self) -> Viewpoint {
-        Viewpoint { projection: Some(self.place.camera.projection), ..Viewpoint::default() }
+    fn overrides(&self) -> CameraOverrides {
+        CameraOverrides {
+            projection: Some(self.place.camera.projection),
+            ..CameraOverrides::default()
+        }
     }
 
     fn changed(&mut self) -> &mut Self {
@@ -135,7 +141,7 @@ impl Viewer {
     /// it stays on the floor and solid objects stop it; in a panorama it stays put.
     pub fn move_by(&mut self, right: f32, up: f32, forward: f32) -> &mut Self {
         let offset = Vec3::new(right, up, forward);
-        if f64::from(offset.length()) < Viewpoint::FARTHEST {
+        if f64::from(offset.length()) < CameraOverrides::FARTHEST {
             self.place.shift(offset);
         }
         self.changed()
@@ -147,17 +153,17 @@ impl Viewer {
         if !vec2(yaw, pitch).is_finite() {
             return self;
         }
-        if self.place.scene.subject != Subject::Model {
+        if self.place.scene.kind != AssetKind::Model {
             return self.turn(yaw - self.place.camera.yaw, pitch - self.place.camera.pitch);
         }
         let (yaw, pitch) = (Some(yaw), Some(pitch.clamp(-90.0, 90.0)));
-        self.place.set_viewpoint(Viewpoint { yaw, pitch, ..self.viewpoint() });
+        self.place.set_viewpoint(CameraOverrides { yaw, pitch, ..self.overrides() });
         self.changed()
     }
 
     /// Goes back to where a new viewer's camera is.
     pub fn reset(&mut self) -> &mut Self {
-        self.place.set_viewpoint(self.viewpoint());
+        self.place.set_viewpoint(self.overrides());
         self.changed()
     }
 
@@ -168,8 +174,8 @@ impl Viewer {
 
     /// Places the camera exactly. It then orbits a model at the distance of that model's centre.
     pub fn set_camera(&mut self, camera: Camera) -> &mut Self {
-        if let Some(viewpoint) = camera.viewpoint(self.place.camera.projection) {
-            self.place.set_viewpoint(viewpoint);
+        if let Some(overrides) = camera.overrides(self.place.camera.projection) {
+            self.place.set_viewpoint(overrides);
         }
         self.changed()
     }
@@ -194,14 +200,14 @@ impl Viewer {
 
     /// How many colours the terminal shows.
     pub fn set_colors(&mut self, colors: ColorDepth) -> &mut Self {
-        self.look.medium.colors = colors;
+        self.look.display.colors = colors;
         self.changed()
     }
 
     /// The terminal's own background in sRGB, which edges fade into and ink has to stand out from.
     /// Empty cells are left in [`Color::Reset`](ratatui::style::Color::Reset).
     pub fn set_background(&mut self, color: [u8; 3]) -> &mut Self {
-        self.look.medium.background = Rgb(color);
+        self.look.display.background = Rgb(color);
         self.changed()
     }
 
@@ -245,14 +251,14 @@ impl Widget for &mut Viewer {
         let viewport = Viewport { cols, rows, ..self.place.viewport };
         if !std::mem::replace(&mut self.is_painted, true) || viewport != self.place.viewport {
             self.place.resize(viewport);
-            self.place.tend_gallery(&self.look, &Errands::Inline, 0.0);
+            self.place.tend_gallery(&self.look, &JobRunner::Inline, 0.0);
             if self.quality == Quality::Moving {
-                self.place.prepare(&Errands::Background(Arc::new(|| ())));
+                self.place.prepare(&JobRunner::Background(Arc::new(|| ())));
             }
             let style = self.look.style(&self.place.scene);
-            let shot = self.place.shot();
-            self.painter.paint(&shot, &style, self.quality);
-            self.drawn = Some((shot.view, shot.time));
+            let list = self.place.list();
+            self.painter.paint(&list, &style, self.quality);
+            self.drawn = Some((list.view, list.time));
         }
         self.painter.frame().copy_to(self.area, buffer);
     }

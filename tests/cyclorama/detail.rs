@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use cyclorama::internal::Trial;
+use cyclorama::internal::Headless;
 use image::RgbImage;
 use ratatui::style::Color;
 
@@ -33,9 +33,9 @@ fn scan() -> Folder {
     Folder::with(&[("knot.obj", &text)])
 }
 
-fn spinning(folder: &Folder, flags: &str) -> Trial {
+fn spinning(folder: &Folder, flags: &str) -> Headless {
     let path = folder.path("knot.obj");
-    Trial::start(
+    Headless::start(
         &[&path, "--spin", "--plain"]
             .into_iter()
             .chain(flags.split_whitespace())
@@ -47,8 +47,8 @@ fn spinning(folder: &Folder, flags: &str) -> Trial {
 }
 
 /// In decibels, of the 100 by 30 cells of blocks against the true picture.
-fn psnr(trial: &mut Trial, truth: &RgbImage) -> f64 {
-    let buffer = trial.buffer();
+fn psnr(headless: &mut Headless, truth: &RgbImage) -> f64 {
+    let buffer = headless.buffer();
     let squared = truth.enumerate_pixels().map(|(x, y, pixel)| {
         let (cell, x, y) = (&buffer[((x / 12) as u16, (y / 24) as u16)], x % 12, y % 24);
         let is_inked = match cell.symbol() {
@@ -81,10 +81,11 @@ fn a_moving_frame_is_within_a_decibel_of_one_from_every_triangle() {
     for (name, folder) in [("knot", knot(1200, 60)), ("scan", scan())] {
         for view in ["", "--yaw 70 --pitch -10", "--ortho --view iso"] {
             let truth = folder.png(&format!("knot.obj --spin --plain --size 100x30 {view}"));
-            let mut trial = spinning(&folder, view);
-            let (whole, all) = (psnr(&mut trial, &truth), figure(&screen(&mut trial), "triangles"));
+            let mut headless = spinning(&folder, view);
+            let (whole, all) =
+                (psnr(&mut headless, &truth), figure(&screen(&mut headless), "triangles"));
             let (simplified, few) =
-                (psnr(trial.prepare(), &truth), figure(&screen(&mut trial), "triangles"));
+                (psnr(headless.prepare(), &truth), figure(&screen(&mut headless), "triangles"));
             println!("{name} {view}: {whole:.2} dB from {all}, {simplified:.2} dB from {few}");
             assert!(whole > 20.0 && simplified > whole - 1.0 && few < all / 4.0);
         }
@@ -100,8 +101,8 @@ fn loose_triangles_too_small_to_see_alone_do_not_vanish_together() {
     }
     let folder = Folder::with(&[("knot.obj", &text)]);
     let truth = folder.png("knot.obj --spin --plain --size 100x30");
-    let mut trial = spinning(&folder, "");
-    let (whole, simplified) = (psnr(&mut trial, &truth), psnr(trial.prepare(), &truth));
+    let mut headless = spinning(&folder, "");
+    let (whole, simplified) = (psnr(&mut headless, &truth), psnr(headless.prepare(), &truth));
     assert!(simplified > whole - 1.0, "{simplified} and {whole}");
 }
 
@@ -115,8 +116,8 @@ fn the_triangles_of_a_moving_frame_follow_the_cells_and_not_the_model() {
 #[test]
 fn at_rest_and_from_close_by_every_triangle_in_view_is_drawn() {
     let folder = knot(1200, 60);
-    let mut trial = spinning(&folder, "");
-    assert_eq!(figure(&screen(trial.prepare().tap(" ")), "triangles"), 144_000.0);
+    let mut headless = spinning(&folder, "");
+    assert_eq!(figure(&screen(headless.prepare().tap(" ")), "triangles"), 144_000.0);
 
     let mut inside = spinning(&folder, "--eye 3,0,0 --fov 20 --pitch 50");
     let whole = inside.buffer().clone();
@@ -136,13 +137,14 @@ fn no_crack_opens_between_pieces_of_different_levels() {
     (1..300 * 299)
         .filter(|at| at % 300 != 0)
         .for_each(|at| writeln!(text, "f {at} {} {} {}", at + 1, at + 301, at + 300).unwrap());
-    let mut trial = spinning(
+    let mut headless = spinning(
         &Folder::with(&[("knot.obj", &text)]),
         "--eye 150,12,290 --pitch -14 --fov 30 --surface normals",
     );
     // Nothing but the sheet is in view, and its normals all point up: green.
     let is_sheet = |color| matches!(color, Color::Rgb(_, 235.., _));
-    let cells = trial.prepare().buffer().content.chunks(122).take(30).flat_map(|row| &row[..100]);
+    let cells =
+        headless.prepare().buffer().content.chunks(122).take(30).flat_map(|row| &row[..100]);
     assert!(
         cells
             .into_iter()
@@ -156,9 +158,9 @@ fn a_thinned_cloud_looks_like_the_whole() {
     let text = std::fs::read_to_string(folder.path("knot.obj")).unwrap();
     folder.write("knot.obj", &text[..text.find("f ").unwrap()]);
     let truth = folder.png("knot.obj --spin --plain --size 100x30");
-    let mut trial = spinning(&folder, "");
-    let (whole, thinned) = (psnr(&mut trial, &truth), psnr(trial.prepare(), &truth));
-    let points = figure(&screen(&mut trial), "points");
+    let mut headless = spinning(&folder, "");
+    let (whole, thinned) = (psnr(&mut headless, &truth), psnr(headless.prepare(), &truth));
+    let points = figure(&screen(&mut headless), "points");
     println!("{whole:.2} dB, and {thinned:.2} dB from {points}");
     assert!(thinned > whole - 1.0 && points < 100_000.0);
 }

@@ -1,6 +1,6 @@
 //! Carousels, and the galleries made of them.
 
-use cyclorama::internal::Trial;
+use cyclorama::internal::Headless;
 use insta::assert_snapshot;
 
 use crate::support::{Folder, explore, find, screen};
@@ -17,8 +17,8 @@ fn rack() -> Folder {
 }
 
 #[track_caller]
-fn assert_shows(trial: &mut Trial, text: &str) {
-    let screen = screen(trial);
+fn assert_shows(headless: &mut Headless, text: &str) {
+    let screen = screen(headless);
     assert!(screen.contains(text), "no {text} in\n{screen}");
 }
 
@@ -44,40 +44,40 @@ fn selected_art_appears_as_written_wherever_it_fits() {
 #[test]
 fn any_size_will_do_even_in_motion() {
     let folder = rack();
-    let mut trial = folder.explore("scene.toml", 80, 24);
+    let mut headless = folder.explore("scene.toml", 80, 24);
     for (cols, rows) in (0..50).flat_map(|cols| [0, 1, 3, 5, 6, 12].map(|rows| (cols, rows))) {
-        trial.press((40, 0), true).move_to((30, 0)).release((30, 0)).wait(0.07);
-        assert_eq!(screen(trial.resize(cols, rows)).lines().count() as u16, rows * cols.min(1));
+        headless.press((40, 0), true).move_to((30, 0)).release((30, 0)).wait(0.07);
+        assert_eq!(screen(headless.resize(cols, rows)).lines().count() as u16, rows * cols.min(1));
     }
 }
 
 #[test]
 fn browsing_goes_round_and_comes_to_rest() {
     let folder = rack();
-    let mut trial = folder.explore("scene.toml", 80, 24);
-    let start = screen(&mut trial);
-    assert_shows(trial.tap("←"), "3 of 3");
-    assert_eq!(screen(trial.tap("→")), start);
-    assert!(!trial.is_busy());
+    let mut headless = folder.explore("scene.toml", 80, 24);
+    let start = screen(&mut headless);
+    assert_shows(headless.tap("←"), "3 of 3");
+    assert_eq!(screen(headless.tap("→")), start);
+    assert!(!headless.is_busy());
 }
 
 #[test]
 fn enter_opens_and_escape_returns_to_the_same_place() {
     let folder = rack();
-    let mut trial = folder.explore("scene.toml", 80, 24);
-    let before = screen(trial.tap("→"));
-    assert!(!screen(trial.tap("\n")).contains("2 of 3"));
-    assert_eq!(screen(trial.tap("\x1b")), before);
+    let mut headless = folder.explore("scene.toml", 80, 24);
+    let before = screen(headless.tap("→"));
+    assert!(!screen(headless.tap("\n")).contains("2 of 3"));
+    assert_eq!(screen(headless.tap("\x1b")), before);
 }
 
 #[test]
 fn a_click_selects_a_side_card_and_opens_the_selected_one() {
     let folder = rack();
-    let mut trial = folder.explore("scene.toml", 80, 24);
-    assert_shows(trial.press((64, 11), true).release((64, 11)), "2 of 3");
-    assert!(trial.is_busy());
-    trial.wait(1.0).press((40, 11), true).release((40, 11));
-    assert!(!screen(&mut trial).contains("of 3"));
+    let mut headless = folder.explore("scene.toml", 80, 24);
+    assert_shows(headless.press((64, 11), true).release((64, 11)), "2 of 3");
+    assert!(headless.is_busy());
+    headless.wait(1.0).press((40, 11), true).release((40, 11));
+    assert!(!screen(&mut headless).contains("of 3"));
 }
 
 #[test]
@@ -86,13 +86,13 @@ fn a_folder_shows_what_can_be_opened_in_natural_order() {
         Folder::with(&[("b10.txt", "x"), ("B9.TXT", "x"), ("a.doc", "x"), (".a.txt", "x")]);
     std::fs::create_dir(folder.path("inner")).unwrap();
     folder.write("inner/ball.toml", BALL);
-    let mut trial = folder.explore("", 80, 24);
+    let mut headless = folder.explore("", 80, 24);
     for (name, counter) in [("B9.TXT", "1 of 3"), ("b10.txt", "2 of 3"), ("inner/", "3 of 3")] {
-        let screen = screen(&mut trial);
+        let screen = screen(&mut headless);
         assert!(screen.contains(counter) && screen.lines().any(|it| it.trim() == name), "{screen}");
-        trial.tap("→");
+        headless.tap("→");
     }
-    assert_shows(trial.tap("←\n"), "1 of 1");
+    assert_shows(headless.tap("←\n"), "1 of 1");
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn without_a_path_the_built_in_scenes_are_shown() {
 
 #[test]
 fn pages_stop_at_the_ends() {
-    let mut trial = explore("carousel", 80, 24);
-    assert_shows(trial.tap("⇟⇟"), "8 of 8");
-    assert_shows(trial.tap("⇞⇞"), "1 of 8");
+    let mut headless = explore("carousel", 80, 24);
+    assert_shows(headless.tap("⇟⇟"), "8 of 8");
+    assert_shows(headless.tap("⇞⇞"), "1 of 8");
 }

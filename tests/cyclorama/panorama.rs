@@ -157,9 +157,9 @@ fn horizon_and_wall_follow_pitch_and_roll() {
 #[test]
 fn curvature_and_strip_width_are_adjusted_live() {
     let folder = Folder::with(&[("strip.txt", &nonsense(400, 9).join("\n"))]);
-    let mut trial = folder.explore("strip.txt", 100, 30);
-    let natural = screen(trial.tap("p"));
-    let bent = screen(trial.tap("...>>"));
+    let mut headless = folder.explore("strip.txt", 100, 30);
+    let natural = screen(headless.tap("p"));
+    let bent = screen(headless.tap("...>>"));
     assert_eq!(
         [&natural, &bent].map(|text| [figure(text, "curvature"), figure(text, "strip width")]),
         [[70.0, 2.0], [100.0, 4.0]]
@@ -171,27 +171,29 @@ fn curvature_and_strip_width_are_adjusted_live() {
 fn pressing_and_holding_scrolls_by_a_tenth_of_the_offset_each_frame_until_the_pointer_leaves() {
     // One column is one degree.
     let folder = Folder::with(&[("strip.txt", &"_".repeat(360))]);
-    let mut trial = folder.explore("strip.txt", 101, 30);
-    let start = screen(trial.press((59, 14), true).wait(0.3));
+    let mut headless = folder.explore("strip.txt", 101, 30);
+    let start = screen(headless.press((59, 14), true).wait(0.3));
     assert_eq!(find(&start, ">"), Some((59, 14)));
-    let later = screen(trial.wait(0.5));
+    let later = screen(headless.wait(0.5));
     assert!((figure(&later, "yaw") - figure(&start, "yaw") - 15.0 * 2.0).abs() < 0.2, "{later}");
 
-    let outside = screen(trial.move_to((95, 14)).wait(1.0));
+    let outside = screen(headless.move_to((95, 14)).wait(1.0));
     assert!(
         !outside.contains('>')
             && figure(&outside, "yaw") == figure(&later, "yaw")
-            && !trial.is_busy()
+            && !headless.is_busy()
     );
 }
 
 #[test]
 fn dragging_carries_the_wall_with_the_pointer() {
     let folder = Folder::with(&[("strip.txt", &format!("{:>181}\n{}", "X", "_".repeat(360)))]);
-    let mut trial = folder.explore("strip.txt", 70, 20);
-    assert_eq!(find(&screen(&mut trial), "X").unwrap().0, 35);
+    let mut headless = folder.explore("strip.txt", 70, 20);
+    assert_eq!(find(&screen(&mut headless), "X").unwrap().0, 35);
     assert_eq!(
-        find(&screen(trial.press((35, 9), true).move_to((55, 9)).release((55, 9))), "X").unwrap().0,
+        find(&screen(headless.press((35, 9), true).move_to((55, 9)).release((55, 9))), "X")
+            .unwrap()
+            .0,
         55
     );
 }

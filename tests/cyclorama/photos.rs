@@ -144,14 +144,14 @@ fn enter_follows_a_link_and_escape_comes_back() {
         "hall": {"hotSpots": [{"sceneId": "yard", "text": "Out", "targetYaw": 25}]},
         "yard": {"haov": 160}}}"#;
     folder.write("tour.json", tour);
-    let mut trial = folder.explore("tour.json", 100, 30);
-    assert!(screen(&mut trial).contains("(>) Out"));
-    trial.tap("\t\n");
-    assert_eq!(figure(&screen(&mut trial), "yaw"), 25.0);
-    trial.tap(&"→".repeat(30));
-    assert_eq!(figure(&screen(&mut trial), "yaw"), 30.0);
-    trial.tap("\x1b");
-    assert!(screen(&mut trial).contains("(>) Out"));
+    let mut headless = folder.explore("tour.json", 100, 30);
+    assert!(screen(&mut headless).contains("(>) Out"));
+    headless.tap("\t\n");
+    assert_eq!(figure(&screen(&mut headless), "yaw"), 25.0);
+    headless.tap(&"→".repeat(30));
+    assert_eq!(figure(&screen(&mut headless), "yaw"), 30.0);
+    headless.tap("\x1b");
+    assert!(screen(&mut headless).contains("(>) Out"));
 }
 
 #[test]
@@ -164,9 +164,9 @@ fn the_encoding_reaches_art_however_it_is_opened() {
         assert!(folder.render(&format!("{paths} --encoding cp437")).contains("word"), "{paths}");
     }
     let arguments = [&*folder.path("scene.toml"), "--encoding", "cp437"];
-    let mut trial = cyclorama::internal::Trial::start(&arguments, 80, 24).unwrap();
-    trial.tap("\t\n");
-    assert!(screen(&mut trial).contains("word"));
+    let mut headless = cyclorama::internal::Headless::start(&arguments, 80, 24).unwrap();
+    headless.tap("\t\n");
+    assert!(screen(&mut headless).contains("word"));
 
     let mut piped = folder.command("render - --encoding cp437");
     let mut child = piped.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

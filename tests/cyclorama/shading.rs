@@ -77,9 +77,9 @@ fn a_framed_model_fills_most_of_the_picture_from_any_side() {
 #[test]
 fn wireframe_and_normals_are_on_a_key() {
     let folder = Folder::with(&[("pit.obj", PITTED)]);
-    let mut trial = folder.explore("pit.obj", 60, 24);
+    let mut headless = folder.explore("pit.obj", 60, 24);
     let [shaded, wireframe] = ["1", "v"]
-        .map(|keys| screen(trial.tap(keys)).split_whitespace().map(str::len).sum::<usize>());
+        .map(|keys| screen(headless.tap(keys)).split_whitespace().map(str::len).sum::<usize>());
     assert!(wireframe < shaded / 2 && wireframe > shaded / 10, "{wireframe} of {shaded}");
     assert_eq!(
         folder.png("pit.obj --view front --size 40x20 --surface normals")[(100, 240)].0,
@@ -94,7 +94,7 @@ fn a_lone_point_and_a_far_line_never_flicker_out() {
     for step in 0..12 {
         let yaw = step as f32 * 0.09;
         for view in ["points.obj", "scene.toml"] {
-            let mut trial = cyclorama::internal::Trial::start(
+            let mut headless = cyclorama::internal::Headless::start(
                 &[
                     &folder.path(view),
                     "--plain",
@@ -108,7 +108,7 @@ fn a_lone_point_and_a_far_line_never_flicker_out() {
                 21,
             )
             .unwrap();
-            let picture: String = screen(&mut trial).lines().take(20).collect();
+            let picture: String = screen(&mut headless).lines().take(20).collect();
             assert!(!picture.trim().is_empty(), "{view} at yaw {yaw}");
         }
     }

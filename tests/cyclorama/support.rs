@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Output};
 
-use cyclorama::internal::Trial;
+use cyclorama::internal::Headless;
 use image::RgbImage;
 use tempfile::TempDir;
 use unicode_width::UnicodeWidthStr;
@@ -76,18 +76,18 @@ impl Folder {
     }
 
     /// Explores one of its files in plain ASCII.
-    pub fn explore(&self, name: &str, cols: u16, rows: u16) -> Trial {
+    pub fn explore(&self, name: &str, cols: u16, rows: u16) -> Headless {
         explore(&self.path(name), cols, rows)
     }
 }
 
-pub fn explore(path: &str, cols: u16, rows: u16) -> Trial {
-    Trial::start(&[path, "--glyphs", "ascii", "--colors", "none"], cols, rows).unwrap()
+pub fn explore(path: &str, cols: u16, rows: u16) -> Headless {
+    Headless::start(&[path, "--glyphs", "ascii", "--colors", "none"], cols, rows).unwrap()
 }
 
 /// The screen's text, without spaces at the ends of lines.
-pub fn screen(trial: &mut Trial) -> String {
-    let buffer = trial.buffer();
+pub fn screen(headless: &mut Headless) -> String {
+    let buffer = headless.buffer();
     let line = |cells: &[ratatui::buffer::Cell]| {
         let (mut text, mut column) = (String::new(), 0);
         while let Some(cell) = cells.get(column) {

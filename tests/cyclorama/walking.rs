@@ -1,6 +1,6 @@
 //! Walking in models, and among solid objects.
 
-use cyclorama::internal::Trial;
+use cyclorama::internal::Headless;
 
 use crate::support::{CUBE, Folder, figure, find, screen};
 
@@ -8,50 +8,50 @@ use crate::support::{CUBE, Folder, figure, find, screen};
 const HALL: &str = "v 0 0 0\nv 8 0 0\nv 8 0 20\nv 0 0 20\nv 0 3 0\nv 8 3 0\nv 8 3 20\nv 0 3 20
 f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8";
 
-fn explore(model: &str, arguments: &str) -> Trial {
+fn explore(model: &str, arguments: &str) -> Headless {
     let folder = Folder::with(&[("model.obj", model)]);
     let path = folder.path("model.obj");
     let usual = [path.as_str(), "--glyphs", "ascii", "--colors", "none"];
     let arguments: Vec<&str> = usual.into_iter().chain(arguments.split_whitespace()).collect();
-    Trial::start(&arguments, 80, 40).unwrap()
+    Headless::start(&arguments, 80, 40).unwrap()
 }
 
-fn position(trial: &mut Trial) -> [f32; 3] {
-    let screen = screen(trial);
+fn position(headless: &mut Headless) -> [f32; 3] {
+    let screen = screen(headless);
     ["position x", "y", "z"].map(|label| figure(&screen, label))
 }
 
 #[test]
 fn m_stands_in_a_room_and_comes_round_to_the_same_orbit() {
-    let mut trial = explore(HALL, "");
-    let orbit = screen(trial.tap("→→5"));
-    let inside = screen(trial.tap("m"));
-    let [x, y, z] = position(&mut trial);
+    let mut headless = explore(HALL, "");
+    let orbit = screen(headless.tap("→→5"));
+    let inside = screen(headless.tap("m"));
+    let [x, y, z] = position(&mut headless);
     assert!((1.0..7.0).contains(&x) && y == 1.5 && (1.0..19.0).contains(&z), "{inside}");
     assert_eq!([figure(&inside, "pitch"), figure(&inside, "fov")], [0.0, 80.0]);
     assert_eq!(position(&mut explore(HALL, "--mode walk")), [x, y, z]);
-    assert_eq!(screen(trial.tap("↑↑m↑m")), orbit);
-    trial.tap("mi").buffer();
-    trial.tap("i").buffer();
-    assert_eq!(screen(trial.tap("mm")), orbit);
+    assert_eq!(screen(headless.tap("↑↑m↑m")), orbit);
+    headless.tap("mi").buffer();
+    headless.tap("i").buffer();
+    assert_eq!(screen(headless.tap("mm")), orbit);
 }
 
 #[test]
 fn walls_stop_walking_and_not_flying() {
-    let mut trial = explore(HALL, "--mode walk --eye 4,2.5,2");
-    assert_eq!(position(trial.wait(1.0)), [4.0, 2.5, 2.0]);
+    let mut headless = explore(HALL, "--mode walk --eye 4,2.5,2");
+    assert_eq!(position(headless.wait(1.0)), [4.0, 2.5, 2.0]);
     // The body's radius is a quarter of the eye's height.
-    let [x, y, z] = position(trial.tap(&"↑".repeat(20)));
-    assert!([x, y] == [4.0, 1.5] && (z - 0.375).abs() < 0.06 && !trial.is_busy(), "{x} {y} {z}");
-    assert!(position(trial.tap("m↑↑↑↑↑"))[2] < 0.0);
+    let [x, y, z] = position(headless.tap(&"↑".repeat(20)));
+    assert!([x, y] == [4.0, 1.5] && (z - 0.375).abs() < 0.06 && !headless.is_busy(), "{x} {y} {z}");
+    assert!(position(headless.tap("m↑↑↑↑↑"))[2] < 0.0);
 }
 
 #[test]
 fn a_solid_part_is_walked_up_to_from_outside() {
-    let mut trial = explore(CUBE, "--mode walk");
-    let [x, y, z] = position(&mut trial);
+    let mut headless = explore(CUBE, "--mode walk");
+    let [x, y, z] = position(&mut headless);
     assert!(x == 10.0 && (1.0..10.0).contains(&y) && z > 30.0);
-    assert!((position(trial.tap(&"↑".repeat(80)))[2] - (20.0 + y / 4.0)).abs() < 0.1);
+    assert!((position(headless.tap(&"↑".repeat(80)))[2] - (20.0 + y / 4.0)).abs() < 0.1);
 }
 
 #[test]
@@ -59,10 +59,10 @@ fn a_walk_in_next_to_nothing_moves_and_comes_to_rest() {
     let sheet = "v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\nf 1 2 3 4";
     let upright = "v 0 0 0\nv 9 0 0\nv 9 9 0\nf 1 2 3";
     for model in [sheet, upright, "v 0 0 0\nv 1 2 3\nv 3 1 1", "v 1 1 1", "v 1 1 1\nf 1 1 1"] {
-        let mut trial = explore(model, "");
-        let before = position(trial.tap("m"));
-        let after = position(trial.tap(&"↓".repeat(99)));
-        assert!(after != before && after[1] == before[1] && !trial.is_busy(), "{model}");
+        let mut headless = explore(model, "");
+        let before = position(headless.tap("m"));
+        let after = position(headless.tap(&"↓".repeat(99)));
+        assert!(after != before && after[1] == before[1] && !headless.is_busy(), "{model}");
     }
 }
 

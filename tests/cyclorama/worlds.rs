@@ -16,12 +16,12 @@ opens = 'yard.toml'";
 fn a_hotspot_shows_its_note_as_plain_text_and_plain_hides_it() {
     let folder = Folder::with_scene(HOTSPOTS);
     folder.write("yard.toml", "version = 1");
-    let mut trial = folder.explore("scene.toml", 80, 24);
-    assert!(screen(trial.tap("\t\n")).contains("Built in ?[31m1911"));
-    assert!(!screen(trial.tap("\x1b\x1b")).contains("1911"));
-    let (x, y) = find(&screen(&mut trial), "(?) Plaque").unwrap();
+    let mut headless = folder.explore("scene.toml", 80, 24);
+    assert!(screen(headless.tap("\t\n")).contains("Built in ?[31m1911"));
+    assert!(!screen(headless.tap("\x1b\x1b")).contains("1911"));
+    let (x, y) = find(&screen(&mut headless), "(?) Plaque").unwrap();
     let at = (x as u16 + 6, y as u16);
-    assert!(screen(trial.press(at, true).release(at)).contains("1911"));
+    assert!(screen(headless.press(at, true).release(at)).contains("1911"));
     assert_eq!(folder.render("scene.toml --plain").trim(), "");
 }
 
@@ -29,17 +29,17 @@ fn a_hotspot_shows_its_note_as_plain_text_and_plain_hides_it() {
 fn a_hotspot_leads_on_and_escape_returns_to_the_same_place() {
     let folder = Folder::with_scene(HOTSPOTS);
     folder.write("yard.toml", "version = 1\ntitle = 'Yard'");
-    let mut trial = folder.explore("scene.toml", 80, 24);
-    let before = screen(trial.tap("↑↑\t\t"));
+    let mut headless = folder.explore("scene.toml", 80, 24);
+    let before = screen(headless.tap("↑↑\t\t"));
     assert!(before.contains("(>) Door") && figure(&before, "yaw") == 120.0);
-    assert!(screen(trial.tap("\n")).contains("Yard"));
+    assert!(screen(headless.tap("\n")).contains("Yard"));
     assert_eq!(
-        screen(trial.tap("\x1b")).lines().take(23).collect::<Vec<_>>(),
+        screen(headless.tap("\x1b")).lines().take(23).collect::<Vec<_>>(),
         before.lines().take(23).collect::<Vec<_>>()
     );
 
     folder.write("yard.toml", "version = 1\ntitel = 'Yard'");
-    let refused = screen(trial.tap("\t\t\n"));
+    let refused = screen(headless.tap("\t\t\n"));
     assert!(refused.contains("Hall") && refused.contains("yard.toml:2:1"), "{refused}");
 }
 
@@ -94,11 +94,11 @@ points = [{ name = 'a', position = [0, 0, 0], size = 0.4 }, { name = 'b', positi
         let row = text.lines().nth(11).unwrap();
         (row.len() - row.trim_start().len(), row.len())
     };
-    let mut trial = folder.explore("scene.toml", 70, 24);
-    let (left, right) = span(&screen(&mut trial));
+    let mut headless = folder.explore("scene.toml", 70, 24);
+    let (left, right) = span(&screen(&mut headless));
 
     // Four taps are a tenth of the picture's width.
-    assert_eq!(span(&screen(trial.tap("\t\n→→→→\n\x1b"))), (left + 7, right + 7));
-    trial.press((42, 11), true).move_to((52, 11)).wait(1.0).release((52, 11)).tap("\x1b");
-    assert!(span(&screen(&mut trial)).0.abs_diff(left + 17) <= 1 && !trial.is_busy());
+    assert_eq!(span(&screen(headless.tap("\t\n→→→→\n\x1b"))), (left + 7, right + 7));
+    headless.press((42, 11), true).move_to((52, 11)).wait(1.0).release((52, 11)).tap("\x1b");
+    assert!(span(&screen(&mut headless)).0.abs_diff(left + 17) <= 1 && !headless.is_busy());
 }

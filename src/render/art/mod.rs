@@ -13,10 +13,10 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec2, ivec2, vec2};
 
-use super::Shot;
-use super::marks::{FARTHEST, Pen};
+use super::DrawList;
+use super::marks::{FARTHEST, TextWriter};
+use crate::asset::{Art, ArtCell};
 use crate::color::Rgb;
-use crate::scene::{Art, ArtCell};
 use crate::text::Symbol;
 use shapes::Kind;
 
@@ -50,36 +50,36 @@ pub struct Ink {
     color: Option<Rgb>,
     /// The colour that it fades to, and how far.
     fade: Option<(Rgb, f32)>,
-    nearness: f32,
+    reverse_z: f32,
 }
 
 impl Ink {
     /// `None` where the fog hides everything.
-    pub fn at_depth(shot: &Shot, color: Option<Rgb>, depth: f32) -> Option<Self> {
+    pub fn at_depth(list: &DrawList, color: Option<Rgb>, depth: f32) -> Option<Self> {
         let fade =
-            shot.scene.fog.map(|fog| (fog.color, fog.thickness(depth))).filter(|fade| fade.1 > 0.0);
+            list.scene.fog.map(|fog| (fog.color, fog.thickness(depth))).filter(|fade| fade.1 > 0.0);
         fade.is_none_or(|fade| fade.1 < 1.0).then(|| Self {
             color,
             fade,
-            nearness: shot.view.nearness(depth),
+            reverse_z: list.view.reverse_z(depth),
         })
     }
 
     pub fn farthest(color: Option<Rgb>) -> Self {
-        Self { color, fade: None, nearness: FARTHEST }
+        Self { color, fade: None, reverse_z: FARTHEST }
     }
 
-    fn put(&self, pen: &mut Pen, at: IVec2, cell: &ArtCell) {
+    fn put(&self, writer: &mut TextWriter, at: IVec2, cell: &ArtCell) {
         let mut cell = ArtCell { foreground: cell.foreground.or(self.color), ..*cell };
         if let Some((fog, share)) = self.fade {
             cell.foreground = Some(cell.foreground.unwrap_or(Rgb::TEXT).mix(fog, share));
             cell.background = cell.background.map(|color| color.mix(fog, share));
         }
-        pen.put(at, cell, self.nearness);
+        writer.put(at, cell, self.reverse_z);
     }
 
-    fn put_as(&self, pen: &mut Pen, at: IVec2, cell: &ArtCell, glyph: char) {
-        self.put(pen, at, &ArtCell { symbol: Symbol::narrow(glyph), ..*cell });
+    fn put_as(&self, writer: &mut TextWriter, at: IVec2, cell: &ArtCell, glyph: char) {
+        self.put(writer, at, &ArtCell { symbol: Symbol::narrow(glyph), ..*cell });
     }
 }
 
@@ -94,7 +94,7 @@ pub struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
-    pub fn draw(&self, pen: &mut Pen, surface: &impl Surface) {
+    pub fn draw(&self, writer: &mut TextWriter, surface: &impl Surface) {
         // Where characters compete for a cell, lines win over fills and words over both.
         for fills in [true, false] {
             for at in self.rows.clone().flat_map(|y| self.columns.clone().map(move |x| ivec2(x, y)))
@@ -103,13 +103,15 @@ impl Sheet<'_> {
                     continue;
                 }
                 match self.patch(at, surface) {
-                    Some(patch) if patch.is_natural() => self.place_as_written(pen, surface, patch),
-                    Some(patch) => self.redraw(pen, surface, patch),
+                    Some(patch) if patch.is_natural() => {
+                        self.place_as_written(writer, surface, patch)
+                    }
+                    Some(patch) => self.redraw(writer, surface, patch),
                     None => {}
                 }
             }
         }
-        self.rows.clone().for_each(|y| self.set_words(pen, surface, y));
+        self.rows.clone().for_each(|y| self.set_words(writer, surface, y));
     }
 
     /// Where a wall's rows curve, a short run of characters keeps to the row of its middle.

@@ -6,43 +6,43 @@ use super::shapes::{Kind, runs_across};
 use super::words::LEGIBLE;
 use super::{ENLARGED, Patch, SHRUNK, Sheet, Surface};
 use crate::font;
-use crate::render::marks::Pen;
+use crate::render::marks::TextWriter;
 use crate::render::stroke;
 
 impl Sheet<'_> {
-    pub(super) fn redraw(&self, pen: &mut Pen, surface: &impl Surface, patch: Patch) {
+    pub(super) fn redraw(&self, writer: &mut TextWriter, surface: &impl Surface, patch: Patch) {
         let (cell, scale) = (self.cell(patch.at), patch.scale());
         let (character, kind) = (cell.symbol.base(), self.kind(patch.at));
         let (is_shrunk, is_enlarged) = (scale.min_element() < SHRUNK, scale.y >= ENLARGED);
         match kind {
             Kind::Fill if runs_across(character) && cell.background.is_none() => {
-                self.trace(pen, surface, patch.at, &[[0, 5], [10, 5]], Some(character));
+                self.trace(writer, surface, patch.at, &[[0, 5], [10, 5]], Some(character));
             }
-            Kind::Fill => patch.cover(pen.size(), |at, _| self.ink.put(pen, at, cell)),
+            Kind::Fill => patch.cover(writer.size(), |at, _| self.ink.put(writer, at, cell)),
             Kind::Strokes(strokes) if is_enlarged || matches!(strokes, [[_, _]]) => {
                 for points in strokes {
-                    self.trace(pen, surface, patch.at, points, None);
+                    self.trace(writer, surface, patch.at, points, None);
                 }
                 // On to the middle of the next, which may be placed as written and start only there.
                 if let (true, &[&[_, [x, y]]]) =
                     (runs_across(character) && self.cell(patch.at + IVec2::X) == cell, strokes)
                 {
-                    self.trace(pen, surface, patch.at, &[[x, y], [x + 5, y]], None);
+                    self.trace(writer, surface, patch.at, &[[x, y], [x + 5, y]], None);
                 }
             }
             Kind::Letter if LEGIBLE.contains(&scale.min_element()) => {}
             Kind::Letter if is_shrunk => {
-                patch.cover(pen.size(), |at, _| self.ink.put_as(pen, at, cell, '-'));
+                patch.cover(writer.size(), |at, _| self.ink.put_as(writer, at, cell, '-'));
             }
-            _ if is_shrunk => patch.cover(pen.size(), |at, _| self.ink.put(pen, at, cell)),
+            _ if is_shrunk => patch.cover(writer.size(), |at, _| self.ink.put(writer, at, cell)),
             _ => {
                 match font::ascii_shape(character).filter(|_| scale.min_element() >= LEGIBLE.end) {
-                    Some(shape) => patch.cover(pen.size(), |at, within| {
+                    Some(shape) => patch.cover(writer.size(), |at, within| {
                         if let Some(glyph) = stencil(shape, within, scale) {
-                            self.ink.put_as(pen, at, cell, glyph);
+                            self.ink.put_as(writer, at, cell, glyph);
                         }
                     }),
-                    None => self.ink.put(pen, patch.cell(), cell),
+                    None => self.ink.put(writer, patch.cell(), cell),
                 }
             }
         }
@@ -50,7 +50,7 @@ impl Sheet<'_> {
 
     fn trace(
         &self,
-        pen: &mut Pen,
+        writer: &mut TextWriter,
         surface: &impl Surface,
         at: IVec2,
         points: &[[u8; 2]],
@@ -59,8 +59,8 @@ impl Sheet<'_> {
         let place = |[x, y]: [u8; 2]| surface.place(at.as_vec2() + vec2(x.into(), y.into()) / 10.0);
         for pair in points.windows(2) {
             if let (Some(from), Some(to)) = (place(pair[0]), place(pair[1])) {
-                stroke::trace(from, to, pen.size(), |to, glyph, _| {
-                    self.ink.put_as(pen, to, self.cell(at), own.unwrap_or(glyph));
+                stroke::trace(from, to, writer.size(), |to, glyph, _| {
+                    self.ink.put_as(writer, to, self.cell(at), own.unwrap_or(glyph));
                 });
             }
         }

@@ -4,10 +4,15 @@ use glam::{IVec2, ivec2};
 
 use super::shapes::{Kind, runs_across, runs_down};
 use super::{Patch, Sheet, Surface, cell_of};
-use crate::render::marks::Pen;
+use crate::render::marks::TextWriter;
 
 impl Sheet<'_> {
-    pub(super) fn place_as_written(&self, pen: &mut Pen, surface: &impl Surface, patch: Patch) {
+    pub(super) fn place_as_written(
+        &self,
+        writer: &mut TextWriter,
+        surface: &impl Surface,
+        patch: Patch,
+    ) {
         let (at, mut own) = (patch.at, patch.cell());
         let next =
             ivec2(cell_of(patch.centre + patch.right).x, cell_of(patch.centre + patch.down).y);
@@ -16,26 +21,28 @@ impl Sheet<'_> {
             own.y = own.y.max(next.y - 1);
         }
         if self.kind(at) != Kind::Letter {
-            self.ink.put(pen, own, self.cell(at));
+            self.ink.put(writer, own, self.cell(at));
         }
 
-        let (columns, rows) = (own.x + 1..next.x.min(pen.size().x), own.y + 1..next.y);
+        let (columns, rows) = (own.x + 1..next.x.min(writer.size().x), own.y + 1..next.y);
         let across = self.bridge(at, at + IVec2::X, runs_across).filter(|_| !columns.is_empty());
         let down = self.bridge(at, at + IVec2::Y, runs_down).filter(|_| !rows.is_empty());
         if let Some(source) = across {
-            columns.clone().for_each(|x| self.ink.put(pen, own.with_x(x), self.cell(source)));
+            columns.clone().for_each(|x| self.ink.put(writer, own.with_x(x), self.cell(source)));
         }
         for y in rows {
             if let Some(source) = down {
-                self.ink.put(pen, own.with_y(y), self.cell(source));
+                self.ink.put(writer, own.with_y(y), self.cell(source));
                 if across.is_some() && self.kind(source) == Kind::Fill && self.is_fill(at + 1) {
-                    columns.clone().for_each(|x| self.ink.put(pen, ivec2(x, y), self.cell(source)));
+                    columns
+                        .clone()
+                        .for_each(|x| self.ink.put(writer, ivec2(x, y), self.cell(source)));
                 }
             } else if let Some(below) =
                 self.slope_continues(at).and_then(|below| Patch::new(below, surface))
             {
                 let between = (own.x + below.cell().x + 1).div_euclid(2);
-                self.ink.put(pen, ivec2(between, y), self.cell(at));
+                self.ink.put(writer, ivec2(between, y), self.cell(at));
             }
         }
     }

@@ -6,7 +6,7 @@ use glam::{IVec2, ivec2};
 
 use super::shapes::Kind;
 use super::{Sheet, Surface};
-use crate::render::marks::Pen;
+use crate::render::marks::TextWriter;
 
 /// The scales at which letters are set as letters.
 pub const LEGIBLE: Range<f32> = 0.55..6.0;
@@ -14,7 +14,7 @@ pub const LEGIBLE: Range<f32> = 0.55..6.0;
 const LONGEST: i32 = 40;
 
 impl Sheet<'_> {
-    pub(super) fn set_words(&self, pen: &mut Pen, surface: &impl Surface, y: i32) {
+    pub(super) fn set_words(&self, writer: &mut TextWriter, surface: &impl Surface, y: i32) {
         let in_word = |x: &i32| self.is_in_word(ivec2(*x, y));
         let before =
             (self.columns.start - LONGEST..self.columns.start).rev().take_while(in_word).count();
@@ -37,7 +37,11 @@ impl Sheet<'_> {
                 corner.x = corner.x.max(end.x + (start - art_end).min(1));
             }
             for offset in 0..x - start {
-                self.ink.put(pen, corner + IVec2::X * offset, self.cell(ivec2(start + offset, y)));
+                self.ink.put(
+                    writer,
+                    corner + IVec2::X * offset,
+                    self.cell(ivec2(start + offset, y)),
+                );
             }
             last = Some((x, corner + IVec2::X * (x - start)));
         }

@@ -7,9 +7,9 @@ use glam::ivec2;
 use textwrap::{Options, WordSplitter};
 
 use super::{Brush, fade};
+use crate::asset::{ArtCell, Carousel};
 use crate::color::Rgb;
-use crate::motion::carousel::{Card, Layout};
-use crate::scene::{ArtCell, Carousel};
+use crate::gallery::layout::{Card, Layout};
 use crate::text::Symbol;
 
 /// Fewer columns than this say nothing of a name.
@@ -23,7 +23,7 @@ pub fn write_all(
     cards: &[Card],
 ) {
     let (first, end) = (layout.corner, layout.corner + layout.size);
-    let picture = brush.pen.size();
+    let picture = brush.writer.size();
     let item = &carousel.items()[carousel.selected];
     let line = |row, color| Line { row, columns: 0..picture.x, color, background: None };
 
@@ -60,7 +60,7 @@ pub fn write_all(
 
 /// For a picture too small for a card.
 pub fn write_name_alone(brush: &mut Brush, carousel: &Carousel) {
-    let picture = brush.pen.size();
+    let picture = brush.writer.size();
     let line =
         Line { row: picture.y / 2, columns: 0..picture.x, color: brush.text(), background: None };
     line.write(brush, &carousel.items()[carousel.selected].label);

@@ -6,9 +6,9 @@ use glam::{IVec2, Vec2, ivec2};
 
 use super::Brush;
 use super::captions::{Line, wrap};
+use crate::asset::{Art, ArtCell, Face, Item};
 use crate::color::Rgb;
-use crate::motion::carousel::Card;
-use crate::scene::{Art, ArtCell, Face, Item};
+use crate::gallery::layout::Card;
 use crate::text::Symbol;
 
 /// An item's face, fitted to where its card is in the picture.

@@ -4,9 +4,9 @@ use glam::ivec2;
 
 use super::Brush;
 use super::face::Print;
+use crate::asset::ArtCell;
 use crate::color::Rgb;
-use crate::motion::carousel::Card;
-use crate::scene::ArtCell;
+use crate::gallery::layout::Card;
 use crate::text::Symbol;
 
 struct Glyphs {

@@ -6,18 +6,18 @@ mod frame;
 
 use glam::IVec2;
 
-use super::Shot;
-use super::marks::Pen;
+use super::DrawList;
+use super::marks::TextWriter;
+use crate::asset::{ArtCell, Carousel, Trim};
 use crate::color::Rgb;
-use crate::motion::carousel::{Card, Layout};
-use crate::scene::{ArtCell, Carousel, Trim};
+use crate::gallery::layout::{Card, Layout};
 use crate::text::Symbol;
 use face::Print;
 
 /// Returns how many items it drew.
-pub fn draw_cards(shot: &Shot, pen: &mut Pen, carousel: &Carousel) -> usize {
-    let brush = &mut Brush { pen, trim: carousel.trim, fade: 0.0 };
-    let Some(layout) = Layout::new(carousel, shot.view.viewport) else {
+pub fn draw_cards(list: &DrawList, writer: &mut TextWriter, carousel: &Carousel) -> usize {
+    let brush = &mut Brush { writer, trim: carousel.trim, fade: 0.0 };
+    let Some(layout) = Layout::new(carousel, list.view.viewport) else {
         captions::write_name_alone(brush, carousel);
         return 0;
     };
@@ -31,7 +31,7 @@ pub fn draw_cards(shot: &Shot, pen: &mut Pen, carousel: &Carousel) -> usize {
     }
     if carousel.trim.has_captions {
         brush.fade = 0.0;
-        captions::write_all(brush, &shot.scene.title, carousel, &layout, &cards);
+        captions::write_all(brush, &list.scene.title, carousel, &layout, &cards);
     }
     cards.len()
 }
@@ -44,7 +44,7 @@ fn fade(card: &Card) -> f32 {
 
 /// Puts cells, each over whatever was there.
 struct Brush<'a, 'b> {
-    pen: &'a mut Pen<'b>,
+    writer: &'a mut TextWriter<'b>,
     trim: Trim,
     fade: f32,
 }
@@ -59,7 +59,7 @@ impl Brush<'_, '_> {
     }
 
     fn put_as_is(&mut self, at: IVec2, cell: ArtCell) {
-        self.pen.put(at, cell, f32::MAX);
+        self.writer.put(at, cell, f32::MAX);
     }
 
     fn faded(&self, color: Rgb) -> Rgb {
@@ -68,8 +68,9 @@ impl Brush<'_, '_> {
 
     /// The colour of the scene behind a cell.
     fn backdrop(&self, at: IVec2) -> Rgb {
-        let (samples, at) = (&self.pen.samples, at.clamp(IVec2::ZERO, self.pen.size() - 1));
-        samples.paints[samples.grid.middle_of(at.x as usize, at.y as usize)].color()
+        let (framebuffer, at) =
+            (&self.writer.framebuffer, at.clamp(IVec2::ZERO, self.writer.size() - 1));
+        framebuffer.pixels[framebuffer.grid.middle_of(at.x as usize, at.y as usize)].color()
     }
 
     fn put_glyph(&mut self, at: IVec2, glyph: char, color: Rgb) {

@@ -17,7 +17,7 @@ use std::ops::Range;
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use glam::Vec4;
 
-use crate::render::samples::{Grid, LANES};
+use crate::render::framebuffer::{Grid, LANES};
 
 pub const STEP_BITS: u32 = 8;
 /// Steps from one sample to the next.
@@ -31,17 +31,17 @@ const SMALL: i32 = 32 * STEPS;
 pub struct Corner {
     pub x: i32,
     pub y: i32,
-    pub nearness: f32,
+    pub reverse_z: f32,
 }
 
 impl Corner {
-    /// From `(x, y, nearness, 1) * w`.
+    /// From `(x, y, reverse_z, 1) * w`.
     pub fn snap(point: Vec4) -> Self {
         let point = point * point.w.recip();
-        let steps = |samples: f32| {
-            (samples.clamp(-GUARD_BAND, GUARD_BAND) * STEPS as f32).round_ties_even() as i32
+        let steps = |framebuffer: f32| {
+            (framebuffer.clamp(-GUARD_BAND, GUARD_BAND) * STEPS as f32).round_ties_even() as i32
         };
-        Self { x: steps(point.x), y: steps(point.y), nearness: point.z }
+        Self { x: steps(point.x), y: steps(point.y), reverse_z: point.z }
     }
 }
 
@@ -85,13 +85,13 @@ struct Setup {
     /// Each lies opposite the corner of the same index.
     edges: [Edge; 3],
     /// At the first corner, and its growth with the second edge's value and with the third's.
-    nearness: [f32; 3],
+    reverse_z: [f32; 3],
     id: u32,
 }
 
 pub struct Target<'a> {
     pub grid: Grid,
-    pub nearness: &'a mut [f32],
+    pub reverse_z: &'a mut [f32],
     pub ids: &'a mut [u32],
     /// If given, only what lies behind this is drawn.
     pub peeled: Option<&'a [f32]>,
@@ -120,10 +120,10 @@ impl Target<'_> {
         let per_area = (area.abs() as f32).recip();
         let setup = Setup {
             edges: [edge(b, c), edge(c, a), edge(a, b)],
-            nearness: [
-                a.nearness,
-                (b.nearness - a.nearness) * per_area,
-                (c.nearness - a.nearness) * per_area,
+            reverse_z: [
+                a.reverse_z,
+                (b.reverse_z - a.reverse_z) * per_area,
+                (c.reverse_z - a.reverse_z) * per_area,
             ],
             columns,
             rows,
@@ -141,7 +141,7 @@ impl Target<'_> {
     fn fill_small<S: Simd>(
         &mut self,
         simd: S,
-        Setup { columns, rows, edges, nearness, id }: Setup,
+        Setup { columns, rows, edges, reverse_z, id }: Setup,
     ) {
         let [first, second, third] = edges;
         let id = u32x8::splat(simd, id);
@@ -153,13 +153,15 @@ impl Target<'_> {
             for row in rows.clone() {
                 let margins =
                     (a - first.least as i32) | (b - second.least as i32) | (c - third.least as i32);
-                let new = b.to_float::<f32x8<S>>() * nearness[1]
-                    + c.to_float::<f32x8<S>>() * nearness[2]
-                    + nearness[0];
+                let new = b.to_float::<f32x8<S>>() * reverse_z[1]
+                    + c.to_float::<f32x8<S>>() * reverse_z[2]
+                    + reverse_z[0];
 
                 let start = row * self.grid.stride + column;
-                let (depths, ids) =
-                    (&mut self.nearness[start..start + LANES], &mut self.ids[start..start + LANES]);
+                let (depths, ids) = (
+                    &mut self.reverse_z[start..start + LANES],
+                    &mut self.ids[start..start + LANES],
+                );
                 let old = f32x8::from_slice(simd, depths);
                 let mut wins = margins.simd_ge(0) & new.simd_gt(old);
                 if let Some(peeled) = self.peeled {
@@ -177,9 +179,10 @@ impl Target<'_> {
 
     /// Solves each row for the span that lies inside all three edges.
     #[inline(always)]
-    fn fill_large(&mut self, Setup { columns, rows, mut edges, nearness, id }: Setup) {
+    fn fill_large(&mut self, Setup { columns, rows, mut edges, reverse_z, id }: Setup) {
         let nearness_of = |second: i64, third: i64| {
-            (second as f64 * f64::from(nearness[1]) + third as f64 * f64::from(nearness[2])) as f32
+            (second as f64 * f64::from(reverse_z[1]) + third as f64 * f64::from(reverse_z[2]))
+                as f32
         };
         let slope = nearness_of(edges[1].per_column, edges[2].per_column);
         for row in rows {
@@ -195,12 +198,12 @@ impl Target<'_> {
             }
             if start < end {
                 let at_start = |edge: Edge| edge.value + edge.per_column * start;
-                let first = nearness[0] + nearness_of(at_start(edges[1]), at_start(edges[2]));
+                let first = reverse_z[0] + nearness_of(at_start(edges[1]), at_start(edges[2]));
                 let origin = row * self.grid.stride + columns.start;
                 let span = origin + start as usize..origin + end as usize;
                 let peeled = self.peeled.map(|peeled| &peeled[span.clone()]);
-                let samples = self.nearness[span.clone()].iter_mut().zip(&mut self.ids[span]);
-                for (offset, (old, old_id)) in (0..).zip(samples) {
+                let framebuffer = self.reverse_z[span.clone()].iter_mut().zip(&mut self.ids[span]);
+                for (offset, (old, old_id)) in (0..).zip(framebuffer) {
                     let new = first + slope * offset as f32;
                     let wins =
                         (new > *old) & peeled.is_none_or(|peeled| new < peeled[offset as usize]);

@@ -12,8 +12,8 @@ use fearless_simd::Simd;
 use glam::{Mat4, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::samples::{Grid, Visibility};
-use crate::scene::Mesh;
+use super::framebuffer::{Grid, VisibilityBuffer};
+use crate::geometry::Mesh;
 use crate::simd::vectorized;
 use fill::Target;
 use vertices::Vertices;
@@ -65,7 +65,7 @@ impl<'a> Batch<'a> {
 pub struct Rasterizer {
     vertices: Vertices,
     /// One for each thread that shares a large batch.
-    shares: Vec<Visibility>,
+    shares: Vec<VisibilityBuffer>,
 }
 
 impl Rasterizer {
@@ -77,12 +77,12 @@ impl Rasterizer {
         batches: impl Iterator<Item = Batch<'a>>,
         grid: Grid,
         peeled: Option<&[f32]>,
-        visibility: &mut Visibility,
+        visibility: &mut VisibilityBuffer,
     ) -> usize {
-        let draw_batch = |batch: Batch, vertices: &Vertices, visibility: &mut Visibility| {
+        let draw_batch = |batch: Batch, vertices: &Vertices, visibility: &mut VisibilityBuffer| {
             let mut target = Target {
                 grid,
-                nearness: &mut visibility.nearness,
+                reverse_z: &mut visibility.reverse_z,
                 ids: &mut visibility.ids,
                 peeled,
             };
@@ -101,7 +101,7 @@ impl Rasterizer {
                 filled += draw_batch(batch, &self.vertices, visibility);
                 continue;
             }
-            self.shares.resize_with(self.shares.len().max(threads), Visibility::default);
+            self.shares.resize_with(self.shares.len().max(threads), VisibilityBuffer::default);
             self.shares
                 .iter_mut()
                 .take(threads)

@@ -8,7 +8,7 @@ use glam::{Vec2, vec2};
 use super::Batch;
 use super::fill::Target;
 use super::vertices::{in_eights, transform};
-use crate::render::samples::LANES;
+use crate::render::framebuffer::LANES;
 
 /// Returns how many points fell in the picture.
 #[inline(always)]
@@ -19,7 +19,7 @@ pub fn draw_points<S: Simd>(simd: S, batch: &Batch, target: &mut Target) -> usiz
     let (least, most) = ((column * 0.25).max(Vec2::splat(0.5)), column * 0.9);
     let mut drawn = 0;
     for (first, positions) in (0..).step_by(LANES).zip(in_eights(batch.positions)) {
-        let [x, y, nearness, w] = transform(simd, batch, &positions);
+        let [x, y, reverse_z, w] = transform(simd, batch, &positions);
         let scale = f32x8::splat(simd, 1.0) / w;
         let across = Reach::new(
             x * scale,
@@ -36,7 +36,7 @@ pub fn draw_points<S: Simd>(simd: S, batch: &Batch, target: &mut Target) -> usiz
             & down.first.simd_le(down.last);
         let is_small =
             (across.last - across.first).simd_le(1) & (down.last - down.first).simd_le(1);
-        let (nearness, is_small) = (nearness * scale, is_small.to_bitmask());
+        let (reverse_z, is_small) = (reverse_z * scale, is_small.to_bitmask());
         let (top, bottom) = (down.first * grid.stride as i32, down.last * grid.stride as i32);
 
         let mut lanes =
@@ -46,7 +46,7 @@ pub fn draw_points<S: Simd>(simd: S, batch: &Batch, target: &mut Target) -> usiz
             let lane = lanes.trailing_zeros() as usize % LANES;
             lanes &= lanes - 1;
             let (point, left, right) = (
-                (nearness[lane], batch.first_id + (first + lane) as u32),
+                (reverse_z[lane], batch.first_id + (first + lane) as u32),
                 across.first[lane],
                 across.last[lane],
             );
@@ -87,19 +87,19 @@ struct Reach<S: Simd> {
 
 impl<S: Simd> Reach<S> {
     #[inline(always)]
-    fn new(centre: f32x8<S>, radius: f32x8<S>, samples: usize) -> Self {
-        let first: i32x8<S> = (centre - radius).ceil().max(0.0).min(samples as f32).to_int();
-        let end: i32x8<S> = (centre + radius).ceil().max(0.0).min(samples as f32).to_int();
-        Self { centre, radius, first: first.max(0), last: end.min(samples as i32) - 1 }
+    fn new(centre: f32x8<S>, radius: f32x8<S>, framebuffer: usize) -> Self {
+        let first: i32x8<S> = (centre - radius).ceil().max(0.0).min(framebuffer as f32).to_int();
+        let end: i32x8<S> = (centre + radius).ceil().max(0.0).min(framebuffer as f32).to_int();
+        Self { centre, radius, first: first.max(0), last: end.min(framebuffer as i32) - 1 }
     }
 }
 
 #[inline(always)]
-fn plot(target: &mut Target, index: usize, (nearness, id): (f32, u32)) {
-    if target.peeled.is_some_and(|peeled| nearness >= peeled[index]) {
+fn plot(target: &mut Target, index: usize, (reverse_z, id): (f32, u32)) {
+    if target.peeled.is_some_and(|peeled| reverse_z >= peeled[index]) {
         return;
     }
-    let (old, old_id) = (&mut target.nearness[index], &mut target.ids[index]);
-    *old_id = select_unpredictable(nearness > *old, id, *old_id);
-    *old = if nearness > *old { nearness } else { *old };
+    let (old, old_id) = (&mut target.reverse_z[index], &mut target.ids[index]);
+    *old_id = select_unpredictable(reverse_z > *old, id, *old_id);
+    *old = if reverse_z > *old { reverse_z } else { *old };
 }

@@ -2,13 +2,18 @@ use glam::{Mat4, Vec3, vec3};
 
 use super::*;
 use crate::camera::{Camera, View, Viewport};
-use crate::render::samples::Density;
+use crate::render::framebuffer::Density;
 
 fn grid(width: u16, height: u16) -> Grid {
     Grid::new(width, height, Density::new(1, 1))
 }
 
-fn drawn(positions: &[Vec3], triangles: &[[u32; 3]], to_samples: Mat4, grid: Grid) -> Visibility {
+fn drawn(
+    positions: &[Vec3],
+    triangles: &[[u32; 3]],
+    to_samples: Mat4,
+    grid: Grid,
+) -> VisibilityBuffer {
     let batch = Batch {
         positions,
         triangles,
@@ -18,14 +23,14 @@ fn drawn(positions: &[Vec3], triangles: &[[u32; 3]], to_samples: Mat4, grid: Gri
         point_radius: glam::Vec2::ZERO,
         sides: Sides::Both,
     };
-    let mut visibility = Visibility::default();
+    let mut visibility = VisibilityBuffer::default();
     visibility.clear(grid);
     Rasterizer::default().draw([batch].into_iter(), grid, None, &mut visibility);
     visibility
 }
 
-fn rows<T>(samples: &[T], grid: Grid) -> impl Iterator<Item = &[T]> {
-    samples.chunks(grid.stride).map(move |row| &row[..grid.width])
+fn rows<T>(framebuffer: &[T], grid: Grid) -> impl Iterator<Item = &[T]> {
+    framebuffer.chunks(grid.stride).map(move |row| &row[..grid.width])
 }
 
 /// How many of the triangles cover each sample, when each is drawn alone.
@@ -97,11 +102,11 @@ fn a_floor_that_passes_behind_the_eye_is_whole_and_at_its_true_depth() {
         assert!(coverage(&floor, &triangles, to_samples, grid).iter().all(|&count| count == 1));
 
         for (y, row) in
-            rows(&drawn(&floor, &triangles, to_samples, grid).nearness, grid).enumerate()
+            rows(&drawn(&floor, &triangles, to_samples, grid).reverse_z, grid).enumerate()
         {
-            for (x, &nearness) in row.iter().enumerate() {
+            for (x, &reverse_z) in row.iter().enumerate() {
                 let point =
-                    view.ray(glam::vec2(x as f32 + 0.5, y as f32 + 0.5)).at(view.depth(nearness));
+                    view.ray(glam::vec2(x as f32 + 0.5, y as f32 + 0.5)).at(view.depth(reverse_z));
                 assert!((point.y + 1.0).abs() < 5e-3, "{point} at {x}, {y}");
             }
         }
@@ -111,7 +116,7 @@ fn a_floor_that_passes_behind_the_eye_is_whole_and_at_its_true_depth() {
 #[test]
 fn near_hides_far_in_either_order() {
     let layer =
-        |nearness| [vec3(-1., -1., nearness), vec3(9., -1., nearness), vec3(-1., 9., nearness)];
+        |reverse_z| [vec3(-1., -1., reverse_z), vec3(9., -1., reverse_z), vec3(-1., 9., reverse_z)];
     let positions = [layer(1.0), layer(2.0)].concat();
     assert_eq!(drawn(&positions, &[[0, 1, 2], [3, 4, 5]], Mat4::IDENTITY, grid(2, 2)).ids[0], 2);
     assert_eq!(drawn(&positions, &[[3, 4, 5], [0, 1, 2]], Mat4::IDENTITY, grid(2, 2)).ids[0], 1);

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Batch;
 use super::fill::{Corner, GUARD_BAND, STEP_BITS, STEPS};
-use crate::render::samples::{Grid, LANES};
+use crate::render::framebuffer::{Grid, LANES};
 use crate::simd::vectorized;
 
 /// In place of `x`, for a vertex whose triangles have to be clipped.
@@ -19,7 +19,7 @@ const BEHIND: i32 = 0x8000_8000_u32 as i32;
 struct Block {
     x: [i32; LANES],
     y: [i32; LANES],
-    nearness: [f32; LANES],
+    reverse_z: [f32; LANES],
 }
 
 #[derive(Debug, Default)]
@@ -67,7 +67,7 @@ impl Vertices {
     pub fn corners(&self, [a, b, c]: [u32; 3]) -> Option<[Corner; 3]> {
         let corner = |vertex: u32| {
             let (block, lane) = (&self.blocks[vertex as usize / LANES], vertex as usize % LANES);
-            Corner { x: block.x[lane], y: block.y[lane], nearness: block.nearness[lane] }
+            Corner { x: block.x[lane], y: block.y[lane], reverse_z: block.reverse_z[lane] }
         };
         let [a, b, c] = [corner(a), corner(b), corner(c)];
         (a.x.min(b.x).min(c.x) != OUT_OF_REACH).then_some([a, b, c])
@@ -96,7 +96,7 @@ pub fn in_eights(positions: &[Vec3]) -> impl Iterator<Item = [Vec3; LANES]> {
     })
 }
 
-/// To `(x, y, nearness, 1) * w`.
+/// To `(x, y, reverse_z, 1) * w`.
 #[inline(always)]
 pub fn transform<S: Simd>(simd: S, batch: &Batch, positions: &[Vec3; LANES]) -> [f32x8<S>; 4] {
     let x = f32x8::from_fn(simd, |lane| positions[lane].x);
@@ -120,7 +120,7 @@ fn project_eight<S: Simd>(
     block: &mut Block,
     gaps: &mut [i32; LANES],
 ) {
-    let [x, y, nearness, w] = transform(simd, batch, positions);
+    let [x, y, reverse_z, w] = transform(simd, batch, positions);
     let scale = f32x8::splat(simd, 1.0) / w;
     let (x, y) = (x * scale, y * scale);
 
@@ -129,17 +129,17 @@ fn project_eight<S: Simd>(
     let (x, y) = (snap(x), snap(y));
     in_reach.select(x, i32x8::splat(simd, OUT_OF_REACH)).store_array(&mut block.x);
     y.store_array(&mut block.y);
-    (nearness * scale).store_array(&mut block.nearness);
+    (reverse_z * scale).store_array(&mut block.reverse_z);
     let gap = gap(x, grid.width) | gap(y, grid.height) << 16;
     in_front.select(gap, i32x8::splat(simd, BEHIND)).store_array(gaps);
 }
 
 #[inline(always)]
-fn snap<S: Simd>(samples: f32x8<S>) -> i32x8<S> {
-    (samples.max(-GUARD_BAND).min(GUARD_BAND) * STEPS as f32).round_ties_even().to_int()
+fn snap<S: Simd>(framebuffer: f32x8<S>) -> i32x8<S> {
+    (framebuffer.max(-GUARD_BAND).min(GUARD_BAND) * STEPS as f32).round_ties_even().to_int()
 }
 
 #[inline(always)]
-fn gap<S: Simd>(steps: i32x8<S>, samples: usize) -> i32x8<S> {
-    ((steps + (STEPS - 1)) >> STEP_BITS).max(0).min(samples as i32)
+fn gap<S: Simd>(steps: i32x8<S>, framebuffer: usize) -> i32x8<S> {
+    ((steps + (STEPS - 1)) >> STEP_BITS).max(0).min(framebuffer as i32)
 }

@@ -3,20 +3,20 @@
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Vec2, Vec3};
 
+use super::ground_grid::GroundGridShader;
 use super::lanes::{Lanes3, Stripes, along, choose, mix, pack, saturate, splat};
 use super::photo::PhotoPainter;
-use super::plinth::PlinthPainter;
+use crate::asset::{Fog, Ground, GroundPattern, Sky};
 use crate::color::Rgb;
 use crate::render::floor::{Floor, Linear};
-use crate::render::samples::{Grid, LANES, Paint};
-use crate::render::{Settings, Shot, Strokes};
-use crate::scene::{Fog, Ground, GroundPattern, Sky};
+use crate::render::framebuffer::{Grid, LANES, Pixel};
+use crate::render::{DrawList, Settings, Strokes};
 
 /// Where there is no fog, the ground's pattern is gone this many spacings away.
 const PATTERN_REACH: f32 = 60.0;
 
 pub struct Backdrop<'a> {
-    plinth: Option<PlinthPainter<'a>>,
+    ground_grid: Option<GroundGridShader<'a>>,
     photo: Option<PhotoPainter<'a>>,
     /// In samples.
     line_width: f32,
@@ -30,24 +30,24 @@ pub struct Backdrop<'a> {
 }
 
 impl<'a> Backdrop<'a> {
-    pub fn new(shot: &Shot<'a>, settings: &Settings, grid: Grid) -> Self {
+    pub fn new(list: &DrawList<'a>, settings: &Settings, grid: Grid) -> Self {
         let step = grid.density.as_vec2().recip();
-        let ground = shot.scene.ground.map(|mut ground| {
+        let ground = list.scene.ground.map(|mut ground| {
             if ground.pattern == GroundPattern::Grid && settings.strokes == Strokes::Characters {
                 ground.pattern = GroundPattern::Plain;
             }
-            (ground, Floor::new(&shot.view, ground.height, step))
+            (ground, Floor::new(&list.view, ground.height, step))
         });
-        let directions = Linear::over(step, |at| shot.view.direction(at));
-        let is_blank = !settings.has_atmosphere || shot.scene.sky.is_none() && ground.is_none();
+        let directions = Linear::over(step, |at| list.view.direction(at));
+        let is_blank = !settings.has_atmosphere || list.scene.sky.is_none() && ground.is_none();
         Self {
-            plinth: PlinthPainter::new(shot, settings, grid),
-            photo: PhotoPainter::new(shot, settings, grid),
+            ground_grid: GroundGridShader::new(list, settings, grid),
+            photo: PhotoPainter::new(list, settings, grid),
             line_width: grid.line_width(),
             is_blank,
             background: settings.background,
-            sky: shot.scene.sky,
-            fog: shot.scene.fog,
+            sky: list.scene.sky,
+            fog: list.scene.fog,
             ground,
             directions,
         }
@@ -59,47 +59,51 @@ impl<'a> Backdrop<'a> {
 
     /// Skips the blocks in which every sample has a triangle's id.
     #[inline(always)]
-    pub fn paint_row<S: Simd>(&self, simd: S, row: usize, ids: &[u32], paints: &mut [Paint]) {
-        self.paint_atmosphere(simd, row, ids, paints);
+    pub fn paint_row<S: Simd>(&self, simd: S, row: usize, ids: &[u32], pixels: &mut [Pixel]) {
+        self.paint_atmosphere(simd, row, ids, pixels);
         if let Some(photo) = &self.photo {
             let ground = self.ground.as_ref().map(|(_, floor)| floor.places);
-            photo.paint_row(simd, row, ground, ids, paints);
+            photo.paint_row(simd, row, ground, ids, pixels);
         }
     }
 
     #[inline(always)]
-    fn paint_atmosphere<S: Simd>(&self, simd: S, row: usize, ids: &[u32], paints: &mut [Paint]) {
+    fn paint_atmosphere<S: Simd>(&self, simd: S, row: usize, ids: &[u32], pixels: &mut [Pixel]) {
         if self.is_blank {
-            paints.fill(Paint::new(self.background, 0));
+            pixels.fill(Pixel::new(self.background, 0));
         }
-        if self.is_blank && self.plinth.is_none() {
+        if self.is_blank && self.ground_grid.is_none() {
             return;
         }
-        let blocks = paints.as_chunks_mut::<LANES>().0.iter_mut().zip(ids.as_chunks::<LANES>().0);
-        for (block, (paints, ids)) in blocks.enumerate() {
+        let blocks = pixels.as_chunks_mut::<LANES>().0.iter_mut().zip(ids.as_chunks::<LANES>().0);
+        for (block, (pixels, ids)) in blocks.enumerate() {
             let columns = f32x8::from_fn(simd, |lane| lane as f32) + (block * LANES) as f32;
-            let color = match (&self.plinth, &self.ground) {
+            let color = match (&self.ground_grid, &self.ground) {
                 (_, Some((ground, floor))) => {
                     self.ground(ground, floor, columns, row as f32, self.sky(columns, row as f32))
                 }
                 _ if !ids.contains(&0) => continue,
-                (Some(plinth), _) if let Some(color) = plinth.paint(columns, row as f32) => color,
+                (Some(ground_grid), _)
+                    if let Some(color) = ground_grid.paint(columns, row as f32) =>
+                {
+                    color
+                }
                 (Some(_), _) => continue,
                 (None, None) => self.sky(columns, row as f32),
             };
-            *paints = pack(color, f32x8::splat(simd, 0.0)).to_array().map(Paint);
+            *pixels = pack(color, f32x8::splat(simd, 0.0)).to_array().map(Pixel);
         }
     }
 
     /// Forgets the triangles that lie under the ground. One that lies on it stays.
     #[inline(always)]
-    pub fn bury(&self, row: usize, nearness: &[f32], ids: &mut [u32]) {
+    pub fn bury(&self, row: usize, reverse_z: &[f32], ids: &mut [u32]) {
         let Some((_, floor)) = &self.ground else { return };
-        let Linear { first, per_column, per_row } = floor.nearness;
+        let Linear { first, per_column, per_row } = floor.reverse_z;
         let start = first + per_row * row as f32 - (per_column.abs() + per_row.abs()) * 0.1;
-        for (column, (&nearness, id)) in (0..).zip(nearness.iter().zip(ids)) {
+        for (column, (&reverse_z, id)) in (0..).zip(reverse_z.iter().zip(ids)) {
             let ground = start + per_column * column as f32;
-            *id = if nearness < ground - ground.abs() * 1e-3 { 0 } else { *id };
+            *id = if reverse_z < ground - ground.abs() * 1e-3 { 0 } else { *id };
         }
     }
 
@@ -131,9 +135,9 @@ impl<'a> Backdrop<'a> {
             return sky;
         }
         let one = f32x8::splat(columns.simd, 1.0);
-        let nearness = columns * floor.nearness.per_column
-            + (floor.nearness.first + floor.nearness.per_row * row);
-        let depth = nearness.simd_gt(0.0).select(one / nearness, -nearness);
+        let reverse_z = columns * floor.reverse_z.per_column
+            + (floor.reverse_z.first + floor.reverse_z.per_row * row);
+        let depth = reverse_z.simd_gt(0.0).select(one / reverse_z, -reverse_z);
         let mut color = splat(columns.simd, ground.color.channels());
 
         if matches!(ground.pattern, GroundPattern::Grid | GroundPattern::Checker) {

@@ -4,7 +4,7 @@ use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3A;
 
 use super::lanes::{Lanes3, choose, columns, splat};
-use crate::render::samples::LANES;
+use crate::render::framebuffer::LANES;
 
 /// The surfaces of eight samples in a row.
 #[derive(Default)]

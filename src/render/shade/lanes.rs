@@ -105,12 +105,12 @@ impl<S: Simd> Stripes<S> {
         }
     }
 
-    /// How much of a sample is covered by lines at whole values that are `samples` wide.
+    /// How much of a sample is covered by lines at whole values that are `framebuffer` wide.
     #[inline(always)]
-    pub fn line(&self, samples: f32) -> f32x8<S> {
+    pub fn line(&self, framebuffer: f32) -> f32x8<S> {
         let distance = (self.value - self.value.round_ties_even()).abs();
-        saturate(-distance / self.blur + (samples + 1.0) / 2.0)
-            * saturate(-self.blur * samples * 3.0 + 1.2)
+        saturate(-distance / self.blur + (framebuffer + 1.0) / 2.0)
+            * saturate(-self.blur * framebuffer * 3.0 + 1.2)
     }
 
     /// 1 and -1 by turns, blurred towards 0.

@@ -4,18 +4,18 @@ use fearless_simd::{f32x8, prelude::*, u32x8};
 use glam::{Vec3, Vec3A, vec3, vec3a};
 
 use super::lanes::{Lanes3, choose, mix, pack, saturate, splat};
+use crate::asset::{Fog, Shading};
 use crate::camera::Projection;
-use crate::render::{Settings, Shot};
-use crate::scene::{Fog, Shading};
+use crate::render::{DrawList, Settings};
 
 /// Eight surfaces.
 pub struct Eight<S: Simd> {
     /// Of unit length, in the camera's axes.
     pub normal: Lanes3<S>,
-    pub nearness: f32x8<S>,
+    pub reverse_z: f32x8<S>,
     pub albedo: Lanes3<S>,
     /// The share of light that their surroundings let through.
-    pub exposure: f32x8<S>,
+    pub ambient_occlusion: f32x8<S>,
     /// A [`Shading`] each.
     pub shading: u32x8<S>,
 }
@@ -52,16 +52,16 @@ const HIGHLIGHT: f32 = 0.16;
 const ON_LIGHT: f32 = 0.72;
 
 impl Lighting {
-    pub fn set_up(&mut self, shot: &Shot, settings: &Settings) {
+    pub fn set_up(&mut self, list: &DrawList, settings: &Settings) {
         (self.fog, self.ambient, self.is_on_light) =
-            (shot.scene.fog, STUDIO_AMBIENT, settings.is_on_light());
-        self.projection = shot.view.camera.projection;
+            (list.scene.fog, STUDIO_AMBIENT, settings.is_on_light());
+        self.projection = list.view.camera.projection;
         self.lamps.clear();
-        if shot.scene.lights.is_empty() {
+        if list.scene.lights.is_empty() {
             self.lamps.extend(STUDIO_LAMPS);
         }
-        let to_camera = shot.view.camera.orientation().inverse();
-        for light in &shot.scene.lights {
+        let to_camera = list.view.camera.orientation().inverse();
+        for light in &list.scene.lights {
             let color = light.color.linear() * light.intensity;
             match light.from {
                 Some(from) => self.lamps.push(Lamp { towards: to_camera * from, color }),
@@ -74,10 +74,10 @@ impl Lighting {
             .map_or(Vec3::ZERO, |key| (key.towards + Vec3::Z).normalize_or_zero());
     }
 
-    /// Their [`Paint`](crate::render::samples::Paint)s.
+    /// Their [`Pixel`](crate::render::framebuffer::Pixel)s.
     #[inline(always)]
     pub fn light<S: Simd>(&self, surfaces: Eight<S>) -> u32x8<S> {
-        let Eight { nearness, albedo, shading, .. } = surfaces;
+        let Eight { reverse_z, albedo, shading, .. } = surfaces;
         let [red, green, blue] =
             choose(shading.simd_eq(Shading::Lit as u32), self.reflected(&surfaces), albedo);
         let mut color @ [red, green, blue] = [to_srgb(red), to_srgb(green), to_srgb(blue)];
@@ -89,9 +89,9 @@ impl Lighting {
         }
         if let Some(fog) = self.fog {
             let depth = if self.projection == Projection::Perspective {
-                f32x8::splat(ink.simd, 1.0) / nearness
+                f32x8::splat(ink.simd, 1.0) / reverse_z
             } else {
-                -nearness
+                -reverse_z
             };
             let thickness = saturate((depth - fog.start) / (fog.end - fog.start));
             color = mix(color, fog.color.channels(), thickness);
@@ -104,8 +104,11 @@ impl Lighting {
     }
 
     #[inline(always)]
-    fn reflected<S: Simd>(&self, &Eight { normal, albedo, exposure, .. }: &Eight<S>) -> Lanes3<S> {
-        let mut light = splat(exposure.simd, self.ambient);
+    fn reflected<S: Simd>(
+        &self,
+        &Eight { normal, albedo, ambient_occlusion, .. }: &Eight<S>,
+    ) -> Lanes3<S> {
+        let mut light = splat(ambient_occlusion.simd, self.ambient);
         for lamp in &self.lamps {
             // Steeper than Lambert's law, whose lit side sRGB would flatten.
             let facing = facing(normal, lamp.towards);
@@ -121,9 +124,10 @@ impl Lighting {
         }
         let grazing = -normal[2].max(0.0) + 1.0;
         let sheen = gloss * HIGHLIGHT + grazing * grazing * grazing * RIM;
-        let exposure = if self.is_on_light { exposure * ON_LIGHT } else { exposure };
+        let ambient_occlusion =
+            if self.is_on_light { ambient_occlusion * ON_LIGHT } else { ambient_occlusion };
         for (light, albedo) in light.iter_mut().zip(albedo) {
-            *light = (albedo * *light + sheen * (albedo * 0.6 + 0.4)) * exposure;
+            *light = (albedo * *light + sheen * (albedo * 0.6 + 0.4)) * ambient_occlusion;
         }
         light
     }

@@ -7,7 +7,7 @@ mod occlusion;
 mod photo;
 
 mod block;
-mod plinth;
+mod ground_grid;
 mod surface;
 mod triangle;
 
@@ -15,8 +15,8 @@ use fearless_simd::{f32x8, prelude::*, u32x8};
 use rayon::prelude::*;
 
 use super::cull::Draw;
-use super::samples::{Grid, LANES, Normal, Paint, Samples, Visibility};
-use super::{Settings, Shot};
+use super::framebuffer::{Framebuffer, Grid, LANES, Normal, Pixel, VisibilityBuffer};
+use super::{DrawList, Settings};
 use crate::simd::vectorized;
 use backdrop::Backdrop;
 use lanes::pack;
@@ -32,7 +32,7 @@ const SAMPLES_FOR_THREADS: usize = 250_000;
 const ROWS_PER_TASK: usize = 16;
 
 pub struct Shader<'a> {
-    shot: &'a Shot<'a>,
+    list: &'a DrawList<'a>,
     settings: &'a Settings,
     draws: &'a [Draw],
     lighting: &'a Lighting,
@@ -42,7 +42,7 @@ pub struct Shader<'a> {
 
 /// Which surfaces are being shaded.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Pass {
+enum Blending {
     /// They replace the backdrop, which is painted first.
     Opaque,
     /// They are blended with what is there.
@@ -53,88 +53,98 @@ enum Pass {
 struct Rows<'a> {
     first: usize,
     ids: &'a mut [u32],
-    paints: &'a mut [Paint],
+    pixels: &'a mut [Pixel],
     normals: &'a mut [Normal],
 }
 
 impl<'a> Shader<'a> {
     pub fn new(
-        shot: &'a Shot,
+        list: &'a DrawList,
         settings: &'a Settings,
         draws: &'a [Draw],
         lighting: &'a Lighting,
         grid: Grid,
     ) -> Self {
         Self {
-            shot,
+            list,
             settings,
             draws,
             lighting,
-            backdrop: Backdrop::new(shot, settings, grid),
+            backdrop: Backdrop::new(list, settings, grid),
             grid,
         }
     }
 
     /// Paints every sample, and returns how many of them show a mesh.
-    pub fn shade(&self, samples: &mut Samples) -> usize {
-        samples.has_backdrop = !self.backdrop.is_blank();
-        samples.paints.resize(self.grid.len(), Paint::default());
+    pub fn shade(&self, framebuffer: &mut Framebuffer) -> usize {
+        framebuffer.has_backdrop = !self.backdrop.is_blank();
+        framebuffer.pixels.resize(self.grid.len(), Pixel::default());
 
-        samples.normals.resize(self.grid.len(), Normal::default());
-        self.run(Pass::Opaque, &mut samples.visibility, &mut samples.paints, &mut samples.normals)
+        framebuffer.normals.resize(self.grid.len(), Normal::default());
+        self.run(
+            Blending::Opaque,
+            &mut framebuffer.visibility,
+            &mut framebuffer.pixels,
+            &mut framebuffer.normals,
+        )
     }
 
     /// Blends a layer over the samples. Where it is mostly opaque, it becomes what they show.
-    pub fn blend(&self, layer: &mut Visibility, samples: &mut Samples) -> usize {
-        let shaded = self.run(Pass::Translucent, layer, &mut samples.paints, &mut samples.normals);
+    pub fn blend(&self, layer: &mut VisibilityBuffer, framebuffer: &mut Framebuffer) -> usize {
+        let shaded = self.run(
+            Blending::Translucent,
+            layer,
+            &mut framebuffer.pixels,
+            &mut framebuffer.normals,
+        );
         for (sample, &id) in layer.ids.iter().enumerate().filter(|(_, id)| **id != 0) {
-            (samples.visibility.nearness[sample], samples.visibility.ids[sample]) =
-                (layer.nearness[sample], id);
+            (framebuffer.visibility.reverse_z[sample], framebuffer.visibility.ids[sample]) =
+                (layer.reverse_z[sample], id);
         }
         shaded
     }
 
     fn run(
         &self,
-        pass: Pass,
-        visibility: &mut Visibility,
-        paints: &mut [Paint],
+        pass: Blending,
+        visibility: &mut VisibilityBuffer,
+        pixels: &mut [Pixel],
         normals: &mut [Normal],
     ) -> usize {
-        let Visibility { nearness, ids } = visibility;
-        let shade_rows = |rows| vectorized!(simd => self.rows(simd, pass, nearness, rows));
+        let VisibilityBuffer { reverse_z, ids } = visibility;
+        let shade_rows = |rows| vectorized!(simd => self.rows(simd, pass, reverse_z, rows));
         if self.grid.len() < SAMPLES_FOR_THREADS {
-            return shade_rows(Rows { first: 0, ids, paints, normals });
+            return shade_rows(Rows { first: 0, ids, pixels, normals });
         }
         let size = ROWS_PER_TASK * self.grid.stride;
-        (ids.par_chunks_mut(size), paints.par_chunks_mut(size), normals.par_chunks_mut(size))
+        (ids.par_chunks_mut(size), pixels.par_chunks_mut(size), normals.par_chunks_mut(size))
             .into_par_iter()
             .enumerate()
-            .map(|(task, (ids, paints, normals))| {
-                shade_rows(Rows { first: task * ROWS_PER_TASK, ids, paints, normals })
+            .map(|(task, (ids, pixels, normals))| {
+                shade_rows(Rows { first: task * ROWS_PER_TASK, ids, pixels, normals })
             })
             .sum()
     }
 
     #[inline(always)]
-    fn rows<S: Simd>(&self, simd: S, pass: Pass, nearness: &[f32], mut rows: Rows) -> usize {
+    fn rows<S: Simd>(&self, simd: S, pass: Blending, reverse_z: &[f32], mut rows: Rows) -> usize {
         let stride = self.grid.stride;
-        let mut surfaces = Surfaces::new(self.shot, self.settings, self.draws, self.grid);
-        let occlusion = Occlusion::new(&self.shot.view, self.grid, nearness);
+        let mut surfaces = Surfaces::new(self.list, self.settings, self.draws, self.grid);
+        let occlusion = Occlusion::new(&self.list.view, self.grid, reverse_z);
         let mut block = Block::default();
         let mut shaded = 0;
         for (row, start) in (rows.first..).zip((0..rows.ids.len()).step_by(stride)) {
-            if pass == Pass::Opaque {
+            if pass == Blending::Opaque {
                 self.backdrop.paint_row(
                     simd,
                     row,
                     &rows.ids[start..][..stride],
-                    &mut rows.paints[start..][..stride],
+                    &mut rows.pixels[start..][..stride],
                 );
             }
             self.backdrop.bury(
                 row,
-                &nearness[row * stride..][..stride],
+                &reverse_z[row * stride..][..stride],
                 &mut rows.ids[start..][..stride],
             );
 
@@ -145,13 +155,21 @@ impl<'a> Shader<'a> {
                     continue;
                 }
                 shaded += surfaces.gather(&ids, column, row, &mut block);
-                let exposure = if pass == Pass::Opaque {
-                    occlusion.exposure(simd, column, row)
+                let ambient_occlusion = if pass == Blending::Opaque {
+                    occlusion.ambient_occlusion(simd, column, row)
                 } else {
                     f32x8::splat(simd, 1.0)
                 };
-                let nearness = f32x8::from_slice(simd, &nearness[row * stride + column..][..LANES]);
-                self.light(simd, pass, &block, [exposure, nearness], start + column, &mut rows);
+                let reverse_z =
+                    f32x8::from_slice(simd, &reverse_z[row * stride + column..][..LANES]);
+                self.light(
+                    simd,
+                    pass,
+                    &block,
+                    [ambient_occlusion, reverse_z],
+                    start + column,
+                    &mut rows,
+                );
             }
         }
         shaded
@@ -162,9 +180,9 @@ impl<'a> Shader<'a> {
     fn light<S: Simd>(
         &self,
         simd: S,
-        pass: Pass,
+        pass: Blending,
         block: &Block,
-        [exposure, nearness]: [f32x8<S>; 2],
+        [ambient_occlusion, reverse_z]: [f32x8<S>; 2],
         first: usize,
         rows: &mut Rows,
     ) {
@@ -173,23 +191,23 @@ impl<'a> Shader<'a> {
         let shading = u32x8::load_array_ref(simd, &block.shadings);
         let lit = self.lighting.light(Eight {
             normal,
-            nearness,
+            reverse_z,
             albedo: [red, green, blue],
-            exposure,
+            ambient_occlusion,
             shading,
         });
 
-        let (ids, paints) = (&mut rows.ids[lanes.clone()], &mut rows.paints[lanes.clone()]);
-        if pass == Pass::Opaque {
-            let old = u32x8::from_fn(simd, |lane| paints[lane].0);
-            paints.copy_from_slice(
-                &u32x8::from_slice(simd, ids).simd_eq(0).select(old, lit).to_array().map(Paint),
+        let (ids, pixels) = (&mut rows.ids[lanes.clone()], &mut rows.pixels[lanes.clone()]);
+        if pass == Blending::Opaque {
+            let old = u32x8::from_fn(simd, |lane| pixels[lane].0);
+            pixels.copy_from_slice(
+                &u32x8::from_slice(simd, ids).simd_eq(0).select(old, lit).to_array().map(Pixel),
             );
         } else {
             for (lane, (id, paint)) in
-                ids.iter_mut().zip(paints).enumerate().filter(|(_, (id, _))| **id != 0)
+                ids.iter_mut().zip(pixels).enumerate().filter(|(_, (id, _))| **id != 0)
             {
-                *paint = paint.mix(Paint(lit[lane]), alpha[lane]);
+                *paint = paint.mix(Pixel(lit[lane]), alpha[lane]);
                 *id = if alpha[lane] < 0.5 { 0 } else { *id };
             }
         }

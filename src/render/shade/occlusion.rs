@@ -7,7 +7,7 @@ use fearless_simd::{f32x8, prelude::*};
 use glam::{IVec2, Vec2, vec2};
 
 use crate::camera::{Projection, View};
-use crate::render::samples::{Grid, LANES};
+use crate::render::framebuffer::{Grid, LANES};
 
 /// Each stands for a pair of opposite neighbours, in half columns: near ones draw edges, and far
 /// ones fill hollows.
@@ -26,7 +26,7 @@ const FLAT: f32 = 0.06;
 const STRENGTH: f32 = 0.42;
 
 pub struct Occlusion<'a> {
-    nearness: &'a [f32],
+    reverse_z: &'a [f32],
     grid: Grid,
     is_perspective: bool,
     /// Each pair's offset in samples, and what turns a difference in depth into a slope.
@@ -36,7 +36,7 @@ pub struct Occlusion<'a> {
 }
 
 impl<'a> Occlusion<'a> {
-    pub fn new(view: &View, grid: Grid, nearness: &'a [f32]) -> Self {
+    pub fn new(view: &View, grid: Grid, reverse_z: &'a [f32]) -> Self {
         let samples_per_unit = grid.density.as_vec2() * vec2(0.5, 0.25);
         let pairs = PAIRS.map(|pair| {
             let offset = (pair * samples_per_unit).round();
@@ -45,7 +45,7 @@ impl<'a> Occlusion<'a> {
             (offset.as_ivec2(), if distance > 0.0 { distance.recip() } else { 0.0 })
         });
         Self {
-            nearness,
+            reverse_z,
             grid,
             is_perspective: view.camera.projection == Projection::Perspective,
             pairs,
@@ -55,7 +55,7 @@ impl<'a> Occlusion<'a> {
 
     /// The share of light that reaches each of eight samples.
     #[inline(always)]
-    pub fn exposure<S: Simd>(&self, simd: S, column: usize, row: usize) -> f32x8<S> {
+    pub fn ambient_occlusion<S: Simd>(&self, simd: S, column: usize, row: usize) -> f32x8<S> {
         let at = IVec2::new(column as i32, row as i32);
         let own = self.load(simd, at);
         let one = f32x8::splat(simd, 1.0);
@@ -72,8 +72,8 @@ impl<'a> Occlusion<'a> {
                 let step = offset.y as isize * stride as isize + offset.x as isize;
                 let [one, other] =
                     [own_index.wrapping_add_signed(step), own_index.wrapping_add_signed(-step)];
-                f32x8::from_slice(simd, &self.nearness[one..one + LANES])
-                    + f32x8::from_slice(simd, &self.nearness[other..other + LANES])
+                f32x8::from_slice(simd, &self.reverse_z[one..one + LANES])
+                    + f32x8::from_slice(simd, &self.reverse_z[other..other + LANES])
             } else {
                 self.load(simd, at + offset) + self.load(simd, at - offset)
             };
@@ -91,7 +91,7 @@ impl<'a> Occlusion<'a> {
         if at.y as usize >= height {
             return f32x8::splat(simd, f32::NEG_INFINITY);
         }
-        let row = &self.nearness[at.y as usize * stride..][..width];
+        let row = &self.reverse_z[at.y as usize * stride..][..width];
         match row.get(at.x as usize..).and_then(|rest| rest.first_chunk()) {
             Some(lanes) => f32x8::load_array_ref(simd, lanes),
             None => f32x8::load_array(simd, at_the_edge(row, at.x)),

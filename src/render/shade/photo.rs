@@ -6,12 +6,12 @@ use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use glam::{Vec2, Vec3, vec3};
 
 use super::lanes::{Lanes3, along, choose};
+use crate::asset::{Level, Photo, PhotoProjection, Wrapping};
 use crate::camera::wrap_degrees;
 use crate::render::floor::Linear;
-use crate::render::samples::{Grid, LANES, Paint};
+use crate::render::framebuffer::{Grid, LANES, Pixel};
 use crate::render::wall::{Strips, horizon};
-use crate::render::{Settings, Shot};
-use crate::scene::{Canvas, Level, Photo, Wrapping};
+use crate::render::{DrawList, Settings};
 
 /// The share of its ink that a photo keeps behind objects, so that they stand out from it.
 const INK_BEHIND_OBJECTS: f32 = 0.45;
@@ -48,16 +48,16 @@ struct Places<S: Simd> {
 }
 
 impl<'a> PhotoPainter<'a> {
-    pub fn new(shot: &Shot<'a>, settings: &Settings, grid: Grid) -> Option<Self> {
-        let (photo, view) = (shot.scene.photo.as_ref()?, &shot.view);
+    pub fn new(list: &DrawList<'a>, settings: &Settings, grid: Grid) -> Option<Self> {
+        let (photo, view) = (list.scene.photo.as_ref()?, &list.view);
         let step = grid.density.as_vec2().recip();
         let unroll = Vec2::from_angle(view.camera.roll.to_radians());
         let offset = |at: Vec2| {
             let level = unroll.rotate((at - view.centre()) / view.focal);
             ((level - (horizon(view) - view.centre()) / view.focal) * view.focal.x).extend(0.0)
         };
-        let bending = match photo.canvas {
-            Canvas::Round(Wrapping::Strips { curvature, strip_width }) => Some(Bending {
+        let bending = match photo.projection {
+            PhotoProjection::Round(Wrapping::Strips { curvature, strip_width }) => Some(Bending {
                 strips: Strips::new(view, curvature, strip_width),
                 offsets: Linear::over(step, offset),
                 focal: view.focal.x,
@@ -71,9 +71,9 @@ impl<'a> PhotoPainter<'a> {
             directions: Linear::over(step, |at| view.direction(at) * vec3(1.0, 1.0, -1.0)),
             bending,
             footprint: density * (step / view.focal).max_element(),
-            goes_round: photo.canvas != Canvas::Cube && photo.field().goes_round(),
+            goes_round: photo.projection != PhotoProjection::Cube && photo.field().goes_round(),
             is_on_light: settings.is_on_light(),
-            ink: if shot.scene.objects.is_empty() { 1.0 } else { INK_BEHIND_OBJECTS },
+            ink: if list.scene.objects.is_empty() { 1.0 } else { INK_BEHIND_OBJECTS },
         })
     }
 
@@ -85,10 +85,10 @@ impl<'a> PhotoPainter<'a> {
         row: usize,
         ground: Option<Linear<Vec3>>,
         ids: &[u32],
-        paints: &mut [Paint],
+        pixels: &mut [Pixel],
     ) {
-        let blocks = paints.as_chunks_mut::<LANES>().0.iter_mut().zip(ids.as_chunks::<LANES>().0);
-        for (block, (paints, ids)) in blocks.enumerate() {
+        let blocks = pixels.as_chunks_mut::<LANES>().0.iter_mut().zip(ids.as_chunks::<LANES>().0);
+        for (block, (pixels, ids)) in blocks.enumerate() {
             if !ids.contains(&0) {
                 continue;
             }
@@ -103,25 +103,25 @@ impl<'a> PhotoPainter<'a> {
                 continue;
             }
             let level = self.photo.pixels.level(self.footprint / places.length[LANES / 2]);
-            let behind = u32x8::load_array(simd, paints.map(|paint| paint.0));
-            *paints =
-                shows.select(self.inked(self.colors(level, &places)), behind).to_array().map(Paint);
+            let behind = u32x8::load_array(simd, pixels.map(|paint| paint.0));
+            *pixels =
+                shows.select(self.inked(self.colors(level, &places)), behind).to_array().map(Pixel);
         }
     }
 
     #[inline(always)]
     fn places<S: Simd>(&self, columns: f32x8<S>, row: f32) -> Places<S> {
-        let Photo { canvas, centre, size, .. } = *self.photo;
+        let Photo { projection, centre, size, .. } = *self.photo;
         let face = f32x8::splat(columns.simd, 0.0);
         let ray @ [right, up, ahead] = along(self.directions, columns, row);
-        let [x, y, length] = match (&self.bending, canvas) {
-            (_, Canvas::Cube) => return on_cube(ray),
+        let [x, y, length] = match (&self.bending, projection) {
+            (_, PhotoProjection::Cube) => return on_cube(ray),
             (Some(bending), _) => bending.on_wall(columns, row),
-            (None, Canvas::Flat) => {
+            (None, PhotoProjection::Flat) => {
                 let ahead = ahead.max(1e-6);
                 [right / ahead, up / ahead, ahead]
             }
-            (None, Canvas::Round(wrapping)) => {
+            (None, PhotoProjection::Round(wrapping)) => {
                 let squared = right * right + ahead * ahead;
                 let level = squared.sqrt().max(1e-6);
                 if wrapping == Wrapping::Sphere {
@@ -132,7 +132,7 @@ impl<'a> PhotoPainter<'a> {
             }
         };
         let mut x = x - centre.x;
-        if canvas != Canvas::Flat {
+        if projection != PhotoProjection::Flat {
             x -= (x * TAU.recip()).round_ties_even() * TAU;
         }
         let (across, down) = (x * size.x.recip(), (y - centre.y) * -size.y.recip());

@@ -4,12 +4,13 @@ use glam::{Mat3A, Mat4, Vec2, Vec3A, Vec4, vec2};
 
 use super::block::Block;
 use super::triangle::Triangle;
+use crate::asset::{Material, Shading, Transparency};
 use crate::camera::Projection;
 use crate::color::Rgb;
+use crate::geometry::Mesh;
 use crate::render::cull::{Draw, Owner};
-use crate::render::samples::{Grid, LANES};
-use crate::render::{Finish, Settings, Shot};
-use crate::scene::{Material, Mesh, Shading, Transparency};
+use crate::render::framebuffer::{Grid, LANES};
+use crate::render::{DrawList, Settings, ShadingMode};
 
 /// How many triangles' gradients are remembered; more than one row of samples usually crosses.
 const REMEMBERED: usize = 256;
@@ -45,7 +46,7 @@ struct Gradient {
 /// Looks triangles up by id, and remembers those that the next samples will probably want.
 pub struct Surfaces<'a> {
     gradients: [Gradient; REMEMBERED],
-    shot: &'a Shot<'a>,
+    list: &'a DrawList<'a>,
     settings: &'a Settings,
     draws: &'a [Draw],
     /// The slopes of the first sample's ray, and their growth from one sample to the next.
@@ -69,13 +70,13 @@ struct Part<'a> {
 }
 
 impl<'a> Surfaces<'a> {
-    pub fn new(shot: &'a Shot, settings: &'a Settings, draws: &'a [Draw], grid: Grid) -> Self {
-        let per_cell = vec2(1.0, -1.0) / shot.view.focal;
+    pub fn new(list: &'a DrawList, settings: &'a Settings, draws: &'a [Draw], grid: Grid) -> Self {
+        let per_cell = vec2(1.0, -1.0) / list.view.focal;
         let ray_step = per_cell / grid.density.as_vec2();
-        let first_ray = ray_step / 2.0 - shot.view.centre() * per_cell;
+        let first_ray = ray_step / 2.0 - list.view.centre() * per_cell;
         let half_line = per_cell * vec2(0.25, 0.125);
         Self {
-            shot,
+            list,
             settings,
             draws,
             first_ray,
@@ -119,13 +120,13 @@ impl<'a> Surfaces<'a> {
     fn look_up(&mut self, id: u32, at: Vec2) -> Surface {
         let part = match &mut self.part {
             Some(part) if part.draw.ids.contains(&id) => part,
-            stale => stale.insert(Part::holding(id, self.draws, self.shot, self.settings)),
+            stale => stale.insert(Part::holding(id, self.draws, self.list, self.settings)),
         };
         if part.mesh.is_cloud() {
             return part.point(id);
         }
         if self.triangle.id != id {
-            self.triangle = part.triangle(id, self.shot);
+            self.triangle = part.triangle(id, self.list);
         }
         let (triangle, ray) = (&self.triangle, self.first_ray + self.ray_step * at);
         let (areas, [across, down]) = (triangle.areas(ray), triangle.area_slopes(ray));
@@ -147,18 +148,20 @@ impl<'a> Surfaces<'a> {
         }
         let weights = weights / weights.element_sum();
         match self.settings.finish {
-            Finish::Shaded | Finish::Flaws => {
+            ShadingMode::Shaded | ShadingMode::Flaws => {
                 surface.albedo = part.albedo_at(triangle, weights, ray, self.ray_step)
             }
-            Finish::Wireframe => {
-                let pen = if self.settings.is_on_light() { Rgb::BLACK } else { Rgb::TEXT };
-                let color =
-                    self.settings.background.mix(pen, triangle.edge_coverage(ray, self.half_line));
+            ShadingMode::Wireframe => {
+                let writer = if self.settings.is_on_light() { Rgb::BLACK } else { Rgb::TEXT };
+                let color = self
+                    .settings
+                    .background
+                    .mix(writer, triangle.edge_coverage(ray, self.half_line));
                 (surface.albedo, surface.shading) = (color.linear().extend(1.0), Shading::Glow);
             }
-            Finish::Normals => {
-                let in_file = self.shot.scene.axes.up.upright().inverse()
-                    * self.shot.view.camera.orientation();
+            ShadingMode::Normals => {
+                let in_file = self.list.scene.axes.up.upright().inverse()
+                    * self.list.view.camera.orientation();
                 let color = Rgb::from_channels(
                     (in_file * surface.normal.normalize_or_zero() + 1.0) * 127.5,
                 );
@@ -170,20 +173,20 @@ impl<'a> Surfaces<'a> {
 }
 
 impl<'a> Part<'a> {
-    fn holding(id: u32, draws: &'a [Draw], shot: &Shot<'a>, settings: &Settings) -> Self {
+    fn holding(id: u32, draws: &'a [Draw], list: &DrawList<'a>, settings: &Settings) -> Self {
         let draw = &draws[draws.partition_point(|draw| draw.ids.start <= id) - 1];
-        let (mesh, material) = draw.surface(shot.scene);
+        let (mesh, material) = draw.surface(list.scene);
         // The cofactors turn normals as the inverse transpose does, and exist for a flat scale too.
         let Mat3A { x_axis, y_axis, z_axis } = draw.to_camera.matrix3;
         let size = x_axis.abs().max(y_axis.abs()).max(z_axis.abs()).max_element();
         let [x, y, z] = [x_axis, y_axis, z_axis].map(|axis| axis / size);
         let is_highlighted =
-            |object: usize| shot.scene.highlight.as_ref() == Some(&shot.scene.objects[object].name);
+            |object: usize| list.scene.highlight.as_ref() == Some(&list.scene.objects[object].name);
         let light = usize::from(settings.is_on_light());
         let bold = settings.is_monochrome.then_some(BOLD[light]);
-        let has_emphasis = shot.scene.section.is_some() || shot.scene.highlight.is_some();
-        let is_dim = settings.finish == Finish::Flaws
-            || settings.finish == Finish::Shaded && settings.is_monochrome && has_emphasis;
+        let has_emphasis = list.scene.section.is_some() || list.scene.highlight.is_some();
+        let is_dim = settings.finish == ShadingMode::Flaws
+            || settings.finish == ShadingMode::Shaded && settings.is_monochrome && has_emphasis;
         let paint = match draw.owner {
             Owner::Section => bold.or(Some(material.color)),
             Owner::Flaws => Some(material.color),
@@ -197,7 +200,7 @@ impl<'a> Part<'a> {
             albedo: paint.unwrap_or(material.color).linear().extend(material.opacity),
             normal_to_camera: Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)),
             is_plain: paint.is_some()
-                || settings.finish == Finish::Shaded
+                || settings.finish == ShadingMode::Shaded
                     && mesh.colors.is_empty()
                     && material.texture.is_none()
                     && material.transparency == Transparency::None,
@@ -205,15 +208,15 @@ impl<'a> Part<'a> {
     }
 
     #[inline(always)]
-    fn triangle(&self, id: u32, shot: &Shot) -> Triangle {
+    fn triangle(&self, id: u32, list: &DrawList) -> Triangle {
         let [a, b, c] = self.mesh.triangles[(id - self.draw.ids.start) as usize];
         let vertices = [a as usize, b as usize, c as usize];
         let (a, b, c) =
             (self.position(vertices[0]), self.position(vertices[1]), self.position(vertices[2]));
         let Mat3A { x_axis: x, y_axis: y, z_axis: z } = Mat3A::from_cols(a, b, c).transpose();
-        let (divisor, towards_eye) = match shot.view.camera.projection {
+        let (divisor, towards_eye) = match list.view.camera.projection {
             Projection::Perspective => (-z, -a),
-            Projection::Orthographic => (Vec3A::splat(shot.view.divisor(0.0)), Vec3A::Z),
+            Projection::Orthographic => (Vec3A::splat(list.view.divisor(0.0)), Vec3A::Z),
         };
         let face = (b - a).cross(c - a);
         let face = face * 1.0_f32.copysign(face.dot(towards_eye)) / face.abs().max_element();

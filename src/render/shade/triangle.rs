@@ -2,7 +2,7 @@
 
 use glam::{Mat3A, Vec2, Vec3A, Vec4};
 
-use crate::scene::Texture;
+use crate::asset::Texture;
 
 /// Each vector has a lane for each corner.
 #[derive(Default)]

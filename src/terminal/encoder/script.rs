@@ -7,7 +7,7 @@ use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
-use crate::export::sgr::Brush;
+use crate::output::export::sgr::Brush;
 
 /// In the record of the screen, a cell that a wide symbol covers. It equals no cell of a buffer.
 const COVERED: &str = "\0";

@@ -9,8 +9,8 @@ use ratatui::style::{Color, Modifier};
 
 use super::script::is_blank;
 use crate::color::{ColorDepth, Rgb, indexed};
-use crate::export::shapes::Shape;
 use crate::font::{HEIGHT, WIDTH};
+use crate::output::export::shapes::Shape;
 
 /// A wrong or stale letter is worse than its little ink suggests.
 const TEXT_BITS: u32 = 28;

@@ -16,21 +16,24 @@ pub use portable::listen;
 pub use unix::listen;
 
 use crate::color::Rgb;
-use crate::explorer::Input;
-use crate::place::Errands;
+use crate::input::Input;
+use crate::job::JobRunner;
 
 /// Where events wait. It exists before the terminal is taken, so that errands can start sooner.
-pub struct Inbox(pub(in crate::terminal) Sender<Event>, pub(in crate::terminal) Receiver<Event>);
+pub struct EventQueue(
+    pub(in crate::terminal) Sender<Event>,
+    pub(in crate::terminal) Receiver<Event>,
+);
 
-impl Inbox {
+impl EventQueue {
     pub fn new() -> Self {
         let (sender, receiver) = mpsc::channel();
         Self(sender, receiver)
     }
 
-    pub fn errands(&self) -> Errands {
+    pub fn jobs(&self) -> JobRunner {
         let waker = self.0.clone();
-        Errands::Background(Arc::new(move || drop(waker.send(Event::Woken))))
+        JobRunner::Background(Arc::new(move || drop(waker.send(Event::Woken))))
     }
 }
 
@@ -67,8 +70,8 @@ pub enum Reply {
 /// Defines `key` and `mouse` over the event types in scope, which crossterm and termina name alike.
 macro_rules! translations {
     ($escape:ident) => {
-        fn key(event: KeyEvent) -> Option<$crate::explorer::Input> {
-            use $crate::explorer::{Input, Key, Phase};
+        fn key(event: KeyEvent) -> Option<$crate::input::Input> {
+            use $crate::input::{Input, Key, Phase};
             let key = match event.code {
                 KeyCode::Char(letter) if event.modifiers.contains(Modifiers::CONTROL) => {
                     Key::Control(letter)
@@ -94,9 +97,9 @@ macro_rules! translations {
             Some(Input::Key(key, phase))
         }
 
-        fn mouse(event: MouseEvent) -> Option<$crate::explorer::Input> {
-            use $crate::explorer::Input;
-            use $crate::place::{Button, Gesture};
+        fn mouse(event: MouseEvent) -> Option<$crate::input::Input> {
+            use $crate::input::Input;
+            use $crate::input::{Button, Gesture};
             let gesture = match event.kind {
                 MouseEventKind::Down(MouseButton::Left) if event.modifiers.is_empty() => {
                     Gesture::Press(Button::Primary)

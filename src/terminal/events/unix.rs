@@ -16,7 +16,7 @@ use termina::event::{
 
 use super::{Event, Reply};
 use crate::color::Rgb;
-use crate::explorer::Input;
+use crate::input::Input;
 
 super::translations!(Escape);
 
@@ -108,7 +108,7 @@ fn reply(event: termina::Event) -> Option<Reply> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::explorer::{Key, Phase};
+    use crate::input::{Key, Phase};
 
     fn parsed(bytes: &[u8]) -> (Vec<Input>, Vec<Reply>) {
         let (mut inputs, mut replies) = (Vec::new(), Vec::new());

@@ -1,0 +1,58 @@
+//! All of a scene's triangles, over vertices that are shared wherever they coincide.
+
+use glam::DVec3;
+
+use super::{Extent, Part};
+use crate::geometry::Welder;
+
+/// Vertices closer than this share of the longest side are one. It is a few steps of an `f32`.
+const TOLERANCE: f64 = 5e-7;
+
+#[derive(Default)]
+pub struct Surface {
+    pub points: Vec<DVec3>,
+    /// Without those that welding has collapsed. Mirrored ones are wound as their originals are.
+    pub triangles: Vec<[u32; 3]>,
+    /// Of each triangle.
+    pub parts: Vec<u32>,
+    pub area: f64,
+}
+
+impl Surface {
+    pub fn weld(parts: &[Part]) -> Self {
+        let solids = || parts.iter().filter(|part| !part.mesh.is_cloud());
+        let mut surface = Self::default();
+        let Some(extent) = Extent::of(solids().flat_map(Part::points)) else { return surface };
+        let mut welder = Welder::new(extent.min, extent.max, TOLERANCE);
+        for (part, number) in solids().zip(0..) {
+            let vertices: Vec<u32> = part.points().map(|point| welder.vertex(point)).collect();
+            let is_mirrored = part.pose.matrix3.determinant() < 0.0;
+            for triangle in &part.mesh.triangles {
+                let [a, b, c] = triangle.map(|index| vertices[index as usize]);
+                if a != b && b != c && c != a {
+                    surface.triangles.push(if is_mirrored { [a, c, b] } else { [a, b, c] });
+                    surface.parts.push(number);
+                }
+            }
+        }
+        surface.points = welder.points;
+        surface.area =
+            (0..surface.triangles.len()).fold(0.0, |sum, face| sum + surface.area_of(face));
+        surface
+    }
+
+    pub fn corners(&self, face: usize) -> [DVec3; 3] {
+        self.triangles[face].map(|vertex| self.points[vertex as usize])
+    }
+
+    pub fn area_of(&self, face: usize) -> f64 {
+        let [a, b, c] = self.corners(face);
+        (b - a).cross(c - a).length() / 2.0
+    }
+
+    /// The ends of a side, which is numbered by the corner that it leaves: three to a triangle.
+    pub fn ends(&self, side: u32) -> [u32; 2] {
+        let (triangle, corner) = (self.triangles[side as usize / 3], side as usize % 3);
+        [triangle[corner], triangle[(corner + 1) % 3]]
+    }
+}

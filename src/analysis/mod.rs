@@ -1,0 +1,11 @@
+//! Questions about geometry, each answered by a pure function: inspection, sections and picking.
+
+mod flaws;
+mod inspection;
+mod pick;
+mod section;
+
+pub use flaws::{FlawKind, FlawRegion, Flaws};
+pub use inspection::{Extent, Inspection};
+pub use pick::{Feature, Hit, Snap};
+pub use section::{Plane, Section};

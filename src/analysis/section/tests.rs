@@ -1,0 +1,72 @@
+use glam::{Affine3A, vec3};
+
+use super::*;
+use crate::asset::{Content, Material, Node};
+use crate::geometry::Axes;
+
+/// From -1 to 1, wound to face outwards.
+fn cube() -> Vec<[Vec3; 3]> {
+    let sides = (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]);
+    let triangles = sides.flat_map(|(axis, way)| {
+        let [out, u, v] = [0, 1, 2].map(|step| Vec3::AXES[(axis + step) % 3]);
+        let (out, u) = (out * way, u * way);
+        [[out - u - v, out + u - v, out + u + v], [out - u - v, out + u + v, out - u + v]]
+    });
+    triangles.collect()
+}
+
+fn moved(place: impl Fn(Vec3) -> Vec3) -> Vec<[Vec3; 3]> {
+    cube().into_iter().map(|triangle| triangle.map(&place)).collect()
+}
+
+fn cut(triangles: Vec<[Vec3; 3]>, value: f64) -> Section {
+    let numbers = (0..triangles.len() as u32).map(|face| [0, 1, 2].map(|it| face * 3 + it));
+    let mesh = Mesh::new(triangles.concat(), numbers.collect()).into();
+    let mut scene = Asset::model(Axes { up: Axis::Z, ..Axes::default() });
+    let node = Node { transform: Affine3A::IDENTITY, ..Node::default() };
+    scene.add("part", node, Content::Mesh { mesh, material: Material::default() });
+    Section::of(&scene, Plane { axis: Axis::Z, value }, 0.0)
+}
+
+#[track_caller]
+fn assert_area(section: &Section, expected: f32) {
+    let corners =
+        section.cap.triangles.iter().map(|it| it.map(|it| section.cap.positions[it as usize]));
+    let area: f32 = corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+    assert!((area - expected).abs() <= expected * 1e-4, "{area} for {expected}");
+}
+
+#[test]
+fn a_hollow_cube_shows_its_walls_at_any_scale() {
+    for size in [1e-4, 1.0, 1e5] {
+        let hollow = [moved(|point| point * size), moved(|point| point * size * -0.5)].concat();
+        assert_area(&cut(hollow.clone(), 0.0), 3.0 * size * size);
+        assert_area(&cut(hollow, 0.75 * f64::from(size)), 4.0 * size * size);
+    }
+}
+
+#[test]
+fn solids_that_overlap_are_filled_as_one() {
+    assert_area(&cut([cube(), moved(|point| point + vec3(1.0, 1.0, 0.0))].concat(), 0.3), 7.0);
+}
+
+#[test]
+fn flipped_faces_do_not_spoil_the_cap() {
+    let mut hollow = [cube(), moved(|point| point * -0.5)].concat();
+    hollow.iter_mut().step_by(3).for_each(|triangle| triangle.reverse());
+    assert_area(&cut(hollow, 0.1), 3.0);
+}
+
+#[test]
+fn a_plane_in_a_face_keeps_that_face() {
+    assert_area(&cut(cube(), 1.0), 0.0);
+    assert_area(&cut(cube(), -1.0), 4.0);
+}
+
+#[test]
+fn an_open_mesh_has_an_outline_and_no_cap() {
+    let section = cut(cube()[2..].to_vec(), 0.0);
+    assert_area(&section, 0.0);
+    let length: f32 = section.loose_ends.iter().map(|[from, to]| from.distance(*to)).sum();
+    assert!((length - 6.0).abs() < 1e-4, "{length}");
+}

@@ -1,0 +1,275 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use glam::DVec3;
+use ratatui::layout::Size;
+
+use super::generate::Document;
+use super::parts::PartFlags;
+use super::values::{Auto, auto_or, named, number, plane, point, size};
+use crate::analysis::Plane;
+use crate::asset::{Adjustments, Encoding, GlyphSet, Mode, Wrapping};
+use crate::camera::{Camera, Projection, Viewport};
+use crate::color::ColorDepth;
+use crate::geometry::Axis;
+use crate::output::{DisplayProfile, Preferences};
+use crate::render::ShadingMode;
+use crate::view::{CameraOverrides, StandardView};
+
+/// A 3D explorer for the terminal
+#[derive(Debug, Parser)]
+#[command(
+    version,
+    disable_version_flag = true,
+    disable_help_flag = true,
+    disable_help_subcommand = true
+)]
+#[command(override_usage = Self::USAGES.join("\n       "), before_help = Self::EXAMPLES)]
+#[command(help_template = "{about}\n\n{usage-heading} {usage}\n\n{before-help}Options:\n{options}")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[arg(value_name = "PATH", help = PATHS)]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub showing: Showing,
+    /// A cap on the output while exploring
+    #[arg(long, hide_short_help = true, value_name = "BYTES_PER_S", value_parser = number(100.0..=1e12))]
+    pub bandwidth: Option<f32>,
+    /// Print the man page, or completions for a shell
+    #[arg(long, hide_short_help = true, exclusive = true, value_name = "WHAT", value_parser = named(&Document::ALL, Document::name))]
+    pub generate: Option<Document>,
+    /// Print the version
+    #[arg(short = 'V', long, hide_short_help = true, action = ArgAction::Version)]
+    version: (),
+    /// Print the common options
+    #[arg(global = true, short, long, hide_short_help = true, action = ArgAction::HelpShort)]
+    help: (),
+    /// Print every option: camera, cuts, panoramas, links
+    #[arg(global = true, long, action = ArgAction::HelpLong)]
+    help_all: (),
+}
+
+const PATHS: &str = "A model, panorama, tour or scene; a built-in scene's name; or - for \
+    standard input. A folder or several paths make a gallery";
+
+/// Those of the shared flags that change what `info` says.
+const INFO_FLAGS: [&str; 7] = ["up", "hide", "only", "encoding", "quiet", "help", "help_all"];
+
+impl Arguments {
+    /// Exits after the help or bad usage.
+    pub fn read() -> Self {
+        let is_idle =
+            |flag: &Arg| flag.is_global_set() && !INFO_FLAGS.contains(&flag.get_id().as_str());
+        let mut command = Self::command();
+        command.build();
+        let hidden = |flag: Arg| if is_idle(&flag) { flag.hide(true) } else { flag };
+        let mut command = command.mut_subcommand("info", |info| info.mut_args(hidden));
+        let matches = command.get_matches_mut();
+        let is_given = |flag: &Arg| {
+            matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
+        };
+        let idle = command.get_arguments().find(|flag| is_idle(flag) && is_given(flag));
+        if let (Some("info"), Some(flag)) =
+            (matches.subcommand_name(), idle.and_then(Arg::get_long))
+        {
+            let cause = format!("--{flag} changes only a picture, and info draws none\n");
+            clap::Error::raw(ErrorKind::ArgumentConflict, cause).exit();
+        }
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+
+    pub const USAGES: [&str; 3] = [
+        "cyclorama [OPTIONS] [PATH]...",
+        "cyclorama render [OPTIONS] PATH... [-o FILE]",
+        "cyclorama info [OPTIONS] PATH [--json]",
+    ];
+
+    pub const EXAMPLES: &str = "\
+Examples:
+  cyclorama                              choose among the built-in scenes
+  cyclorama avenue                       walk through one; ? lists the keys
+  cyclorama part.stl                     orbit, cut and measure a model
+  cyclorama models/                      browse a folder
+  cyclorama render part.stl -o part.png  write a picture
+  cyclorama info part.stl                size, volume, and is it watertight?";
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Write a picture without taking over the terminal
+    Render {
+        #[arg(value_name = "PATH", required = true, help = PATHS)]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Measure a model: its size, area and volume, and whether it is watertight
+    Info {
+        /// A model, panorama or scene; a built-in scene's name; or - for standard input
+        path: PathBuf,
+        /// Write JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+/// What exploring and rendering share.
+#[derive(Debug, Args)]
+pub struct Showing {
+    /// The characters to draw with
+    #[arg(global = true, long, value_name = "SET", default_value = "auto", hide_default_value = true, value_parser = auto_or(&GlyphSet::ALL, GlyphSet::name))]
+    glyphs: Auto<GlyphSet>,
+    /// How many colours to use
+    #[arg(global = true, long, value_name = "DEPTH", default_value = "auto", hide_default_value = true, value_parser = auto_or(&ColorDepth::ALL, ColorDepth::name))]
+    colors: Auto<ColorDepth>,
+    /// What a mesh's surface shows
+    #[arg(global = true, long, hide_short_help = true, default_value = "shaded", hide_default_value = true, value_parser = named(&ShadingMode::ALL, ShadingMode::name))]
+    surface: ShadingMode,
+    /// Start turning
+    #[arg(global = true, long)]
+    pub spin: bool,
+    /// Only the content, on black
+    #[arg(global = true, long, hide_short_help = true)]
+    plain: bool,
+    /// Drop warnings
+    #[arg(global = true, long, hide_short_help = true)]
+    pub quiet: bool,
+    /// A cell's width divided by its height, such as 0.5
+    #[arg(global = true, long, hide_short_help = true, value_name = "W/H", value_parser = number(Viewport::CELL_ASPECTS))]
+    pub cell_aspect: Option<f32>,
+    /// How an image or art strip is wrapped around the viewer
+    #[arg(global = true, long, hide_short_help = true, value_name = "WRAPPING")]
+    panorama: Option<WrappingName>,
+    /// How much strips bend: 1 is flat and 180 a fisheye
+    #[arg(global = true, long, hide_short_help = true, value_name = "1..180", value_parser = number(Wrapping::CURVATURES))]
+    curvature: Option<f32>,
+    /// The character set of art files
+    #[arg(global = true, long, hide_short_help = true, value_parser = named(&Encoding::ALL, Encoding::name))]
+    encoding: Option<Encoding>,
+    /// Cut away what lies beyond that plane, such as z=5
+    #[arg(global = true, long, hide_short_help = true, value_name = "AXIS=VALUE", value_parser = plane)]
+    section: Option<Plane>,
+    #[command(flatten)]
+    pub parts: PartFlags,
+    #[command(flatten)]
+    pub camera: CameraFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct CameraFlags {
+    /// What the movement keys do
+    #[arg(global = true, long, hide_short_help = true, value_parser = named(&[Mode::Orbit, Mode::Walk, Mode::Fly], Mode::name))]
+    mode: Option<Mode>,
+    /// The side to look from
+    #[arg(global = true, long, hide_short_help = true, value_name = "SIDE", value_parser = named(&StandardView::ALL, StandardView::name))]
+    view: Option<StandardView>,
+    /// Turn right, from looking along -Z
+    #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
+    yaw: Option<f32>,
+    /// Look up
+    #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-90.0..=90.0))]
+    pitch: Option<f32>,
+    /// Lean the head to the right
+    #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
+    roll: Option<f32>,
+    /// The angle across the picture's width
+    #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(Camera::MIN_FOV..=Camera::MAX_FOV))]
+    fov: Option<f32>,
+    /// Where to look from, in the file's coordinates; without it a model is framed to fit
+    #[arg(global = true, long, hide_short_help = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    eye: Option<DVec3>,
+    /// No perspective
+    #[arg(global = true, long, hide_short_help = true)]
+    ortho: bool,
+    /// The axis that is up
+    #[arg(global = true, long, value_name = "AXIS", value_parser = named(&Axis::ALL, Axis::name))]
+    pub up: Option<Axis>,
+}
+
+#[derive(Debug, Default, Args)]
+pub struct Output {
+    /// The picture's size in cells [default: that of fzf's preview or the terminal, or 80x24]
+    #[arg(long, value_name = "COLSxROWS", value_parser = size)]
+    pub size: Option<Size>,
+    /// What to write [default: by the file's extension, else ansi on a terminal and text in a pipe]
+    #[arg(long)]
+    pub format: Option<Format>,
+    /// Write here and not to standard output
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// The moment to show, or at which a cast starts
+    #[arg(long, value_name = "SECONDS", value_parser = number(0.0..=1e6))]
+    pub time: Option<f32>,
+    /// The length of a cast, at 20 frames a second [default: 240]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=Output::MOST_FRAMES))]
+    pub frames: Option<u32>,
+}
+
+impl Output {
+    pub const USUAL_FRAMES: u32 = 240;
+    /// An hour.
+    const MOST_FRAMES: i64 = 72_000;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Ansi,
+    Svg,
+    Png,
+    Cast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum WrappingName {
+    Cylinder,
+    Strips,
+    Sphere,
+}
+
+impl Showing {
+    pub fn adjustments(&self) -> Adjustments {
+        let strips = Wrapping::Strips {
+            curvature: self.curvature.unwrap_or(Wrapping::NATURAL_CURVATURE),
+            strip_width: Wrapping::USUAL_STRIP_WIDTH,
+        };
+        let wrapping = match self.panorama {
+            Some(WrappingName::Cylinder) => Some(Wrapping::Cylinder),
+            Some(WrappingName::Strips) => Some(strips),
+            Some(WrappingName::Sphere) => Some(Wrapping::Sphere),
+            None => self.curvature.map(|_| strips),
+        };
+        Adjustments { up: self.camera.up, wrapping, encoding: self.encoding, section: self.section }
+    }
+
+    pub fn look(&self, display: DisplayProfile) -> Preferences {
+        Preferences {
+            glyphs: self.glyphs.0,
+            colors: self.colors.0,
+            is_plain: self.plain,
+            finish: self.surface,
+            display,
+        }
+    }
+}
+
+impl CameraFlags {
+    pub fn overrides(&self) -> CameraOverrides {
+        let Self { mode, view, yaw, pitch, roll, fov, eye, ortho, .. } = *self;
+        CameraOverrides {
+            mode,
+            view,
+            yaw,
+            pitch,
+            roll,
+            fov,
+            eye,
+            projection: ortho.then_some(Projection::Orthographic),
+        }
+    }
+}

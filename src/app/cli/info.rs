@@ -1,0 +1,140 @@
+//! `cyclorama info`: a file's measurements, for people or as JSON.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use glam::DVec3;
+use serde::Serialize;
+
+use super::arguments::Showing;
+use super::{open, output};
+use crate::analysis::{Extent, FlawKind, Inspection};
+use crate::asset::{Asset, AssetKind};
+use crate::import::Diagnostic;
+use crate::number::Rounded;
+use crate::text::printable;
+
+/// The fields' names are the JSON keys.
+#[derive(Serialize)]
+struct Report {
+    title: String,
+    kind: &'static str,
+    parts: usize,
+    part_names: Vec<String>,
+    triangles: usize,
+    points: usize,
+    bounds: Option<Corners>,
+    size: Option<[f64; 3]>,
+    area: f64,
+    volume: Option<f64>,
+    watertight: bool,
+    shells: usize,
+    open_edges: usize,
+    non_manifold_edges: usize,
+    flipped_faces: usize,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Corners {
+    min: [f64; 3],
+    max: [f64; 3],
+}
+
+pub fn info(path: &Path, showing: &Showing, is_json: bool) -> Result<()> {
+    ensure!(!path.is_dir(), "{}: it is a folder", printable(&path.to_string_lossy()));
+    let (scene, warnings) = open::load(&[path.to_owned()], showing)?;
+    let report = Report::new(&scene, &warnings);
+    output::write(None, |out| {
+        if is_json {
+            serde_json::to_writer_pretty(&mut *out, &report)?;
+            writeln!(out)
+        } else {
+            report.describe(out)
+        }
+    })
+}
+
+impl Report {
+    fn new(scene: &Asset, warnings: &[Diagnostic]) -> Self {
+        let inspection = Inspection::of(scene, 0.0);
+        let shown = scene.parts().into_iter().filter(|part| !part.is_hidden);
+        let in_file = |point| (shortest(point) + scene.axes.origin).map(without_noise).to_array();
+        let corners = |Extent { min, max }| Corners { min: in_file(min), max: in_file(max) };
+        Self {
+            title: printable(&scene.title),
+            kind: match scene.kind {
+                AssetKind::Model => "model",
+                AssetKind::World => "scene",
+                AssetKind::Panorama => "panorama",
+            },
+            parts: inspection.parts,
+            part_names: shown.map(|part| part.name.to_string()).collect(),
+            triangles: scene.shown_meshes().map(|(_, mesh)| mesh.triangles.len()).sum(),
+            points: inspection.points,
+            bounds: inspection.extent.map(corners),
+            size: inspection.extent.map(|Extent { min, max }| shortest(max - min).to_array()),
+            area: inspection.area,
+            volume: inspection.volume,
+            watertight: inspection.is_watertight,
+            shells: inspection.shells,
+            open_edges: inspection.flaws.count(FlawKind::Open),
+            non_manifold_edges: inspection.flaws.count(FlawKind::NonManifold),
+            flipped_faces: inspection.flaws.count(FlawKind::Flipped),
+            warnings: warnings.iter().map(Diagnostic::to_string).collect(),
+        }
+    }
+
+    /// Leaves out what does not apply. The warnings have gone to standard error.
+    fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
+        let counts = |counts: &[(&'static str, usize)]| {
+            let stated = counts.iter().filter(|(_, count)| *count > 0);
+            stated.map(|(label, count)| (*label, count.to_string())).collect::<Vec<_>>()
+        };
+        let mut rows = vec![("kind", self.kind.to_owned())];
+        rows.extend(counts(&[
+            ("parts", self.parts),
+            ("triangles", self.triangles),
+            ("points", self.points),
+        ]));
+        if let (Some(Corners { min, max }), Some(size)) = (&self.bounds, self.size) {
+            let longest = DVec3::from(size).max_element();
+            let list = |values: [f64; 3], gap| values.map(|it| rounded(it, longest)).join(gap);
+            rows.extend([
+                ("size", list(size, " x ")),
+                ("min", list(*min, ", ")),
+                ("max", list(*max, ", ")),
+            ]);
+        }
+        if self.triangles > 0 {
+            rows.push(("area", rounded(self.area, self.area)));
+            rows.extend(self.volume.map(|volume| ("volume", rounded(volume, volume))));
+            rows.push(("watertight", if self.watertight { "yes" } else { "no" }.into()));
+            rows.extend(counts(&[
+                ("shells", self.shells),
+                ("open edges", self.open_edges),
+                ("non-manifold edges", self.non_manifold_edges),
+                ("flipped faces", self.flipped_faces),
+            ]));
+        }
+        // The same whichever rows there are, so that a diff of two reports shows only what changed.
+        let width = "non-manifold edges".len();
+        writeln!(out, "{}", self.title)?;
+        rows.iter().try_for_each(|(label, value)| writeln!(out, "  {label:width$}  {value}"))
+    }
+}
+
+/// Meshes hold `f32`, so a file's 0.1 would otherwise come back as 0.10000000149.
+fn shortest(point: DVec3) -> DVec3 {
+    point.map(|value| (value as f32).to_string().parse().unwrap_or(value))
+}
+
+/// To the 15 digits that a sum of two `f64` keeps.
+fn without_noise(value: f64) -> f64 {
+    format!("{value:.14e}").parse().unwrap_or(value)
+}
+
+fn rounded(value: f64, scale: f64) -> String {
+    Rounded::new(value, scale, 6).to_string()
+}

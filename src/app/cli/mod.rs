@@ -1,0 +1,71 @@
+//! The commands.
+
+mod arguments;
+mod generate;
+mod headless;
+mod info;
+mod open;
+mod output;
+mod parts;
+mod render;
+mod values;
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::event_loop::{Session, Wishes};
+use crate::import::Diagnostic;
+use crate::terminal::{Capabilities, EventQueue};
+use arguments::{Arguments, Command, Output};
+pub use headless::Headless;
+
+/// The whole program.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::read();
+    let paths = &arguments.paths;
+    let result = match &arguments.command {
+        Some(Command::Render { paths, output }) => {
+            render::render(paths, &arguments.showing, output)
+        }
+        Some(Command::Info { path, json }) => info::info(path, &arguments.showing, *json),
+        None if let Some(document) = arguments.generate => {
+            output::write(None, |out| generate::generate(document, out))
+        }
+        None if io::stdout().is_terminal() && !Capabilities::is_dumb() => explore(&arguments),
+        None => render::render(paths, &arguments.showing, &Output::default()),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    match error.downcast_ref::<Diagnostic>() {
+        Some(problem) => report("", problem),
+        None => report("", error),
+    }
+    ExitCode::FAILURE
+}
+
+fn explore(Arguments { paths, showing, bandwidth, .. }: &Arguments) -> Result<()> {
+    let events_queue = EventQueue::new();
+    let mut explorer = open::explorer(
+        paths,
+        showing,
+        Session::size(),
+        Capabilities::of_terminal(),
+        events_queue.jobs(),
+    )?;
+    let wishes = Wishes { bandwidth: bandwidth.map(f64::from), cell_aspect: showing.cell_aspect };
+    Session::open(events_queue, wishes)
+        .and_then(|session| session.run(&mut explorer))
+        .context("the terminal")?;
+    open::report_warnings(&explorer.outcome.transpose()?.unwrap_or_default(), showing);
+    if let command @ [_, ..] = &explorer.tools.keep.command[..] {
+        output::write(None, |out| writeln!(out, "{}", command.join(" ")))?;
+    }
+    Ok(())
+}
+
+fn report(kind: &str, message: impl Display) {
+    // With nowhere left to complain to, there is nothing more to do.
+    let _ = writeln!(io::stderr(), "cyclorama: {kind}{message:#}");
+}

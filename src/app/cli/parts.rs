@@ -1,0 +1,58 @@
+//! The flags that hide parts.
+
+use clap::Args;
+
+use crate::asset::Asset;
+use crate::import::Diagnostic;
+use crate::view::PartFilter;
+
+/// How many parts an error lists.
+const LISTED: usize = 20;
+
+#[derive(Clone, Debug, Args)]
+pub struct PartFlags {
+    /// Leave out the part of this name; may be repeated
+    #[arg(
+        global = true,
+        long,
+        hide_short_help = true,
+        value_name = "PART",
+        allow_hyphen_values = true
+    )]
+    hide: Vec<String>,
+    /// Show only the part of this name; may be repeated
+    #[arg(
+        global = true,
+        long,
+        hide_short_help = true,
+        value_name = "PART",
+        allow_hyphen_values = true
+    )]
+    only: Vec<String>,
+}
+
+impl PartFlags {
+    pub fn apply(&self, scene: &mut Asset) -> Result<(), Diagnostic> {
+        let Self { hide, only } = self;
+        if hide.is_empty() && only.is_empty() {
+            return Ok(());
+        }
+        let parts = scene.parts();
+        let names: Vec<&str> = parts.iter().map(|part| &*part.name).collect();
+        if let Some(unknown) = hide.iter().chain(only).find(|name| !names.contains(&name.as_str()))
+        {
+            let known = match names.len() {
+                0 => "none".to_owned(),
+                1..=LISTED => names.join(", "),
+                more => format!("{} and {} more", names[..LISTED].join(", "), more - LISTED),
+            };
+            return Err(Diagnostic::new(
+                &scene.title,
+                format_args!("no part is called {unknown}; it has {known}"),
+            ));
+        }
+        let set = |names: &[String]| names.iter().map(|name| name.as_str().into()).collect();
+        scene.show(PartFilter { hidden: set(hide), only: set(only) }, 0.0);
+        Ok(())
+    }
+}

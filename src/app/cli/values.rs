@@ -1,0 +1,79 @@
+//! Parsers for the values of flags.
+
+use std::ops::RangeInclusive;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use glam::DVec3;
+use ratatui::layout::Size;
+
+use crate::analysis::Plane;
+use crate::camera::Viewport;
+use crate::geometry::Axis;
+use crate::view::CameraOverrides;
+
+/// More than a wall of monitors holds.
+const MOST_CELLS: u32 = 250_000;
+
+/// A choice, or `None` for `auto`.
+#[derive(Clone, Copy, Debug)]
+pub struct Auto<T>(pub Option<T>);
+
+pub fn auto_or<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = Auto<T>> {
+    let names = std::iter::once("auto").chain(all.iter().map(|&choice| name(choice)));
+    PossibleValuesParser::new(names)
+        .map(move |text| Auto(all.iter().copied().find(|&choice| name(choice) == text)))
+}
+
+pub fn named<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let names = all.iter().map(|&choice| name(choice));
+    PossibleValuesParser::new(names).try_map(move |text| {
+        all.iter().copied().find(|&choice| name(choice) == text).ok_or("unknown")
+    })
+}
+
+pub fn number(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let value = text.trim().parse().ok().filter(|value| range.contains(value));
+        value.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn coordinate(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|value: &f64| value.abs() < CameraOverrides::FARTHEST)
+}
+
+pub fn point(text: &str) -> Result<DVec3, &'static str> {
+    match text.split(',').map(coordinate).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, y, z]) => Ok(DVec3::new(x, y, z)),
+        _ => Err("expected three numbers with commas between them, such as 0,1.7,-5"),
+    }
+}
+
+pub fn plane(text: &str) -> Result<Plane, &'static str> {
+    let parsed = text.split_once('=').and_then(|(name, value)| {
+        let axis =
+            Axis::ALL.into_iter().find(|axis| name.trim().eq_ignore_ascii_case(axis.name()))?;
+        Some(Plane { axis, value: coordinate(value)? })
+    });
+    parsed.ok_or("expected an axis and a number, such as z=5")
+}
+
+pub fn size(text: &str) -> Result<Size, String> {
+    let sides = text
+        .split_once(['x', 'X'])
+        .and_then(|(cols, rows)| Some((cols.parse::<u64>().ok()?, rows.parse::<u64>().ok()?)));
+    let (cols, rows) = sides.ok_or("expected columns and rows, such as 80x24")?;
+    let (most_cols, most_rows) = (Viewport::MOST_COLS, Viewport::MOST_ROWS);
+    if cols > most_cols.into() || rows > most_rows.into() || cols * rows > MOST_CELLS.into() {
+        return Err(format!(
+            "the limits are {most_cols} columns, {most_rows} rows and {MOST_CELLS} cells"
+        ));
+    }
+    Ok(Size::new(cols as u16, rows as u16))
+}

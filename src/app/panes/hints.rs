@@ -1,0 +1,49 @@
+//! The bottom line: the keys that matter most here, or a notice.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::widgets::{Clear, Widget};
+
+use super::theme::Theme;
+use super::writer::Writer;
+use crate::app::explorer::Explorer;
+use crate::app::explorer::keymap::{self, Hint};
+
+pub struct Hints<'a> {
+    pub explorer: &'a Explorer,
+    pub theme: &'a Theme,
+}
+
+impl Widget for Hints<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let Self { explorer, theme } = self;
+        Clear.render(area, buffer);
+        let mut writer = Writer::new(area, buffer, theme);
+        if let Some(opening) = &explorer.trail.opening {
+            const BAR: u64 = 20;
+            let percent = opening.percent();
+            writer.put(theme.text, if percent < 100 { " Reading  " } else { " Building " });
+            for step in 0..BAR {
+                let is_done = step < percent * BAR / 100;
+                writer.put(
+                    if is_done { theme.accent } else { theme.faint },
+                    if is_done { theme.either('━', '#') } else { theme.either('─', '.') },
+                );
+            }
+            writer
+                .put(theme.text, format_args!(" {percent:3}%  "))
+                .put(theme.accent, "Esc ")
+                .put(theme.faint, "cancel");
+            return;
+        }
+        if let Some(notice) = &explorer.notice {
+            writer.put(theme.warning, format_args!(" {notice}"));
+            return;
+        }
+        for (_, Hint { keys, purpose, .. }) in keymap::hints(explorer.situation(), area.width) {
+            writer
+                .put(theme.accent, format_args!(" {keys} "))
+                .put(theme.faint, format_args!("{purpose} "));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Finding one's way: a compass, and a plan of the surroundings.
+
+mod plan;
+
+use glam::{Affine3A, Vec2, Vec3Swizzles, vec2};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::symbols::pixel::QUADRANTS;
+use ratatui::widgets::{Block, Widget};
+
+use self::plan::{Plan, Sheet};
+use super::theme::Theme;
+use super::writer::Writer;
+use crate::asset::{AssetKind, Content};
+use crate::place::Place;
+use crate::view::walk::Solids;
+
+/// A tape that slides under a fixed mark. North is yaw 0.
+pub fn compass(writer: &mut Writer, theme: &Theme, yaw: f32) {
+    const TAPE: &[u8; 24] = b"N..|..E..|..S..|..W..|..";
+    let width = i32::from(writer.rest().width);
+    let ahead = (yaw.rem_euclid(360.0) / 15.0).round() as i32;
+    for offset in (0..width).map(|column| column - width / 2) {
+        let (style, mark) = match TAPE[(ahead + offset).rem_euclid(24) as usize] {
+            b'.' => (theme.faint, theme.either('·', '.')),
+            b'|' => (theme.faint, theme.either('╵', ':')),
+            letter => (theme.text, letter.into()),
+        };
+        writer.put(if offset == 0 { theme.accent.reversed() } else { style }, mark);
+    }
+    writer.next_line();
+}
+
+#[derive(Default)]
+pub struct Map {
+    poses: Vec<Affine3A>,
+    plan: Plan,
+}
+
+impl Map {
+    const MOST_ROWS: u16 = 13;
+    /// How many seconds of walking lie between the middle and the sides.
+    const REACH: f32 = 4.0;
+    /// How many heights of the eye lie between the middle and the sides, in a model.
+    const REACH_IN_MODEL: f32 = 5.0;
+
+    /// The viewer is in the middle, and north is up.
+    pub fn draw(&mut self, place: &Place, theme: &Theme, area: Rect, buffer: &mut Buffer) {
+        let area = Rect { height: area.height.min(Self::MOST_ROWS), ..area };
+        if area.height < 5 || area.width < 5 {
+            return;
+        }
+        let frame = Block::bordered().border_set(theme.border).border_style(theme.faint);
+        (&frame).render(area, buffer);
+        let area = frame.inner(area);
+        let sheet = Self::sheet(place, vec2(area.width.into(), area.height.into()));
+        let mut plot = |at: Vec2, glyph: char, style| {
+            if sheet.holds(at) {
+                buffer[(area.x + at.x as u16, area.y + at.y as u16)]
+                    .set_char(glyph)
+                    .set_style(style);
+            }
+        };
+
+        let (scene, dot) = (&place.scene, theme.either('·', '.'));
+        scene.pose(place.time(), &mut self.poses);
+        if scene.kind == AssetKind::World {
+            for object in &scene.objects {
+                let glyph = match object.content {
+                    Content::Mesh { .. } => 'o',
+                    Content::Sprite { .. } => dot,
+                    _ => continue,
+                };
+                plot(
+                    sheet.place_of(self.poses[object.node.0].translation.xz()),
+                    glyph,
+                    theme.faint,
+                );
+            }
+        }
+        if let Some(body_size) = place.body_size() {
+            self.plan.trace(
+                &Solids::posed(scene, &self.poses),
+                body_size,
+                place.camera.eye(),
+                sheet,
+            );
+            for (tile, cell) in self.plan.tiles.iter().zip(area.positions()) {
+                let at = vec2((cell.x - area.x).into(), (cell.y - area.y).into());
+                if tile.walls != 0 {
+                    let quadrants = QUADRANTS[usize::from(tile.walls)];
+                    plot(at, theme.either(quadrants, '#'), theme.faint);
+                } else if tile.has_floor {
+                    plot(at, dot, theme.faint);
+                }
+            }
+        }
+        let arrows = theme.either(
+            ['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'],
+            ['^', '/', '>', '\\', 'v', '/', '<', '\\'],
+        );
+        plot(
+            sheet.place_of(sheet.centre),
+            arrows[(place.camera.yaw.rem_euclid(360.0) / 45.0).round() as usize % 8],
+            theme.accent,
+        );
+    }
+
+    fn sheet(place: &Place, size: Vec2) -> Sheet {
+        let cell = vec2(1.0, place.viewport.cell_aspect);
+        let reach = match place.body_size() {
+            Some(body_size) if place.scene.kind == AssetKind::Model => {
+                // From outside, the map grows to keep the model on it.
+                let away = place.way_to_contents().xz().abs() * cell / size * size.x;
+                body_size.eye * Self::REACH_IN_MODEL + 2.0 * away.max_element()
+            }
+            _ => place.steering.controls.speed * Self::REACH,
+        };
+        Sheet { size, centre: place.camera.eye().xz(), scale: cell * size.x / 2.0 / reach }
+    }
+}

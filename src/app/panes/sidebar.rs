@@ -1,0 +1,199 @@
+//! The figures beside the picture.
+
+use std::fmt::{self, Display};
+use std::time::Duration;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::widgets::{Block, Borders, Clear, Padding, Widget};
+
+use super::map::{Map, compass};
+use super::theme::Theme;
+use super::writer::Writer;
+use super::{LinkReading, parts};
+use crate::analysis::{Extent, FlawKind};
+use crate::app::explorer::Explorer;
+use crate::asset::{AssetKind, Mode, Wrapping};
+use crate::camera::{Projection, wrap_degrees};
+use crate::color::ColorDepth;
+use crate::geometry::Axis;
+use crate::number::Rounded;
+use crate::place::Place;
+use crate::render::Counts;
+
+/// In fewer rows than this, a model's figures have no blank lines between them.
+const AIRY_FROM: u16 = 28;
+
+pub struct Sidebar<'a> {
+    pub explorer: &'a Explorer,
+    pub theme: &'a Theme,
+    pub counts: Counts,
+    pub frame_time: Duration,
+    pub link: LinkReading,
+    pub map: &'a mut Map,
+}
+
+impl Widget for Sidebar<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let Self { explorer, theme, counts, frame_time, link, map } = self;
+        let block = Block::new()
+            .borders(Borders::LEFT)
+            .border_set(theme.border)
+            .border_style(theme.faint)
+            .padding(Padding::horizontal(1));
+        let inner = block.inner(area);
+        Clear.render(area, buffer);
+        block.render(area, buffer);
+
+        let mut rows = Rows { writer: Writer::new(inner, buffer, theme), theme };
+        if explorer.tools.parts.is_open {
+            return parts::list(&mut rows.writer, theme, &explorer.tools.parts);
+        }
+        let place = &explorer.place;
+        let is_outside = place.scene.kind == AssetKind::Model && place.steering.mode == Mode::Orbit;
+        let is_airy = !is_outside || area.height >= AIRY_FROM;
+        let gap = |rows: &mut Rows| {
+            if is_airy {
+                rows.writer.next_line();
+            }
+        };
+
+        rows.heading(explorer);
+        gap(&mut rows);
+        if is_outside {
+            rows.measurements(explorer);
+            rows.writer.next_line();
+        }
+        rows.camera(place);
+        gap(&mut rows);
+        rows.work(counts, frame_time, link);
+        gap(&mut rows);
+        compass(&mut rows.writer, theme, place.camera.yaw);
+        let rest = rows.writer.rest();
+        if place.scene.kind != AssetKind::Panorama && !is_outside {
+            map.draw(place, theme, rest, buffer);
+        }
+    }
+}
+
+/// Labels on the left, values on the right.
+struct Rows<'a> {
+    writer: Writer<'a>,
+    theme: &'a Theme,
+}
+
+impl Rows<'_> {
+    fn heading(&mut self, explorer: &Explorer) {
+        let scene = &explorer.place.scene;
+        let style = explorer.look.style(scene);
+        let colors = match style.colors {
+            ColorDepth::None => "mono",
+            ColorDepth::True => "rgb",
+            palette => palette.name(),
+        };
+        let mode = explorer.situation().activity.name();
+        self.writer.put_shortened(self.theme.accent.bold(), &scene.title).next_line();
+        self.writer
+            .put(self.theme.faint, format_args!("{mode} {} {colors}", style.glyphs.name()))
+            .next_line();
+    }
+
+    fn measurements(&mut self, explorer: &Explorer) {
+        let figures = &explorer.tools.figures;
+        if let Some(Extent { min, max }) = figures.extent {
+            let size = max - min;
+            for (axis, label) in Axis::ALL.into_iter().zip(["size x", "     y", "     z"]) {
+                self.put(label, Rounded::new(size[axis as usize], size.max_element(), 5), "");
+            }
+        }
+        let Some(inspection) = &figures.inspection else {
+            return self.put(
+                "watertight",
+                if figures.is_working() { "checking" } else { "press e" },
+                "",
+            );
+        };
+        self.put("parts", inspection.parts, "");
+        if inspection.area > 0.0 {
+            self.put("area", Rounded::to_digits(inspection.area, 5), "");
+            if let Some(volume) = inspection.volume {
+                self.put("volume", Rounded::to_digits(volume, 5), "");
+            }
+            self.put("watertight", if inspection.is_watertight { "yes" } else { "no" }, "");
+            if let flipped @ 1.. = inspection.flaws.count(FlawKind::Flipped) {
+                self.put("flipped faces", flipped, "");
+            }
+        }
+    }
+
+    fn camera(&mut self, place: &Place) {
+        let Place { scene, camera, .. } = place;
+        let eye = scene.axes.to_file(camera.eye());
+        let decimals = (3.0 - place.steering.reach.log10()).clamp(1.0, 8.0) as usize;
+        let is_long = eye.abs().max_element() >= 10_f64.powi(6 - decimals as i32);
+        for (axis, label) in Axis::ALL.into_iter().zip(["position x", "         y", "         z"]) {
+            self.put(
+                if is_long { axis.name() } else { label },
+                Fixed(eye[axis as usize], decimals),
+                "",
+            );
+        }
+        let degrees = self.theme.either("°", "");
+        for (label, angle) in
+            [("yaw", wrap_degrees(camera.yaw)), ("pitch", camera.pitch), ("roll", camera.roll)]
+        {
+            self.put(label, Fixed(angle.into(), 1), degrees);
+        }
+        match camera.projection {
+            Projection::Perspective => self.put("fov", Fixed(camera.fov.into(), 1), degrees),
+            Projection::Orthographic => self.put("fov", "orthographic", ""),
+        }
+        if let Some(Wrapping::Strips { curvature, strip_width }) =
+            scene.panorama.as_ref().map(|wall| wall.wrapping)
+        {
+            self.put("curvature", Fixed(curvature.into(), 0), "");
+            self.put("strip width", strip_width, "");
+        }
+    }
+
+    fn work(&mut self, counts: Counts, frame_time: Duration, link: LinkReading) {
+        self.put("objects", counts.objects, "");
+        if counts.triangles > 0 || counts.points == 0 {
+            self.put("triangles", counts.triangles, "");
+        }
+        if counts.points > 0 {
+            self.put("points", counts.points, "");
+        }
+        self.put("frame", Fixed(frame_time.as_secs_f64() * 1e3, 1), " ms");
+        match link.rate {
+            Some(rate @ 1e6..) => self.put("link", Fixed(rate / 1e6, 0), " MB/s"),
+            Some(rate) => self.put("link", Fixed(rate / 1e3, 0), " KB/s"),
+            None => {}
+        }
+        match (link.delay, link.rate) {
+            (Some(delay), _) => self.put("delay", Fixed(delay * 1e3, 0), " ms"),
+            (None, Some(_)) => self.put("delay", "no reply", ""),
+            (None, None) => {}
+        }
+    }
+
+    fn put(&mut self, label: &str, value: impl Display, unit: &str) {
+        let width = usize::from(self.writer.rest().width)
+            .saturating_sub(label.len() + unit.chars().count());
+        self.writer
+            .put(self.theme.faint, label)
+            .put(self.theme.text, format_args!("{value:>width$}"));
+        self.writer.put(self.theme.faint, unit).next_line();
+    }
+}
+
+/// A number with so many decimals, and never a negative zero.
+struct Fixed(f64, usize);
+
+impl Display for Fixed {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self(value, decimals) = *self;
+        let value = if value.abs() < 0.5 / 10_f64.powi(decimals as i32) { 0.0 } else { value };
+        write!(formatter, "{value:>width$.decimals$}", width = formatter.width().unwrap_or(0))
+    }
+}

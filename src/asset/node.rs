@@ -1,0 +1,48 @@
+//! The tree of transforms that places a scene's objects.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, EulerRot, Quat, Vec3};
+
+use super::Keyframes;
+
+/// An index into [`Asset::nodes`](super::Asset::nodes).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NodeId(pub usize);
+
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    pub parent: Option<NodeId>,
+    /// From this node's space to its parent's.
+    pub transform: Affine3A,
+    pub motion: Motion,
+}
+
+/// How a node moves by itself.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Motion {
+    #[default]
+    Still,
+    /// Degrees a second about the node's own X, Y and Z.
+    Spin(Vec3),
+    Keyframes(Arc<Keyframes>),
+}
+
+impl Node {
+    pub fn transform_at(&self, time: f64) -> Affine3A {
+        match &self.motion {
+            Motion::Still => self.transform,
+            Motion::Keyframes(keyframes) => self.transform * keyframes.at(time),
+            Motion::Spin(rates) => {
+                let angles = (rates.as_dvec3() * time % 360.0).as_vec3();
+                self.transform * Affine3A::from_quat(Self::rotation(angles))
+            }
+        }
+    }
+
+    /// A right-handed turn by so many degrees about Z, then X, then Y.
+    pub fn rotation(degrees: Vec3) -> Quat {
+        let Vec3 { x, y, z } = degrees.map(f32::to_radians);
+        Quat::from_euler(EulerRot::YXZ, y, x, z)
+    }
+}

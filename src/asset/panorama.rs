@@ -1,0 +1,147 @@
+//! The wall of the round room.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use glam::{Vec2, vec2};
+
+use super::{Art, Asset, AssetKind};
+use crate::camera::{View, Viewport};
+use crate::color::Rgb;
+
+/// A strip wrapped around the viewer, infinitely far away, with its centre at yaw 0.
+#[derive(Clone, Debug)]
+pub struct Panorama {
+    pub art: Arc<Art>,
+    pub wrapping: Wrapping,
+    /// For the characters that bring no colour of their own.
+    pub color: Option<Rgb>,
+    /// How many of the art's rows lie above the horizon.
+    pub horizon: f32,
+}
+
+/// How a strip is bent around the viewer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Wrapping {
+    /// The exact form, which stays locked to the objects in front of it.
+    #[default]
+    Cylinder,
+    /// The classic approximation: upright strips, magnified more towards the sides.
+    Strips {
+        /// 1 is flat, 60 to 80 look natural, and 180 is a fisheye.
+        curvature: f32,
+        /// In columns.
+        strip_width: u16,
+    },
+    /// Rows lie at even steps of pitch, as in an equirectangular photo.
+    Sphere,
+}
+
+impl Wrapping {
+    pub const NATURAL_CURVATURE: f32 = 70.0;
+    pub const CURVATURES: std::ops::RangeInclusive<f32> = 1.0..=180.0;
+    pub const USUAL_STRIP_WIDTH: u16 = 2;
+
+    pub fn toggle(&mut self) {
+        *self = match self {
+            Self::Cylinder | Self::Sphere => Self::Strips {
+                curvature: Self::NATURAL_CURVATURE,
+                strip_width: Self::USUAL_STRIP_WIDTH,
+            },
+            Self::Strips { .. } => Self::Cylinder,
+        };
+    }
+
+    /// To the next multiple of ten, up or down.
+    pub fn bend(&mut self, way: i8) {
+        if let Self::Strips { curvature, .. } = self {
+            let next = ((*curvature / 10.0).round() + f32::from(way)) * 10.0;
+            *curvature = next.clamp(*Self::CURVATURES.start(), *Self::CURVATURES.end());
+        }
+    }
+
+    pub fn widen(&mut self, way: i8) {
+        if let Self::Strips { strip_width, .. } = self {
+            *strip_width = strip_width.saturating_add_signed(way.into()).clamp(1, 1000);
+        }
+    }
+
+    /// How much [`Self::Strips`] enlarges the strip whose centre is `x` from the middle of a view
+    /// `height` high.
+    pub fn magnification(curvature: f32, x: f32, height: f32) -> f32 {
+        if curvature <= 1.0 {
+            return 1.0;
+        }
+        let radius = 90.0 * height / curvature;
+        let x = x.abs().min(radius);
+        // R - sqrt(R^2 - x^2), in the form that does not cancel.
+        let sag = x * x / (radius + (radius * radius - x * x).sqrt());
+        1.0 + 2.0 * sag / height
+    }
+}
+
+/// The size at which a strip hangs on the wall, for one viewport.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct StripLayout {
+    /// The width and height of one of its cells, on a wall one unit away.
+    pub cell: Vec2,
+    /// The field of view at which it is nearest its natural size.
+    pub fov: f32,
+    /// For a picture too narrow to go around: the cells that a degree of yaw and of pitch scroll.
+    pub flat: Option<Vec2>,
+}
+
+/// Within these scales a backdrop is only widened or narrowed, and keeps every row as it is.
+const KEEPS_ITS_ROWS: std::ops::Range<f32> = 0.72..1.5;
+
+impl Panorama {
+    /// The yaw and pitch that put a place in the art at the picture's centre.
+    pub fn angles_of(&self, in_art: Vec2, layout: StripLayout) -> Vec2 {
+        let offset = vec2(in_art.x - self.art.width() as f32 / 2.0, self.horizon - in_art.y);
+        match layout.flat {
+            Some(per_degree) => offset / per_degree,
+            None if self.wrapping == Wrapping::Sphere => {
+                (offset * layout.cell).map(f32::to_degrees)
+            }
+            None => vec2(offset.x * layout.cell.x, (offset.y * layout.cell.y).atan())
+                .map(f32::to_degrees),
+        }
+    }
+    pub fn layout(&self, scene: &Asset, viewport: Viewport) -> StripLayout {
+        let size = vec2(self.art.width() as f32, self.art.height() as f32).max(Vec2::ONE);
+        let (fov, cols) = (scene.start.camera.fov, viewport.size().x.max(1.0));
+        let natural = View::new(scene.start.camera, viewport).focal.recip();
+        if scene.kind != AssetKind::Panorama {
+            let repeats = (TAU / natural.x / size.x).round().max(1.0);
+            let scale = TAU / natural.x / size.x / repeats;
+            let tallness = if KEEPS_ITS_ROWS.contains(&scale) { 1.0 } else { scale };
+            StripLayout { cell: natural * vec2(scale, tallness), fov, flat: None }
+        } else if size.x < 2.0 * cols {
+            let per_degree = (1_f32.to_radians() / natural).max(size / 160.0);
+            StripLayout { cell: natural, fov, flat: Some(per_degree) }
+        } else {
+            let width = TAU / size.x;
+            let fov = 2.0 * (cols / 2.0 * width).atan().to_degrees();
+            StripLayout { cell: vec2(width, width / viewport.cell_aspect), fov, flat: None }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strips_are_magnified_by_the_classic_amounts() {
+        for (curvature, expected) in [
+            (1.0, [1.0, 1.0, 1.0]),
+            (60.0, [1.00007, 1.05273, 1.21092]),
+            (80.0, [1.00009, 1.07080, 1.29003]),
+            (180.0, [1.00020, 1.17151, 2.0]),
+        ] {
+            for (x, expected) in [4.0, -112.0, 221.0].into_iter().zip(expected) {
+                assert!((Wrapping::magnification(curvature, x, 400.0) - expected).abs() < 1e-5);
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Pictures on surfaces, filtered to the size at which they are seen.
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec4, vec2};
+
+use super::{Bitmap, Texel};
+
+/// What lies beyond a texture's edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Clamp,
+    /// Every other repeat is reversed.
+    Mirror,
+}
+
+impl Wrap {
+    fn apply(self, index: i64, size: u32) -> u32 {
+        match (self, u32::try_from(index)) {
+            (_, Ok(inside)) if inside < size => inside,
+            (Self::Repeat, _) => index.rem_euclid(size.into()) as u32,
+            (Self::Clamp, _) => index.clamp(0, i64::from(size) - 1) as u32,
+            (Self::Mirror, _) => {
+                let there_and_back = 2 * i64::from(size);
+                let along = index.rem_euclid(there_and_back);
+                along.min(there_and_back - 1 - along) as u32
+            }
+        }
+    }
+}
+
+/// A picture with its mipmaps.
+#[derive(Clone)]
+pub struct Texture {
+    /// Each is half the size of the one before, down to a single pixel.
+    levels: Arc<[Bitmap]>,
+    /// Across and down.
+    pub wrap: [Wrap; 2],
+}
+
+impl Texture {
+    pub fn new(picture: Bitmap) -> Self {
+        let halve = |level: &Bitmap| (level.pixels().len() > 1).then(|| halved(level));
+        let levels = std::iter::successors(Some(picture), halve).collect();
+        Self { levels, wrap: Default::default() }
+    }
+
+    /// The same pixels, shared.
+    pub fn wrapped(&self, wrap: [Wrap; 2]) -> Self {
+        Self { wrap, ..self.clone() }
+    }
+
+    pub fn size(&self) -> Vec2 {
+        size_of(&self.levels[0])
+    }
+
+    /// The sRGB channels and alpha, 0 to 255, averaged over about `footprint` pixels across.
+    pub fn sample(&self, uv: Vec2, footprint: f32) -> Vec4 {
+        let level = (footprint.max(1.0) as u32).ilog2() as usize;
+        let picture = &self.levels[level.min(self.levels.len() - 1)];
+        let at = uv * size_of(picture) - 0.5;
+        let corner = at.floor();
+        let [across, down] = self.wrap;
+        let [left, right] =
+            [0, 1].map(|x| across.apply(i64::from(corner.x as i32) + x, picture.width()));
+        let [top, bottom] =
+            [0, 1].map(|y| down.apply(i64::from(corner.y as i32) + y, picture.height()));
+        let Vec2 { x, y } = at - corner;
+        mean([
+            (picture.pixel(left, top), (1.0 - x) * (1.0 - y)),
+            (picture.pixel(right, top), x * (1.0 - y)),
+            (picture.pixel(left, bottom), (1.0 - x) * y),
+            (picture.pixel(right, bottom), x * y),
+        ])
+    }
+
+    /// The mean alpha, 0 to 1.
+    pub fn coverage(&self) -> f32 {
+        self.sample(Vec2::ZERO, f32::MAX).w / 255.0
+    }
+}
+
+impl fmt::Debug for Texture {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "Texture({})", self.size())
+    }
+}
+
+fn size_of(picture: &Bitmap) -> Vec2 {
+    vec2(picture.width() as f32, picture.height() as f32)
+}
+
+/// Of pixels whose shares add up to 1. A colour counts as far as it can be seen.
+#[inline(always)]
+fn mean(pixels: impl IntoIterator<Item = (Texel, f32)>) -> Vec4 {
+    // So that where every pixel is clear, they still have a colour.
+    const LEAST_WEIGHT: f32 = 1.0 / 256.0;
+    let (mut sum, mut alpha) = (Vec4::ZERO, 0.0);
+    pixels.into_iter().for_each(|(pixel, share)| {
+        let channels = Vec4::from_array(pixel.map(f32::from));
+        sum += channels.with_w(1.0) * (channels.w.max(LEAST_WEIGHT) * share);
+        alpha += channels.w * share;
+    });
+    (sum / sum.w).with_w(alpha)
+}
+
+fn halved(picture: &Bitmap) -> Bitmap {
+    let (width, height) = picture.dimensions();
+    Bitmap::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
+        let block = covered(y, height).flat_map(|(row, down)| {
+            covered(x, width).map(move |(col, across)| (picture.pixel(col, row), across * down))
+        });
+        (mean(block) + 0.5).to_array().map(|channel| channel as u8)
+    })
+}
+
+/// The pixels, with their shares, under one pixel of a side of `length` that has been halved.
+fn covered(index: u32, length: u32) -> impl Iterator<Item = (u32, f32)> {
+    let half = length / 2;
+    let (count, shares) = match length {
+        1 => (1, [1.0; 3]),
+        _ if length.is_multiple_of(2) => (2, [0.5; 3]),
+        _ => (3, [half - index, half, index + 1].map(|part| part as f32 / length as f32)),
+    };
+    (2 * index..).zip(shares).take(count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn grey(level: u8) -> Texel {
+        [level, level, level, 255]
+    }
+
+    #[test]
+    fn a_mirrored_texture_turns_round_at_each_edge() {
+        let pixels: Vec<_> = (-4..8).map(|index| Wrap::Mirror.apply(index, 3)).collect();
+        assert_eq!(pixels, [2, 2, 1, 0, 0, 1, 2, 2, 1, 0, 0, 1]);
+    }
+
+    #[test]
+    fn the_last_pixel_of_an_odd_row_counts_no_more_than_the_rest() {
+        let row = Bitmap::from_fn(5, 1, |x, _| grey(if x == 4 { 250 } else { 0 }));
+        assert_eq!(Texture::new(row).sample(Vec2::ZERO, 8.0).x, 50.0);
+    }
+
+    #[test]
+    fn the_colour_of_a_clear_pixel_does_not_bleed() {
+        let pair = Bitmap::new(2, 1, vec![200, 0, 0, 255, 0, 255, 0, 0]);
+        let texture = Texture::new(pair);
+        for footprint in [1.0, 2.0] {
+            let between = texture.sample(Vec2::splat(0.5), footprint);
+            assert_eq!(between.round(), Vec4::new(200.0, 0.0, 0.0, 128.0));
+        }
+    }
+
+    #[test]
+    fn a_fine_pattern_averages_out_when_seen_small() {
+        let checker = Bitmap::from_fn(8, 8, |x, y| grey(((x + y) % 2 * 255) as u8));
+        let texture = Texture::new(checker);
+        let second_pixel = vec2(1.5, 0.5) / 8.0;
+        assert_eq!(texture.sample(second_pixel, 1.0).x, 255.0);
+        assert_eq!(texture.sample(second_pixel + 3.0, 1.0).x, 255.0);
+        assert_eq!(texture.sample(second_pixel, 4.0).x, 128.0);
+    }
+}

@@ -1,0 +1,37 @@
+//! Union and find.
+
+/// Disjoint sets of numbers, each known by its least.
+pub struct UnionFind {
+    parents: Vec<u32>,
+}
+
+impl UnionFind {
+    pub fn new(count: usize) -> Self {
+        Self { parents: (0..count as u32).collect() }
+    }
+
+    pub fn root(&mut self, mut member: usize) -> usize {
+        while self.parents[member] as usize != member {
+            self.parents[member] = self.parents[self.parents[member] as usize];
+            member = self.parents[member] as usize;
+        }
+        member
+    }
+
+    /// Each member's set, counted from zero, and the number of sets.
+    pub fn numbered(self) -> (Vec<u32>, usize) {
+        let (mut numbers, mut count) = (self.parents, 0);
+        // A parent is less than its children, so it has its number before they ask.
+        for member in 0..numbers.len() {
+            let parent = numbers[member] as usize;
+            numbers[member] = if parent == member { count as u32 } else { numbers[parent] };
+            count += usize::from(parent == member);
+        }
+        (numbers, count)
+    }
+
+    pub fn join(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.root(one), self.root(other));
+        self.parents[one.max(other)] = one.min(other) as u32;
+    }
+}

@@ -1,0 +1,102 @@
+//! The colours that SGR escapes select.
+
+use anstyle_parse::Params;
+
+use crate::asset::ArtCell;
+use crate::color::{Rgb, indexed};
+use crate::text::Symbol;
+
+/// The sixteen colours of a PC's text screen.
+const VGA: [u32; 16] = [
+    0x000000, 0xaa0000, 0x00aa00, 0xaa5500, 0x0000aa, 0xaa00aa, 0x00aaaa, 0xaaaaaa, //
+    0x555555, 0xff5555, 0x55ff55, 0xffff55, 0x5555ff, 0xff55ff, 0x55ffff, 0xffffff,
+];
+
+#[derive(Clone, Copy, Default)]
+pub struct Pen {
+    is_vga: bool,
+    has_ice_colors: bool,
+    blink: bool,
+    foreground: Option<Ink>,
+    background: Option<Ink>,
+    bold: bool,
+    reverse: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Ink {
+    /// One of the first eight colours, which bold brightens.
+    Basic(u8),
+    Exact(Rgb),
+}
+
+impl Ink {
+    fn color(self, bold: bool, is_vga: bool) -> Rgb {
+        match self {
+            Self::Basic(index) if is_vga => {
+                Rgb::hex(VGA[usize::from(index) + 8 * usize::from(bold)])
+            }
+            Self::Basic(index) => indexed(if bold { index + 8 } else { index }),
+            Self::Exact(color) => color,
+        }
+    }
+
+    /// What follows 38 or 48: `5;index` or `2;red;green;blue`.
+    fn extended(mut numbers: impl Iterator<Item = u16>) -> Option<Self> {
+        let mut next = || numbers.next().map(|number| number.min(255) as u8);
+        match next()? {
+            5 => Some(Self::Exact(indexed(next()?))),
+            2 => Some(Self::Exact(Rgb([next()?, next()?, next()?]))),
+            _ => None,
+        }
+    }
+}
+
+impl Pen {
+    pub fn new(is_vga: bool, has_ice_colors: bool) -> Self {
+        Self { is_vga, has_ice_colors, ..Self::default() }
+    }
+
+    pub fn cell(&self, symbol: Symbol) -> ArtCell {
+        let is_icy = self.blink && self.has_ice_colors;
+        let foreground = self.foreground.or((self.is_vga && self.bold).then_some(Ink::Basic(7)));
+        let background = self.background.or(is_icy.then_some(Ink::Basic(0)));
+        let mut foreground = foreground.map(|ink| ink.color(self.bold, self.is_vga));
+        let mut background = background.map(|ink| ink.color(is_icy, self.is_vga));
+        if self.reverse {
+            (foreground, background) =
+                (background.or(Some(Rgb::BLACK)), foreground.or(Some(indexed(7))));
+        }
+        ArtCell { symbol, foreground, background }
+    }
+
+    pub fn apply(&mut self, params: &Params) {
+        let mut params = params.iter();
+        while let Some(&[code, ref parts @ ..]) = params.next() {
+            let basic = (code % 10) as u8;
+            let mut extended = || match *parts {
+                [] => Ink::extended(params.by_ref().flatten().copied()),
+                // With colons, a colour space may stand before the channels.
+                [2, _, red, green, blue, ..] => Ink::extended([2, red, green, blue].into_iter()),
+                _ => Ink::extended(parts.iter().copied()),
+            };
+            match code {
+                0 => *self = Self::new(self.is_vga, self.has_ice_colors),
+                5 | 25 => self.blink = code == 5,
+                1 | 22 => self.bold = code == 1,
+                7 | 27 => self.reverse = code == 7,
+                30..=37 => self.foreground = Some(Ink::Basic(basic)),
+                40..=47 => self.background = Some(Ink::Basic(basic)),
+                90..=97 => self.foreground = Some(Ink::Exact(indexed(basic + 8))),
+                100..=107 => self.background = Some(Ink::Exact(indexed(basic + 8))),
+                38 => self.foreground = extended().or(self.foreground),
+                48 => self.background = extended().or(self.background),
+                // The underline's colour is not kept, but its numbers must not be read as codes.
+                58 => _ = extended(),
+                39 => self.foreground = None,
+                49 => self.background = None,
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! A cursor that moves over an endless page and leaves cells on it.
+
+use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
+
+use super::pen::Pen;
+use super::{MAX_CELLS, Unfit};
+use crate::asset::{Art, ArtCell};
+use crate::text::Symbol;
+
+const TAB_WIDTH: usize = 8;
+/// The most cells that may be made, counting those that are erased again.
+const MAX_MADE: usize = 4 * MAX_CELLS;
+
+#[derive(Default)]
+pub struct Typist {
+    pub pen: Pen,
+    /// The columns after which a line goes on in the next row.
+    pub margin: Option<usize>,
+    /// Whether a line that reaches the margin is in the next row already when it ends, as in DOS.
+    pub wraps_early: bool,
+    rows: Vec<Vec<ArtCell>>,
+    column: usize,
+    row: usize,
+    saved: (usize, usize),
+    width: usize,
+    made: usize,
+    /// Text held back until its clusters are whole.
+    pending: String,
+}
+
+impl Typist {
+    /// The picture, without the blanks to its right and below it.
+    pub fn type_text(mut self, text: &str) -> Result<Art, Unfit> {
+        for line in text.lines().flat_map(|line| line.split('\r')) {
+            // A parser to each line, so that an unfinished escape cannot swallow the rest.
+            let mut parser = Parser::<DefaultCharAccumulator>::new();
+            line.bytes().for_each(|byte| parser.advance(&mut self, byte));
+            self.flush();
+            if self.wraps_early {
+                self.make_room(1);
+            }
+            (self.column, self.row) = (0, self.row.saturating_add(1));
+        }
+        if self.made > MAX_MADE {
+            return Err(Unfit::TooLarge);
+        }
+        for row in &mut self.rows {
+            row.truncate(row.iter().rposition(|cell| !cell.is_blank()).map_or(0, |last| last + 1));
+        }
+        let last = self.rows.iter().rposition(|row| !row.is_empty()).ok_or(Unfit::Blank)?;
+        self.rows.truncate(last + 1);
+        Ok(Art::from_rows(self.rows))
+    }
+
+    fn flush(&mut self) {
+        let mut pending = std::mem::take(&mut self.pending);
+        for symbol in Symbol::split(&pending) {
+            self.make_room(symbol.width());
+            self.put(self.pen.cell(symbol), symbol.width());
+            self.column = self.column.saturating_add(symbol.width());
+        }
+        pending.clear();
+        self.pending = pending;
+    }
+
+    fn make_room(&mut self, columns: usize) {
+        if self.margin.is_some_and(|margin| self.column.saturating_add(columns) > margin) {
+            (self.column, self.row) = (0, self.row.saturating_add(1));
+        }
+    }
+
+    fn put(&mut self, cell: ArtCell, columns: usize) {
+        let (start, end) = (self.column, self.column.saturating_add(columns));
+        let length = self.rows.get(self.row).map_or(0, Vec::len);
+        if cell.is_blank() && start >= length || self.made > MAX_MADE {
+            return;
+        }
+        let height = self.rows.len().max(self.row.saturating_add(1));
+        self.width = self.width.max(end);
+        if self.width.saturating_mul(height) > MAX_CELLS {
+            self.made = usize::MAX;
+            return;
+        }
+        self.made += end.saturating_sub(length) + height - self.rows.len();
+        self.rows.resize(height, Vec::new());
+        let row = &mut self.rows[self.row];
+        row.resize(length.max(end), ArtCell::BLANK);
+        for edge in [start, end] {
+            clear_if_split(row, edge);
+        }
+        row[start..end].fill(ArtCell { symbol: Symbol::TAIL, ..cell });
+        row[start] = cell;
+    }
+}
+
+/// Removes the wide character, if any, that lies across the left edge of `column`.
+fn clear_if_split(row: &mut [ArtCell], column: usize) {
+    if column > 0 && row.get(column).is_some_and(|cell| cell.symbol == Symbol::TAIL) {
+        row[column - 1..=column].fill(ArtCell::BLANK);
+    }
+}
+
+impl Perform for Typist {
+    fn print(&mut self, character: char) {
+        self.pending.push(character);
+    }
+
+    fn execute(&mut self, control: u8) {
+        if control == b'\t' {
+            self.flush();
+            self.column = self.column.saturating_add(TAB_WIDTH - self.column % TAB_WIDTH);
+        }
+    }
+
+    fn csi_dispatch(&mut self, params: &Params, intermediates: &[u8], _: bool, action: u8) {
+        self.flush();
+        if !intermediates.is_empty() {
+            return;
+        }
+        if self.wraps_early {
+            self.make_room(1);
+        }
+        let number = |index| params.iter().nth(index).map_or(0, |parts| usize::from(parts[0]));
+        let (count, margin) = (number(0).max(1), self.margin.unwrap_or(usize::MAX));
+        match (action, number(0)) {
+            (b'm', _) => self.pen.apply(params),
+            (b'A', _) => self.row = self.row.saturating_sub(count),
+            (b'B', _) => self.row = self.row.saturating_add(count),
+            (b'C', _) => self.column = self.column.saturating_add(count).min(margin),
+            (b'D', _) => self.column = self.column.saturating_sub(count),
+            (b'G', _) => self.column = count - 1,
+            (b'H' | b'f', _) => (self.column, self.row) = (number(1).max(1) - 1, count - 1),
+            (b's', _) => self.saved = (self.column, self.row),
+            (b'u', _) => (self.column, self.row) = self.saved,
+            (b'J', 2) => (self.rows, self.column, self.row) = (Vec::new(), 0, 0),
+            (b'K', 0) if let Some(row) = self.rows.get_mut(self.row) => {
+                clear_if_split(row, self.column);
+                row.truncate(self.column);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The table of formats, and which of them a file is in.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::{
+    Diagnostic, Importer, Source, art, gltf, obj, photo, ply, scene_file, stl, threemf, tour,
+};
+use crate::asset::Asset;
+
+/// How much of a file's start is shown to [`Format::recognises`].
+pub const SNIFFED_BYTES: usize = 4096;
+
+/// A format that can be opened.
+pub struct Format {
+    /// In lower case.
+    extensions: &'static [&'static str],
+    /// Whether a file that has no such extension starts like this format.
+    recognises: fn(start: &[u8], length: u64) -> bool,
+    pub load: fn(&Source, &mut Importer) -> Result<Asset, Diagnostic>,
+}
+
+impl Format {
+    fn is_named_by(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+}
+
+const FORMATS: &[Format] = &[
+    // models
+    Format { extensions: &["stl"], recognises: stl::recognises, load: stl::load },
+    Format { extensions: &["obj"], recognises: obj::recognises, load: obj::load },
+    Format { extensions: &["gltf", "glb"], recognises: gltf::recognises, load: gltf::load },
+    Format { extensions: &["ply"], recognises: ply::recognises, load: ply::load },
+    Format { extensions: &["3mf"], recognises: threemf::recognises, load: threemf::load },
+    // worlds
+    Format { extensions: &["toml"], recognises: scene_file::recognises, load: scene_file::load },
+    // panoramas
+    Format {
+        extensions: &["jpg", "jpeg", "png"],
+        recognises: photo::recognises,
+        load: photo::load,
+    },
+    Format { extensions: &["json"], recognises: tour::recognises, load: tour::load },
+    ART,
+];
+
+const ART: Format = Format {
+    extensions: &["txt", "ans", "asc", "diz", "nfo"],
+    recognises: |_, _| false,
+    load: art::load,
+};
+
+pub fn of(source: &Source) -> Result<&'static Format, Diagnostic> {
+    let (reader, length) = source.open()?;
+    if length == 0 {
+        return Err(source.problem("the file is empty"));
+    }
+    if let Some(format) = FORMATS.iter().find(|format| format.is_named_by(source.path())) {
+        return Ok(format);
+    }
+    let mut start = Vec::new();
+    reader
+        .take(SNIFFED_BYTES as u64)
+        .read_to_end(&mut start)
+        .map_err(|error| source.io_problem(&error))?;
+    let is_piped_art = matches!(source, Source::Memory { .. }) && art::could_be(&start);
+    let recognised = FORMATS.iter().find(|format| (format.recognises)(&start, length));
+    recognised.or(is_piped_art.then_some(&ART)).ok_or_else(|| {
+        source.problem(format_args!("unknown kind of file; cyclorama opens {}", known_extensions()))
+    })
+}
+
+/// Whether its extension is that of a format.
+pub fn is_known(path: &Path) -> bool {
+    FORMATS.iter().any(|format| format.is_named_by(path))
+}
+
+pub fn known_extensions() -> String {
+    let known: Vec<_> = FORMATS.iter().flat_map(|format| format.extensions).copied().collect();
+    format!(".{}", known.join(", ."))
+}

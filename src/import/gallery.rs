@@ -1,0 +1,100 @@
+//! Galleries: a card to each file, none of which is read here.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Diagnostic, Source, formats};
+use crate::asset::{Asset, Carousel, Item, Location};
+use crate::text::printable;
+
+/// The built-in scenes that come first; any others follow.
+const TOUR: [&str; 5] = ["avenue", "arches", "skyline", "carousel", "ragdoll"];
+
+pub fn of_built_in_scenes() -> Asset {
+    let item = |path: &Path| {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Item::of_file(name.into_owned(), Location::BuiltIn(path.to_owned()))
+    };
+    let mut items: Vec<Item> = Source::built_in_scenes().map(item).collect();
+    items
+        .sort_by_key(|item| TOUR.iter().position(|name| *name == item.label).unwrap_or(TOUR.len()));
+    gallery("c y c l o r a m a".into(), items)
+}
+
+/// In the order given. Each has to exist, or be a built-in scene's name.
+pub fn of_paths(paths: &[PathBuf]) -> Result<Asset, Diagnostic> {
+    let item = |path: &PathBuf| match Source::find(path) {
+        Source::BuiltIn(file) => Ok(Item::of_file(name_of(path), Location::BuiltIn(file))),
+        source => match fs::metadata(path) {
+            Ok(metadata) => Ok(item_of(path.clone(), metadata.is_dir())),
+            Err(error) => Err(source.io_problem(&error)),
+        },
+    };
+    let items = paths.iter().map(item).collect::<Result<_, _>>()?;
+    Ok(gallery(format!("{} files", paths.len()), items))
+}
+
+/// Its files of known kinds and then its folders, without those that are hidden.
+pub fn of_folder(source: &Source) -> Result<Asset, Diagnostic> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(source.path()).map_err(|error| source.io_problem(&error))? {
+        let entry = entry.map_err(|error| source.io_problem(&error))?;
+        let path = entry.path();
+        let is_folder =
+            entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && path.is_dir());
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if !is_hidden && (is_folder || formats::is_known(&path)) {
+            found.push((is_folder, natural_key(&name_of(&path)), path));
+        }
+    }
+    if found.is_empty() {
+        let known = formats::known_extensions();
+        return Err(source.problem(format_args!("no file in this folder is one of {known}")));
+    }
+    found.sort();
+    let items = found.into_iter().map(|(is_folder, _, path)| item_of(path, is_folder));
+    Ok(gallery(printable(&source.path().to_string_lossy()), items.collect()))
+}
+
+fn gallery(title: String, items: Vec<Item>) -> Asset {
+    Asset { title, carousel: Carousel::new(items), ..Asset::default() }
+}
+
+fn item_of(path: PathBuf, is_folder: bool) -> Item {
+    Item::of_file(name_of(&path) + if is_folder { "/" } else { "" }, Location::Disk(path))
+}
+
+fn name_of(path: &Path) -> String {
+    printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
+}
+
+/// Sorts without regard to case, and numbers by their value: each is led by its length.
+fn natural_key(name: &str) -> Vec<u8> {
+    let mut key = Vec::new();
+    let name = name.to_lowercase();
+    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        let zeros = run.iter().take_while(|&&byte| byte == b'0').count();
+        if run[0].is_ascii_digit() {
+            key.extend([b'0', (run.len() - zeros) as u8]);
+        }
+        key.extend(&run[zeros..]);
+    }
+    key
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_sort_as_people_count() {
+        let names =
+            ["2.stl", "10.stl", "a.stl", "A2.stl", "a003.stl", "a10.stl", "ab.stl", "B.stl"];
+        assert!(names.is_sorted_by_key(|name| natural_key(name)));
+    }
+
+    #[test]
+    fn the_avenue_leads_the_built_in_scenes() {
+        assert_eq!(of_built_in_scenes().carousel.unwrap().items()[0].label, "avenue");
+    }
+}

@@ -1,0 +1,97 @@
+//! The file's first animation, as tracks for each node that it moves.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::Fault;
+use super::accessor::Accessor;
+use super::reader::Reader;
+use super::schema::{Curve, Whole};
+use crate::asset::{Interpolation, Keyed, Period, Track};
+
+const MAX_TARGETS: usize = 10_000;
+
+#[derive(Default)]
+pub struct Clip {
+    pub period: Period,
+    pub nodes: FxHashMap<Whole, Tracks>,
+}
+
+#[derive(Default)]
+pub struct Tracks {
+    pub translation: Option<Track<Vec3>>,
+    pub rotation: Option<Track<Quat>>,
+    pub scale: Option<Track<Vec3>>,
+    /// Of each morph target.
+    pub weights: Option<Arc<[Track<f32>]>>,
+}
+
+impl Tracks {
+    pub fn move_the_node(&self) -> bool {
+        self.translation.is_some() || self.rotation.is_some() || self.scale.is_some()
+    }
+}
+
+impl Clip {
+    pub fn first(reader: &Reader) -> Result<Self, Fault> {
+        let mut clip = Self::default();
+        let Some(animation) = reader.document.animations.first() else { return Ok(clip) };
+        for channel in &animation.channels {
+            let Some(node) = channel.target.node else { continue };
+            node.among(&reader.document.nodes, "node")?;
+            let keys = Keys::read(reader, channel.sampler.among(&animation.samplers, "sampler")?)?;
+            clip.period.0 = keys.times.iter().copied().fold(clip.period.0, f32::max);
+            let tracks = clip.nodes.entry(node).or_default();
+            match channel.target.path.as_str() {
+                "translation" => tracks.translation = Some(keys.track(Vec3::from_array)?),
+                "rotation" => tracks.rotation = Some(keys.track(Quat::from_array)?),
+                "scale" => tracks.scale = Some(keys.track(Vec3::from_array)?),
+                "weights" => tracks.weights = Some(keys.weights()?),
+                _ => {}
+            }
+        }
+        Ok(clip)
+    }
+}
+
+struct Keys<'a> {
+    times: Vec<f32>,
+    values: Accessor<'a>,
+    interpolation: Interpolation,
+}
+
+impl<'a> Keys<'a> {
+    fn read(reader: &'a Reader, curve: &Curve) -> Result<Self, Fault> {
+        let interpolation = match curve.interpolation.as_deref() {
+            None | Some("LINEAR") => Interpolation::Linear,
+            Some("STEP") => Interpolation::Step,
+            Some("CUBICSPLINE") => Interpolation::Cubic,
+            Some(other) => return Err(format!("unknown interpolation {other:.20}")),
+        };
+        let times = Accessor::open(reader, curve.input)?.all::<1>()?.into_flattened();
+        Ok(Self { times, values: Accessor::open(reader, curve.output)?, interpolation })
+    }
+
+    fn track<T: Keyed, const N: usize>(&self, value: fn([f32; N]) -> T) -> Result<Track<T>, Fault> {
+        self.through(self.values.all()?.into_iter().map(value).collect())
+    }
+
+    /// The file gives all the weights for one key, then all for the next.
+    fn weights(&self) -> Result<Arc<[Track<f32>]>, Fault> {
+        let values = self.values.all::<1>()?.into_flattened();
+        let per_key = if self.interpolation == Interpolation::Cubic { 3 } else { 1 };
+        let targets = (values.len() / (self.times.len() * per_key).max(1)).max(1);
+        if targets > MAX_TARGETS {
+            return Err(format!("past the limit of {MAX_TARGETS} morph targets"));
+        }
+        let of = |target| values.iter().skip(target).step_by(targets).copied().collect();
+        (0..targets).map(|target| self.through(of(target))).collect()
+    }
+
+    fn through<T: Keyed>(&self, values: Vec<T>) -> Result<Track<T>, Fault> {
+        Track::new(self.times.clone(), values, self.interpolation)
+            .ok_or_else(|| "its times are out of order or do not match its values".into())
+    }
+}

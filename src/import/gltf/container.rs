@@ -1,0 +1,79 @@
+//! From a file's bytes to its JSON and, in a GLB, the binary chunk beside that.
+
+use serde_json::error::Category;
+
+use super::Fault;
+use super::schema::{Document, Header, Mesh, Node, Whole};
+use crate::import::{Diagnostic, Source, source};
+
+pub const MAGIC: &[u8] = b"glTF";
+const HEADER_BYTES: usize = 12;
+
+pub fn open<'a>(
+    bytes: &'a [u8],
+    source: &Source,
+) -> Result<(Document, Option<&'a [u8]>), Diagnostic> {
+    let (json, binary) = if bytes.starts_with(MAGIC) {
+        chunks(bytes).map_err(|fault| source.problem(fault))?
+    } else {
+        (bytes, None)
+    };
+    let text = source::decode(json);
+    // Some exporters pad with zeros in place of spaces.
+    let text = text.trim_end_matches(['\0', '\x1a']);
+    if let Ok(Header { reader }) = serde_json::from_str(text)
+        && reader.version.split('.').next() != Some("2")
+    {
+        return Err(source.problem(other_version(&reader.version)));
+    }
+    let mut document: Document =
+        serde_json::from_str(text).map_err(|error| explain(&error, text, source))?;
+    if document.nodes.is_empty() {
+        let alone = |(index, _): (_, &Mesh)| Node { mesh: Some(Whole(index)), ..Node::default() };
+        document.nodes = document.meshes.iter().enumerate().map(alone).collect();
+    }
+    Ok((document, binary))
+}
+
+fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Fault> {
+    let cut_off = || format!("the file is cut off after {} bytes", bytes.len());
+    let number = |at: usize| {
+        let word = bytes.get(at..).and_then(<[u8]>::first_chunk).ok_or_else(cut_off)?;
+        Ok::<_, Fault>(u32::from_le_bytes(*word) as usize)
+    };
+    let (version, length) = (number(4)?, number(8)?);
+    if version != 2 {
+        return Err(other_version(&version.to_string()));
+    }
+    let (mut json, mut binary, mut at) = (None, None, HEADER_BYTES);
+    while at < length && (json.is_none() || binary.is_none()) {
+        let size = number(at)?;
+        let chunk = bytes.get(at + 8..).and_then(|rest| rest.get(..size)).ok_or_else(cut_off)?;
+        match &bytes[at + 4..at + 8] {
+            b"JSON" => json = json.or(Some(chunk)),
+            b"BIN\0" => binary = binary.or(Some(chunk)),
+            _ => {}
+        }
+        at += 8 + size;
+    }
+    Ok((json.ok_or("the GLB has no JSON chunk")?, binary))
+}
+
+fn other_version(version: &str) -> Fault {
+    format!("glTF version {version:.20} is not supported, only version 2")
+}
+
+fn explain(error: &serde_json::Error, text: &str, source: &Source) -> Diagnostic {
+    const CONTEXT: usize = 24;
+    if error.classify() == Category::Eof {
+        return source.problem("the file is cut off").on_line(error.line());
+    }
+    // The JSON is often one very long line, so the spot is quoted.
+    let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let [start, end] = [error.column().saturating_sub(CONTEXT), error.column() + CONTEXT / 2]
+        .map(|at| line.floor_char_boundary(at));
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let near = line[start..end].trim();
+    source.problem(format_args!("{cause:.120} near `{near}`")).on_line(error.line())
+}

@@ -1,0 +1,185 @@
+//! Physically based materials, reduced to a colour, one texture and an opacity.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use rayon::prelude::*;
+
+use super::Fault;
+use super::reader::Reader;
+use super::schema::{self, TextureUse, Whole};
+use super::uri::{self, Target};
+use crate::asset::{Material, Shading, Texture, Transparency, Wrap};
+use crate::color::Rgb;
+use crate::import::{Diagnostic, Source, picture};
+
+/// Of all a model's textures. Those that come after are left out.
+const MAX_PIXELS: f32 = 1e9;
+/// So many pictures are decoded side by side.
+const BATCH: usize = 4;
+/// A base colour that reflects less than this is black.
+const DARK: f32 = 0.02;
+/// How much of its opacity clear glass loses. The rest stands for its reflections.
+const GLASS_CLARITY: f32 = 0.7;
+
+/// A material, and what it asks of a mesh.
+#[derive(Clone)]
+pub struct Appearance {
+    pub material: Material,
+    /// Which texture coordinates it uses, and how it moves them.
+    pub mapping: Option<(Whole, Affine2)>,
+    /// Whether the alpha of texture and vertices is ignored.
+    pub is_opaque: bool,
+}
+
+impl Appearance {
+    pub fn plain(material: Material) -> Self {
+        Self { material, mapping: None, is_opaque: true }
+    }
+}
+
+/// An image, and whether its alpha is ignored.
+type Picture = (Whole, bool);
+
+/// The materials of these indices.
+pub fn read(reader: &Reader, used: BTreeSet<Whole>) -> BTreeMap<Whole, Appearance> {
+    let mut finishes = BTreeMap::new();
+    let mut wishes = Vec::new();
+    for index in used {
+        let Ok(material) = index.among(&reader.document.materials, "material") else {
+            reader.warn(format_args!("material {index} is missing"));
+            continue;
+        };
+        let (appearance, texture) = reduce(material);
+        match texture.map(|texture| (texture, locate(reader, texture.index))) {
+            Some((texture, Ok((image, wrap)))) => {
+                wishes.push((index, (image, appearance.is_opaque), wrap, mapping(texture)));
+            }
+            Some((_, Err(fault))) => reader.warn(fault),
+            None => {}
+        }
+        finishes.insert(index, appearance);
+    }
+    let textures = decode(reader, wishes.iter().map(|&(_, picture, ..)| picture).collect());
+    for (index, picture, wrap, mapping) in wishes {
+        if let (Some(appearance), Some(texture)) =
+            (finishes.get_mut(&index), textures.get(&picture))
+        {
+            appearance.material.texture = Some(Arc::new(texture.wrapped(wrap)));
+            appearance.mapping = Some(mapping);
+        }
+    }
+    finishes
+}
+
+/// The finish without its texture, and the texture that it should have.
+fn reduce(material: &schema::Material) -> (Appearance, Option<&TextureUse>) {
+    let extensions = &material.extensions;
+    let base = extensions.diffuse.as_ref().unwrap_or(&material.base);
+    let factor = base.factor.map_or(Vec4::ONE, Vec4::from).max(Vec4::ZERO).min(Vec4::ONE);
+    let reflected = factor.truncate();
+    let emitted =
+        Vec3::from(material.emissive_factor) * extensions.emission.emissive_strength.unwrap_or(1.0);
+    // A strong light keeps its hue.
+    let emitted = emitted / emitted.max_element().max(1.0);
+    let (reflects, emits) = (reflected.max_element(), emitted.max_element());
+    let (color, texture, shading) = match (&base.texture, &material.emissive_texture) {
+        (texture, _) if extensions.unlit.is_some() => (reflected, texture.as_ref(), Shading::Glow),
+        (_, texture) if reflects < DARK && emits > reflects => {
+            (emitted, texture.as_ref(), Shading::Glow)
+        }
+        (None, None) if emits > 0.5 => (emitted, None, Shading::Glow),
+        (None, None) => (reflected + emitted, None, Shading::Lit),
+        (texture, _) => (reflected, texture.as_ref(), Shading::Lit),
+    };
+    let transparency = match material.alpha_mode.as_deref() {
+        Some("MASK") => Transparency::Cutout(material.alpha_cutoff.unwrap_or(0.5)),
+        Some("BLEND") => Transparency::Blend,
+        _ => Transparency::None,
+    };
+    let is_opaque = transparency == Transparency::None;
+    let opacity = if is_opaque { 1.0 } else { factor.w };
+    let mut material =
+        Material { shading, opacity, transparency, ..Material::colored(to_srgb(color)) };
+    material.fade(1.0 - GLASS_CLARITY * extensions.glass.transmission_factor.min(1.0));
+    (Appearance { material, mapping: None, is_opaque }, texture)
+}
+
+fn mapping(texture: &TextureUse) -> (Whole, Affine2) {
+    let placing = &texture.extensions.placing;
+    let scale = placing.scale.map_or(Vec2::ONE, Vec2::from);
+    (
+        placing.tex_coord.unwrap_or(texture.tex_coord),
+        Affine2::from_scale_angle_translation(scale, -placing.rotation, placing.offset.into()),
+    )
+}
+
+/// A texture's image and how it wraps.
+fn locate(reader: &Reader, index: Whole) -> Result<(Whole, [Wrap; 2]), Fault> {
+    let texture = index.among(&reader.document.textures, "texture")?;
+    let image = texture.source.ok_or("a texture is not shown: it has no PNG or JPEG picture")?;
+    let sampler = texture.sampler.map(|it| it.among(&reader.document.samplers, "sampler"));
+    let codes = sampler.transpose()?.map_or([None; 2], |it| [it.wrap_s, it.wrap_t]);
+    let wrap = codes.map(|code| match code {
+        Some(Whole(33071)) => Wrap::Clamp,
+        Some(Whole(33648)) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    });
+    Ok((image, wrap))
+}
+
+fn decode(reader: &Reader, pictures: BTreeSet<Picture>) -> BTreeMap<Picture, Texture> {
+    let (mut textures, mut pixels) = (BTreeMap::new(), 0.0);
+    for batch in Vec::from_iter(pictures).chunks(BATCH) {
+        if pixels > MAX_PIXELS {
+            reader
+                .warn(format_args!("textures past the limit of {MAX_PIXELS} pixels are left out"));
+            break;
+        }
+        let files: Vec<_> = batch.iter().map(|&(image, _)| file_of(reader, image)).collect();
+        let decoded: Vec<_> = (files.into_par_iter().zip(batch))
+            .map(|(file, &(_, is_opaque))| texture(&file?, is_opaque))
+            .collect();
+        for (&picture, texture) in batch.iter().zip(decoded) {
+            match texture {
+                Ok(texture) => {
+                    pixels += texture.size().element_product();
+                    textures.insert(picture, texture);
+                }
+                Err(problem) => reader.report(problem),
+            }
+        }
+    }
+    textures
+}
+
+fn file_of(reader: &Reader, index: Whole) -> Result<Source, Diagnostic> {
+    let name = format!("{}: image {index}", reader.source.path().display());
+    let embedded = |bytes: &[u8]| Source::Memory { name: name.clone(), bytes: bytes.into() };
+    let file = index.among(&reader.document.images, "image").and_then(|image| {
+        match (image.buffer_view, &image.uri) {
+            (Some(view), _) => reader.view(view).map(embedded),
+            (None, Some(uri)) => uri::follow(uri, reader.source).map(|target| match target {
+                Target::Embedded(bytes) => embedded(&bytes),
+                Target::File(file) => file,
+            }),
+            (None, None) => Err("it has no data".into()),
+        }
+    });
+    file.map_err(|fault| Diagnostic::new(&name, fault))
+}
+
+fn texture(file: &Source, is_opaque: bool) -> Result<Texture, Diagnostic> {
+    let picture = picture::read(file)?;
+    Ok(Texture::new(if is_opaque { picture.opaque() } else { picture }))
+}
+
+/// From amounts of light, 0 to 1.
+pub fn to_srgb(linear: Vec3) -> Rgb {
+    let level = |light: f32| match light {
+        ..=0.003_130_8 => light * 12.92,
+        _ => 1.055 * light.powf(1.0 / 2.4) - 0.055,
+    };
+    Rgb::from_channels((linear.map(level) * 255.0).into())
+}

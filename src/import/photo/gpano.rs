@@ -1,0 +1,87 @@
+//! Google's Photo Sphere properties, which say what part of the sphere a picture shows.
+
+use glam::{Vec2, vec2};
+
+use crate::asset::AngularRange;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crop {
+    pub field: AngularRange,
+    pub is_cylindrical: bool,
+}
+
+/// `shape` is the picture's width over its height. Only proportions count, so it may be resized.
+pub fn crop(xmp: &str, shape: f32) -> Result<Option<Crop>, &'static str> {
+    let number = |name| {
+        let parse = |text: &str| text.parse().ok().filter(|number: &f32| number.abs() < 1e9);
+        property(xmp, name).map(|text| parse(text).ok_or("a size is not a number")).transpose()
+    };
+    let Some(full_width) = number("FullPanoWidthPixels")? else { return Ok(None) };
+    let full = vec2(full_width, number("FullPanoHeightPixels")?.unwrap_or(full_width / 2.0));
+    let width = number("CroppedAreaImageWidthPixels")?.unwrap_or(full.x);
+    let size = vec2(width, number("CroppedAreaImageHeightPixels")?.unwrap_or(width / shape));
+    let margin = (full - size) / 2.0;
+    let corner = vec2(
+        number("CroppedAreaLeftPixels")?.unwrap_or(margin.x),
+        number("CroppedAreaTopPixels")?.unwrap_or(margin.y),
+    );
+    let is_cylindrical = property(xmp, "ProjectionType") == Some("cylindrical");
+    if size.min_element() < 1.0
+        || size.x > full.x * 1.01
+        || !is_cylindrical && size.y > full.y * 1.01
+    {
+        return Err("the cropped area does not fit in the whole");
+    }
+    if (size.x / size.y / shape - 1.0).abs() > 0.05 {
+        return Err("the picture's proportions have changed");
+    }
+    let (centre, size) = ((corner + size / 2.0) / full.max(Vec2::ONE) - 0.5, size / full.max(size));
+    let pitch = if is_cylindrical { 0.0 } else { centre.y.clamp(-0.5, 0.5) * -180.0 };
+    let field = AngularRange::around(
+        vec2(centre.x.fract() * 360.0, pitch),
+        size * AngularRange::ALL.size(),
+    );
+    Ok(Some(Crop { field, is_cylindrical }))
+}
+
+/// Written as an attribute or as an element, under any prefix.
+fn property<'a>(xmp: &'a str, name: &str) -> Option<&'a str> {
+    xmp.split(':').find_map(|rest| {
+        let rest = rest.strip_prefix(name)?.trim_start();
+        let value = match rest.strip_prefix('=') {
+            Some(quoted) => quoted.trim_start().strip_prefix(['"', '\''])?,
+            None => rest.strip_prefix('>')?,
+        };
+        Some(value.split(['"', '\'', '<']).next()?.trim())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::import::mutation::mutated;
+
+    const XMP: &str = "<d GPano:FullPanoWidthPixels = '800' GPano:FullPanoHeightPixels=\"400\">\
+        <GPano:CroppedAreaImageWidthPixels> 400 </GPano:CroppedAreaImageWidthPixels>\
+        <p:CroppedAreaImageHeightPixels>100</p:CroppedAreaImageHeightPixels>\
+        <p:CroppedAreaLeftPixels>300</p:CroppedAreaLeftPixels><p:CroppedAreaTopPixels>100</d>";
+
+    #[test]
+    fn attributes_and_elements_give_the_field() {
+        let field = crop(XMP, 4.0).unwrap().unwrap().field;
+        assert_eq!(field, AngularRange { low: vec2(-45.0, 0.0), high: vec2(135.0, 45.0) });
+        assert_eq!(crop(XMP, 3.0), Err("the picture's proportions have changed"));
+    }
+
+    #[test]
+    fn damaged_metadata_gives_a_real_field_or_none() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let damaged = (0..5000).map(|_| mutated(XMP.as_bytes(), &mut random));
+        let crops = damaged.filter_map(|xmp| crop(&String::from_utf8_lossy(&xmp), 4.0).ok()?);
+        let checked = crops.inspect(|Crop { field, .. }| {
+            assert!(field.centre().is_finite() && field.size().cmple(vec2(360.1, 180.1)).all());
+            assert!(field.size().min_element() >= 0.0);
+        });
+        assert!(checked.count() > 1000);
+    }
+}

@@ -1,0 +1,65 @@
+//! Pictures as panoramas.
+
+mod cube;
+mod gpano;
+#[cfg(test)]
+mod tests;
+
+pub use cube::read_faces;
+
+use super::{Diagnostic, Importer, Source, picture};
+use crate::asset::{Asset, AssetKind, Bitmap, Mipmaps, Mode, Photo, ViewDefaults, Wrapping};
+
+pub fn recognises(start: &[u8], _length: u64) -> bool {
+    start.starts_with(b"\x89PNG\r\n\x1a\n") || start.starts_with(b"\xff\xd8\xff")
+}
+
+/// A photo with nothing in front of it.
+pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
+    Ok(alone(read(source, importer)?))
+}
+
+pub fn alone(photo: Photo) -> Asset {
+    Asset {
+        kind: AssetKind::Panorama,
+        start: ViewDefaults { mode: Mode::Look, ..ViewDefaults::default() },
+        photo: Some(photo),
+        ..Asset::default()
+    }
+}
+
+/// By its content, whatever its name.
+pub fn is_picture(source: &Source) -> bool {
+    let mut start = [0; 8];
+    source.open().is_ok_and(|(mut reader, length)| {
+        reader.read_exact(&mut start).is_ok() && recognises(&start, length)
+    })
+}
+
+/// Spread as its metadata says or, without any, as its shape suggests.
+pub fn read(source: &Source, importer: &mut Importer) -> Result<Photo, Diagnostic> {
+    let (pixels, crop) = read_with_crop(source, importer)?;
+    if let (None, Some(photo)) = (crop, cube::of_cross(&pixels)) {
+        return Ok(photo);
+    }
+    let mut photo = Photo::new(Mipmaps::new(pixels, 1));
+    if let Some(crop) = crop {
+        photo.cover(crop.field);
+        photo.wrap(if crop.is_cylindrical { Wrapping::Cylinder } else { Wrapping::Sphere });
+    }
+    Ok(photo)
+}
+
+/// The picture the right way up, and the part of the sphere that it claims to show.
+pub fn read_with_crop(
+    source: &Source,
+    importer: &mut Importer,
+) -> Result<(Bitmap, Option<gpano::Crop>), Diagnostic> {
+    let (pixels, xmp) = picture::read_upright(source)?;
+    let shape = pixels.width() as f32 / pixels.height() as f32;
+    let crop = gpano::crop(&String::from_utf8_lossy(&xmp), shape).unwrap_or_else(|cause| {
+        importer.warn(source.problem(format_args!("its GPano metadata is ignored: {cause}")));
+        None
+    });
+    Ok((pixels, crop))
+}

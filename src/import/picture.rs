@@ -1,0 +1,126 @@
+//! PNG and JPEG, told apart by their content.
+
+use std::io::Cursor;
+
+use image::metadata::Orientation;
+use image::{
+    ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage,
+};
+
+use super::{Diagnostic, Source, limits};
+use crate::asset::Bitmap;
+
+/// A picture as it is stored, and what its file says about it.
+struct Picture {
+    pixels: RgbaImage,
+    orientation: Orientation,
+    xmp: Vec<u8>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error("not a PNG or JPEG picture")]
+    Foreign,
+    #[error("the picture is truncated")]
+    Truncated,
+    #[error("the picture is truncated: the file is too short for {0}x{1} pixels")]
+    Overstated(u32, u32),
+    #[error("{0}x{1} is past the limit of {limit} pixels", limit = limits::PICTURE_PIXELS)]
+    TooLarge(u32, u32),
+    #[error("the picture has no pixels")]
+    Empty,
+    #[error("there is not enough memory for the picture")]
+    Memory,
+    #[error("the picture is damaged: {0}")]
+    Damaged(ImageError),
+}
+
+impl From<ImageError> for Fault {
+    fn from(error: ImageError) -> Self {
+        match error {
+            ImageError::IoError(_) => Self::Truncated,
+            error => Self::Damaged(error),
+        }
+    }
+}
+
+/// As it is stored, which is how a texture wants it.
+pub fn read(source: &Source) -> Result<Bitmap, Diagnostic> {
+    Ok(bitmap(open(source)?.pixels))
+}
+
+/// Turned as its file says, and with its XMP metadata.
+pub fn read_upright(source: &Source) -> Result<(Bitmap, Vec<u8>), Diagnostic> {
+    let Picture { pixels, orientation, xmp } = open(source)?;
+    let mut pixels = DynamicImage::from(pixels);
+    pixels.apply_orientation(orientation);
+    Ok((bitmap(pixels.into_rgba8()), xmp))
+}
+
+fn bitmap(pixels: RgbaImage) -> Bitmap {
+    Bitmap::new(pixels.width(), pixels.height(), pixels.into_raw())
+}
+
+fn open(source: &Source) -> Result<Picture, Diagnostic> {
+    decode(&source.read(limits::PICTURE_BYTES)?).map_err(|fault| source.problem(fault))
+}
+
+fn decode(bytes: &[u8]) -> Result<Picture, Fault> {
+    // The most pixels that a byte can stand for: a bit to a JPEG block, or deflate at its best.
+    let (format, densest) = match (image::guess_format(bytes), bytes.get(24..26)) {
+        (Ok(ImageFormat::Jpeg), _) if jpeg_ends(bytes) => (ImageFormat::Jpeg, 8 * 64),
+        (Ok(ImageFormat::Png), Some(&[depth, kind])) => {
+            let channels = if matches!(kind, 2 | 6) { 3 } else { 1 };
+            (ImageFormat::Png, 8 * 1032 / (u64::from(depth.max(1)) * channels))
+        }
+        (Ok(ImageFormat::Jpeg | ImageFormat::Png), _) => return Err(Fault::Truncated),
+        _ => return Err(Fault::Foreign),
+    };
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    match u64::from(width) * u64::from(height) {
+        0 => return Err(Fault::Empty),
+        count if count > limits::PICTURE_PIXELS => return Err(Fault::TooLarge(width, height)),
+        count if count > densest * bytes.len() as u64 => {
+            return Err(Fault::Overstated(width, height));
+        }
+        _ => {}
+    }
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let xmp = decoder.xmp_metadata().ok().flatten().unwrap_or_default();
+    Ok(Picture { pixels: pixels(decoder)?, orientation, xmp })
+}
+
+/// Whether the end marker follows the first scan. The decoder would fill what is missing with grey.
+fn jpeg_ends(mut bytes: &[u8]) -> bool {
+    loop {
+        bytes = match *bytes {
+            [0xff, 0xda, ..] => return memchr::memmem::find(bytes, &[0xff, 0xd9]).is_some(),
+            // Segments are stepped over, since a thumbnail in one has markers of its own.
+            [0xff, 0xc0..=0xcf | 0xdb..=0xfe, high, low, ..] => {
+                bytes.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default()
+            }
+            [_, ..] => &bytes[1..],
+            [] => return false,
+        };
+    }
+}
+
+/// Three bytes a pixel are spread to four in place, so that a large photo is never held twice.
+fn pixels(decoder: impl ImageDecoder) -> Result<RgbaImage, Fault> {
+    let (width, height) = decoder.dimensions();
+    let count = width as usize * height as usize;
+    let room = (4 * count).max(decoder.total_bytes() as usize);
+    Vec::<u8>::new().try_reserve_exact(room).map_err(|_| Fault::Memory)?;
+    if decoder.color_type() != ColorType::Rgb8 {
+        return Ok(DynamicImage::from_decoder(decoder)?.into_rgba8());
+    }
+    let mut pixels = RgbaImage::new(width, height);
+    let bytes: &mut [u8] = &mut pixels;
+    decoder.read_image(&mut bytes[..3 * count])?;
+    for index in (0..count).rev() {
+        let [red, green, blue] = bytes.as_chunks().0[index];
+        bytes.as_chunks_mut().0[index] = [red, green, blue, 255];
+    }
+    Ok(pixels)
+}

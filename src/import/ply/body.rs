@@ -1,0 +1,207 @@
+//! Streams the records that follow the header, through a small window on the file.
+
+use std::io::Read;
+
+use memchr::memrchr2;
+
+use super::header::{Element, Encoding, Header, Scalar};
+use crate::import::words::{Cause, Words};
+use crate::import::{Diagnostic, Source, blocks, limits};
+
+const WINDOW_BYTES: usize = 128 << 10;
+const CUT_OFF: &str = "the file is cut off";
+
+pub struct Body<'a> {
+    source: &'a Source,
+    reader: Box<dyn Read + 'a>,
+    encoding: Encoding,
+    window: Vec<u8>,
+    /// How much of the window has been used.
+    used: usize,
+    /// Of the window's first unused byte, in an ASCII file.
+    line: usize,
+}
+
+/// One row of an element. Each property has a place in both lists, and uses the one of its kind.
+pub struct Record {
+    pub values: Vec<f64>,
+    pub lists: Vec<Vec<f64>>,
+}
+
+impl<'a> Body<'a> {
+    pub fn open(source: &'a Source) -> Result<(Header, Self), Diagnostic> {
+        let (reader, length) = source.open()?;
+        let reader = Box::new(blocks::decoding(reader));
+        let mut body = Self {
+            source,
+            reader,
+            encoding: Encoding::Ascii,
+            window: Vec::new(),
+            used: 0,
+            line: 0,
+        };
+        body.slide(limits::PLY_HEADER_BYTES).map_err(|cause| source.problem(cause))?;
+        let header = Header::parse(&body.window, length, source)?;
+        (body.encoding, body.used, body.line) = (header.encoding, header.bytes, header.lines + 1);
+        Ok((header, body))
+    }
+
+    /// Hands each record of `element`, which must come next, to `take`.
+    pub fn read(
+        &mut self,
+        element: &Element,
+        mut take: impl FnMut(&Record) -> Result<(), Cause>,
+    ) -> Result<(), Diagnostic> {
+        let columns = element.properties.len();
+        if columns == 0 {
+            return Ok(());
+        }
+        let mut record = Record { values: vec![0.0; columns], lists: vec![Vec::new(); columns] };
+        let mut done = 0;
+        let mut take = |record: &Record| take(record).map(|()| done += 1);
+        let outcome = match self.encoding {
+            Encoding::Ascii => self.read_lines(element, &mut record, take),
+            _ => (0..element.count).try_for_each(|_| {
+                record.fill(element, |scalar| self.binary_value(scalar))?;
+                take(&record)
+            }),
+        };
+        outcome.map_err(|cause| {
+            let Element { name, count, .. } = element;
+            let problem = self.problem(format!("{name} {} of {count}: {cause}", done + 1));
+            if self.encoding == Encoding::Ascii { problem.on_line(self.line) } else { problem }
+        })
+    }
+
+    /// Whether only padding follows.
+    pub fn is_finished(&mut self) -> Result<bool, Diagnostic> {
+        self.slide(WINDOW_BYTES).map_err(|cause| self.problem(cause))?;
+        Ok(self.window.iter().all(|&byte| byte <= b' '))
+    }
+
+    pub fn problem(&self, cause: impl std::fmt::Display) -> Diagnostic {
+        self.source.problem(cause)
+    }
+
+    fn read_lines(
+        &mut self,
+        element: &Element,
+        record: &mut Record,
+        mut take: impl FnMut(&Record) -> Result<(), Cause>,
+    ) -> Result<(), Cause> {
+        let mut unread = element.count;
+        while unread > 0 {
+            let end = self.end_of_whole_lines()?;
+            let (mut words, first_line) = (Words::new(&self.window[self.used..end]), self.line);
+            loop {
+                self.line = first_line + words.line;
+                if words.has_more() {
+                    record.fill(element, |_| words.number())?;
+                    if words.has_more() {
+                        return Err("the line has more numbers than the header declares".into());
+                    }
+                    take(record)?;
+                    unread -= 1;
+                }
+                if !words.next_line() || unread == 0 {
+                    break;
+                }
+            }
+            (self.used, self.line) = (end - words.bytes_left(), first_line + words.line);
+        }
+        Ok(())
+    }
+
+    /// Slides the window until it holds at least one whole line.
+    fn end_of_whole_lines(&mut self) -> Result<usize, Cause> {
+        loop {
+            let unused = &self.window[self.used..];
+            // A CR at the very end may be half of a CRLF.
+            if let Some(at) = memrchr2(b'\n', b'\r', unused.strip_suffix(b"\r").unwrap_or(unused)) {
+                return Ok(self.used + at + 1);
+            }
+            if unused.len() > limits::LINE_BYTES {
+                let limit = limits::LINE_BYTES >> 20;
+                return Err(format!("a line is longer than the limit of {limit} MiB"));
+            }
+            if !self.slide(WINDOW_BYTES.max(unused.len()))? {
+                return if self.window.is_empty() {
+                    Err(CUT_OFF.into())
+                } else {
+                    Ok(self.window.len())
+                };
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn binary_value(&mut self, scalar: Scalar) -> Result<f64, Cause> {
+        Ok(match scalar {
+            Scalar::I8 => i8::from_le_bytes(self.bytes()?).into(),
+            Scalar::U8 => u8::from_le_bytes(self.bytes()?).into(),
+            Scalar::I16 => i16::from_le_bytes(self.bytes()?).into(),
+            Scalar::U16 => u16::from_le_bytes(self.bytes()?).into(),
+            Scalar::I32 => i32::from_le_bytes(self.bytes()?).into(),
+            Scalar::U32 => u32::from_le_bytes(self.bytes()?).into(),
+            Scalar::I64 => i64::from_le_bytes(self.bytes()?) as f64,
+            Scalar::U64 => u64::from_le_bytes(self.bytes()?) as f64,
+            Scalar::F32 => f32::from_le_bytes(self.bytes()?).into(),
+            Scalar::F64 => f64::from_le_bytes(self.bytes()?),
+        })
+    }
+
+    /// The next value's bytes, the least significant first.
+    #[inline(always)]
+    fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Cause> {
+        if self.window.len() < self.used + N {
+            self.slide(WINDOW_BYTES)?;
+        }
+        let Some(&(mut bytes)) = self.window[self.used..].first_chunk::<N>() else {
+            return Err(CUT_OFF.into());
+        };
+        self.used += N;
+        if self.encoding == Encoding::BigEndian {
+            bytes.reverse();
+        }
+        Ok(bytes)
+    }
+
+    /// Drops what is used, reads up to `wanted` bytes more, and says whether there were any.
+    #[cold]
+    fn slide(&mut self, wanted: usize) -> Result<bool, Cause> {
+        self.window.drain(..self.used);
+        self.used = 0;
+        let read = self.reader.by_ref().take(wanted as u64).read_to_end(&mut self.window);
+        read.map(|count| count > 0).map_err(|error| error.to_string())
+    }
+}
+
+impl Record {
+    #[inline]
+    pub fn at<const N: usize>(&self, columns: [usize; N]) -> [f64; N] {
+        std::array::from_fn(|index| self.values[columns[index]])
+    }
+
+    #[inline]
+    fn fill(
+        &mut self,
+        element: &Element,
+        mut next: impl FnMut(Scalar) -> Result<f64, Cause>,
+    ) -> Result<(), Cause> {
+        for (column, property) in element.properties.iter().enumerate() {
+            let value = next(property.length.unwrap_or(property.scalar))?;
+            self.values[column] = value;
+            if property.length.is_some() {
+                if f64::from(value as u32) != value {
+                    return Err(format!("{value} is not the length of a list"));
+                }
+                let list = &mut self.lists[column];
+                list.clear();
+                for _ in 0..value as u32 {
+                    list.push(next(property.scalar)?);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! The `face` and `tristrips` elements, which may come before the vertices that they use.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use glam::{DVec3, Vec2, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::body::Body;
+use super::colors::Colors;
+use super::header::Element;
+use super::vertices::texture_point;
+use crate::geometry::{Bounds, Mesh};
+use crate::import::polygon::Cutter;
+use crate::import::words::Cause;
+use crate::import::{Diagnostic, limits};
+
+#[derive(Default)]
+pub struct Faces {
+    triangles: Vec<[u32; 3]>,
+    /// The runs of triangles that are fans over one polygon.
+    fans: Vec<Range<usize>>,
+    // These go with the triangles, where the file has them.
+    uvs: Vec<[Vec2; 3]>,
+    colors: Vec<[u8; 4]>,
+    textures: Vec<u32>,
+}
+
+impl Faces {
+    pub fn read(
+        &mut self,
+        element: &Element,
+        vertices: usize,
+        body: &mut Body,
+    ) -> Result<(), Diagnostic> {
+        let corners = corner_list(element, body)?;
+        let (uvs, texture) = (element.list(&["texcoord"]), element.columns(["texnumber"]));
+        let mut colors = Colors::of(element);
+        body.read(element, |record| {
+            let (corners, first) = (&record.lists[corners], self.triangles.len());
+            if corners.len() > limits::POLYGON_CORNERS {
+                return Err(format!("past the limit of {} corners", limits::POLYGON_CORNERS));
+            }
+            for last in 2..corners.len() {
+                let blade = [0, last - 1, last];
+                self.push(blade.map(|corner| corners[corner]), vertices)?;
+                if let Some(column) = uvs {
+                    let pairs = record.lists[column].as_chunks().0;
+                    let uv = |corner: usize| pairs.get(corner).copied().unwrap_or_default();
+                    self.uvs.push(blade.map(uv).map(texture_point));
+                }
+                if let Some([column]) = texture {
+                    self.textures.push(record.values[column] as u32);
+                }
+                if let Some(colors) = &mut colors {
+                    colors.push(record);
+                }
+            }
+            if corners.len() > 3 {
+                self.fans.push(first..self.triangles.len());
+            }
+            Ok(())
+        })?;
+        self.colors = colors.map(Colors::finish).unwrap_or_default();
+        Ok(())
+    }
+
+    pub fn read_strips(
+        &mut self,
+        element: &Element,
+        vertices: usize,
+        body: &mut Body,
+    ) -> Result<(), Diagnostic> {
+        let corners = corner_list(element, body)?;
+        body.read(element, |record| {
+            for strip in record.lists[corners].split(|&index| index == -1.0) {
+                for (number, &[a, b, c]) in strip.array_windows().enumerate() {
+                    if a != b && b != c && c != a {
+                        self.push(if number % 2 == 0 { [a, b, c] } else { [b, a, c] }, vertices)?;
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// A mesh for each of the file's `textures` that is used, with its number.
+    pub fn meshes(mut self, mut vertices: Mesh, textures: usize) -> BTreeMap<usize, Mesh> {
+        if textures == 0 {
+            (self.uvs, self.textures) = Default::default();
+        }
+        if !vertices.colors.is_empty() {
+            self.colors = Vec::new();
+        }
+        self.cut_concave_polygons(&vertices.positions);
+        if self.uvs.is_empty() && self.colors.is_empty() && self.textures.is_empty() {
+            vertices.triangles = self.triangles;
+            return BTreeMap::from([(0, vertices)]);
+        }
+        // A vertex is repeated for each look that its faces give it.
+        let (mut meshes, mut copies) = (BTreeMap::<usize, Mesh>::new(), FxHashMap::default());
+        for (face, triangle) in self.triangles.iter().enumerate() {
+            let texture = self.textures.get(face).copied().unwrap_or(0);
+            let mesh = meshes.entry(texture as usize).or_default();
+            let triangle = [0, 1, 2].map(|corner| {
+                let vertex = triangle[corner] as usize;
+                let uv = self.uvs.get(face).map(|uvs| &uvs[corner]).or(vertices.uvs.get(vertex));
+                let color = self.colors.get(face).or(vertices.colors.get(vertex));
+                let look = (uv.map(|uv| uv.to_array().map(f32::to_bits)), color.copied());
+                *copies.entry((triangle[corner], texture, look)).or_insert_with(|| {
+                    mesh.positions.push(vertices.positions[vertex]);
+                    mesh.normals.extend(vertices.normals.get(vertex));
+                    mesh.uvs.extend(uv);
+                    mesh.colors.extend(color);
+                    mesh.positions.len() as u32 - 1
+                })
+            });
+            mesh.triangles.push(triangle);
+        }
+        for mesh in meshes.values_mut() {
+            mesh.bounds = Bounds::of(mesh.positions.iter().copied());
+        }
+        meshes
+    }
+
+    #[inline]
+    fn push(&mut self, corners: [f64; 3], vertices: usize) -> Result<(), Cause> {
+        let is_index = |index: f64| f64::from(index as u32) == index && (index as usize) < vertices;
+        if let Some(index) = corners.into_iter().find(|&index| !is_index(index)) {
+            return Err(format!("index {index} is out of range: there are {vertices} vertices"));
+        }
+        self.triangles.push(corners.map(|index| index as u32));
+        limits::check_model(self.triangles.len(), 0)
+    }
+
+    fn cut_concave_polygons(&mut self, positions: &[Vec3]) {
+        let (mut cutter, mut points) = (Cutter::default(), Vec::<DVec3>::new());
+        for fan in &self.fans {
+            let triangles = &mut self.triangles[fan.clone()];
+            points.clear();
+            points.extend(outline(triangles).map(|index| positions[index as usize].as_dvec3()));
+            if let Some(cut) = cutter.cut(&points) {
+                recut(triangles, cut);
+                if let Some(uvs) = self.uvs.get_mut(fan.clone()) {
+                    recut(uvs, cut);
+                }
+            }
+        }
+    }
+}
+
+fn corner_list(element: &Element, body: &Body) -> Result<usize, Diagnostic> {
+    (element.list(&["vertex_indices", "vertex_index"]))
+        .ok_or_else(|| body.problem("the faces have no list named vertex_indices"))
+}
+
+fn outline<T: Copy>(fan: &[[T; 3]]) -> impl Iterator<Item = T> {
+    [fan[0][0], fan[0][1]].into_iter().chain(fan.iter().map(|blade| blade[2]))
+}
+
+fn recut<T: Copy>(fan: &mut [[T; 3]], cut: &[[u32; 3]]) {
+    let outline: Vec<T> = outline(fan).collect();
+    for (triangle, corners) in fan.iter_mut().zip(cut) {
+        *triangle = corners.map(|corner| outline[corner as usize]);
+    }
+}

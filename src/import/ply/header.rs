@@ -1,0 +1,200 @@
+//! The lines up to `end_header`, which say what the rest of the file holds.
+
+use memchr::memchr2;
+
+use crate::import::words::{Cause, Words, quoted};
+use crate::import::{Diagnostic, Source, limits};
+
+#[derive(Default)]
+pub struct Header {
+    pub encoding: Encoding,
+    pub elements: Vec<Element>,
+    /// The pictures that `TextureFile` comments name.
+    pub textures: Vec<String>,
+    pub lines: usize,
+    pub bytes: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Encoding {
+    #[default]
+    Ascii,
+    LittleEndian,
+    BigEndian,
+}
+
+/// A table of `count` records. Names are in lower case.
+pub struct Element {
+    pub name: String,
+    pub count: usize,
+    pub properties: Vec<Property>,
+}
+
+pub struct Property {
+    pub name: String,
+    pub scalar: Scalar,
+    /// Of a list: how its length is stored.
+    pub length: Option<Scalar>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scalar {
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F32,
+    F64,
+}
+
+impl Header {
+    /// `start` holds all of the header, of a file of `length` bytes.
+    pub fn parse(start: &[u8], length: u64, source: &Source) -> Result<Self, Diagnostic> {
+        if !super::recognises(&start[..start.len().min(256)], length) {
+            return Err(source.problem("not a PLY file: it does not start with \"ply\""));
+        }
+        let mut header = Self::default();
+        let mut ends_lines_with_cr = false;
+        loop {
+            let rest = &start[header.bytes..];
+            let Some(end) = memchr2(b'\n', b'\r', rest) else {
+                let limit = limits::PLY_HEADER_BYTES >> 20;
+                return Err(source.problem(format_args!(
+                    "the header is cut off, or longer than the limit of {limit} MiB"
+                )));
+            };
+            header.lines += 1;
+            let is_last = (header.declare(Words::new(&rest[..end])))
+                .map_err(|cause| source.problem(cause).on_line(header.lines))?;
+            // Where lines end with a bare CR, an LF after the last is the first byte of the data.
+            let is_crlf = rest[end..].starts_with(b"\r\n") && !(is_last && ends_lines_with_cr);
+            ends_lines_with_cr = rest[end] == b'\r' && !is_crlf;
+            header.bytes += end + 1 + usize::from(is_crlf);
+            if is_last {
+                header.check_counts(length).map_err(|cause| source.problem(cause))?;
+                return Ok(header);
+            }
+        }
+    }
+
+    pub fn count_of(&self, name: &str) -> usize {
+        self.elements.iter().find(|element| element.name == name).map_or(0, |it| it.count)
+    }
+
+    /// Takes in one line, and says whether it was the last.
+    fn declare(&mut self, mut words: Words) -> Result<bool, Cause> {
+        match lower_case(words.word()).as_str() {
+            "end_header" => return Ok(true),
+            "format" => self.encoding = Encoding::parse(words.word())?,
+            "comment" if words.word().eq_ignore_ascii_case(b"TextureFile") => {
+                self.textures.push(String::from_utf8_lossy(words.name()).trim_matches('"').into());
+            }
+            "element" => {
+                let (name, count) = (lower_case(words.word()), words.word());
+                let count = (lower_case(count).parse())
+                    .map_err(|_| format!("{} is not a count", quoted(count)))?;
+                if matches!(name.as_str(), "vertex" | "face" | "tristrips")
+                    && self.elements.iter().any(|element| element.name == name)
+                {
+                    return Err(format!("there is a second {name} element"));
+                }
+                self.elements.push(Element { name, count, properties: Vec::new() });
+            }
+            "property" => {
+                let element = self.elements.last_mut().ok_or("a property belongs to no element")?;
+                element.properties.push(Property::parse(words)?);
+            }
+            _ => {}
+        }
+        Ok(false)
+    }
+
+    fn check_counts(&self, length: u64) -> Result<(), Cause> {
+        let mut room = length.saturating_sub(self.bytes as u64);
+        for Element { name, count, properties } in &self.elements {
+            let least = |property: &Property| match self.encoding {
+                Encoding::Ascii => 1,
+                _ => property.length.unwrap_or(property.scalar).bytes(),
+            };
+            let needed = count.saturating_mul(properties.iter().map(least).sum());
+            room = room.checked_sub(needed as u64).ok_or_else(|| {
+                let name = quoted(name.as_bytes());
+                format!("the file is cut off: it has no room for {count} of {name}")
+            })?;
+        }
+        limits::check_model(self.count_of("face"), self.count_of("vertex"))
+    }
+}
+
+impl Encoding {
+    fn parse(word: &[u8]) -> Result<Self, Cause> {
+        match lower_case(word).as_str() {
+            "ascii" => Ok(Self::Ascii),
+            "binary_little_endian" => Ok(Self::LittleEndian),
+            "binary_big_endian" => Ok(Self::BigEndian),
+            _ => Err(format!("{} is not a PLY format", quoted(word))),
+        }
+    }
+}
+
+impl Element {
+    /// Where the single values of these names are, if all are there.
+    pub fn columns<const N: usize>(&self, names: [&str; N]) -> Option<[usize; N]> {
+        let mut columns = [0; N];
+        for (column, name) in columns.iter_mut().zip(names) {
+            *column =
+                self.properties.iter().position(|it| it.name == name && it.length.is_none())?;
+        }
+        Some(columns)
+    }
+
+    /// Where the list of one of these names is.
+    pub fn list(&self, names: &[&str]) -> Option<usize> {
+        self.properties.iter().position(|it| it.length.is_some() && names.contains(&&*it.name))
+    }
+}
+
+impl Property {
+    fn parse(mut words: Words) -> Result<Self, Cause> {
+        let (mut kind, mut length) = (words.word(), None);
+        if kind.eq_ignore_ascii_case(b"list") {
+            (length, kind) = (Some(Scalar::parse(words.word())?), words.word());
+        }
+        Ok(Self { scalar: Scalar::parse(kind)?, length, name: lower_case(words.word()) })
+    }
+}
+
+impl Scalar {
+    fn parse(word: &[u8]) -> Result<Self, Cause> {
+        Ok(match lower_case(word).as_str() {
+            "char" | "int8" => Self::I8,
+            "uchar" | "uint8" => Self::U8,
+            "short" | "int16" => Self::I16,
+            "ushort" | "uint16" => Self::U16,
+            "int" | "int32" => Self::I32,
+            "uint" | "uint32" => Self::U32,
+            "int64" => Self::I64,
+            "uint64" => Self::U64,
+            "float" | "float32" => Self::F32,
+            "double" | "float64" => Self::F64,
+            _ => return Err(format!("{} is not a PLY type", quoted(word))),
+        })
+    }
+
+    fn bytes(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::I32 | Self::U32 | Self::F32 => 4,
+            Self::I64 | Self::U64 | Self::F64 => 8,
+        }
+    }
+}
+
+fn lower_case(word: &[u8]) -> String {
+    String::from_utf8_lossy(word).to_ascii_lowercase()
+}

@@ -1,0 +1,83 @@
+//! PLY meshes and point clouds, in ASCII and in binary of either byte order.
+//!
+//! [`header`] lists the elements; [`body`] streams their records to [`vertices`] and [`faces`].
+
+mod body;
+mod colors;
+mod faces;
+mod header;
+#[cfg(test)]
+mod tests;
+mod vertices;
+
+use std::sync::Arc;
+
+use self::body::Body;
+use self::faces::Faces;
+use self::header::Header;
+use self::vertices::Vertices;
+use super::{Diagnostic, Importer, Source, picture, source};
+use crate::asset::{Asset, Content, Material, Node, Texture};
+use crate::color::Rgb;
+use crate::geometry::{Axes, Axis};
+
+pub fn recognises(start: &[u8], _length: u64) -> bool {
+    let text = source::decode(start);
+    text.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("ply"))
+}
+
+pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
+    let (header, mut body) = Body::open(source)?;
+    let (mut vertices, mut faces) = (Vertices::default(), Faces::default());
+    let vertex_count = header.count_of("vertex");
+    let is_cloud = header.count_of("face") == 0 && header.count_of("tristrips") == 0;
+    for element in header.elements.iter().filter(|element| element.count > 0) {
+        match element.name.as_str() {
+            "vertex" => vertices = Vertices::read(element, is_cloud, &mut body)?,
+            "face" => faces.read(element, vertex_count, &mut body)?,
+            "tristrips" if header.count_of("face") == 0 => {
+                faces.read_strips(element, vertex_count, &mut body)?
+            }
+            _ => body.read(element, |_| Ok(()))?,
+        }
+    }
+    if !body.is_finished()? {
+        importer
+            .warn(source.problem("the file holds more than its header counts; that is left out"));
+    }
+    let Vertices { mesh, origin, missing } = vertices;
+    if mesh.positions.is_empty() {
+        return Err(source.problem("the file has no points"));
+    }
+    if missing > 0 {
+        importer
+            .warn(source.problem(format_args!("points left out as NaN or infinite: {missing}")));
+    }
+
+    let mut scene = Asset::model(Axes { origin, up: Axis::Y });
+    for (number, mut mesh) in faces.meshes(mesh, header.textures.len()) {
+        let texture =
+            if mesh.uvs.is_empty() { None } else { texture(&header, number, source, importer) };
+        let material = if texture.is_some() {
+            // Scanners store the same colours both ways, and their product would be too dark.
+            mesh.colors = Vec::new();
+            Material { texture, ..Material::colored(Rgb::WHITE) }
+        } else {
+            mesh.uvs = Vec::new();
+            if mesh.colors.is_empty() { Material::default() } else { Material::colored(Rgb::WHITE) }
+        };
+        let content = Content::Mesh { mesh: Arc::new(mesh), material };
+        scene.add(source.name_of_part(b""), Node::default(), content);
+    }
+    Ok(scene)
+}
+
+fn texture(
+    header: &Header,
+    number: usize,
+    source: &Source,
+    importer: &mut Importer,
+) -> Option<Arc<Texture>> {
+    let picture = picture::read(&source.sibling(header.textures.get(number)?));
+    Some(Arc::new(Texture::new(picture.map_err(|problem| importer.warn(problem)).ok()?)))
+}

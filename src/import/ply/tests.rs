@@ -1,0 +1,193 @@
+use glam::{DVec3, Vec2, dvec3};
+
+use crate::import::Source;
+use crate::import::testing::*;
+
+/// A dart of area 4, whose fan would cover 8.
+const DART: &str = "ply
+format ascii 1.0
+element face 1
+property list uchar int vertex_indices
+element camera 1
+property list uchar float lens
+element vertex 4
+property float z
+property double x
+property short y
+property uchar red
+property uchar green
+property uchar blue
+end_header
+4 0 1 2 3
+2 0.5 7
+1 0 0 255 0 0
+1 2 1 0 255 0
+1 4 0 0 0 255
+1 2 3 10 20 30
+";
+
+fn binary_dart(is_big: bool, line_end: &str) -> Vec<u8> {
+    let format = if is_big { "binary_big_endian" } else { "binary_little_endian" };
+    let header = DART.split_inclusive("end_header\n").next().unwrap();
+    let mut bytes = header.replace("ascii", format).replace('\n', line_end).into_bytes();
+    let mut put = |value: &[u8]| match is_big {
+        true => bytes.extend(value.iter().rev()),
+        false => bytes.extend(value),
+    };
+    put(&[4]);
+    (0..4_i32).for_each(|index| put(&index.to_le_bytes()));
+    put(&[0]);
+    let colors = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [10, 20, 30]];
+    for ((x, y), color) in [(0.0_f64, 0_i16), (2.0, 1), (4.0, 0), (2.0, 3)].into_iter().zip(colors)
+    {
+        put(&1_f32.to_le_bytes());
+        put(&x.to_le_bytes());
+        put(&y.to_le_bytes());
+        color.into_iter().for_each(|channel| put(&[channel]));
+    }
+    bytes
+}
+
+/// Has x, y, z and the `others`.
+fn cloud(others: &[&str], rows: &str) -> Source {
+    let others: String = others.iter().map(|other| format!("property {other}\n")).collect();
+    let position = "property double x\nproperty double y\nproperty double z\n";
+    let count = rows.lines().count();
+    memory(
+        "a.ply",
+        format!(
+            "ply\nformat ascii 1.0\nelement vertex {count}\n{position}{others}end_header\n{rows}"
+        ),
+    )
+}
+
+fn colors(source: &Source) -> Vec<[u8; 3]> {
+    let scene = load(source);
+    meshes(&scene).flat_map(|(mesh, _)| &mesh.colors).map(|&[r, g, b, _]| [r, g, b]).collect()
+}
+
+#[test]
+fn every_encoding_and_line_end_gives_the_same_dart() {
+    let binary = ["\n", "\r\n", "\r"]
+        .into_iter()
+        .flat_map(|end| [true, false].map(|big| binary_dart(big, end)));
+    for bytes in as_saved(DART).into_iter().chain(binary) {
+        let source = memory("stdin", bytes);
+        let scene = load(&source);
+        let areas: Vec<f64> =
+            triangles(&scene).iter().map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).collect();
+        assert_eq!(areas, [2.0, 2.0]);
+        assert_eq!(bounds(&scene), [DVec3::Z, dvec3(4.0, 3.0, 1.0)]);
+        assert!(colors(&source).contains(&[10, 20, 30]));
+    }
+}
+
+#[test]
+fn data_that_starts_with_a_line_feed_is_kept() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = "ply|format binary_little_endian 1.0|element vertex 1|\
+            property uchar x|property uchar y|property uchar z|end_header|\n\x01\x02";
+        assert_eq!(
+            bounds(&load(&memory("a.ply", text.replace('|', end))))[0],
+            dvec3(10.0, 1.0, 2.0)
+        );
+    }
+}
+
+#[test]
+fn colours_come_in_many_names_and_ranges() {
+    for (properties, rows) in [
+        (["float red", "float green", "float blue"], "0 0 0 0 0 0\n1 1 1 1 0.2 0"),
+        (["float r", "float g", "float b"], "0 0 0 0 0 0\n1 1 1 255 51 0"),
+        (["ushort red", "ushort green", "ushort blue"], "0 0 0 100 0 0\n1 1 1 65535 13107 0"),
+        (
+            ["int diffuse_red", "int diffuse_green", "int diffuse_blue"],
+            "0 0 0 0 0 0\n1 1 1 255 51 0",
+        ),
+        (["float f_dc_0", "float f_dc_1", "float f_dc_2"], "0 0 0 -2 -2 -2\n1 1 1 2 -1.0635 -9"),
+    ] {
+        assert_eq!(colors(&cloud(&properties, rows)), [[0; 3], [255, 51, 0]], "{properties:?}");
+    }
+}
+
+#[test]
+fn a_long_survey_keeps_its_millimetres() {
+    let rows: String =
+        (0..70_000).map(|step| format!("512345.{:03} 5412345 7\r\n", step % 1000)).collect();
+    let scene = load(&cloud(&[], &rows));
+    let last = meshes(&scene).next().unwrap().0.positions[69_998].as_dvec3() + scene.axes.origin;
+    assert!(last.abs_diff_eq(dvec3(512_345.998, 5_412_345.0, 7.0), 1e-6), "{last}");
+    let broken = error(&cloud(&[], &(rows + "1 2")));
+    assert_eq!(broken, "a.ply:70008: vertex 70001 of 70001: a number is missing");
+}
+
+#[test]
+fn a_cloud_drops_the_points_that_were_not_seen() {
+    let (scene, warnings) = try_load(&cloud(&[], "1 2 3\nnan nan nan\n0 0 0")).unwrap();
+    assert_eq!(meshes(&scene).next().unwrap().0.positions.len(), 2);
+    assert_eq!(warnings, ["a.ply: points left out as NaN or infinite: 1"]);
+}
+
+fn square(faces: &str, rows: &str) -> Source {
+    let picture = quirk("quad.png");
+    let text = format!(
+        "ply\nformat ascii 1.0\ncomment TextureFile {}\nelement vertex 4\nproperty float x\n\
+        property float y\nproperty float z\nelement {faces}\nend_header\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n{rows}",
+        picture.path().display()
+    );
+    memory("a.ply", text)
+}
+
+#[test]
+fn faces_bring_their_own_colours_and_texture_points() {
+    let faces = "face 2\nproperty list uchar int vertex_index\nproperty";
+    let colored = format!("{faces} uchar red\nproperty uchar green\nproperty uchar blue");
+    let shown = colors(&square(&colored, "3 0 1 2 9 0 0\n3 2 1 3 0 9 0"));
+    assert_eq!(shown, [[[9, 0, 0]; 3], [[0, 9, 0]; 3]].concat());
+
+    let rows = "3 0 1 2 6 0 0.25 1 0 0 1\n3 2 1 3 6 0 1 1 0 1 1";
+    let scene = load(&square(&format!("{faces} list uchar float texcoord"), rows));
+    let (mesh, material) = meshes(&scene).next().unwrap();
+    assert!(material.texture.is_some());
+    assert_eq!((mesh.uvs.len(), mesh.uvs[0]), (4, Vec2::new(0.0, 0.75)));
+}
+
+#[test]
+fn strips_keep_one_winding() {
+    let scene = load(&square("tristrips 1\nproperty list int int vertex_indices", "5 0 1 2 3 -1"));
+    let sides: Vec<f64> =
+        triangles(&scene).iter().map(|[a, b, c]| (b - a).cross(c - a).z).collect();
+    assert_eq!(sides, [1.0, 1.0]);
+}
+
+#[test]
+fn faults_are_named() {
+    for (old, new, message) in [
+        ("2 3\n", "2 4\n", ":15: face 1 of 1: index 4 is out of range: there are 4 vertices"),
+        ("1 2 1", "1 nan 1", ":18: vertex 2 of 4: a coordinate is NaN or infinite"),
+        ("2 0.5", "-2 0.5", ":16: camera 1 of 1: -2 is not the length of a list"),
+        ("vertex 4", "vertex 5", ":21: vertex 5 of 5: the file is cut off"),
+        ("short", "half", ":10: \"half\" is not a PLY type"),
+        ("double x", "double w", ": the vertices have no x, y and z"),
+        ("end_header", "", ": the header is cut off, or longer than the limit of 1 MiB"),
+    ] {
+        assert_eq!(error(&memory("a.ply", DART.replace(old, new))), format!("a.ply{message}"));
+    }
+    let bytes = binary_dart(true, "\n");
+    assert!(error(&memory("a.ply", &bytes[..bytes.len() - 1])).ends_with("cut off"));
+    assert_eq!(try_load(&memory("a.ply", format!("{DART}1 2 3"))).unwrap().1.len(), 1);
+}
+
+#[test]
+fn a_lying_count_allocates_nothing() {
+    let source = memory("a.ply", DART.replace("vertex 4", "vertex 200000000"));
+    let used =
+        allocation_counter::measure(|| assert!(error(&source).contains("no room for 200000000")));
+    assert!(used.bytes_max < 100_000, "{used:?}");
+}
+
+#[test]
+fn damage_is_refused_or_harmless() {
+    survives_damage("a.ply", DART.as_bytes());
+    survives_damage("a.ply", &binary_dart(false, "\n"));
+}

@@ -1,0 +1,105 @@
+//! How far a load has come, which files it has asked for, and a way to stop it.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use super::FileStamp;
+
+/// Shared between the thread that loads and the one that waits.
+#[derive(Debug, Default)]
+pub struct Progress {
+    /// Of the largest file that has been opened, which stands for them all.
+    length: AtomicU64,
+    read: AtomicU64,
+    is_cancelled: AtomicBool,
+    files: Mutex<BTreeMap<PathBuf, FileStamp>>,
+}
+
+thread_local! {
+    /// Kept here and not passed down, so that no format can forget to report.
+    static CURRENT: RefCell<Option<Arc<Progress>>> = const { RefCell::new(None) };
+}
+
+impl Progress {
+    /// Follows every file that `load` opens.
+    pub fn follow<T>(self: &Arc<Self>, load: impl FnOnce() -> T) -> T {
+        let outer = CURRENT.replace(Some(Arc::clone(self)));
+        let result = load();
+        CURRENT.set(outer);
+        result
+    }
+
+    /// Tells the load on this thread that it is about to open a file.
+    pub(super) fn note(path: &Path) {
+        CURRENT.with_borrow(|progress| {
+            if let Some(Ok(mut files)) = progress.as_ref().map(|it| it.files.lock()) {
+                files.entry(path.to_owned()).or_insert_with(|| FileStamp::of(path));
+            }
+        });
+    }
+
+    pub fn files(&self) -> Vec<FileStamp> {
+        self.files.lock().map(|files| files.values().cloned().collect()).unwrap_or_default()
+    }
+
+    pub fn percent(&self) -> u64 {
+        (self.read.load(Relaxed) * 100).checked_div(self.length.load(Relaxed)).unwrap_or(0).min(100)
+    }
+
+    /// Makes every further read fail.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+}
+
+pub struct Followed<R> {
+    reader: R,
+    length: u64,
+    read: u64,
+    progress: Option<Arc<Progress>>,
+}
+
+impl<R> Followed<R> {
+    pub fn new(reader: R, length: u64) -> Self {
+        Self { reader, length, read: 0, progress: CURRENT.with_borrow(Clone::clone) }
+    }
+}
+
+impl<R: Read> Read for Followed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        /// So that reading a whole file at once still shows progress.
+        const LONGEST_READ: usize = 8 << 20;
+        let Some(progress) = &self.progress else { return self.reader.read(buffer) };
+        if progress.is_cancelled.load(Relaxed) {
+            return Err(io::Error::other("cancelled"));
+        }
+        let wanted = buffer.len().min(LONGEST_READ);
+        let count = self.reader.read(&mut buffer[..wanted])?;
+        self.read += count as u64;
+        match progress.length.fetch_max(self.length, Relaxed).cmp(&self.length) {
+            std::cmp::Ordering::Less => progress.read.store(self.read, Relaxed),
+            std::cmp::Ordering::Equal => _ = progress.read.fetch_max(self.read, Relaxed),
+            std::cmp::Ordering::Greater => {}
+        }
+        Ok(count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reading_shows_as_progress_until_it_is_cancelled() {
+        let progress = Arc::<Progress>::default();
+        let mut file = progress.follow(|| Followed::new(&[0_u8; 40][..], 40));
+        file.read_exact(&mut [0; 10]).unwrap();
+        assert_eq!(progress.percent(), 25);
+        progress.cancel();
+        assert!(file.read_exact(&mut [0; 10]).is_err());
+    }
+}

@@ -1,0 +1,72 @@
+//! The carousel table.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::document::Document;
+use super::files;
+use super::schema::Key;
+use super::values::Color;
+use crate::asset::{Asset, Carousel, Face, Item};
+use crate::import::{Diagnostic, Importer};
+use crate::text::printable;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [carousel] table")]
+pub struct CarouselTable {
+    items: Spanned<Vec<Spanned<ItemTable>>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an item's table")]
+struct ItemTable {
+    art: Key<String>,
+    preview: Key<String>,
+    label: Option<String>,
+    note: String,
+    color: Option<Color>,
+    opens: Key<String>,
+}
+
+impl CarouselTable {
+    pub fn add_to(
+        self,
+        scene: &mut Asset,
+        document: Document,
+        importer: &mut Importer,
+    ) -> Result<(), Diagnostic> {
+        let items = self.items.get_ref().iter().map(|table| build(table, document, importer));
+        let carousel = Carousel::new(items.collect::<Result<_, _>>()?);
+        let empty = || document.problem(self.items.span(), "a carousel needs at least one item");
+        scene.carousel = Some(carousel.ok_or_else(empty)?);
+        Ok(())
+    }
+}
+
+fn build(
+    table: &Spanned<ItemTable>,
+    document: Document,
+    importer: &mut Importer,
+) -> Result<Item, Diagnostic> {
+    let ItemTable { art, preview, label, note, color, opens } = table.get_ref();
+    let (face, shown) = match (art, preview) {
+        (Some(path), None) => {
+            (Face::Art(files::art(document, path.span(), path.get_ref(), importer)?), path)
+        }
+        (None, Some(path)) => (Face::Blank, path),
+        _ => return Err(document.problem(table.span(), "an item has either `art` or `preview`")),
+    };
+    let location = |path| document.location(path);
+    let stem = Path::new(shown.get_ref()).file_stem().unwrap_or_default().to_string_lossy();
+    let preview = preview.as_ref().map(location).transpose()?;
+    Ok(Item {
+        label: printable(label.as_deref().unwrap_or(&stem)),
+        note: printable(note),
+        face,
+        color: color.as_ref().map(|color| color.0),
+        opens: opens.as_ref().map(location).transpose()?.or_else(|| preview.clone()),
+        preview,
+    })
+}

@@ -1,0 +1,211 @@
+//! The kinds of value that keys take. Each is checked as it is read, so errors point at it.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use glam::Vec3;
+use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Deserializer, Error, IntoDeserializer, SeqAccess, Visitor};
+use toml::Spanned;
+
+use super::environment::Projection;
+use super::spelling;
+use crate::asset::{GlyphSet, GroundPattern, Mode, Shading};
+use crate::color::{NAMED, Rgb};
+use crate::geometry::Shape;
+
+/// A number from `MIN` to `MAX`.
+#[derive(Clone, Copy, Default)]
+pub struct Within<const MIN: i32, const MAX: i32>(pub f32);
+
+/// Small enough that sums and products of a few stay finite.
+pub type Number = Within<-1_000_000_000, 1_000_000_000>;
+
+impl<'de, const MIN: i32, const MAX: i32> Deserialize<'de> for Within<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<const MIN: i32, const MAX: i32> Visitor<'_> for Within<MIN, MAX> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a number")
+    }
+
+    fn visit_i64<E: Error>(self, value: i64) -> Result<Self, E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_f64<E: Error>(self, value: f64) -> Result<Self, E> {
+        if !value.is_finite() {
+            Err(E::custom("expected a finite number"))
+        } else if value < MIN.into() || value > MAX.into() {
+            Err(E::custom(format_args!("expected a number from {MIN} to {MAX}")))
+        } else {
+            Ok(Self(value as f32))
+        }
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Number")]
+pub struct Positive(pub f32);
+
+impl TryFrom<Number> for Positive {
+    type Error = &'static str;
+
+    fn try_from(Within(value): Number) -> Result<Self, Self::Error> {
+        if value > 0.0 { Ok(Self(value)) } else { Err("expected a number greater than 0") }
+    }
+}
+
+/// A whole number from 1 to `MAX`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Count<const MAX: u32>(pub u32);
+
+impl<const MAX: u32> TryFrom<f64> for Count<MAX> {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        let fits = value.fract() == 0.0 && (1.0..=MAX.into()).contains(&value);
+        let count = fits.then_some(Self(value as u32));
+        count.ok_or_else(|| format!("expected a whole number from 1 to {MAX}"))
+    }
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "Vec<Number>")]
+pub struct Vector(pub Vec3);
+
+impl TryFrom<Vec<Number>> for Vector {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<Number>) -> Result<Self, Self::Error> {
+        match numbers[..] {
+            [x, y, z] => Ok(Self(Vec3::new(x.0, y.0, z.0))),
+            _ => Err("expected three numbers: [x, y, z]"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Color(pub Rgb);
+
+impl TryFrom<String> for Color {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse().map(Self).map_err(|_| {
+            if text.starts_with('#') || text.chars().all(|digit| digit.is_ascii_hexdigit()) {
+                "expected a colour like \"#e03030\", \"#f80\" or \"red\"".to_owned()
+            } else {
+                spelling::unknown("colour", &text, NAMED.iter().map(|&(name, _)| name))
+            }
+        })
+    }
+}
+
+/// Something that is chosen by a word.
+pub trait Choice: Copy {
+    /// What the words are words for.
+    const KIND: &str;
+
+    fn choices() -> Vec<(&'static str, Self)>;
+}
+
+macro_rules! chosen_by_name {
+    ($($choice:ident: $kind:literal,)+) => {
+        $(impl Choice for $choice {
+            const KIND: &str = $kind;
+
+            fn choices() -> Vec<(&'static str, Self)> {
+                Self::ALL.map(|choice| (choice.name(), choice)).into()
+            }
+        })+
+    };
+}
+
+chosen_by_name! {
+    GlyphSet: "glyph set",
+    GroundPattern: "pattern",
+    Mode: "mode",
+    Projection: "projection",
+    Shading: "shading",
+    Shape: "shape",
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Name<T>(pub T);
+
+impl<'de, T: Choice> Deserialize<'de> for Name<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (word, choices) = (String::deserialize(deserializer)?, T::choices());
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word));
+        chosen.map(|&(_, choice)| Self(choice)).ok_or_else(|| {
+            Error::custom(spelling::unknown(T::KIND, &word, choices.iter().map(|it| it.0)))
+        })
+    }
+}
+
+/// One value, or a list of them that is not empty.
+pub enum OneOrMore<T> {
+    One(T),
+    More(Vec<Spanned<T>>),
+}
+
+/// Each value with its place in the file.
+pub fn each<T>(values: &Spanned<OneOrMore<T>>) -> Vec<(Range<usize>, &T)> {
+    match values.get_ref() {
+        OneOrMore::One(value) => vec![(values.span(), value)],
+        OneOrMore::More(list) => list.iter().map(|value| (value.span(), value.get_ref())).collect(),
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMore<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(OneOrMoreVisitor(PhantomData))
+    }
+}
+
+struct OneOrMoreVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> OneOrMoreVisitor<T> {
+    fn one<E: Error>(value: impl IntoDeserializer<'de, E>) -> Result<OneOrMore<T>, E> {
+        T::deserialize(value.into_deserializer()).map(OneOrMore::One)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrMoreVisitor<T> {
+    type Value = OneOrMore<T>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("one value or a list")
+    }
+
+    fn visit_str<E: Error>(self, value: &str) -> Result<Self::Value, E> {
+        Self::one(value)
+    }
+
+    fn visit_i64<E: Error>(self, value: i64) -> Result<Self::Value, E> {
+        Self::one(value)
+    }
+
+    fn visit_f64<E: Error>(self, value: f64) -> Result<Self::Value, E> {
+        Self::one(value)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+        let list = Vec::deserialize(SeqAccessDeserializer::new(list))?;
+        if list.is_empty() {
+            Err(Error::custom("the list is empty"))
+        } else {
+            Ok(OneOrMore::More(list))
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Binary STL: 80 bytes of anything, a count, and 50 bytes to a triangle.
+
+use std::io::Read;
+
+use glam::Vec3;
+
+use super::weld::{CHUNK_TRIANGLES, Solid};
+use crate::import::words::check_point;
+use crate::import::{Diagnostic, Importer, Source, blocks, limits};
+
+const HEADER_BYTES: usize = 84;
+const RECORD_BYTES: usize = 50;
+
+pub fn has_exact_length(start: &[u8], length: u64) -> bool {
+    let expected = |header| HEADER_BYTES as u64 + RECORD_BYTES as u64 * stated_count(header);
+    start.first_chunk().is_some_and(|header| expected(header) == length)
+}
+
+pub fn read(source: &Source, importer: &mut Importer) -> Result<Solid<Vec3>, Diagnostic> {
+    let (mut reader, length) = source.open()?;
+    let Some(body) = length.checked_sub(HEADER_BYTES as u64) else {
+        return Err(source.problem("the file is cut off within its header"));
+    };
+    let mut header = [0; HEADER_BYTES];
+    reader.read_exact(&mut header).map_err(|error| source.io_problem(&error))?;
+    let count = count(stated_count(&header), body, source, importer)?;
+    limits::check_model(count, 0).map_err(|cause| source.problem(cause))?;
+
+    let mut unread = count;
+    let fill = |block: &mut Vec<u8>| {
+        let records = unread.min(CHUNK_TRIANGLES);
+        unread -= records;
+        block.resize(records * RECORD_BYTES, 0);
+        reader.read_exact(block).map_err(|error| source.io_problem(&error))
+    };
+    let parse = |block: &[u8]| Solid::welded(block.as_chunks().0.iter().map(corners));
+    let mut solid = Solid::default();
+    blocks::stream(length, fill, parse, |chunk| {
+        for (index, &point) in chunk.points.iter().enumerate() {
+            check_point(point.into()).map_err(|cause| {
+                let earlier = chunk.triangles.iter().take_while(|it| !it.contains(&(index as u32)));
+                let number = solid.triangles.len() + earlier.count() + 1;
+                source.problem(format_args!("triangle {number}: {cause}"))
+            })?;
+        }
+        solid.append(chunk);
+        Ok(())
+    })?;
+    Ok(solid)
+}
+
+/// How many triangles to read from a `body` of so many bytes.
+fn count(
+    stated: u64,
+    body: u64,
+    source: &Source,
+    importer: &mut Importer,
+) -> Result<usize, Diagnostic> {
+    let held = body / RECORD_BYTES as u64;
+    let mismatch = format!("the header counts {stated} triangles, but there is room for {held}");
+    if stated > held {
+        return Err(source.problem(format_args!("the file is cut off, or is not STL: {mismatch}")));
+    }
+    // A writer that streams may never go back to fill in the count.
+    let unfilled = stated == 0 && body.is_multiple_of(RECORD_BYTES as u64);
+    let count = if unfilled { held } else { stated };
+    if stated < held && count > 0 {
+        importer.warn(source.problem(format_args!("{mismatch}; {count} are shown")));
+    }
+    Ok(count.try_into().unwrap_or(usize::MAX))
+}
+
+fn stated_count(header: &[u8; HEADER_BYTES]) -> u64 {
+    let [.., a, b, c, d] = *header;
+    u32::from_le_bytes([a, b, c, d]).into()
+}
+
+/// They follow the normal.
+#[inline]
+fn corners(record: &[u8; RECORD_BYTES]) -> [Vec3; 3] {
+    let number = |index: usize| f32::from_le_bytes(record.as_chunks().0[index]);
+    let point = |first| Vec3::new(number(first), number(first + 1), number(first + 2));
+    [point(3), point(6), point(9)]
+}

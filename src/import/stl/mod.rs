@@ -1,0 +1,59 @@
+//! STL, binary and ASCII. Its normals are too often wrong to be used.
+
+mod ascii;
+mod binary;
+#[cfg(test)]
+mod tests;
+mod weld;
+
+use std::io::Read;
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use self::weld::Solid;
+use super::{Diagnostic, Importer, Source, origin, source};
+use crate::asset::{Asset, Content, Material, Node};
+use crate::geometry::{Axes, Axis, Mesh};
+
+pub fn recognises(start: &[u8], length: u64) -> bool {
+    let text = source::decode(start).to_ascii_lowercase();
+    binary::has_exact_length(start, length)
+        || text.trim_start().starts_with("solid") && (text.contains("facet") || !is_text(start))
+}
+
+pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
+    let (reader, length) = source.open()?;
+    let mut start = Vec::new();
+    reader.take(512).read_to_end(&mut start).map_err(|error| source.io_problem(&error))?;
+    // Many binary files start with "solid" too, so that word decides nothing.
+    if is_text(&start) && !binary::has_exact_length(&start, length) {
+        scene(ascii::read(source)?, source)
+    } else {
+        scene(vec![binary::read(source, importer)?], source)
+    }
+}
+
+/// A binary file's count has a control code in its top byte, up to the limit on triangles.
+fn is_text(start: &[u8]) -> bool {
+    !source::decode(start).contains(|character| matches!(character, '\0'..='\x08'))
+}
+
+fn scene<P: Copy + Into<DVec3>>(
+    mut solids: Vec<Solid<P>>,
+    source: &Source,
+) -> Result<Asset, Diagnostic> {
+    solids.retain(|solid| !solid.triangles.is_empty());
+    if solids.is_empty() {
+        return Err(source.problem("the file has no triangles"));
+    }
+    let origin = origin::choose(solids.iter().flat_map(|solid| &solid.points).map(|&it| it.into()));
+    let mut scene = Asset::model(Axes { origin, up: Axis::Z });
+    for Solid { name, points, triangles } in solids {
+        let positions = points.into_iter().map(|point| (point.into() - origin).as_vec3());
+        let mesh = Arc::new(Mesh::new(positions.collect(), triangles));
+        let content = Content::Mesh { mesh, material: Material::default() };
+        scene.add(source.name_of_part(&name), Node::default(), content);
+    }
+    Ok(scene)
+}

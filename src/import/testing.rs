@@ -1,0 +1,129 @@
+//! What the tests of every model format need.
+
+use std::path::Path;
+
+use glam::{DVec3, Vec2};
+
+pub use super::mutation::damaged;
+use super::{Diagnostic, Importer, Source};
+use crate::asset::{Asset, Content, Material};
+use crate::color::Rgb;
+use crate::geometry::Mesh;
+
+pub fn quirk(name: &str) -> Source {
+    Source::Disk(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/quirks").join(name))
+}
+
+pub fn memory(name: &str, bytes: impl AsRef<[u8]>) -> Source {
+    Source::Memory { name: name.into(), bytes: bytes.as_ref().into() }
+}
+
+/// The scene, whose guarantees are checked, and the warnings.
+pub fn try_load(source: &Source) -> Result<(Asset, Vec<String>), Diagnostic> {
+    let mut importer = Importer::default();
+    let scene = importer.load(source)?;
+    for (mesh, _) in meshes(&scene) {
+        let count = mesh.positions.len();
+        assert!(count > 0 && mesh.positions.iter().chain(&mesh.normals).all(|it| it.is_finite()));
+        assert!(mesh.triangles.as_flattened().iter().all(|&index| (index as usize) < count));
+        for length in [mesh.normals.len(), mesh.uvs.len(), mesh.colors.len()] {
+            assert!(length == 0 || length == count);
+        }
+    }
+    Ok((scene, importer.warnings.iter().map(Diagnostic::to_string).collect()))
+}
+
+/// A file that loads without a warning.
+pub fn load(source: &Source) -> Asset {
+    let (scene, warnings) = try_load(source).unwrap();
+    assert_eq!(warnings, [""; 0]);
+    scene
+}
+
+pub fn error(source: &Source) -> String {
+    try_load(source).map(|(_, warnings)| warnings).unwrap_err().to_string()
+}
+
+pub fn meshes(scene: &Asset) -> impl Iterator<Item = (&Mesh, &Material)> {
+    scene.objects.iter().filter_map(|object| match &object.content {
+        Content::Mesh { mesh, material } => Some((&**mesh, material)),
+        _ => None,
+    })
+}
+
+/// Every triangle, in the file's coordinates.
+pub fn triangles(scene: &Asset) -> Vec<[DVec3; 3]> {
+    let point = |mesh: &Mesh, at: u32| mesh.positions[at as usize].as_dvec3() + scene.axes.origin;
+    meshes(scene)
+        .flat_map(|(mesh, _)| mesh.triangles.iter().map(move |it| it.map(|at| point(mesh, at))))
+        .collect()
+}
+
+pub fn bounds(scene: &Asset) -> [DVec3; 2] {
+    let points = meshes(scene).flat_map(|(mesh, _)| &mesh.positions);
+    let points = points.map(|point| point.as_dvec3() + scene.axes.origin);
+    points.fold([DVec3::MAX, DVec3::MIN], |[min, max], point| [min.min(point), max.max(point)])
+}
+
+/// Damaged copies must be refused or keep the guarantees.
+pub fn survives_damage(name: &str, original: &[u8]) {
+    let copies = damaged(original).take(4000);
+    let accepted = copies.filter(|bytes| try_load(&memory(name, bytes)).is_ok()).count();
+    assert!((100..3900).contains(&accepted), "{accepted} accepted: one side is hardly tried");
+}
+
+/// The same text as editors and systems save it.
+pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+    };
+    let texts = [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.replace('\n', " \n\n  "),
+        text.replace(' ', "\t"),
+        text.trim_end().to_owned(),
+        text.to_uppercase(),
+        format!("\u{feff}{text}"),
+        format!("{text}\x1a"),
+    ];
+    let wide = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+    texts.into_iter().map(String::into_bytes).chain(wide).collect()
+}
+
+/// Each OBJ and STL row of the table of quirks.
+#[test]
+fn quirky_models_measure_as_stated_and_equal_their_twins() {
+    let table = include_str!("../../tests/fixtures/quirks/EXPECTED.tsv");
+    let opens = |name: &str| [".obj", ".stl", ".STL"].iter().any(|end| name.ends_with(end));
+    let rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
+    let rows: Vec<_> = rows.filter(|row| opens(row[0])).collect();
+    assert_eq!(rows.len(), 20);
+    for row in rows {
+        let [name, twin, count, min, max, _] = row[..] else { panic!("{row:?}") };
+        let (scene, warnings) = try_load(&quirk(name)).unwrap();
+        assert_eq!(warnings.len(), usize::from(name == "missing_mtl.obj"), "{warnings:?}");
+        assert_eq!(scene.triangle_count().to_string(), count, "{name}");
+        let shown = bounds(&scene).map(|DVec3 { x, y, z }| format!("{x} {y} {z}"));
+        assert_eq!(shown, [min, max], "{name}");
+        // A polygon can be cut in more ways than one.
+        if opens(twin) && name != "concave_ngon.obj" {
+            assert_eq!(appearance(&scene), appearance(&load(&quirk(twin))), "{name}");
+        }
+    }
+}
+
+/// Each corner's place within the bounds, its texture coordinates and its colour.
+fn appearance(scene: &Asset) -> Vec<(DVec3, Option<Vec2>, Rgb, Option<Rgb>)> {
+    let shift = scene.axes.origin - bounds(scene)[0];
+    let mut corners = Vec::new();
+    for (mesh, Material { color, texture, .. }) in meshes(scene) {
+        let texel = texture.as_ref().map(|it| it.sample(Vec2::splat(0.25), 1.0));
+        let texel = texel.map(|texel| Rgb::from_channels(texel.truncate().into()));
+        corners.extend(mesh.triangles.as_flattened().iter().map(|&index| {
+            let position = mesh.positions[index as usize].as_dvec3() + shift;
+            (position, mesh.uvs.get(index as usize).copied(), *color, texel)
+        }));
+    }
+    corners
+}

@@ -1,0 +1,37 @@
+//! 3MF: XML parts in a ZIP archive.
+//!
+//! [`package`] opens the parts and [`xml`] streams them; [`model`] reads objects and [`slicer`] what
+//! a slicer says about them; [`assembly`] places the meshes that [`pieces`] makes of each.
+
+mod assembly;
+mod model;
+mod package;
+mod pieces;
+mod properties;
+mod slicer;
+#[cfg(test)]
+mod tests;
+mod xml;
+
+use memchr::memmem;
+
+use self::package::Package;
+use super::{Diagnostic, Importer, Source};
+use crate::asset::Asset;
+
+/// Of an archive, and of all that is unzipped from it.
+const UNZIPPED_BYTES: u64 = 4 << 30;
+/// Of XML elements, and of components.
+const XML_NESTING: usize = 64;
+/// The uses of objects and of their meshes in one 3MF file.
+const PLACEMENTS: usize = 1_000_000;
+
+pub fn recognises(start: &[u8], _length: u64) -> bool {
+    let names = ["3D/", "_rels/", "[Content_Types].xml", "Metadata/"];
+    start.starts_with(b"PK\x03\x04")
+        && names.iter().any(|name| memmem::find(start, name.as_bytes()).is_some())
+}
+
+pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
+    assembly::assemble(Package::open(source)?, importer)
+}

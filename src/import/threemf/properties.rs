@@ -1,0 +1,95 @@
+//! Base materials, colour groups and textures.
+
+use glam::{Vec2, vec2};
+use rustc_hash::FxHashMap;
+
+use super::xml::{self, Tag};
+use crate::asset::Wrap;
+use crate::color::Rgb;
+use crate::import::words::Cause;
+
+/// What a triangle says of its colour.
+#[derive(Clone, Copy, Default)]
+pub enum Paint {
+    #[default]
+    None,
+    /// A group of properties, and each corner's place in it.
+    Group(u32, [u32; 3]),
+    /// A slicer's filament, counted from 1.
+    Filament(u32),
+}
+
+#[derive(Clone, Copy)]
+pub enum Property {
+    Color(Rgb),
+    Texel { texture: u32, uv: Vec2 },
+}
+
+pub struct Picture {
+    pub part: String,
+    pub wrap: [Wrap; 2],
+}
+
+#[derive(Default)]
+pub struct Properties {
+    pub pictures: FxHashMap<u32, Picture>,
+    /// An entry that cannot be read keeps its place.
+    groups: FxHashMap<u32, Vec<Option<Property>>>,
+    /// The group that is being read, and the resources that it draws on.
+    group: u32,
+    sources: Vec<u32>,
+}
+
+impl Paint {
+    pub fn group(self) -> Option<u32> {
+        if let Self::Group(group, _) = self { Some(group) } else { None }
+    }
+}
+
+impl Properties {
+    pub fn get(&self, group: u32, index: u32) -> Option<Property> {
+        *self.groups.get(&group)?.get(index as usize)?
+    }
+
+    /// Takes in an element, if it is one of the properties'.
+    pub fn take(&mut self, name: &str, tag: Tag) -> Result<(), Cause> {
+        let property = match name {
+            "texture2d" => {
+                let wrap = |style: String| match style.as_str() {
+                    "clamp" | "none" => Wrap::Clamp,
+                    _ => Wrap::Repeat,
+                };
+                let wrap = [tag.text("tilestyleu")?, tag.text("tilestylev")?].map(wrap);
+                self.pictures.insert(tag.number("id")?, Picture { part: tag.text("path")?, wrap });
+                return Ok(());
+            }
+            "basematerials" | "colorgroup" | "texture2dgroup" | "multiproperties" => {
+                let sources = if name == "multiproperties" { "pids" } else { "texid" };
+                self.group = tag.number("id")?;
+                self.sources = xml::numbers(sources, &tag.text(sources)?)?;
+                return Ok(());
+            }
+            "base" => color(&tag.text("displaycolor")?).map(Property::Color),
+            "color" => color(&tag.text("color")?).map(Property::Color),
+            "tex2coord" => {
+                let uv = vec2(tag.number("u")?, 1.0 - tag.number::<f32>("v")?);
+                let texture = self.sources.first().filter(|_| uv.is_finite());
+                texture.map(|&texture| Property::Texel { texture, uv })
+            }
+            // Of several layers, the top one shows.
+            "multi" => {
+                let indices: Vec<u32> = xml::numbers("pindices", &tag.text("pindices")?)?;
+                let index = indices.get(self.sources.len().wrapping_sub(1)).copied().unwrap_or(0);
+                self.sources.last().and_then(|&group| self.get(group, index))
+            }
+            _ => return Ok(()),
+        };
+        self.groups.entry(self.group).or_default().push(property);
+        Ok(())
+    }
+}
+
+/// From `#rrggbb`, or `#rrggbbaa` without its alpha.
+pub fn color(text: &str) -> Option<Rgb> {
+    u32::from_str_radix(text.trim().strip_prefix('#')?.get(..6)?, 16).ok().map(Rgb::hex)
+}

@@ -1,0 +1,157 @@
+//! What slicers add to a project: which volumes are printed, and in which filament.
+
+use std::mem;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::package::Package;
+use super::properties::color;
+use super::xml::Step;
+use crate::color::Rgb;
+use crate::import::{Diagnostic, Importer, limits, source};
+
+const PRUSA_OBJECTS: &str = "Metadata/Slic3r_PE_model.config";
+const PRUSA_PROJECT: &str = "Metadata/Slic3r_PE.config";
+const BAMBU_OBJECTS: &str = "Metadata/model_settings.config";
+const BAMBU_PROJECT: &str = "Metadata/project_settings.config";
+/// Black filament is shown as this grey, in which a shape still reads.
+const DARKEST: u8 = 0x48;
+
+#[derive(Default)]
+pub struct Project {
+    /// By their ids in the root part.
+    pub objects: FxHashMap<u32, ObjectSettings>,
+    filaments: Vec<Option<Rgb>>,
+}
+
+#[derive(Default)]
+pub struct ObjectSettings {
+    pub own: Settings,
+    /// PrusaSlicer's runs of triangles.
+    pub volumes: Vec<(Range<usize>, Settings)>,
+    /// Bambu Studio's components, by their objects' ids; one object may be used several times.
+    pub parts: FxHashMap<u32, Vec<Settings>>,
+}
+
+#[derive(Default)]
+pub struct Settings {
+    pub name: String,
+    pub is_hidden: bool,
+    /// Counted from 1.
+    pub filament: Option<u32>,
+}
+
+impl Project {
+    pub fn read(package: &mut Package, importer: &mut Importer) -> Result<Self, Diagnostic> {
+        let mut project = Self::default();
+        for name in [PRUSA_OBJECTS, BAMBU_OBJECTS] {
+            // Slicers have left names unescaped here, and the meshes are whole without it.
+            if package.has(name)
+                && let Err(problem) = project.read_objects(name, package)
+            {
+                importer.warn(problem);
+            }
+        }
+        let mut text = |name| {
+            let bytes = package.has(name).then(|| package.read(name, limits::LINE_BYTES as u64));
+            bytes.transpose().map(|bytes| source::decode(&bytes.unwrap_or_default()).into_owned())
+        };
+        project.filaments = bambu_filaments(&text(BAMBU_PROJECT)?);
+        if project.filaments.is_empty() {
+            project.filaments = prusa_filaments(&text(PRUSA_PROJECT)?);
+        }
+        Ok(project)
+    }
+
+    pub fn color_of(&self, filament: u32) -> Option<Rgb> {
+        let Rgb(channels) = (*self.filaments.get((filament as usize).checked_sub(1)?)?)?;
+        let lift = DARKEST.saturating_sub(channels.into_iter().max()?);
+        Some(Rgb(channels.map(|channel| channel + lift)))
+    }
+
+    fn read_objects(&mut self, name: &str, package: &mut Package) -> Result<(), Diagnostic> {
+        let (mut object, mut inner) = (ObjectSettings::default(), None::<Settings>);
+        let (mut object_id, mut part_id, mut triangles) = (0, 0, 0..0);
+        package.walk(name, |step| {
+            match step {
+                Step::Open("object", tag) => {
+                    (object_id, object) = (tag.number("id")?, ObjectSettings::default())
+                }
+                Step::Open("volume", tag) => {
+                    triangles =
+                        tag.number("firstid")?..tag.number::<usize>("lastid")?.saturating_add(1);
+                    inner = Some(Settings::default());
+                }
+                Step::Open("part", tag) => {
+                    part_id = tag.number("id")?;
+                    inner.insert(Settings::default()).set("volume_type", tag.text("subtype")?);
+                }
+                Step::Open("metadata", tag) => {
+                    inner
+                        .as_mut()
+                        .unwrap_or(&mut object.own)
+                        .set(&tag.text("key")?, tag.text("value")?);
+                }
+                Step::Close("volume") => {
+                    object.volumes.extend(inner.take().map(|it| (triangles.clone(), it)))
+                }
+                Step::Close("part") => {
+                    object.parts.entry(part_id).or_default().extend(inner.take())
+                }
+                Step::Close("object") => _ = self.objects.insert(object_id, mem::take(&mut object)),
+                _ => {}
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Settings {
+    fn set(&mut self, key: &str, value: String) {
+        match key {
+            "name" => self.name = value,
+            "extruder" => self.filament = value.parse().ok().filter(|&number| number > 0),
+            "modifier" => self.is_hidden |= value == "1",
+            "volume_type" => self.is_hidden |= !matches!(&*value, "" | "ModelPart" | "normal_part"),
+            _ => {}
+        }
+    }
+}
+
+/// Whether an object for which Cura turns this on is a modifier or a support.
+pub fn is_hiding_setting(name: &str) -> bool {
+    let setting = name.strip_prefix("cura:").unwrap_or(name);
+    matches!(setting, "infill_mesh" | "cutting_mesh" | "support_mesh" | "anti_overhang_mesh")
+}
+
+/// The filament of a triangle that is painted all over. Other codes divide the triangle.
+pub fn painted_filament(code: &str) -> Option<u32> {
+    match *code.as_bytes() {
+        [b'4'] => Some(1),
+        [b'8'] => Some(2),
+        [digit, b'C'] => char::from(digit).to_digit(16).map(|beyond| beyond + 3),
+        _ => None,
+    }
+}
+
+fn bambu_filaments(json: &str) -> Vec<Option<Rgb>> {
+    #[derive(Default, Deserialize)]
+    struct Filaments {
+        filament_colour: Vec<String>,
+    }
+    let filaments: Filaments = serde_json::from_str(json).unwrap_or_default();
+    filaments.filament_colour.iter().map(|text| color(text)).collect()
+}
+
+/// An extruder's colour, where it has one, stands in for its filament's.
+fn prusa_filaments(text: &str) -> Vec<Option<Rgb>> {
+    let colors = |key: &str| {
+        let list = text.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default();
+        list.split(';').map(|it| color(it.trim_matches('"'))).collect::<Vec<_>>()
+    };
+    let (extruders, filaments) = (colors("; extruder_colour = "), colors("; filament_colour = "));
+    let shown = |at: usize| [&extruders, &filaments].into_iter().find_map(|list| *list.get(at)?);
+    (0..extruders.len().max(filaments.len())).map(shown).collect()
+}

@@ -1,0 +1,52 @@
+//! What a user can do, in no terminal's terms.
+
+use ratatui::layout::Position;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    Key(Key, Phase),
+    Pointer(Gesture, Position),
+    /// No release will come for the keys that are down.
+    FocusLost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Char(char),
+    Control(char),
+    Left,
+    Right,
+    Up,
+    Down,
+    PageUp,
+    PageDown,
+    Tab,
+    BackTab,
+    Enter,
+    Escape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// A press or a repeat, from a terminal that tells neither apart and reports no release.
+    Typed,
+    Pressed,
+    Repeated,
+    Released,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gesture {
+    Press(Button),
+    Move,
+    Release,
+    WheelUp,
+    WheelDown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Primary,
+    /// Any other button, or the first with a modifier key.
+    Secondary,
+}

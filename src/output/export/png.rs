@@ -1,0 +1,37 @@
+//! The picture before glyphs are chosen, with authored characters drawn in their shapes.
+
+use std::io::Cursor;
+
+use image::{ImageFormat, ImageResult, RgbImage};
+
+use super::shapes::Shape;
+use crate::color::{ColorDepth, Rgb};
+use crate::font::{self, HEIGHT, WIDTH};
+use crate::output::glyph::Style;
+use crate::render::{Density, DrawList, Renderer, Strokes};
+
+pub fn png(list: &DrawList, style: &Style) -> ImageResult<Vec<u8>> {
+    let settings = Style { colors: ColorDepth::True, ..*style }
+        .settings(Density::new(WIDTH, HEIGHT), Strokes::Pixels);
+    let mut renderer = Renderer::default();
+    let picture = renderer.render(list, &settings, &mut |_| ());
+    let (grid, pixels) = (picture.framebuffer.grid, &picture.framebuffer.pixels);
+    let mut image = RgbImage::from_fn(grid.width as u32, grid.height as u32, |x, y| {
+        pixels[y as usize * grid.stride + x as usize].color().0.into()
+    });
+
+    for (col, row, mark) in picture.marks.iter() {
+        let base = mark.symbol.base();
+        let shape = Shape::of(base).map_or_else(|| font::shape(base), |shape| shape.pixels());
+        let width = WIDTH * mark.symbol.width();
+        for (x, y) in (0..HEIGHT).flat_map(|y| (0..width).map(move |x| (x, y))) {
+            let pixel = image.get_pixel_mut((col * WIDTH + x) as u32, (row * HEIGHT + y) as u32);
+            let coverage = f32::from(shape[y][x * WIDTH / width]) / 255.0;
+            let behind = mark.background.unwrap_or(Rgb(pixel.0));
+            pixel.0 = behind.mix(mark.foreground.unwrap_or(Rgb::TEXT), coverage).0;
+        }
+    }
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, ImageFormat::Png)?;
+    Ok(bytes.into_inner())
+}

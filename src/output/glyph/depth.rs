@@ -1,0 +1,39 @@
+//! A ramp of glyphs by distance: the nearest solid thing is the heaviest.
+
+use super::tint::tinted;
+use super::{Frame, Kind, Method, Style};
+use crate::render::{Density, Framebuffer};
+
+pub const METHOD: Method =
+    Method { densities: [Density::new(2, 4); 2], kind: Kind::Ascii, needs_normals: false, choose };
+
+const FAR_TO_NEAR: &[u8] = b".:-=+*o#%@";
+
+fn choose(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
+    let nearness_of = |sample: usize| {
+        Some(framebuffer.visibility.reverse_z[sample])
+            .filter(|reverse_z| framebuffer.pixels[sample].is_solid() && reverse_z.is_finite())
+    };
+    let all = (0..framebuffer.grid.len()).filter_map(nearness_of);
+    let (far, near) =
+        all.fold((f32::MAX, f32::MIN), |(far, near), one| (far.min(one), near.max(one)));
+
+    if far > near {
+        // Nothing has a distance, as in a photo.
+        return (super::ascii::METHOD.choose)(framebuffer, style, frame);
+    }
+
+    frame.fill(|col, row| {
+        let solid = framebuffer.grid.cell(col, row).flatten().filter_map(nearness_of);
+        let (count, sum) =
+            solid.fold((0, 0.0), |(count, sum), reverse_z| (count + 1, sum + reverse_z));
+        let glyph = if count * 3 < framebuffer.grid.density.per_cell() {
+            b' '
+        } else {
+            let is_level = near - far <= near.abs() * 1e-4;
+            let share = if is_level { 1.0 } else { (sum / count as f32 - far) / (near - far) };
+            FAR_TO_NEAR[((share * FAR_TO_NEAR.len() as f32) as usize).min(FAR_TO_NEAR.len() - 1)]
+        };
+        tinted(framebuffer, style, col, row, glyph.into())
+    });
+}

@@ -1,0 +1,91 @@
+//! A model's plinth: a pool of light, ruled and shadowed, that fades into the background.
+
+use fearless_simd::{f32x8, prelude::*};
+use glam::{Vec3A, Vec3Swizzles, vec2};
+
+use super::lanes::{Lanes3, Stripes, along, choose, mix, saturate, splat};
+use crate::analysis::Section;
+use crate::color::Rgb;
+use crate::render::floor::Floor;
+use crate::render::framebuffer::Grid;
+use crate::render::{DrawList, Settings, guides};
+use crate::view::GroundGrid;
+
+pub struct GroundGridShader<'a> {
+    ground_grid: &'a GroundGrid,
+    /// One that stands upright, beyond which nothing casts a shadow.
+    section: Option<&'a Section>,
+    floor: Floor,
+    /// In samples.
+    line_width: f32,
+    background: Vec3A,
+    surface: Vec3A,
+    lines: Vec3A,
+    shadow: Vec3A,
+}
+
+impl<'a> GroundGridShader<'a> {
+    /// `None` from below, where it would hide nothing and explain nothing.
+    pub fn new(list: &DrawList<'a>, settings: &Settings, grid: Grid) -> Option<Self> {
+        let ground_grid =
+            guides::ground_grid(list, settings).filter(|_| settings.paints_plinth())?;
+        let background = settings.background.channels();
+        let towards = |color: u32, share| background.lerp(Rgb::hex(color).channels(), share);
+        let (surface, lines, shadow) = if settings.is_on_light() {
+            (towards(0x000810, 0.04), towards(0x000810, 0.16), towards(0x000810, 0.4))
+        } else {
+            (towards(0xe8f0ff, 0.16), towards(0xe8f0ff, 0.32), background * 0.5)
+        };
+        let floor = Floor::new(&list.view, ground_grid.height, grid.density.as_vec2().recip());
+        let is_above = list.view.ray(list.view.centre()).origin.y > ground_grid.height
+            && list.view.forward.y < 0.5;
+        is_above.then_some(Self {
+            ground_grid,
+            section: list.scene.section.as_ref().filter(|section| section.normal.y == 0.0),
+            floor,
+            line_width: grid.line_width(),
+            background,
+            surface,
+            lines,
+            shadow,
+        })
+    }
+
+    #[inline(always)]
+    fn shadow_at(&self, x: f32, z: f32, w: f32) -> f32 {
+        let place = vec2(x, z) / w;
+        let is_cut_away = self.section.is_some_and(|it| place.dot(it.normal.xz()) > it.limit);
+        if w > 0.0 && !is_cut_away { self.ground_grid.shadow_at(place) } else { 0.0 }
+    }
+
+    /// `None` where all eight samples miss it.
+    #[inline(always)]
+    pub fn paint<S: Simd>(&self, columns: f32x8<S>, row: f32) -> Option<Lanes3<S>> {
+        let (simd, ground_grid) = (columns.simd, self.ground_grid);
+        let places @ [x, z, w] = along(self.floor.places, columns, row);
+        let (across, ahead, radius) =
+            (x - w * ground_grid.centre.x, z - w * ground_grid.centre.y, w * ground_grid.radius);
+        let (distance, reach) = (across * across + ahead * ahead, radius * radius);
+        let is_on = w.simd_gt(0.0) & distance.simd_lt(reach);
+        if is_on.all_false() {
+            return None;
+        }
+        let [u, v] =
+            Stripes::of(self.floor.places, places, ground_grid.crossing, ground_grid.spacing);
+        let ruled = mix(
+            splat(simd, self.surface),
+            self.lines,
+            u.line(self.line_width).max(v.line(self.line_width)),
+        );
+        // The shadow is so soft that its ends are enough.
+        let (first, last) = (self.shadow_at(x[0], z[0], w[0]), self.shadow_at(x[7], z[7], w[7]));
+        let shadowed =
+            mix(ruled, self.shadow, (columns - columns[0]) * ((last - first) / 7.0) + first);
+        let edge = saturate(distance / reach * 1.4 - 0.4);
+        Some(choose(
+            is_on,
+            mix(shadowed, self.background, edge * (-edge + 2.0)),
+            splat(simd, self.background),
+        ))
+    }
+}

@@ -1,0 +1,88 @@
+//! How tall a walker is, and where a walk begins.
+
+use glam::{Vec3, Vec3Swizzles, vec3};
+
+use super::body_size::BodySize;
+use super::site::Site;
+use super::solids::Solids;
+use super::survey::Survey;
+use super::walker::{Base, WalkController};
+use crate::asset::{Asset, Mode};
+use crate::camera::Camera;
+use crate::geometry::Bounds;
+
+const FOV: f32 = 80.0;
+
+/// The beginning of a walk in a model.
+pub struct SpawnPoint {
+    pub walker: WalkController,
+    pub camera: Camera,
+}
+
+impl SpawnPoint {
+    /// Indoors if the model is mostly rooms, on it if it is flat, and otherwise in front of it.
+    pub fn in_model(solids: &Solids, bounds: Bounds) -> Self {
+        if bounds.size() == Vec3::ZERO {
+            return Self::in_front_of(bounds, BodySize::HUMAN);
+        }
+        let (survey, size) = (Survey::of(solids, bounds), bounds.size());
+        let mut rooms: Vec<f32> =
+            survey.floors().map(|floor| floor.headroom).filter(|room| room.is_finite()).collect();
+        rooms.sort_by(f32::total_cmp);
+        let is_indoors = rooms.len() * 5 > survey.footprint * 2;
+        let is_flat = size.y < size.xz().max_element() / 3.0;
+        let eye = if rooms.len() * 30 > survey.footprint {
+            (rooms[rooms.len() / 2] / 2.0).min(size.length() / if is_indoors { 5.0 } else { 12.0 })
+        } else {
+            size.length() / 30.0
+        };
+        let site = Site { solids, survey: &survey, body_size: BodySize { eye }, is_indoors };
+        let Some((feet, yaw)) = (is_indoors || is_flat).then(|| site.best_stance()).flatten()
+        else {
+            let is_building = rooms.len() * 5 > survey.footprint;
+            let eye = if is_building { eye } else { size.length() / 8.0 };
+            return Self::in_front_of(bounds, BodySize { eye });
+        };
+        // There would be no climbing back from the ground to a floor that is high above it.
+        let base = if feet.y - bounds.min.y > site.body_size.step() / 2.0 {
+            Base::Void { brink: bounds.min.y, refuge: feet }
+        } else {
+            Base::Ground(bounds.min.y)
+        };
+        Self::new(WalkController::new(site.body_size, base), feet, yaw)
+    }
+
+    fn in_front_of(bounds: Bounds, body_size: BodySize) -> Self {
+        let (centre, size) = (bounds.centre(), bounds.size());
+        let back = (size.x * 0.75).max((size.y - body_size.eye) * 1.8).max(body_size.eye * 2.0);
+        let feet = centre + vec3(0.0, -size.y / 2.0, size.z / 2.0 + back);
+        Self::new(WalkController::new(body_size, Base::Ground(feet.y)), feet, 0.0)
+    }
+
+    fn new(walker: WalkController, feet: Vec3, yaw: f32) -> Self {
+        // The pivot's distance sets the near plane, which has to suit the model's units.
+        let mut camera =
+            Camera { yaw, fov: FOV, distance: walker.body_size.eye, ..Camera::default() };
+        camera.set_eye(feet + Vec3::Y * walker.body_size.eye);
+        Self { walker, camera }
+    }
+}
+
+/// One whose eye is as high as the world's camera starts. `None` if nothing is solid.
+pub fn walker_in_world(scene: &Asset) -> Option<WalkController> {
+    let mut poses = Vec::new();
+    let solids = Some(Solids::of(scene, 0.0, &mut poses)).filter(|solids| !solids.is_empty())?;
+    let (eye, ground) = (scene.start.camera.eye(), scene.ground.map(|ground| ground.height));
+    let floors = solids.all_facets().filter_map(|facet| facet.height_at(eye.xz()));
+    let floor = floors.chain(ground).filter(|&height| height < eye.y).reduce(f32::max);
+    let body_size = match floor {
+        Some(floor) if scene.start.mode == Mode::Walk => BodySize { eye: eye.y - floor },
+        _ => BodySize::HUMAN,
+    };
+    let base = match (ground, floor) {
+        (Some(ground), _) if ground < eye.y => Base::Ground(ground),
+        (_, Some(floor)) => Base::Void { brink: scene.bounds().min.y, refuge: eye.with_y(floor) },
+        (_, None) => Base::Ground(eye.y - body_size.eye),
+    };
+    Some(WalkController::new(body_size, base))
+}
