@@ -1,45 +1,190 @@
-//! Slow work, done while the interface stays alive.
+//! Background work: loading, thumbnails, inspection, levels of detail and saving pictures.
+//!
+//! Jobs run on a few threads of their own. Rayon's pool is not used, because frames are drawn on it
+//! and would queue behind a job that takes seconds. Dropping a [`Job`] cancels it.
 
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, RefUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+/// One thread each for a load, two thumbnails, an inspection, levels of detail and a saved picture.
+const MAX_THREADS: usize = 6;
+
+/// Wakes the event loop from another thread.
+pub type Waker = Arc<dyn Fn() + Send + Sync + RefUnwindSafe>;
+
+/// Starts jobs. The default runs each at once, which suits commands and tests.
 #[derive(Clone, Default)]
-pub enum JobRunner {
-    /// Work is done at once, for where nobody waits at a screen.
-    #[default]
-    Inline,
-    /// Work is done on a thread, which calls this when its result is ready.
-    Background(Arc<dyn Fn() + Send + Sync>),
+pub struct JobRunner {
+    pool: Option<Arc<Pool>>,
 }
 
-/// A result to come. Dropping it drops the result.
-pub struct Job<T>(
+/// A result to come. Dropping it cancels the work.
+pub struct Job<T> {
     /// The lock only lets a viewer be shared between threads.
-    Mutex<Receiver<T>>,
-);
+    result: Mutex<Receiver<T>>,
+    cancellation: Cancellation,
+}
+
+/// Tells running work that its result is no longer wanted.
+#[derive(Clone, Debug, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+/// The error of work that stopped because it was cancelled.
+#[derive(Clone, Copy, Debug)]
+pub struct Cancelled;
+
+struct Pool {
+    queue: Mutex<Queue>,
+    waker: Waker,
+}
+
+#[derive(Default)]
+struct Queue {
+    waiting: VecDeque<Task>,
+    threads: usize,
+}
+
+struct Task {
+    run: Box<dyn FnOnce() + Send>,
+    cancellation: Cancellation,
+}
 
 impl JobRunner {
-    pub fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
+    /// Runs jobs on other threads, and calls `waker` as each one ends.
+    pub fn background(waker: Waker) -> Self {
+        Self { pool: Some(Arc::new(Pool { queue: Mutex::default(), waker })) }
+    }
+
+    /// Returns `None` if jobs run inline, since nothing then waits to be woken.
+    pub fn waker(&self) -> Option<&Waker> {
+        self.pool.as_ref().map(|pool| &pool.waker)
+    }
+
+    pub fn spawn<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Cancellation) -> T + Send + 'static,
+    ) -> Job<T> {
         let (sender, receiver) = mpsc::sync_channel(1);
-        let deliver = move || sender.send(work()).is_ok();
-        match self.clone() {
-            Self::Inline => drop(deliver()),
-            Self::Background(wake) => drop(thread::spawn(move || deliver().then(|| wake()))),
+        let job = Job { result: Mutex::new(receiver), cancellation: Cancellation::default() };
+        let cancellation = job.cancellation.clone();
+        // Sending fails only if the job was dropped, and then nobody wants the result.
+        let run = move || drop(sender.send(work(&cancellation)));
+        match &self.pool {
+            Some(pool) => {
+                pool.push(Task { run: Box::new(run), cancellation: job.cancellation.clone() })
+            }
+            None => run(),
         }
-        Job(Mutex::new(receiver))
+        job
+    }
+}
+
+impl Pool {
+    fn push(self: &Arc<Self>, task: Task) {
+        let mut queue = lock(&self.queue);
+        queue.waiting.retain(|task| !task.cancellation.is_cancelled());
+        queue.waiting.push_back(task);
+        if queue.threads < MAX_THREADS {
+            queue.threads += 1;
+            let pool = Arc::clone(self);
+            thread::spawn(move || pool.work());
+        }
+    }
+
+    fn work(&self) {
+        while let Some(Task { run, cancellation }) = self.next_task() {
+            // The panic hook has reported a panic already, and the other jobs still have to run.
+            if !cancellation.is_cancelled() && catch_unwind(AssertUnwindSafe(run)).is_ok() {
+                (self.waker)();
+            }
+        }
+    }
+
+    /// Counts the calling thread as ended if there is no task for it.
+    fn next_task(&self) -> Option<Task> {
+        let mut queue = lock(&self.queue);
+        let task = queue.waiting.pop_front();
+        if task.is_none() {
+            queue.threads -= 1;
+        }
+        task
     }
 }
 
 impl<T> Job<T> {
-    /// The result, once.
-    pub fn take(&self) -> Option<T> {
+    /// Takes the result if it is ready. It is given only once.
+    pub fn poll(&self) -> Option<T> {
         self.wait(Duration::ZERO)
     }
 
-    /// The result, once, if it comes within `patience`.
-    pub fn wait(&self, patience: Duration) -> Option<T> {
-        self.0.lock().ok()?.recv_timeout(patience).ok()
+    /// Takes the result if it comes within `timeout`. It is given only once.
+    pub fn wait(&self, timeout: Duration) -> Option<T> {
+        lock(&self.result).recv_timeout(timeout).ok()
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.cancellation.cancel();
+    }
+}
+
+impl Cancellation {
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+
+    /// Lets long work stop between its steps with `?`.
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+    }
+}
+
+/// Locks a mutex whose contents stay sound even if a thread panicked while it held them.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LONG: Duration = Duration::from_secs(60);
+
+    /// Starts a job that runs until it is cancelled, and returns once it is running.
+    fn endless(runner: &JobRunner) -> Job<()> {
+        let (started, has_started) = mpsc::channel();
+        let job = runner.spawn(move |cancellation| {
+            started.send(()).unwrap();
+            while !cancellation.is_cancelled() {
+                thread::sleep(Duration::from_millis(1));
+            }
+        });
+        has_started.recv_timeout(LONG).unwrap();
+        job
+    }
+
+    #[test]
+    fn a_job_waits_for_a_free_thread_and_a_dropped_one_never_starts() {
+        let runner = JobRunner::background(Arc::new(|| ()));
+        let mut running: Vec<_> = (0..MAX_THREADS).map(|_| endless(&runner)).collect();
+        let (ran, has_run) = mpsc::channel();
+        let unwanted = runner.spawn(move |_| ran.send(()));
+        let wanted = runner.spawn(|_| 7);
+        assert_eq!(wanted.wait(Duration::from_millis(50)), None);
+
+        drop(unwanted);
+        running.pop();
+        assert_eq!(wanted.wait(LONG), Some(7));
+        assert_eq!(has_run.try_recv(), Err(mpsc::TryRecvError::Disconnected));
     }
 }

@@ -34,7 +34,7 @@
 //! What is documented here keeps working. The only types from another crate are those of
 //! ratatui 0.30. The cells of a picture may improve from one release to the next.
 
-// Scenes and places have parts that only the application calls; its own build checks them.
+// Views and analysis have parts that only the application calls; its own build checks them.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 mod analysis;
@@ -52,7 +52,7 @@ mod input;
 mod job;
 mod number;
 mod output;
-mod place;
+mod presentation;
 mod render;
 mod simd;
 #[cfg(feature = "app")]

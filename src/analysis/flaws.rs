@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::choice::choices;
 use crate::color::Rgb;
-use crate::geometry::{Bounds, Mesh};
+use crate::geometry::{Bounds, Geometry};
 
 choices! {
     pub enum FlawKind {
@@ -35,13 +35,13 @@ pub struct FlawRegion {
     pub bounds: Bounds,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Flaws {
     pub open_edges: Vec<[Vec3; 2]>,
     pub non_manifold_edges: Vec<[Vec3; 2]>,
-    pub flipped_faces: Mesh,
+    pub flipped_faces: Geometry,
     /// By kind, and then the largest first.
-    pub spots: Vec<FlawRegion>,
+    pub regions: Vec<FlawRegion>,
 }
 
 impl Flaws {
@@ -50,7 +50,7 @@ impl Flaws {
         match kind {
             FlawKind::Open => self.open_edges.len(),
             FlawKind::NonManifold => self.non_manifold_edges.len(),
-            FlawKind::Flipped => self.flipped_faces.triangles.len(),
+            FlawKind::Flipped => self.flipped_faces.triangles().len(),
         }
     }
 }

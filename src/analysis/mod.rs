@@ -6,6 +6,6 @@ mod pick;
 mod section;
 
 pub use flaws::{FlawKind, FlawRegion, Flaws};
-pub use inspection::{Extent, Inspection};
-pub use pick::{Feature, Hit, Snap};
+pub use inspection::{Extent, Inspection, PlacedGeometry};
+pub use pick::{Feature, Hit, Snap, pick};
 pub use section::{Plane, Section};

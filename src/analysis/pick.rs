@@ -1,8 +1,8 @@
 //! What lies at a place in the picture, from the true geometry.
 
-use glam::{Affine3A, Vec2, Vec3, vec2};
+use glam::{Vec2, Vec3, vec2};
 
-use crate::asset::Asset;
+use super::Section;
 use crate::camera::{Projection, Ray, View};
 use crate::geometry::Instance;
 
@@ -29,7 +29,7 @@ pub enum Feature {
 }
 
 /// What a pick prefers to the surface.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snap {
     /// A vertex, or a section's outline, within so many columns.
     pub reach: f32,
@@ -41,33 +41,40 @@ impl Snap {
     pub const NONE: Self = Self { reach: 0.0, from: None };
 }
 
-impl Asset {
-    pub fn pick(&self, view: &View, time: f64, at: Vec2, snap: Snap) -> Option<Hit> {
-        let reach = snap.reach;
-        let aperture = Aperture { view, at, reach: reach.max(POINT_REACH) };
-        let patches = self.patches(time, |bounds| aperture.may_hold(&bounds.corners()));
-        let cap = self.section.as_ref().map(|section| {
-            (None, Instance { object: 0, mesh: &section.cap, pose: Affine3A::IDENTITY })
-        });
-        let (mut faces, mut points) = (Vec::new(), Vec::new());
-        for (object, patch) in patches.iter().map(|&it| (Some(it.object), it)).chain(cap) {
-            if patch.mesh.is_cloud() {
-                let near = patch.points().filter(|&point| aperture.may_hold(&[point]));
+/// Finds what shows `at` a place in the picture. Each instance comes with its object's index.
+pub fn pick<'a>(
+    instances: impl Iterator<Item = (usize, Instance<'a>)>,
+    section: Option<&Section>,
+    view: &View,
+    at: Vec2,
+    snap: Snap,
+) -> Option<Hit> {
+    let aperture = Aperture { view, at, reach: snap.reach.max(POINT_REACH) };
+    let mut faces = Vec::new();
+    let mut points = Vec::new();
+    for (index, instance) in instances {
+        let object = Some(index);
+        instance.query(
+            |bounds| aperture.may_hold(&bounds.corners()),
+            None,
+            |cluster| {
+                let near = cluster.points().filter(|&point| aperture.may_hold(&[point]));
                 points.extend(near.map(|point| Hit { point, object, feature: Feature::Vertex }));
-            }
-            let near = patch.triangles().filter(|corners| aperture.may_hold(corners));
-            faces.extend(near.map(|corners| (object, corners)));
-        }
-        let sight = Sight { scene: self, aperture, faces };
-        let vertex = sight.on_outline(snap).or_else(|| sight.nearest_vertex(reach));
-        let surface = vertex.or_else(|| sight.surface(view.ray(at)));
-        let depth = |hit: &Hit| hit.point.dot(view.forward);
-        sight
-            .frontmost(points)
-            .into_iter()
-            .chain(surface)
-            .min_by(|a, b| depth(a).total_cmp(&depth(b)))
+                let near = cluster.triangles().filter(|corners| aperture.may_hold(corners));
+                faces.extend(near.map(|corners| (object, corners)));
+            },
+        );
     }
+    if let Some(Section { cap, .. }) = section {
+        let corners = |triangle: &[u32; 3]| triangle.map(|index| cap.positions()[index as usize]);
+        let near = cap.triangles().iter().map(corners).filter(|it| aperture.may_hold(it));
+        faces.extend(near.map(|corners| (None, corners)));
+    }
+    let sight = Sight { section, aperture, faces };
+    let snapped = sight.on_outline(snap).or_else(|| sight.nearest_vertex(snap.reach));
+    let on_mesh = snapped.or_else(|| sight.surface(view.ray(at)));
+    let depth = |hit: &Hit| hit.point.dot(view.forward);
+    sight.frontmost(points).into_iter().chain(on_mesh).min_by(|a, b| depth(a).total_cmp(&depth(b)))
 }
 
 /// A small part of the picture.
@@ -104,26 +111,29 @@ impl Aperture<'_> {
 
 /// The triangles that may show through an aperture.
 struct Sight<'a> {
-    scene: &'a Asset,
+    section: Option<&'a Section>,
     aperture: Aperture<'a>,
     faces: Vec<(Option<usize>, [Vec3; 3])>,
 }
 
 impl Sight<'_> {
+    fn is_cut_away(&self, point: Vec3) -> bool {
+        self.section.is_some_and(|section| section.cuts_away(point))
+    }
+
     fn surface(&self, ray: Ray) -> Option<Hit> {
         let view = self.aperture.view;
         let is_ahead =
             |depth| view.camera.projection == Projection::Orthographic || depth >= view.near;
         let depths =
             self.faces.iter().filter_map(|&(object, corners)| Some((ray.meets(corners)?, object)));
-        let seen =
-            depths.filter(|&(depth, _)| is_ahead(depth) && !self.scene.is_cut_away(ray.at(depth)));
+        let seen = depths.filter(|&(depth, _)| is_ahead(depth) && !self.is_cut_away(ray.at(depth)));
         let (depth, object) = seen.min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(Hit { point: ray.at(depth), object, feature: Feature::Surface })
     }
 
     fn on_outline(&self, Snap { reach, from }: Snap) -> Option<Hit> {
-        let (aperture, section) = (self.aperture, self.scene.section.as_ref()?);
+        let (aperture, section) = (self.aperture, self.section?);
         let ray = aperture.view.ray(aperture.at);
         let depth =
             (section.limit - ray.origin.dot(section.normal)) / ray.direction.dot(section.normal);
@@ -156,7 +166,7 @@ impl Sight<'_> {
         });
         let mut candidates: Vec<(f32, Hit)> = corners
             .filter_map(|hit| Some((self.aperture.distance(hit.point)?, hit)))
-            .filter(|(distance, hit)| *distance < reach && !self.scene.is_cut_away(hit.point))
+            .filter(|(distance, hit)| *distance < reach && !self.is_cut_away(hit.point))
             .collect();
         candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
         candidates.dedup_by_key(|(_, hit)| hit.point);
@@ -182,8 +192,7 @@ impl Sight<'_> {
             let distance = self.aperture.distance(hit.point)?.max(POINT_REACH);
             Some((distance, hit.point.dot(self.aperture.view.forward), hit))
         };
-        let ranked =
-            points.into_iter().filter(|hit| !self.scene.is_cut_away(hit.point)).filter_map(rank);
+        let ranked = points.into_iter().filter(|hit| !self.is_cut_away(hit.point)).filter_map(rank);
         ranked.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., hit)| hit)
     }
 }

@@ -8,7 +8,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 
 use super::explorer::{Explorer, Request};
-use super::panes::{Layout, Meter, Screen};
+use super::panes::{Meter, Screen};
 use crate::camera::Viewport;
 use crate::input::{Input, Phase};
 use crate::output::Quality;
@@ -18,15 +18,17 @@ const FRAME: Duration = Duration::from_micros((terminal::FRAME * 1e6) as u64);
 
 /// What the user has settled, so that it is not measured.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wishes {
+pub struct Overrides {
     /// Bytes a second.
     pub bandwidth: Option<f64>,
     pub cell_aspect: Option<f32>,
 }
 
-pub struct Session {
+pub struct EventLoop {
     tty: Tty,
-    cell_aspect: Option<f32>,
+    /// The cell aspect from the command line, which wins over the measured one.
+    given_cell_aspect: Option<f32>,
+    cell_aspect: f32,
     screen: Screen,
     buffer: Buffer,
     /// Whether the buffer has to be drawn again.
@@ -45,14 +47,21 @@ impl Meter for Stopwatch {
     }
 }
 
-impl Session {
+impl EventLoop {
     pub fn open(
-        events_queue: EventQueue,
-        Wishes { bandwidth, cell_aspect }: Wishes,
+        queue: EventQueue,
+        Overrides { bandwidth, cell_aspect }: Overrides,
     ) -> io::Result<Self> {
-        let tty = Tty::open(events_queue, bandwidth)?;
+        let tty = Tty::open(queue, bandwidth)?;
         let (screen, buffer) = Default::default();
-        Ok(Self { tty, cell_aspect, screen, buffer, is_stale: true })
+        Ok(Self {
+            tty,
+            given_cell_aspect: cell_aspect,
+            cell_aspect: Viewport::USUAL_CELL_ASPECT,
+            screen,
+            buffer,
+            is_stale: true,
+        })
     }
 
     /// The part of the terminal that is used.
@@ -87,7 +96,7 @@ impl Session {
                 }
                 waiting = self.tty.poll();
             }
-            if explorer.is_stranded() {
+            if explorer.has_nothing_to_show() {
                 return Ok(None);
             }
             if !was_busy && explorer.is_busy() {
@@ -96,12 +105,12 @@ impl Session {
                 last_tick = now + FRAME;
             }
 
-            self.is_stale |= explorer.take_change();
+            self.is_stale |= explorer.take_redraw();
             if now >= next_frame && self.tty.link.wait(now).is_zero() {
                 next_frame = (next_frame + FRAME).max(now + FRAME / 2);
                 if self.has_more_to_show() {
                     self.show(explorer)?;
-                    explorer.prepare();
+                    explorer.start_background_work();
                 }
             }
         }
@@ -113,19 +122,20 @@ impl Session {
 
     fn show(&mut self, explorer: &mut Explorer) -> io::Result<()> {
         let Some(takeover) = &mut self.tty.takeover else { return Ok(()) };
-        takeover.track_pointer(explorer.place.steering.controls.follows_pointer)?;
+        takeover.track_pointer(explorer.view().navigation.steering.controls.follows_pointer)?;
         if cfg!(unix) {
             self.tty.link.ping("", "")?;
         }
         let is_new = std::mem::take(&mut self.is_stale);
         if is_new {
+            explorer.prepare_frame(self.buffer.area.as_size(), self.cell_aspect);
             self.screen.draw(
                 explorer,
                 &mut Stopwatch(Instant::now(), self.tty.link.reading()),
                 &mut self.buffer,
             );
         }
-        let picture = Layout::new(self.buffer.area.as_size(), explorer.panes()).picture;
+        let picture = explorer.layout().picture;
         let is_rough = explorer.quality() == Quality::Moving
             || explorer.is_busy()
             || self.tty.link.encoder.is_exact() && is_new;
@@ -148,7 +158,7 @@ impl Session {
                     }
                     other => other,
                 };
-                match explorer.update(input) {
+                match explorer.handle(input) {
                     Some(Request::Quit) => return Ok(ControlFlow::Break(None)),
                     Some(Request::Suspend) => self.tty.suspend()?,
                     None => {}
@@ -159,10 +169,10 @@ impl Session {
                 self.adapt(explorer)?;
             }
             Event::Resized => self.start_afresh(explorer)?,
-            Event::Woken => explorer.refresh(),
+            Event::Woken => explorer.collect_results(),
             Event::Stopped => {
                 if self.tty.stop()? {
-                    explorer.update(Input::FocusLost);
+                    explorer.handle(Input::FocusLost);
                 }
                 self.start_afresh(explorer)?;
             }
@@ -174,8 +184,9 @@ impl Session {
 
     /// Puts what the terminal has said of itself to use.
     fn adapt(&mut self, explorer: &mut Explorer) -> io::Result<()> {
-        self.is_stale |= std::mem::replace(&mut explorer.look.display, self.tty.probe.display)
-            != self.tty.probe.display;
+        self.is_stale |=
+            std::mem::replace(&mut explorer.preferences.display, self.tty.probe.display)
+                != self.tty.probe.display;
         self.tty
             .takeover
             .as_ref()
@@ -185,10 +196,7 @@ impl Session {
 
     fn start_afresh(&mut self, explorer: &mut Explorer) -> io::Result<()> {
         self.buffer.resize(Rect::from((Position::ORIGIN, Self::size())));
-        explorer.place.resize(Viewport {
-            cell_aspect: self.cell_aspect.unwrap_or_else(cell_aspect),
-            ..explorer.place.viewport
-        });
+        self.cell_aspect = self.given_cell_aspect.unwrap_or_else(cell_aspect);
         self.tty.link.encoder.forget();
         self.is_stale = true;
         self.adapt(explorer)

@@ -1,8 +1,19 @@
 //! The `cyclorama` program: its commands, event loop, keymap, tools and panes.
+//!
+//! [`event_loop`] passes input and time to the [`explorer`], which looks keys up in the [`keymap`]
+//! and changes the view state, itself or through the [`tools`]. The [`panes`] only read it.
 
 mod cli;
 mod event_loop;
 mod explorer;
+mod held_keys;
+mod keymap;
+mod layout;
+mod loading;
 mod panes;
+mod pointer;
+mod selection;
+mod tools;
+mod watch;
 
 pub use cli::{Headless, main};

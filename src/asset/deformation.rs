@@ -1,40 +1,31 @@
-//! Meshes that change shape: blended between morph targets, then bent by the joints of a skin.
+//! Morph targets and linear blend skinning, as glTF defines them.
 
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Mat4, Vec3};
 
-use super::{Asset, Content, NodeId, Period, Track};
-use crate::geometry::{Bounds, Mesh};
+use super::{NodeId, Period, Track};
+use crate::geometry::{Geometry, SharedGeometry};
 
-/// All that changes shape in a scene.
-#[derive(Clone, Debug, Default)]
-pub struct Deformations {
-    pub all: Vec<Deformation>,
-    /// These two are kept from frame to frame for their memory.
-    poses: Vec<Affine3A>,
-    bends: Vec<Mat4>,
-}
-
-/// How one object's mesh follows from the time.
+/// How one object's vertices follow from the time.
 #[derive(Clone, Debug)]
 pub struct Deformation {
-    /// An index into [`Asset::objects`]. Its mesh keeps the vertices of `rest`, in their order.
+    /// An index into the asset's objects. That object has the bind pose's vertices, in their order.
     pub object: usize,
-    pub rest: Arc<Mesh>,
-    pub pliancy: Arc<SkinAndMorphs>,
-    /// Of each morph target. Those past the last weight have none.
+    pub bind_pose: SharedGeometry,
+    pub data: Arc<SkinAndMorphs>,
+    /// One weight for each morph target. Targets past the last weight have no effect.
     pub weights: Arc<[Track<f32>]>,
     pub period: Period,
-    /// Empty, or enough for every influence.
+    /// Either there are no joints, or there are enough for every influence.
     pub joints: Vec<Joint>,
 }
 
-/// The ways in which a mesh's vertices can move.
+/// The per-vertex data of a skin and of morph targets.
 #[derive(Clone, Debug, Default)]
 pub struct SkinAndMorphs {
     pub targets: Vec<Vec<MorphDelta>>,
-    /// Equally many for each vertex in turn, with weights that add up to 1.
+    /// Each vertex in turn has equally many influences, whose weights add up to 1.
     pub influences: Vec<Influence>,
 }
 
@@ -55,79 +46,76 @@ pub struct Influence {
 #[derive(Clone, Copy, Debug)]
 pub struct Joint {
     pub node: NodeId,
-    /// From the mesh at rest to the node's space.
+    /// Takes the bind pose to the node's space.
     pub inverse_bind: Affine3A,
 }
 
-impl Asset {
-    /// Gives each mesh the shape that it has at `time`. Only the first call allocates.
-    pub fn deform(&mut self, time: f64) {
-        if self.deformations.all.is_empty() {
-            return;
-        }
-        let mut poses = std::mem::take(&mut self.deformations.poses);
-        self.pose(time, &mut poses);
-        let Deformations { all, bends, .. } = &mut self.deformations;
-        for deformation in all {
-            let object = &mut self.objects[deformation.object];
-            let Content::Mesh { mesh, .. } = &mut object.content else { continue };
-            let to_object = poses[object.node.0].inverse();
-            bends.clear();
-            bends.extend(deformation.joints.iter().map(|Joint { node, inverse_bind }| {
-                Mat4::from(to_object * poses[node.0] * *inverse_bind)
-            }));
-            deformation.apply(time, bends, Arc::make_mut(mesh));
-        }
-        self.deformations.poses = poses;
-    }
-}
-
 impl Deformation {
-    /// The same, in a scene that has so many objects and nodes ahead of this one's.
-    pub fn after(&self, objects: usize, nodes: usize) -> Self {
+    /// Copies it for an asset in which so many objects and nodes come before its own.
+    pub fn renumbered(&self, objects: usize, nodes: usize) -> Self {
         let moved = |joint: &Joint| Joint { node: NodeId(joint.node.0 + nodes), ..*joint };
         let joints = self.joints.iter().map(moved).collect();
         Self { object: self.object + objects, joints, ..self.clone() }
     }
 
-    fn apply(&self, time: f64, bends: &[Mat4], mesh: &mut Mesh) {
-        mesh.positions.clone_from(&self.rest.positions);
-        mesh.normals.clone_from(&self.rest.normals);
-        self.morph(self.period.phase(time), mesh);
-        if !bends.is_empty() {
-            self.bend(bends, mesh);
+    /// Gives `geometry` the shape that it has at `time`.
+    ///
+    /// `nodes` holds the global transform of each node at that time, and `own` that of the object.
+    /// `joint_matrices` is scratch space, so that only the first frame allocates.
+    pub fn apply(
+        &self,
+        time: f64,
+        nodes: &[Affine3A],
+        own: Affine3A,
+        joint_matrices: &mut Vec<Mat4>,
+        geometry: &mut Geometry,
+    ) {
+        let to_object = own.inverse();
+        joint_matrices.clear();
+        for Joint { node, inverse_bind } in &self.joints {
+            joint_matrices.push(Mat4::from(to_object * nodes[node.0] * *inverse_bind));
         }
-        for vector in mesh.positions.iter_mut().chain(&mut mesh.normals) {
-            if !vector.is_finite() {
-                *vector = Vec3::ZERO;
+        geometry.edit_vertices(|positions, normals| {
+            positions.copy_from_slice(self.bind_pose.positions());
+            normals.copy_from_slice(self.bind_pose.normals());
+            self.morph(self.period.phase(time), positions, normals);
+            if !joint_matrices.is_empty() {
+                self.skin(joint_matrices, positions, normals);
             }
-        }
-        mesh.bounds = Bounds::of(mesh.positions.iter().copied());
+            for vector in positions.iter_mut().chain(normals) {
+                if !vector.is_finite() {
+                    *vector = Vec3::ZERO;
+                }
+            }
+        });
     }
 
-    fn morph(&self, phase: f32, mesh: &mut Mesh) {
-        let weights = self.weights.iter().map(|track| track.at(phase));
-        for (weight, target) in weights.zip(&self.pliancy.targets).filter(|it| it.0 != 0.0) {
-            for shift in target {
-                mesh.positions[shift.vertex as usize] += shift.position * weight;
-                if let Some(normal) = mesh.normals.get_mut(shift.vertex as usize) {
-                    *normal += shift.normal * weight;
+    fn morph(&self, phase: f32, positions: &mut [Vec3], normals: &mut [Vec3]) {
+        for (track, target) in self.weights.iter().zip(&self.data.targets) {
+            let weight = track.at(phase);
+            if weight == 0.0 {
+                continue;
+            }
+            for delta in target {
+                positions[delta.vertex as usize] += delta.position * weight;
+                if let Some(normal) = normals.get_mut(delta.vertex as usize) {
+                    *normal += delta.normal * weight;
                 }
             }
         }
     }
 
-    fn bend(&self, bends: &[Mat4], mesh: &mut Mesh) {
-        let influences = &self.pliancy.influences;
-        let by_vertex = influences.chunks_exact(influences.len() / mesh.positions.len());
+    fn skin(&self, joint_matrices: &[Mat4], positions: &mut [Vec3], normals: &mut [Vec3]) {
+        let influences = &self.data.influences;
+        let by_vertex = influences.chunks_exact(influences.len() / positions.len());
         for (vertex, influences) in by_vertex.enumerate() {
-            let bend: Mat4 =
-                influences.iter().map(|it| bends[usize::from(it.joint)] * it.weight).sum();
-            let bend = Affine3A::from_mat4(bend);
-            mesh.positions[vertex] = bend.transform_point3(mesh.positions[vertex]);
-            if let Some(normal) = mesh.normals.get_mut(vertex) {
+            let blend: Mat4 =
+                influences.iter().map(|it| joint_matrices[usize::from(it.joint)] * it.weight).sum();
+            let blend = Affine3A::from_mat4(blend);
+            positions[vertex] = blend.transform_point3(positions[vertex]);
+            if let Some(normal) = normals.get_mut(vertex) {
                 // The cofactors turn normals as the inverse transpose does.
-                let Mat3A { x_axis: x, y_axis: y, z_axis: z } = bend.matrix3;
+                let Mat3A { x_axis: x, y_axis: y, z_axis: z } = blend.matrix3;
                 let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
                 *normal = (cofactors * *normal).normalize_or_zero();
             }

@@ -1,9 +1,33 @@
-//! What surrounds the objects: ground, sky, fog and light.
+//! What surrounds the objects: a panorama or a photo, ground, sky, fog and light.
 
 use glam::Vec3;
 
+use super::{Panorama, Photo, Wrapping};
 use crate::choice::choices;
 use crate::color::Rgb;
+
+#[derive(Clone, Debug, Default)]
+pub struct Environment {
+    pub panorama: Option<Panorama>,
+    pub photo: Option<Photo>,
+    pub ground: Option<Ground>,
+    pub sky: Option<Sky>,
+    pub fog: Option<Fog>,
+    /// An environment without lights is lit by some that follow the camera.
+    pub lights: Vec<Light>,
+}
+
+impl Environment {
+    /// Bends the panorama or the photo round the viewer in another way than its file says.
+    pub fn set_wrapping(&mut self, wrapping: Wrapping) {
+        if let Some(panorama) = &mut self.panorama {
+            panorama.wrapping = wrapping;
+        }
+        if let Some(photo) = &mut self.photo {
+            photo.wrap(wrapping);
+        }
+    }
+}
 
 /// An endless level plane.
 #[derive(Clone, Copy, Debug, PartialEq)]

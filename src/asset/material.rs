@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Texture;
+use super::{HeightColors, Texture};
 use crate::choice::choices;
 use crate::color::Rgb;
 
@@ -11,6 +11,8 @@ pub struct Material {
     /// Multiplies the texture and the vertex colours.
     pub color: Rgb,
     pub texture: Option<Arc<Texture>>,
+    /// Colours a point cloud in place of its own colours.
+    pub height_colors: Option<HeightColors>,
     pub shading: Shading,
     /// Multiplies the alpha of the texture and of the vertex colours.
     pub opacity: f32,
@@ -52,10 +54,16 @@ impl Material {
         Self {
             color,
             texture: None,
+            height_colors: None,
             shading: Shading::Lit,
             opacity: 1.0,
             transparency: Transparency::None,
         }
+    }
+
+    /// Whether its author left the colour open, so that a cloud may be coloured by height.
+    pub fn is_uncolored(&self) -> bool {
+        self.texture.is_none() && [Self::default().color, Rgb::WHITE].contains(&self.color)
     }
 
     /// Keeps this share of its opacity.

@@ -6,7 +6,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use super::Keyframes;
 
-/// An index into [`Asset::nodes`](super::Asset::nodes).
+/// An index into an asset's nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NodeId(pub usize);
 

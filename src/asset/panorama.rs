@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 
-use super::{Art, Asset, AssetKind};
-use crate::camera::{View, Viewport};
+use super::Art;
+use crate::camera::{Camera, View, Viewport};
 use crate::color::Rgb;
 
 /// A strip wrapped around the viewer, infinitely far away, with its centre at yaw 0.
@@ -107,23 +107,34 @@ impl Panorama {
                 .map(f32::to_degrees),
         }
     }
-    pub fn layout(&self, scene: &Asset, viewport: Viewport) -> StripLayout {
-        let size = vec2(self.art.width() as f32, self.art.height() as f32).max(Vec2::ONE);
-        let (fov, cols) = (scene.start.camera.fov, viewport.size().x.max(1.0));
-        let natural = View::new(scene.start.camera, viewport).focal.recip();
-        if scene.kind != AssetKind::Panorama {
-            let repeats = (TAU / natural.x / size.x).round().max(1.0);
-            let scale = TAU / natural.x / size.x / repeats;
-            let tallness = if KEEPS_ITS_ROWS.contains(&scale) { 1.0 } else { scale };
-            StripLayout { cell: natural * vec2(scale, tallness), fov, flat: None }
-        } else if size.x < 2.0 * cols {
+
+    /// Behind objects, the strip repeats a whole number of times at close to its natural size.
+    pub(super) fn layout_as_backdrop(&self, camera: Camera, viewport: Viewport) -> StripLayout {
+        let natural = View::new(camera, viewport).focal.recip();
+        let width = self.size().x;
+        let repeats = (TAU / natural.x / width).round().max(1.0);
+        let scale = TAU / natural.x / width / repeats;
+        let vertical_scale = if KEEPS_ITS_ROWS.contains(&scale) { 1.0 } else { scale };
+        StripLayout { cell: natural * vec2(scale, vertical_scale), fov: camera.fov, flat: None }
+    }
+
+    /// Shown alone, the strip appears character for character: round the viewer if it is wide
+    /// enough, and else as a flat picture.
+    pub(super) fn layout_alone(&self, camera: Camera, viewport: Viewport) -> StripLayout {
+        let size = self.size();
+        let cols = viewport.size().x.max(1.0);
+        if size.x < 2.0 * cols {
+            let natural = View::new(camera, viewport).focal.recip();
             let per_degree = (1_f32.to_radians() / natural).max(size / 160.0);
-            StripLayout { cell: natural, fov, flat: Some(per_degree) }
-        } else {
-            let width = TAU / size.x;
-            let fov = 2.0 * (cols / 2.0 * width).atan().to_degrees();
-            StripLayout { cell: vec2(width, width / viewport.cell_aspect), fov, flat: None }
+            return StripLayout { cell: natural, fov: camera.fov, flat: Some(per_degree) };
         }
+        let width = TAU / size.x;
+        let fov = 2.0 * (cols / 2.0 * width).atan().to_degrees();
+        StripLayout { cell: vec2(width, width / viewport.cell_aspect), fov, flat: None }
+    }
+
+    fn size(&self) -> Vec2 {
+        vec2(self.art.width() as f32, self.art.height() as f32).max(Vec2::ONE)
     }
 }
 

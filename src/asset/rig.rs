@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
-use super::{Node, NodeId};
+use super::NodeId;
 
 /// Every index in it is one of its `points`.
 #[derive(Clone, Debug, Default)]
@@ -25,13 +25,13 @@ pub struct Rig {
 pub struct RigPoint {
     /// Printable.
     pub name: String,
+    /// Where the point starts.
     pub position: Vec3,
     /// Its diameter. At 0 it is not drawn.
     pub size: f32,
     pub is_pinned: bool,
     pub is_wheel: bool,
-    /// How far a wheel has turned about Z, in radians.
-    pub roll: f32,
+
     /// Carries something one unit wide.
     pub node: NodeId,
 }
@@ -68,24 +68,33 @@ impl Joint {
     }
 }
 
+/// Where one point of a rig is at some moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PointPose {
+    pub position: Vec3,
+    /// How far a wheel has turned about Z, in radians.
+    pub roll: f32,
+}
+
 impl Rig {
-    /// Puts the nodes that show it where its points are.
-    pub fn place(&self, nodes: &mut [Node]) {
-        let mut put = |NodeId(index), scale, rotation, centre| {
-            nodes[index].transform =
-                Affine3A::from_scale_rotation_translation(scale, rotation, centre);
-        };
-        for point in &self.points {
-            let rotation = Quat::from_rotation_z(point.roll);
-            put(point.node, Vec3::splat(point.size), rotation, point.position);
+    pub fn initial_pose(&self) -> Vec<PointPose> {
+        self.points.iter().map(|point| PointPose { position: point.position, roll: 0.0 }).collect()
+    }
+
+    /// Calls `set` with each node that shows a point or a link, and its transform in `pose`.
+    pub fn place_nodes(&self, pose: &[PointPose], mut set: impl FnMut(NodeId, Affine3A)) {
+        let transform = Affine3A::from_scale_rotation_translation;
+        for (point, pose) in self.points.iter().zip(pose) {
+            let rotation = Quat::from_rotation_z(pose.roll);
+            set(point.node, transform(Vec3::splat(point.size), rotation, pose.position));
         }
         for link in &self.links {
-            let [from, to] = link.ends.map(|end| self.points[end].position);
+            let [from, to] = link.ends.map(|end| pose[end].position);
             let width = link.thickness.unwrap_or(1.0);
             // A transform that flattens its mesh leaves it without normals.
             let length = from.distance(to).max(link.length * 1e-3);
             let rotation = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
-            put(link.node, vec3(width, length, width), rotation, from.midpoint(to));
+            set(link.node, transform(vec3(width, length, width), rotation, from.midpoint(to)));
         }
     }
 }

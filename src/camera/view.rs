@@ -15,6 +15,12 @@ pub struct Viewport {
     pub cell_aspect: f32,
 }
 
+impl Default for Viewport {
+    fn default() -> Self {
+        Self::new(80, 24)
+    }
+}
+
 impl Viewport {
     pub const USUAL_CELL_ASPECT: f32 = 0.5;
     pub const CELL_ASPECTS: RangeInclusive<f32> = 0.1..=4.0;

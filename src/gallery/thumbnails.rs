@@ -1,79 +1,201 @@
-//! Which previews exist: those near the selection, made a few at a time and the nearest first.
+//! Renders the files near the selection for their cards, a few at a time and the nearest first.
+//!
+//! A folder may hold thousands of large models, so only cells are kept, and only near the selection.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use glam::IVec2;
+use ratatui::style::Color;
+
+use super::cards::{CardStyle, Cards, Face, Thumbnail};
 use super::layout::Layout;
-use super::thumbnail::{Portrait, Sitting};
-use crate::asset::{Carousel, Face};
+use crate::asset::{Art, ArtCell, Carousel, Encoding, GlyphSet, Location};
 use crate::camera::Viewport;
+use crate::color::{Rgb, indexed};
+use crate::import::{Importer, Progress, Source};
 use crate::job::{Job, JobRunner};
-use crate::output::Preferences;
+use crate::output::{Cell, Painter, Preferences, Quality};
+use crate::render::Overlay;
+use crate::view::{CameraOverrides, SceneView, ShadingMode, Stage, ViewState};
 
-const AT_ONCE: usize = 2;
-/// How many places beyond those in view a preview is kept, for one who turns back.
-const KEPT: usize = 8;
+/// Each job holds a whole model in memory, so only this many run at once.
+const MAX_JOBS: usize = 2;
+/// Thumbnails are kept for this many places beyond those in view, for a user who turns back.
+const KEPT_PLACES: usize = 8;
+/// The most names that a folder's card lists.
+const MAX_LISTED: usize = 12;
 
 #[derive(Default)]
-pub struct Previews {
-    /// By item, how its preview was made or is being made.
-    asked: BTreeMap<usize, Sitting>,
-    running: Vec<(usize, Job<Portrait>)>,
+pub struct Thumbnails {
+    /// The request that each item's thumbnail was made for, or is being made for.
+    requested: BTreeMap<usize, ThumbnailRequest>,
+    running: BTreeMap<usize, Job<Thumbnail>>,
+    ready: BTreeMap<usize, Thumbnail>,
 }
 
-impl Previews {
-    /// Returns whether a card has changed.
+impl Thumbnails {
+    pub fn ready(&self) -> &BTreeMap<usize, Thumbnail> {
+        &self.ready
+    }
+
+    /// Works on the items within `reach` places of the selected one. Returns whether any has come.
     pub fn update(
         &mut self,
-        carousel: &mut Carousel,
-        viewport: Viewport,
-        look: &Preferences,
+        carousel: &Carousel,
+        selected: usize,
+        reach: i32,
+        request: ThumbnailRequest,
         jobs: &JobRunner,
     ) -> bool {
-        let mut has_changed = self.collect(carousel);
-        let Some(layout) = Layout::new(carousel, viewport) else { return has_changed };
-        let sitting = Sitting::new(&layout, viewport, *look, carousel.trim);
-        // One more than is in view, so that a card comes round with its picture on.
-        let reach = layout.room() + 1;
-        self.drop_beyond(carousel, reach as usize + KEPT);
+        let is_near =
+            |index: &usize| carousel.distance(*index, selected) <= reach as usize + KEPT_PLACES;
+        self.requested.retain(|index, _| is_near(index));
+        self.running.retain(|index, _| is_near(index));
+        self.ready.retain(|index, _| is_near(index));
 
+        let mut has_changed = self.collect();
         for places in (0..=reach).flat_map(|places| [places, -places]) {
-            let index = carousel.index_at(places);
-            let is_wanted = self.running.len() < AT_ONCE
-                && self.asked.get(&index) != Some(&sitting)
-                && self.running.iter().all(|(running, _)| *running != index);
-            if let (true, Some(location)) = (is_wanted, &carousel.items()[index].preview) {
-                let (location, encoding) = (location.clone(), carousel.encoding);
-                self.asked.insert(index, sitting);
-                self.running.push((index, jobs.run(move || sitting.portray(location, encoding))));
-                has_changed |= matches!(jobs, JobRunner::Inline) && self.collect(carousel);
+            let index = carousel.step(selected, places);
+            if self.running.len() < MAX_JOBS
+                && !self.running.contains_key(&index)
+                && self.requested.get(&index) != Some(&request)
+                && let Some(location) = carousel.items()[index].preview.clone()
+            {
+                let job = jobs.spawn(move |cancellation| {
+                    Arc::<Progress>::default().track(cancellation, || request.render(location))
+                });
+                self.requested.insert(index, request);
+                self.running.insert(index, job);
+                // A job that ran inline has ended already, and makes room for the next.
+                if jobs.waker().is_none() {
+                    has_changed |= self.collect();
+                }
             }
         }
         has_changed
     }
 
-    fn collect(&mut self, carousel: &mut Carousel) -> bool {
-        let before = self.running.len();
-        self.running.retain(|(index, job)| {
-            let Some(Portrait { face, note }) = job.take() else { return true };
-            if self.asked.contains_key(index) {
-                let item = carousel.item_mut(*index);
-                item.face = face;
-                if item.note.is_empty() && note != item.label {
-                    item.note = note;
-                }
-            }
+    /// Returns whether any job has ended.
+    fn collect(&mut self) -> bool {
+        let running = self.running.len();
+        self.running.retain(|&index, job| {
+            let Some(thumbnail) = job.poll() else { return true };
+            self.ready.insert(index, thumbnail);
             false
         });
-        self.running.len() < before
+        self.running.len() < running
+    }
+}
+
+/// Everything but the file that a thumbnail depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ThumbnailRequest {
+    front: Viewport,
+    side: Viewport,
+    preferences: Preferences,
+    card_style: CardStyle,
+    shading: ShadingMode,
+    is_plain: bool,
+    encoding: Option<Encoding>,
+}
+
+impl ThumbnailRequest {
+    pub fn new(
+        layout: &Layout,
+        gallery: &SceneView,
+        preferences: Preferences,
+        encoding: Option<Encoding>,
+    ) -> Self {
+        let ViewState { viewport, shading, is_plain, .. } = gallery.state;
+        let aspect = |cells: IVec2| cells.x as f32 / cells.y as f32;
+        // Both faces show the same view, which a turned card squeezes into fewer columns.
+        let fitted = |cells: IVec2| Viewport {
+            cols: cells.x as u16,
+            rows: cells.y as u16,
+            cell_aspect: viewport.cell_aspect * aspect(layout.face()) / aspect(cells),
+        };
+        Self {
+            front: fitted(layout.face()),
+            side: fitted(layout.side_face()),
+            preferences,
+            card_style: CardStyle::of(&preferences.style(gallery)),
+            shading,
+            is_plain,
+            encoding,
+        }
     }
 
-    fn drop_beyond(&mut self, carousel: &mut Carousel, distance: usize) {
-        self.asked.retain(|&index, _| {
-            let is_near = carousel.distance_to(index) <= distance;
-            if !is_near {
-                carousel.item_mut(index).face = Face::Blank;
+    fn render(&self, location: Location) -> Thumbnail {
+        let source = Source::from(location);
+        let mut importer = Importer::default();
+        importer.encoding = self.encoding;
+        let asset = match importer.load(&source) {
+            Ok(asset) => asset,
+            Err(error) => {
+                return Thumbnail { face: Face::Failure(error.brief()), note: String::new() };
             }
-            is_near
-        });
+        };
+        if source.is_folder()
+            && let Some(carousel) = &asset.carousel
+        {
+            let names = carousel.items().iter().take(MAX_LISTED).map(|item| item.label.clone());
+            let note = counted(carousel.items().len(), "item");
+            return Thumbnail { face: Face::Listing(names.collect()), note };
+        }
+        let stage = Stage::new(asset);
+        let note = match stage.triangle_count() {
+            triangles @ 1.. if stage.is_model() => counted(triangles, "triangle"),
+            _ => stage.main().title.clone(),
+        };
+        let [front, side] =
+            [self.front, self.side].map(|viewport| self.paint(stage.clone(), viewport));
+        Thumbnail { face: Face::View { front, side }, note }
     }
+
+    fn paint(&self, stage: Stage, viewport: Viewport) -> Art {
+        let state = ViewState {
+            viewport,
+            shading: self.shading,
+            is_plain: self.is_plain,
+            ..ViewState::default()
+        };
+        let mut view =
+            SceneView::new(stage, state, CameraOverrides::default(), JobRunner::default());
+        let mut style = self.preferences.style(&view);
+        if self.card_style.is_ascii && !style.glyphs.is_ascii() {
+            style.glyphs = GlyphSet::Ascii;
+        }
+        style.background = self.card_style.paper.unwrap_or(style.background);
+        // A card has no room for guides, whatever the gallery's own view shows.
+        view.state.is_plain = true;
+
+        // A gallery on a card shows no thumbnails of its own, since it might contain itself.
+        let thumbnails = &BTreeMap::new();
+        let cards = view.asset().carousel.as_deref().map(|carousel| Cards {
+            carousel,
+            position: view.state.carousel,
+            viewport,
+            thumbnails,
+            title: None,
+            style: self.card_style,
+        });
+        let overlay = cards.as_ref().map(|cards| cards as &dyn Overlay);
+        let mut painter = Painter::default();
+        let frame = painter.paint(&view.draw_list(), overlay, &style, Quality::Still);
+        Art::from_rows(frame.rows().map(|row| row.iter().map(art_cell).collect()).collect())
+    }
+}
+
+fn art_cell(cell: &Cell) -> ArtCell {
+    let [foreground, background] = [cell.foreground, cell.background].map(|color| match color {
+        Color::Rgb(red, green, blue) => Some(Rgb([red, green, blue])),
+        Color::Indexed(index) => Some(indexed(index)),
+        _ => None,
+    });
+    ArtCell { symbol: cell.symbol, foreground, background }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -19,6 +19,12 @@ impl Bounds {
         })
     }
 
+    /// Returns the smallest box that holds all of `boxes`.
+    pub fn union(boxes: impl IntoIterator<Item = Self>) -> Self {
+        let boxes = boxes.into_iter().filter(|bounds| !bounds.is_empty());
+        Self::of(boxes.flat_map(|bounds| [bounds.min, bounds.max]))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.min.x > self.max.x
     }

@@ -3,19 +3,24 @@
 mod axes;
 mod bounds;
 mod instance;
+mod kind;
 mod lod;
 mod mesh;
 mod normals;
 mod point_cloud;
-mod primitives;
+mod shapes;
+mod shared;
 mod union_find;
 mod welder;
 
 pub use axes::{Axes, Axis};
 pub use bounds::Bounds;
 pub use instance::Instance;
-pub use lod::{Cluster, LodTree};
+pub use kind::Geometry;
+pub use lod::{Borders, Cluster, LodTree};
 pub use mesh::Mesh;
-pub use primitives::Shape;
+pub use point_cloud::PointCloud;
+pub use shapes::Shape;
+pub use shared::SharedGeometry;
 pub use union_find::UnionFind;
 pub use welder::Welder;

@@ -4,13 +4,10 @@
 //! counts by its angle, so that it matters not how a face was cut, and by the area of the whole
 //! flat face that it lies in, so that a small fillet cannot bend a large face.
 
-use std::sync::Arc;
-
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{Mesh, UnionFind};
-use crate::asset::{Asset, Content};
 
 /// The cosine of 35 degrees: an edge that turns further is a crease.
 const CREASE: f64 = 0.819;
@@ -19,23 +16,6 @@ const FLAT: f64 = 0.999_99;
 /// The cosine of 50 degrees: a shared normal further than this from a triangle's own, as at the tip
 /// of a cone, does not suit it.
 const ASTRAY: f32 = 0.643;
-
-impl Asset {
-    /// Gives normals to every surface that has none. Meshes that were shared stay shared.
-    pub fn smooth(&mut self) {
-        let mut done = FxHashMap::default();
-        for object in &mut self.objects {
-            if let Content::Mesh { mesh, .. } = &mut object.content
-                && mesh.normals.is_empty()
-                && !mesh.triangles.is_empty()
-            {
-                let smooth =
-                    done.entry(Arc::as_ptr(mesh)).or_insert_with(|| Arc::new(mesh.smoothed()));
-                *mesh = Arc::clone(smooth);
-            }
-        }
-    }
-}
 
 impl Mesh {
     /// The same triangles in the same order, with normals on the side that each is wound towards.

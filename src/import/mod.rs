@@ -21,6 +21,7 @@ mod photo;
 mod picture;
 mod ply;
 mod polygon;
+mod postprocess;
 mod progress;
 mod reference;
 mod scene_file;
@@ -36,6 +37,7 @@ mod tour;
 mod words;
 
 pub use error::Diagnostic;
+pub use postprocess::complete_model;
 pub use progress::Progress;
 pub use source::Source;
 pub use stamp::FileStamp;
@@ -46,9 +48,6 @@ use self::absent::*;
 use crate::asset::{Art, Asset, AssetKind, Encoding, Location};
 use crate::camera::Camera;
 use crate::text::printable;
-
-/// A model of more triangles is shaded flat: its facets are too small to see.
-pub const SMOOTHED_TRIANGLES: usize = 250_000;
 
 /// One load, through all the files that it touches.
 #[derive(Debug, Default)]
@@ -70,10 +69,9 @@ impl Importer {
             let name = source.path().file_name().unwrap_or_default();
             scene.title = printable(&name.to_string_lossy());
         }
-        if scene.kind == AssetKind::Model && scene.triangle_count() <= SMOOTHED_TRIANGLES {
-            scene.smooth();
+        if scene.kind == AssetKind::Model {
+            complete_model(&mut scene);
         }
-        scene.prepare_clouds();
         scene.location = source.location();
         Ok(scene)
     }

@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::FileStamp;
+use crate::job::Cancellation;
 
 /// Shared between the thread that loads and the one that waits.
 #[derive(Debug, Default)]
@@ -15,19 +16,27 @@ pub struct Progress {
     /// Of the largest file that has been opened, which stands for them all.
     length: AtomicU64,
     read: AtomicU64,
-    is_cancelled: AtomicBool,
+
     files: Mutex<BTreeMap<PathBuf, FileStamp>>,
+}
+
+/// What a load reports to, and what can stop it.
+#[derive(Clone)]
+struct Watcher {
+    progress: Arc<Progress>,
+    cancellation: Cancellation,
 }
 
 thread_local! {
     /// Kept here and not passed down, so that no format can forget to report.
-    static CURRENT: RefCell<Option<Arc<Progress>>> = const { RefCell::new(None) };
+    static CURRENT: RefCell<Option<Watcher>> = const { RefCell::new(None) };
 }
 
 impl Progress {
-    /// Follows every file that `load` opens.
-    pub fn follow<T>(self: &Arc<Self>, load: impl FnOnce() -> T) -> T {
-        let outer = CURRENT.replace(Some(Arc::clone(self)));
+    /// Tracks every file that `load` opens. Once it is cancelled, every further read fails.
+    pub fn track<T>(self: &Arc<Self>, cancellation: &Cancellation, load: impl FnOnce() -> T) -> T {
+        let watcher = Watcher { progress: Arc::clone(self), cancellation: cancellation.clone() };
+        let outer = CURRENT.replace(Some(watcher));
         let result = load();
         CURRENT.set(outer);
         result
@@ -36,7 +45,7 @@ impl Progress {
     /// Tells the load on this thread that it is about to open a file.
     pub(super) fn note(path: &Path) {
         CURRENT.with_borrow(|progress| {
-            if let Some(Ok(mut files)) = progress.as_ref().map(|it| it.files.lock()) {
+            if let Some(Ok(mut files)) = progress.as_ref().map(|it| it.progress.files.lock()) {
                 files.entry(path.to_owned()).or_insert_with(|| FileStamp::of(path));
             }
         });
@@ -49,23 +58,18 @@ impl Progress {
     pub fn percent(&self) -> u64 {
         (self.read.load(Relaxed) * 100).checked_div(self.length.load(Relaxed)).unwrap_or(0).min(100)
     }
-
-    /// Makes every further read fail.
-    pub fn cancel(&self) {
-        self.is_cancelled.store(true, Relaxed);
-    }
 }
 
 pub struct Followed<R> {
     reader: R,
     length: u64,
     read: u64,
-    progress: Option<Arc<Progress>>,
+    watcher: Option<Watcher>,
 }
 
 impl<R> Followed<R> {
     pub fn new(reader: R, length: u64) -> Self {
-        Self { reader, length, read: 0, progress: CURRENT.with_borrow(Clone::clone) }
+        Self { reader, length, read: 0, watcher: CURRENT.with_borrow(Clone::clone) }
     }
 }
 
@@ -73,8 +77,10 @@ impl<R: Read> Read for Followed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         /// So that reading a whole file at once still shows progress.
         const LONGEST_READ: usize = 8 << 20;
-        let Some(progress) = &self.progress else { return self.reader.read(buffer) };
-        if progress.is_cancelled.load(Relaxed) {
+        let Some(Watcher { progress, cancellation }) = &self.watcher else {
+            return self.reader.read(buffer);
+        };
+        if cancellation.is_cancelled() {
             return Err(io::Error::other("cancelled"));
         }
         let wanted = buffer.len().min(LONGEST_READ);
@@ -96,10 +102,11 @@ mod tests {
     #[test]
     fn reading_shows_as_progress_until_it_is_cancelled() {
         let progress = Arc::<Progress>::default();
-        let mut file = progress.follow(|| Followed::new(&[0_u8; 40][..], 40));
+        let cancellation = Cancellation::default();
+        let mut file = progress.track(&cancellation, || Followed::new(&[0_u8; 40][..], 40));
         file.read_exact(&mut [0; 10]).unwrap();
         assert_eq!(progress.percent(), 25);
-        progress.cancel();
+        cancellation.cancel();
         assert!(file.read_exact(&mut [0; 10]).is_err());
     }
 }

@@ -1,6 +1,7 @@
 //! What the tests of every model format need.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{DVec3, Vec2};
 
@@ -8,7 +9,9 @@ pub use super::mutation::damaged;
 use super::{Diagnostic, Importer, Source};
 use crate::asset::{Asset, Content, Material};
 use crate::color::Rgb;
-use crate::geometry::Mesh;
+use crate::geometry::{Geometry, Mesh};
+use crate::job::JobRunner;
+use crate::view::{Evaluator, Pose, Stage, ViewState};
 
 pub fn quirk(name: &str) -> Source {
     Source::Disk(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/quirks").join(name))
@@ -22,11 +25,15 @@ pub fn memory(name: &str, bytes: impl AsRef<[u8]>) -> Source {
 pub fn try_load(source: &Source) -> Result<(Asset, Vec<String>), Diagnostic> {
     let mut importer = Importer::default();
     let scene = importer.load(source)?;
-    for (mesh, _) in meshes(&scene) {
-        let count = mesh.positions.len();
-        assert!(count > 0 && mesh.positions.iter().chain(&mesh.normals).all(|it| it.is_finite()));
-        assert!(mesh.triangles.as_flattened().iter().all(|&index| (index as usize) < count));
-        for length in [mesh.normals.len(), mesh.uvs.len(), mesh.colors.len()] {
+    for (geometry, _) in geometries(&scene) {
+        let count = geometry.positions().len();
+        assert!(
+            count > 0
+                && geometry.positions().iter().chain(geometry.normals()).all(|it| it.is_finite())
+        );
+        assert!(geometry.triangles().as_flattened().iter().all(|&index| (index as usize) < count));
+        let uvs = geometry.as_mesh().map_or(0, |mesh| mesh.uvs.len());
+        for length in [geometry.normals().len(), uvs, vertex_colors(geometry).len()] {
             assert!(length == 0 || length == count);
         }
     }
@@ -44,11 +51,28 @@ pub fn error(source: &Source) -> String {
     try_load(source).map(|(_, warnings)| warnings).unwrap_err().to_string()
 }
 
-pub fn meshes(scene: &Asset) -> impl Iterator<Item = (&Mesh, &Material)> {
-    scene.objects.iter().filter_map(|object| match &object.content {
-        Content::Mesh { mesh, material } => Some((&**mesh, material)),
+pub fn geometries(asset: &Asset) -> impl Iterator<Item = (&Geometry, &Material)> {
+    asset.objects.iter().filter_map(|object| match &object.content {
+        Content::Geometry { geometry, material } => Some((&**geometry, material)),
         _ => None,
     })
+}
+
+pub fn meshes(asset: &Asset) -> impl Iterator<Item = (&Mesh, &Material)> {
+    geometries(asset).filter_map(|(geometry, material)| Some((geometry.as_mesh()?, material)))
+}
+
+pub fn vertex_colors(geometry: &Geometry) -> &[[u8; 4]] {
+    match geometry {
+        Geometry::Mesh(mesh) => &mesh.colors,
+        Geometry::Points(cloud) => &cloud.colors,
+    }
+}
+
+/// Poses and deforms an asset as a view does at `time`.
+pub fn posed(asset: &Asset, time: f64) -> Arc<Pose> {
+    let evaluator = Evaluator::new(Stage::new(asset.clone()), JobRunner::default());
+    evaluator.pose(&ViewState { time, ..ViewState::default() })
 }
 
 /// Every triangle, in the file's coordinates.
@@ -60,7 +84,7 @@ pub fn triangles(scene: &Asset) -> Vec<[DVec3; 3]> {
 }
 
 pub fn bounds(scene: &Asset) -> [DVec3; 2] {
-    let points = meshes(scene).flat_map(|(mesh, _)| &mesh.positions);
+    let points = geometries(scene).flat_map(|(geometry, _)| geometry.positions());
     let points = points.map(|point| point.as_dvec3() + scene.axes.origin);
     points.fold([DVec3::MAX, DVec3::MIN], |[min, max], point| [min.min(point), max.max(point)])
 }

@@ -3,5 +3,11 @@
 #[cfg(feature = "app")]
 pub mod export;
 mod glyph;
+mod painter;
+mod preferences;
+#[cfg(test)]
+mod tests;
 
-pub use glyph::{Cell, DisplayProfile, Painter, Preferences, Quality, Style};
+pub use glyph::{Cell, Frame, Style};
+pub use painter::{Painter, Quality};
+pub use preferences::{DisplayProfile, Preferences};

@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
-use super::DrawList;
-use super::floor::Linear;
 use super::framebuffer::{Grid, VisibilityBuffer};
+use super::pixel_camera::PixelCamera;
+use super::plane::Linear;
+use crate::analysis::Section;
 use crate::camera::Projection;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,8 +24,12 @@ pub struct ClipPlane {
 }
 
 impl ClipPlane {
-    pub fn set_up(&mut self, DrawList { scene, view, .. }: &DrawList, grid: Grid) {
-        let Some(section) = &scene.section else { return self.cut = Cut::Nothing };
+    pub fn set_up(&mut self, section: Option<&Section>, camera: &PixelCamera, grid: Grid) {
+        let Some(section) = section else {
+            self.cut = Cut::Nothing;
+            return;
+        };
+        let view = &camera.view;
         let height = |point: glam::Vec3| point.dot(section.normal) - section.limit;
         // Seen edge on, the plane would lie at no depth or at all of them.
         let clear_of_zero = |value: f32, least: f32| value.abs().max(least).copysign(value);
@@ -33,8 +38,8 @@ impl ClipPlane {
             true => clear_of_zero(-height(view.eye), view.near * 1e-3),
             false => clear_of_zero(view.forward.dot(section.normal), 1e-6),
         };
-        let plane = Linear::over(grid.density.as_vec2().recip(), |at: Vec2| {
-            let ray = view.ray(at);
+        let plane = Linear::fit(|at: Vec2| {
+            let ray = camera.ray(at);
             (if is_perspective { ray.direction.dot(section.normal) } else { height(ray.origin) })
                 / divisor
         });

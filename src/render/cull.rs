@@ -1,193 +1,219 @@
-//! The first stage: which meshes can be seen at all, where they stand, and how much detail they need.
+//! The first pass: frustum culling, and the choice of a level of detail.
+//!
+//! Each LOD tree is descended until a cluster's error, projected on the screen, is too small to see.
+//! Boxes outside the frustum are dropped on the way, so a close-up visits only what is in view.
 
 use std::ops::Range;
 
-use glam::{Affine3A, Mat3A, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{Affine3A, Mat3A, Mat4, Vec2, Vec4, Vec4Swizzles};
 
+use super::RenderTarget;
 use super::framebuffer::Grid;
+use super::pixel_camera::PixelCamera;
 use super::raster::Sides;
-use super::{DrawList, Settings};
 use crate::analysis::FlawKind;
-use crate::asset::{Asset, Content, Material, Transparency};
+use crate::asset::{Content, Material, Transparency};
 use crate::camera::Projection;
 use crate::color::Rgb;
-use crate::geometry::{Bounds, Cluster, Mesh};
+use crate::geometry::{Bounds, Cluster, Geometry, LodTree};
+use crate::view::DrawList;
 
-/// How far, in columns, a coarser piece may stray from what it stands for.
-const TOLERANCE: f32 = 0.33;
+/// The screen-space error allowed to a level of detail, in logical pixels. At this value a moving
+/// frame stays within 1 dB of one drawn from the full geometry, which a test checks.
+const LOD_TOLERANCE: f32 = 0.66;
 
 pub const CAP_COLOR: Rgb = Rgb::hex(0xff8a3d);
 static CAP: Material = Material::glowing(CAP_COLOR);
 static FLIPPED: Material = Material::glowing(FlawKind::Flipped.color());
 
-/// Whose mesh is drawn.
+/// Which entry of the draw list a draw call comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
-    /// An index into the scene's objects.
+    /// An index into the pose's objects.
     Object(usize),
-    /// The section, which has its cap.
+    /// The section's cap.
     Section,
-    /// The flaws, which have their flipped faces.
+    /// The flipped faces among the flaws.
     Flaws,
 }
 
-/// One mesh, or one piece of its detail, to draw in this frame.
+/// One mesh or cloud, or one cluster of it, to draw in this frame.
+///
+/// It holds indices and not references, so that the renderer can reuse its list of draw calls.
 #[derive(Clone, Debug)]
-pub struct Draw {
+pub struct DrawCall {
     pub owner: Owner,
     cluster: Option<usize>,
-    /// Of its triangles or points.
+    /// The ids that its triangles or points get in the visibility buffer.
     pub ids: Range<u32>,
     pub sides: Sides,
-    /// From the mesh to `(x, y, reverse_z, 1) * w`, with sample centres at whole `x` and `y`.
-    pub to_samples: Mat4,
-    /// From the mesh to the camera's axes: right, up and back, from the eye.
+    /// Takes the geometry to `(x, y, reverse_z, 1) * w`, with pixel centres at whole `x` and `y`.
+    pub to_pixels: Mat4,
+    /// Takes the geometry to camera space: right, up and back, from the eye.
     pub to_camera: Affine3A,
 }
 
-impl Draw {
-    pub fn surface<'a>(&self, scene: &'a Asset) -> (&'a Mesh, &'a Material) {
-        let (mesh, material) = self.owner.surface(scene).expect("only meshes are listed as draws");
-        (
-            self.cluster
-                .zip(mesh.lod.get())
-                .map_or(mesh, |(cluster, lod)| &lod.clusters[cluster].mesh),
-            material,
-        )
+/// What an owner has to draw.
+struct Drawable<'a> {
+    geometry: &'a Geometry,
+    lod: Option<&'a LodTree>,
+    material: &'a Material,
+    transform: Affine3A,
+}
+
+impl DrawCall {
+    pub fn resolve<'a>(&self, list: &'a DrawList) -> (&'a Geometry, &'a Material) {
+        let drawable = self.owner.drawable(list).expect("only geometry gets a draw call");
+        match self.cluster.zip(drawable.lod) {
+            Some((cluster, lod)) => (&lod.clusters[cluster].geometry, drawable.material),
+            None => (drawable.geometry, drawable.material),
+        }
     }
 }
 
 impl Owner {
-    fn surface(self, scene: &Asset) -> Option<(&Mesh, &Material)> {
+    #[inline]
+    fn drawable(self, list: &DrawList) -> Option<Drawable<'_>> {
+        let in_world = |geometry, material| Drawable {
+            geometry,
+            lod: None,
+            material,
+            transform: Affine3A::IDENTITY,
+        };
         match self {
-            Self::Object(index) => match &scene.objects[index].content {
-                Content::Mesh { mesh, material } => Some((mesh, material)),
-                _ => None,
-            },
-            Self::Section => Some((&scene.section.as_ref()?.cap, &CAP)),
-            Self::Flaws => Some((&scene.flaws.as_ref()?.flipped_faces, &FLIPPED)),
+            Self::Object(index) => {
+                let object = &list.pose.objects[index];
+                let Content::Geometry { geometry, material } = &object.content else { return None };
+                Some(Drawable {
+                    geometry,
+                    lod: geometry.lod(),
+                    material,
+                    transform: object.transform,
+                })
+            }
+            Self::Section => Some(in_world(&list.section.as_ref()?.cap, &CAP)),
+            Self::Flaws => Some(in_world(&list.flaws.as_ref()?.flipped_faces, &FLIPPED)),
         }
     }
 
-    /// By how many columns' widths it is drawn nearer, so that it covers a surface which it lies in.
-    fn lift(self) -> f32 {
+    /// Returns the depth bias, in logical pixels, that lets it cover a surface in which it lies.
+    fn depth_bias(self) -> f32 {
         match self {
             Self::Object(_) => 0.0,
-            Self::Section => 0.05,
-            Self::Flaws => TOLERANCE,
+            Self::Section => 0.1,
+            // The surface under a flipped face may be a level of detail that strays this far.
+            Self::Flaws => LOD_TOLERANCE,
         }
     }
 }
 
-/// Fills `draws` with what reaches into the view.
-pub fn list_draws(
+/// Fills `calls` with what reaches into the view.
+pub fn cull(
     list: &DrawList,
-    settings: &Settings,
-    poses: &[Affine3A],
+    target: &RenderTarget,
+    camera: &PixelCamera,
     grid: Grid,
-    draws: &mut Vec<Draw>,
+    calls: &mut Vec<DrawCall>,
 ) {
-    let view = &list.view;
-    let to_samples = Mat4::from_translation(Vec3::new(-0.5, -0.5, 0.0))
-        * Mat4::from_scale(grid.density.as_vec2().extend(1.0))
-        * view.homogeneous();
+    let view = &camera.view;
+    let projection = camera.projection();
+    let focal = camera.logical_focal().x;
     let to_camera =
         Affine3A::from_mat3(Mat3A::from_quat(view.camera.orientation().inverse()).into());
 
-    draws.clear();
-    let scene = list.scene;
-    let objects = scene
-        .shown_meshes()
-        .map(|(index, _)| (Owner::Object(index), poses[scene.objects[index].node.0]));
-    let aids = settings.flaws(scene).map(|_| Owner::Flaws).into_iter().chain([Owner::Section]);
-    for (owner, pose) in objects.chain(aids.map(|owner| (owner, Affine3A::IDENTITY))) {
-        let Some((mesh, material)) = owner.surface(scene) else { continue };
-        let from_eye = Affine3A::from_translation(-view.eye) * pose;
-        let (share, mut lift) = (owner.lift() / view.focal.x, Mat4::IDENTITY);
+    calls.clear();
+    for owner in
+        (0..list.pose.objects.len()).map(Owner::Object).chain([Owner::Flaws, Owner::Section])
+    {
+        let Some(Drawable { geometry, lod, material, transform }) = owner.drawable(list) else {
+            continue;
+        };
+        let from_eye = Affine3A::from_translation(-view.eye) * transform;
+        let share = owner.depth_bias() / focal;
+        let mut bias = Mat4::IDENTITY;
         match view.camera.projection {
-            Projection::Perspective => lift.z_axis.z += share,
-            Projection::Orthographic => lift.w_axis.z += share * view.divisor(0.0),
+            Projection::Perspective => bias.z_axis.z += share,
+            Projection::Orthographic => bias.w_axis.z += share * view.divisor(0.0),
         }
         let Mat3A { x_axis, y_axis, z_axis } = from_eye.matrix3;
-        let mut lister = Lister {
-            whole: Draw {
+        let mut traversal = Traversal {
+            template: DrawCall {
                 owner,
                 cluster: None,
                 ids: 0..0,
                 sides: Sides::Both,
-                to_samples: lift * to_samples * from_eye,
+                to_pixels: bias * projection * from_eye,
                 to_camera: to_camera * from_eye,
             },
             size: Vec2::new(grid.width as f32, grid.height as f32),
             near: view.near,
-            columns_per_unit: view.focal.x
-                * x_axis.length().max(y_axis.length()).max(z_axis.length()),
-            draws,
+            error_scale: focal * x_axis.length().max(y_axis.length()).max(z_axis.length()),
+            calls,
         };
-        match mesh.lod.get().filter(|_| settings.may_simplify) {
-            Some(lod) => {
-                let is_seen_from_outside =
-                    lister.nearest(mesh.bounds).is_some_and(|nearest| nearest > view.near);
+        let nearest = traversal.nearest_depth(geometry.bounds());
+        match lod {
+            Some(lod) if target.uses_lod => {
+                // The back faces of a closed, opaque and uncut mesh cannot be seen from outside it.
                 if lod.faces_outwards
-                    && is_seen_from_outside
-                    && scene.section.is_none()
+                    && nearest.is_some_and(|nearest| nearest > view.near)
+                    && list.section.is_none()
                     && material.transparency == Transparency::None
                 {
-                    lister.whole.sides = if from_eye.matrix3.determinant() > 0.0 {
-                        Sides::Anticlockwise
-                    } else {
-                        Sides::Clockwise
-                    };
+                    let is_mirrored = from_eye.matrix3.determinant() <= 0.0;
+                    traversal.template.sides =
+                        if is_mirrored { Sides::Clockwise } else { Sides::Anticlockwise };
                 }
-                lister.descend(&lod.clusters, lod.clusters.len() - 1);
+                traversal.choose_lod(&lod.clusters, lod.clusters.len() - 1);
             }
-            None if lister.nearest(mesh.bounds).is_some() => lister.list(mesh, None),
-            None => {}
+            _ if nearest.is_some() => traversal.emit(geometry, None),
+            _ => {}
         }
     }
 }
 
-struct Lister<'a> {
-    whole: Draw,
+/// The descent through one object's LOD tree.
+struct Traversal<'a> {
+    template: DrawCall,
     size: Vec2,
     near: f32,
-    /// Where `w` is 1.
-    columns_per_unit: f32,
-    draws: &'a mut Vec<Draw>,
+    /// The logical pixels that one unit of the geometry spans where `w` is 1.
+    error_scale: f32,
+    calls: &'a mut Vec<DrawCall>,
 }
 
-impl Lister<'_> {
-    fn descend(&mut self, clusters: &[Cluster], index: usize) {
+impl Traversal<'_> {
+    /// Emits the coarsest clusters under `index` whose screen-space error is within the tolerance.
+    fn choose_lod(&mut self, clusters: &[Cluster], index: usize) {
         let cluster = &clusters[index];
-        let Some(nearest) = self.nearest(cluster.bounds) else { return };
-        if cluster.children.is_empty()
-            || cluster.error * self.columns_per_unit <= TOLERANCE * nearest
+        let Some(depth) = self.nearest_depth(cluster.bounds) else { return };
+        if cluster.children.is_empty() || cluster.error * self.error_scale <= LOD_TOLERANCE * depth
         {
-            self.list(&cluster.mesh, Some(index));
-        } else {
-            cluster.children.iter().for_each(|distance| self.descend(clusters, index - distance));
+            return self.emit(&cluster.geometry, Some(index));
+        }
+        for distance in &cluster.children {
+            self.choose_lod(clusters, index - distance);
         }
     }
 
-    fn list(&mut self, mesh: &Mesh, cluster: Option<usize>) {
-        let first = self.draws.last().map_or(1, |last| last.ids.end);
-        if let Some(end) = first.checked_add(mesh.element_count() as u32) {
-            self.draws.push(Draw { cluster, ids: first..end, ..self.whole.clone() });
+    fn emit(&mut self, geometry: &Geometry, cluster: Option<usize>) {
+        let first = self.calls.last().map_or(1, |last| last.ids.end);
+        if let Some(end) = first.checked_add(geometry.primitive_count() as u32) {
+            self.calls.push(DrawCall { cluster, ids: first..end, ..self.template.clone() });
         }
     }
 
-    /// The least `w` in the box; `None` if all of it lies beyond one of the frustum's planes.
-    fn nearest(&self, bounds: Bounds) -> Option<f32> {
+    /// Returns the least `w` in the box, or `None` if it lies wholly outside one frustum plane.
+    fn nearest_depth(&self, bounds: Bounds) -> Option<f32> {
         let corners: [Vec4; 8] =
-            bounds.corners().map(|corner| self.whole.to_samples * corner.extend(1.0));
-        let planes_passed = |point: &Vec4| {
+            bounds.corners().map(|corner| self.template.to_pixels * corner.extend(1.0));
+        let outcode = |point: &Vec4| {
             let before = point.xy().cmplt(Vec2::splat(-point.w)).bitmask();
             let after = point.xy().cmpgt(self.size * point.w).bitmask();
             before | after << 2 | u32::from(point.w < self.near) << 4
         };
-        let is_outside = bounds.is_empty()
-            || corners.iter().map(planes_passed).fold(!0, |all, one| all & one) != 0;
-        (!is_outside)
-            .then(|| corners.iter().map(|corner| corner.w).fold(f32::MAX, f32::min).max(self.near))
+        if bounds.is_empty() || corners.iter().map(outcode).fold(!0, |all, one| all & one) != 0 {
+            return None;
+        }
+        Some(corners.iter().map(|corner| corner.w).fold(f32::MAX, f32::min).max(self.near))
     }
 }

@@ -48,11 +48,6 @@ impl Grid {
         self.stride * self.height
     }
 
-    /// The samples that a ruled line is wide: an eighth of a row, but never less than one.
-    pub fn line_width(&self) -> f32 {
-        (self.density.down as f32 / 8.0).max(1.0)
-    }
-
     /// The indices of a cell's samples: a range for each of its rows.
     pub fn cell(&self, col: usize, row: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
         let Density { across, down } = self.density;
@@ -154,6 +149,8 @@ pub struct Framebuffer {
     pub normals: Vec<Normal>,
     /// Whether sky or ground shows, rather than only the terminal's own background.
     pub has_backdrop: bool,
+    /// Whether meshes show only their edges, and so have no shaded surface.
+    pub is_wireframe: bool,
 }
 
 impl Framebuffer {

@@ -18,14 +18,8 @@ pub struct Capabilities {
 
 impl Capabilities {
     /// Of something that shows anything.
-    pub const FULL: Self = Self {
-        display: DisplayProfile {
-            colors: ColorDepth::True,
-            has_unicode: true,
-            background: Rgb::BLACK,
-        },
-        cell_aspect: Viewport::USUAL_CELL_ASPECT,
-    };
+    pub const FULL: Self =
+        Self { display: DisplayProfile::FULL, cell_aspect: Viewport::USUAL_CELL_ASPECT };
 
     /// Of a file or a pipe.
     pub fn of_file() -> Self {

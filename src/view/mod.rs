@@ -1,15 +1,32 @@
-//! How things move. Nothing here reads a clock or a device: time comes in as a number of seconds.
+//! What is being looked at and how: the [`Stage`], the [`ViewState`], the controllers that change
+//! that state, and the [`Evaluator`] that turns both into a [`DrawList`].
+//!
+//! Nothing here reads a clock or a device. Time comes in as a number of seconds.
 
+mod draw_list;
+mod evaluator;
 mod ground_grid;
+mod inspector;
+mod lod_builder;
+mod navigation;
 mod overrides;
-mod parts;
-pub mod rig;
+mod pose;
+mod rig;
+mod scene_view;
+mod stage;
+mod state;
 mod steering;
 mod turntable;
 pub mod walk;
 
+pub use draw_list::DrawList;
+pub use evaluator::Evaluator;
 pub use ground_grid::GroundGrid;
+pub use inspector::{Measurements, Thoroughness};
 pub use overrides::{CameraOverrides, StandardView};
-pub use parts::{Part, PartFilter};
+pub use pose::{Pose, PosedObject};
+pub use scene_view::SceneView;
+pub use stage::{PartEntry, Stage};
+pub use state::{CarouselPosition, PartFilter, PointId, Selection, ShadingMode, ViewState};
 pub use steering::{Control, MotionInput, Steering};
 pub use turntable::Turntable;

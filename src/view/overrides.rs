@@ -1,8 +1,9 @@
-//! Where the camera starts: what the scene says, unless the user says otherwise.
+//! Where the camera starts: what the asset says, unless the user says otherwise.
 
-use glam::{DVec3, vec2};
+use glam::{DVec3, Vec2, vec2};
 
-use crate::asset::{Asset, AssetKind, Mode, ViewDefaults};
+use super::{Evaluator, ViewState};
+use crate::asset::{Asset, AssetKind, Environment, Mode, ViewDefaults};
 use crate::camera::{Camera, Projection, Viewport};
 use crate::choice::choices;
 
@@ -34,7 +35,7 @@ impl StandardView {
     }
 }
 
-/// What the user asked of the camera. Whatever is `None` is left to the scene.
+/// What the user asked of the camera. Whatever is `None` is left to the asset.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct CameraOverrides {
     pub mode: Option<Mode>,
@@ -43,62 +44,67 @@ pub struct CameraOverrides {
     pub pitch: Option<f32>,
     pub roll: Option<f32>,
     pub fov: Option<f32>,
-    /// In the file's own coordinates.
+    /// The eye is given in the file's own coordinates.
     pub eye: Option<DVec3>,
     pub projection: Option<Projection>,
 }
 
 impl CameraOverrides {
-    /// An eye lies nearer to zero than this.
+    /// An eye lies nearer to zero than this, so that the square of a distance fits in `f32`.
     pub const FARTHEST: f64 = 1e15;
 
-    pub fn mode(&self, scene: &Asset) -> Mode {
-        self.mode.unwrap_or(scene.start.mode)
+    pub fn mode(&self, asset: &Asset) -> Mode {
+        self.mode.unwrap_or(asset.start.mode)
     }
 
-    pub fn camera(&self, scene: &Asset, viewport: Viewport) -> Camera {
-        let start = scene.start.camera;
-        let is_model = scene.kind == AssetKind::Model;
-        // The three-quarter view is only for those who ask for no direction at all.
-        let is_aimed = self.yaw.or(self.pitch).is_some() || self.eye.is_some();
-        let usual = if is_model && is_aimed { (0.0, 0.0) } else { (start.yaw, start.pitch) };
-        let photo = scene.photo.as_ref().filter(|_| scene.kind == AssetKind::Panorama);
-        let natural_fov = match &scene.panorama {
-            Some(panorama) => panorama.layout(scene, viewport).fov,
-            None if let Some(photo) = photo => photo.natural_fov(viewport),
+    /// Returns the camera to start with. A model without a given eye is framed to fit the viewport.
+    pub fn camera(&self, evaluator: &Evaluator, state: &ViewState) -> Camera {
+        let stage = evaluator.stage();
+        let mut camera = self.aim(stage.main(), &evaluator.environment(state), state.viewport);
+        if let Some(eye) = self.eye {
+            let eye = stage.axes(state).to_world(eye);
+            if stage.is_model() {
+                // With the pivot as far ahead as the model is, an orbit goes round the model.
+                let bounds = evaluator.rest_pose(state).bounds();
+                camera.distance = bounds.centre().distance(eye).max(bounds.size().length() / 20.0);
+            }
+            camera.set_eye(eye);
+        } else if stage.is_model() || self.view.is_some() && self.mode(stage.main()) == Mode::Orbit
+        {
+            camera.frame(evaluator.rest_pose(state).vertices(), state.viewport);
+        }
+        camera
+    }
+
+    /// Chooses the camera's angles and lens, and leaves its position as the asset has it.
+    fn aim(&self, asset: &Asset, environment: &Environment, viewport: Viewport) -> Camera {
+        let start = asset.start.camera;
+        let is_model = asset.kind == AssetKind::Model;
+        let lone_photo = environment.photo.as_ref().filter(|_| asset.kind == AssetKind::Panorama);
+        let natural_fov = match asset.strip_layout(viewport) {
+            Some(layout) => layout.fov,
+            None if let Some(photo) = lone_photo => photo.natural_fov(viewport),
             None if is_model && self.eye.is_none() => ViewDefaults::model_fov(viewport),
             None if is_model => Camera::default().fov,
             None => start.fov,
         };
         let fov = self.fov.unwrap_or(natural_fov);
-        let usual = photo.map_or(usual, |photo| {
-            photo.aims(fov, viewport).nearest(vec2(usual.0, usual.1)).into()
-        });
-        let (yaw, pitch) = self.view.map_or(usual, StandardView::angles);
-        let mut camera = Camera {
+
+        // The three-quarter view of a model is only for those who ask for no direction at all.
+        let is_aimed = self.yaw.or(self.pitch).is_some() || self.eye.is_some();
+        let mut usual =
+            if is_model && is_aimed { Vec2::ZERO } else { vec2(start.yaw, start.pitch) };
+        if let Some(photo) = lone_photo {
+            usual = photo.aims(fov, viewport).nearest(usual);
+        }
+        let (yaw, pitch) = self.view.map_or(usual.into(), StandardView::angles);
+        Camera {
             yaw: self.yaw.unwrap_or(yaw),
             pitch: self.pitch.unwrap_or(pitch),
             roll: self.roll.unwrap_or(start.roll),
             fov,
             projection: self.projection.unwrap_or(start.projection),
             ..start
-        };
-
-        if let Some(eye) = self.eye {
-            let eye = scene.axes.to_world(eye);
-            if is_model {
-                camera.distance = distance_to_contents(scene, eye);
-            }
-            camera.set_eye(eye);
-        } else if is_model || self.view.is_some() && self.mode(scene) == Mode::Orbit {
-            camera.frame(scene.points(), viewport);
         }
-        camera
     }
-}
-
-/// How far ahead of `eye` a pivot should lie for an orbit to feel right.
-fn distance_to_contents(scene: &Asset, eye: glam::Vec3) -> f32 {
-    let bounds = scene.bounds();
-    bounds.centre().distance(eye).max(bounds.size().length() / 20.0)
 }

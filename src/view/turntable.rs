@@ -2,8 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::Steering;
-use crate::asset::{Asset, AssetKind};
+use super::{Pose, Steering};
 use crate::camera::{Camera, Viewport};
 
 /// The share of the way back that is left after a second.
@@ -25,13 +24,10 @@ impl Turntable {
     }
 
     /// Eases a camera that frames a model back to where every side of it fits.
-    pub fn around(scene: &Asset, camera: Camera, viewport: Viewport) -> Self {
-        let goal = (scene.kind == AssetKind::Model).then(|| {
-            let pivot = scene.bounds().centre();
-            let distance = Camera { pivot, ..camera }.turntable_distance(scene.points(), viewport);
-            (pivot, distance.max(camera.distance))
-        });
-        Self { goal }
+    pub fn around(model: &Pose, camera: Camera, viewport: Viewport) -> Self {
+        let pivot = model.bounds().centre();
+        let distance = Camera { pivot, ..camera }.turntable_distance(model.vertices(), viewport);
+        Self { goal: Some((pivot, distance.max(camera.distance))) }
     }
 
     /// Skips the easing.

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Vec3};
 
-use crate::asset::{Asset, AssetKind, Content, Material, Node};
+use crate::asset::{Asset, Content, Material, Node};
 use crate::color::Rgb;
-use crate::geometry::{Axes, Mesh, Shape};
+use crate::geometry::{Axes, Geometry, Mesh, Shape};
 use crate::import::{self, Diagnostic, limits};
+use crate::view::Stage;
 
 /// Something to [`add`](crate::Scene::add) to a scene.
 ///
@@ -94,30 +95,28 @@ impl Object {
         Self { body, name: name.to_owned(), position, rotation, scale, color: None }
     }
 
-    pub(super) fn add_to(self, scene: &mut Asset) -> Result<(), Diagnostic> {
+    /// Puts it on the stage as an asset of its own, so that the assets there stay as they are.
+    pub(super) fn add_to(self, stage: &mut Stage) -> Result<(), Diagnostic> {
         let name = crate::text::printable(&self.name);
+        let position = self.position;
         // As in a file, a model far from zero is recentred, so that `f32` can hold it.
-        let is_first = scene.kind == AssetKind::Model && scene.objects.is_empty();
-        let is_far = self.position.length() > 1e3 * f64::from(self.scale.max_element());
-        let axes = if is_first && is_far {
-            Axes { origin: self.position, ..scene.axes }
-        } else {
-            scene.axes
-        };
-        let transform = self.transform(axes).map_err(|cause| Diagnostic::new(&name, cause))?;
-        let content = self.content(transform).map_err(|cause| Diagnostic::new(&name, cause))?;
-        let is_cloud = matches!(&content, Content::Mesh { mesh, .. } if mesh.is_cloud());
-        scene.axes = axes;
-        scene.add(name, Node { transform, ..Node::default() }, content);
-        if is_cloud {
-            scene.prepare_clouds();
-        }
-        scene.ground_grid.take();
+        let is_first = stage.is_model() && stage.objects().next().is_none();
+        let is_far = position.length() > 1e3 * f64::from(self.scale.max_element());
+        let origin = if is_first && is_far { position } else { stage.origin };
+
+        let transform = self.transform().map_err(|cause| Diagnostic::new(&name, cause))?;
+        let on_stage = Affine3A { translation: (position - origin).as_vec3a(), ..transform };
+        let content = self.content(on_stage).map_err(|cause| Diagnostic::new(&name, cause))?;
+        let mut asset = Asset::model(Axes { origin: DVec3::ZERO, up: stage.main().axes.up });
+        asset.add(name, Node { transform, ..Node::default() }, content);
+        import::complete_model(&mut asset);
+        stage.origin = origin;
+        stage.add(asset, position);
         Ok(())
     }
 
-    fn transform(&self, axes: Axes) -> Result<Affine3A, &'static str> {
-        let position = (self.position - axes.origin).as_vec3();
+    /// Returns its scale and rotation. Its position goes into its placement, which is in `f64`.
+    fn transform(&self) -> Result<Affine3A, &'static str> {
         if ![self.position.as_vec3(), self.rotation, self.scale].into_iter().all(is_in_range) {
             return Err("its position, rotation or scale is not finite, or is past 1e18");
         }
@@ -127,7 +126,7 @@ impl Object {
         let rotation = Node::rotation(self.rotation);
         // A transform has to have an inverse.
         let scale = self.scale.max(Vec3::splat(1e-12));
-        Ok(Affine3A::from_scale_rotation_translation(scale, rotation, position))
+        Ok(Affine3A::from_scale_rotation_translation(scale, rotation, Vec3::ZERO))
     }
 
     fn content(self, transform: Affine3A) -> Result<Content, String> {
@@ -139,9 +138,9 @@ impl Object {
         }
         let material = self.color.map_or_else(Material::default, Material::colored);
         Ok(match self.body {
-            Body::Shape(shape) => Content::Mesh { mesh: shape.mesh(), material },
+            Body::Shape(shape) => Content::Geometry { geometry: shape.geometry(), material },
             Body::Mesh(vertices, triangles) => {
-                Content::Mesh { mesh: Arc::new(mesh(vertices, triangles)?), material }
+                Content::Geometry { geometry: geometry(vertices, triangles)?.into(), material }
             }
             Body::Line(points) => Content::Line { points: points.into(), color: material.color },
             Body::Label(text) if text.trim().is_empty() => {
@@ -154,15 +153,13 @@ impl Object {
     }
 }
 
-fn mesh(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Result<Mesh, String> {
+fn geometry(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Result<Geometry, String> {
     limits::check_model(triangles.len(), vertices.len())?;
     let count = vertices.len();
     if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= count) {
         return Err(format!("a triangle names vertex {index}, but there are only {count}"));
     }
-    let mesh = Mesh::new(vertices, triangles);
-    let is_smoothed = (1..=import::SMOOTHED_TRIANGLES).contains(&mesh.triangles.len());
-    Ok(if is_smoothed { mesh.smoothed() } else { mesh })
+    Ok(Geometry::from_vertices(Mesh::new(vertices, triangles)))
 }
 
 fn is_in_range(vector: Vec3) -> bool {

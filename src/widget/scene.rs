@@ -7,20 +7,21 @@ use super::{Error, Object};
 use crate::asset::Asset;
 use crate::geometry::Axes;
 use crate::import::{Importer, Source};
+use crate::view::{Pose, Stage, ViewState};
 
 /// A model, a panorama or a world, ready for a [`Viewer`](crate::Viewer).
 ///
 /// A clone shares the meshes and pictures, and so is cheap.
 #[derive(Clone)]
 pub struct Scene {
-    pub(super) contents: Asset,
+    pub(super) stage: Stage,
     warnings: Vec<Error>,
 }
 
 impl Scene {
     /// An empty model with Y up. A viewer frames whatever is added to it.
     pub fn new() -> Self {
-        Self { contents: Asset::model(Axes::default()), warnings: Vec::new() }
+        Self { stage: Stage::new(Asset::model(Axes::default())), warnings: Vec::new() }
     }
 
     /// Reads a file, and those that it refers to. Where there is no such file, `path` may be the
@@ -60,14 +61,15 @@ impl Scene {
     ///
     /// If one of its numbers is not finite or is out of range. The scene then stays as it was.
     pub fn add(&mut self, object: Object) -> Result<(), Error> {
-        object.add_to(&mut self.contents).map_err(Error)
+        object.add_to(&mut self.stage).map_err(Error)
     }
 
     /// The least and the greatest corner of the box around its objects as they start, in its own
     /// axes and units. `None` where it has none, as in a panorama.
     pub fn bounds(&self) -> Option<[[f64; 3]; 2]> {
-        let bounds = Some(self.contents.bounds()).filter(|it| !it.is_empty())?;
-        Some(self.contents.axes.box_to_file(bounds).map(Into::into))
+        let state = ViewState::default();
+        let bounds = Pose::at_rest(&self.stage, &state).bounds();
+        (!bounds.is_empty()).then(|| self.stage.axes(&state).box_to_file(bounds).map(Into::into))
     }
 
     /// The faults that did not stop the load, such as a missing texture.
@@ -77,8 +79,8 @@ impl Scene {
 
     fn load(source: &Source) -> Result<Self, Error> {
         let mut importer = Importer::default();
-        let contents = importer.load(source).map_err(Error)?;
-        Ok(Self { contents, warnings: importer.warnings.into_iter().map(Error).collect() })
+        let stage = Stage::new(importer.load(source).map_err(Error)?);
+        Ok(Self { stage, warnings: importer.warnings.into_iter().map(Error).collect() })
     }
 }
 
@@ -90,6 +92,9 @@ impl Default for Scene {
 
 impl fmt::Debug for Scene {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Scene").field("title", &self.contents.title).finish_non_exhaustive()
+        formatter
+            .debug_struct("Scene")
+            .field("title", &self.stage.main().title)
+            .finish_non_exhaustive()
     }
 }

@@ -1,7 +1,7 @@
 //! The ratatui widget.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use glam::{Vec3, vec2};
@@ -11,13 +11,16 @@ use ratatui::widgets::Widget;
 
 use super::{Camera, Hit, Scene};
 use crate::analysis::Snap;
-use crate::asset::{AssetKind, GlyphSet};
-use crate::camera::{Projection, View, Viewport};
+use crate::asset::GlyphSet;
+use crate::camera::{Projection, Viewport};
 use crate::color::{ColorDepth, Rgb};
 use crate::job::JobRunner;
 use crate::output::{DisplayProfile, Painter, Preferences, Quality};
-use crate::place::Place;
-use crate::view::{CameraOverrides, MotionInput};
+use crate::presentation::Presentation;
+use crate::view::{CameraOverrides, DrawList, MotionInput, SceneView, Stage, ViewState};
+
+/// All viewers build their levels of detail here. Nothing is woken: the next frame just finds them.
+static BACKGROUND: LazyLock<JobRunner> = LazyLock::new(|| JobRunner::background(Arc::new(|| ())));
 
 /// A scene, a camera in it, and the way it is drawn. `&mut Viewer` is a ratatui [`Widget`].
 ///
@@ -37,25 +40,24 @@ use crate::view::{CameraOverrides, MotionInput};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Viewer {
-    place: Place,
-    look: Preferences,
+    presentation: Presentation,
+    preferences: Preferences,
     quality: Quality,
     painter: Painter,
-    /// Where it was last drawn.
+    /// The area that it was last drawn in.
     area: Rect,
-    /// The view and the time of the last frame.
-    drawn: Option<(View, f64)>,
+    /// What the last frame showed, which is what a pick is answered from.
+    drawn: Option<DrawList>,
+    /// Whether the painter's frame still shows the view as it is.
     is_painted: bool,
 }
 
 impl Viewer {
     /// Frames a model, or starts where a world says. It draws in true colour for a dark terminal.
     pub fn new(scene: Scene) -> Self {
-        let display =
-            DisplayProfile { colors: ColorDepth::True, has_unicode: true, background: Rgb::BLACK };
         Self {
-            place: Place::new(scene.contents, CameraOverrides::default(), Viewport::new(80, 24)),
-            look: Preferences { display, ..Preferences::default() },
+            presentation: present(scene.stage, ViewState::default(), CameraOverrides::default()),
+            preferences: Preferences { display: DisplayProfile::FULL, ..Preferences::default() },
             quality: Quality::Still,
             painter: Painter::default(),
             area: Rect::ZERO,
@@ -68,26 +70,31 @@ impl Viewer {
     /// between a model, a world and a panorama, the camera is [`reset`](Self::reset); call that
     /// yourself for an unrelated file.
     pub fn set_scene(&mut self, scene: Scene) -> &mut Self {
-        let (old, new) = (&self.place.scene, scene.contents);
-        let was_empty = old.kind == AssetKind::Model && old.objects.is_empty();
-        self.place = if was_empty || old.kind != new.kind {
-            Place::new(new, self.overrides(), self.place.viewport)
+        let old = &self.presentation.view;
+        let was_empty = old.stage().is_model() && old.stage().objects().next().is_none();
+        if was_empty || old.asset().kind != scene.stage.main().kind {
+            let state = ViewState {
+                viewport: old.state.viewport,
+                is_plain: old.state.is_plain,
+                ..ViewState::default()
+            };
+            self.presentation = present(scene.stage, state, self.overrides());
         } else {
-            self.place.renewed(new)
-        };
+            self.presentation.reload(scene.stage, JobRunner::default());
+        }
         self.drawn = None;
         self.changed()
     }
 
     /// Whether [`advance`](Self::advance) would change anything, so that more frames are needed.
     pub fn is_moving(&self) -> bool {
-        self.place.is_busy()
+        self.presentation.is_busy()
     }
 
     /// Lets time pass, for whatever moves by itself: spins, animations, rigs and falls.
     pub fn advance(&mut self, time: Duration) -> &mut Self {
         if self.is_moving() {
-            self.place.advance(MotionInput::default(), time.as_secs_f32());
+            self.presentation.advance(MotionInput::default(), time.as_secs_f32());
             self.changed();
         }
         self
@@ -98,18 +105,32 @@ impl Viewer {
     pub fn pick(&self, cell: Position) -> Option<Hit> {
         let cell = Some(cell).filter(|&cell| self.area.contains(cell))?;
         let at = vec2((cell.x - self.area.x).into(), (cell.y - self.area.y).into()) + 0.5;
-        let (scene, (view, time)) = (&self.place.scene, self.drawn?);
-        let hit = scene.pick(&view, time, at, Snap::NONE)?;
-        let part = Arc::clone(&scene.objects[hit.object?].name);
-        Some(Hit { position: scene.axes.to_file(hit.point).to_array(), part })
+        let list = self.drawn.as_ref()?;
+        let hit = list.pick(at, Snap::NONE)?;
+        let position = self.presentation.view.axes().to_file(hit.point).to_array();
+        Some(Hit { position, part: list.part_of(hit)? })
     }
 
-    /// The scene's own, in the projection that has been chosen.
+    /// Leaves the camera to the scene, but for the projection that has been chosen.
     fn overrides(&self) -> CameraOverrides {
         CameraOverrides {
-            projection: Some(self.place.camera.projection),
+            projection: Some(self.presentation.view.state.camera.projection),
             ..CameraOverrides::default()
         }
+    }
+
+    fn paint(&mut self, viewport: Viewport) {
+        // While the last draw list is kept, the evaluator would have to copy its pose to move it.
+        self.drawn = None;
+        let presentation = &mut self.presentation;
+        presentation.view.navigate().resize(viewport);
+        presentation.update_thumbnails(&self.preferences, &JobRunner::default());
+        if self.quality == Quality::Moving {
+            presentation.view.build_lod(&BACKGROUND);
+        }
+        presentation.paint(&mut self.painter, &self.preferences, self.quality, &mut |_| ());
+        self.drawn = Some(presentation.view.draw_list());
+        self.is_painted = true;
     }
 
     fn changed(&mut self) -> &mut Self {
@@ -118,12 +139,16 @@ impl Viewer {
     }
 }
 
+fn present(stage: Stage, state: ViewState, overrides: CameraOverrides) -> Presentation {
+    Presentation::new(SceneView::new(stage, state, overrides, JobRunner::default()), None)
+}
+
 /// Moving the camera.
 impl Viewer {
     /// Turns right and up by degrees: around a model, or on the spot in a world or a panorama.
     pub fn turn(&mut self, yaw: f32, pitch: f32) -> &mut Self {
         if vec2(yaw, pitch).is_finite() {
-            self.place.steering.turn(&mut self.place.camera, vec2(yaw, pitch));
+            self.presentation.view.navigate().turn(vec2(yaw, pitch));
         }
         self.changed()
     }
@@ -132,7 +157,7 @@ impl Viewer {
     /// narrowing the lens.
     pub fn zoom(&mut self, factor: f32) -> &mut Self {
         if factor.log2().is_finite() {
-            self.place.steering.zoom(&mut self.place.camera, factor.log2());
+            self.presentation.view.navigate().zoom(factor.log2());
         }
         self.changed()
     }
@@ -142,7 +167,7 @@ impl Viewer {
     pub fn move_by(&mut self, right: f32, up: f32, forward: f32) -> &mut Self {
         let offset = Vec3::new(right, up, forward);
         if f64::from(offset.length()) < CameraOverrides::FARTHEST {
-            self.place.shift(offset);
+            self.presentation.view.navigate().move_by(offset);
         }
         self.changed()
     }
@@ -153,29 +178,32 @@ impl Viewer {
         if !vec2(yaw, pitch).is_finite() {
             return self;
         }
-        if self.place.scene.kind != AssetKind::Model {
-            return self.turn(yaw - self.place.camera.yaw, pitch - self.place.camera.pitch);
+        if !self.presentation.view.stage().is_model() {
+            let camera = self.presentation.view.state.camera;
+            return self.turn(yaw - camera.yaw, pitch - camera.pitch);
         }
-        let (yaw, pitch) = (Some(yaw), Some(pitch.clamp(-90.0, 90.0)));
-        self.place.set_viewpoint(CameraOverrides { yaw, pitch, ..self.overrides() });
+        let pitch = Some(pitch.clamp(-90.0, 90.0));
+        let overrides = CameraOverrides { yaw: Some(yaw), pitch, ..self.overrides() };
+        self.presentation.view.navigate().restart_with(overrides);
         self.changed()
     }
 
     /// Goes back to where a new viewer's camera is.
     pub fn reset(&mut self) -> &mut Self {
-        self.place.set_viewpoint(self.overrides());
+        let overrides = self.overrides();
+        self.presentation.view.navigate().restart_with(overrides);
         self.changed()
     }
 
     /// The camera as it is now. One that frames a model follows the size of the area.
     pub fn camera(&self) -> Camera {
-        Camera::of(self.place.camera, self.place.scene.axes)
+        Camera::of(self.presentation.view.state.camera, self.presentation.view.axes())
     }
 
     /// Places the camera exactly. It then orbits a model at the distance of that model's centre.
     pub fn set_camera(&mut self, camera: Camera) -> &mut Self {
-        if let Some(overrides) = camera.overrides(self.place.camera.projection) {
-            self.place.set_viewpoint(overrides);
+        if let Some(overrides) = camera.overrides(self.presentation.view.state.camera.projection) {
+            self.presentation.view.navigate().restart_with(overrides);
         }
         self.changed()
     }
@@ -183,7 +211,7 @@ impl Viewer {
     /// Whether everything has the size that it would have at the orbit's centre. This stays set
     /// however the camera moves.
     pub fn set_orthographic(&mut self, is_orthographic: bool) -> &mut Self {
-        self.place.camera.projection =
+        self.presentation.view.state.camera.projection =
             if is_orthographic { Projection::Orthographic } else { Projection::Perspective };
         self.changed()
     }
@@ -194,26 +222,26 @@ impl Viewer {
     /// The characters to draw with. Until this is called they are the scene's choice, or else
     /// [`Blocks`](GlyphSet::Blocks) with 256 colours or more, and [`Ascii`](GlyphSet::Ascii) with fewer.
     pub fn set_glyphs(&mut self, glyphs: GlyphSet) -> &mut Self {
-        self.look.glyphs = Some(glyphs);
+        self.preferences.glyphs = Some(glyphs);
         self.changed()
     }
 
     /// How many colours the terminal shows.
     pub fn set_colors(&mut self, colors: ColorDepth) -> &mut Self {
-        self.look.display.colors = colors;
+        self.preferences.display.colors = colors;
         self.changed()
     }
 
     /// The terminal's own background in sRGB, which edges fade into and ink has to stand out from.
     /// Empty cells are left in [`Color::Reset`](ratatui::style::Color::Reset).
     pub fn set_background(&mut self, color: [u8; 3]) -> &mut Self {
-        self.look.display.background = Rgb(color);
+        self.preferences.display.background = Rgb(color);
         self.changed()
     }
 
     /// Whether to show only the content, on black: no grid, axes, shadow, captions or markers.
     pub fn set_plain(&mut self, is_plain: bool) -> &mut Self {
-        self.look.is_plain = is_plain;
+        self.presentation.view.state.is_plain = is_plain;
         self.changed()
     }
 
@@ -222,7 +250,8 @@ impl Viewer {
         if aspect.is_finite() {
             let (least, most) = Viewport::CELL_ASPECTS.into_inner();
             let cell_aspect = aspect.clamp(least, most);
-            self.place.resize(Viewport { cell_aspect, ..self.place.viewport });
+            let viewport = Viewport { cell_aspect, ..self.presentation.view.state.viewport };
+            self.presentation.view.navigate().resize(viewport);
         }
         self.changed()
     }
@@ -231,7 +260,8 @@ impl Viewer {
     /// cells every time. The first [`Moving`](Quality::Moving) frame of a large model starts a thread
     /// that builds its levels of detail; once that ends, such frames cost the same for any model.
     pub fn set_quality(&mut self, quality: Quality) -> &mut Self {
-        self.is_painted &= std::mem::replace(&mut self.quality, quality) == quality;
+        self.is_painted &= self.quality == quality;
+        self.quality = quality;
         self
     }
 }
@@ -248,17 +278,10 @@ impl Widget for &mut Viewer {
         if self.area != area {
             ratatui::widgets::Clear.render(area, buffer);
         }
-        let viewport = Viewport { cols, rows, ..self.place.viewport };
-        if !std::mem::replace(&mut self.is_painted, true) || viewport != self.place.viewport {
-            self.place.resize(viewport);
-            self.place.tend_gallery(&self.look, &JobRunner::Inline, 0.0);
-            if self.quality == Quality::Moving {
-                self.place.prepare(&JobRunner::Background(Arc::new(|| ())));
-            }
-            let style = self.look.style(&self.place.scene);
-            let list = self.place.list();
-            self.painter.paint(&list, &style, self.quality);
-            self.drawn = Some((list.view, list.time));
+        let last = self.presentation.view.state.viewport;
+        let viewport = Viewport { cols, rows, ..last };
+        if !self.is_painted || viewport != last {
+            self.paint(viewport);
         }
         self.painter.frame().copy_to(self.area, buffer);
     }

@@ -21,14 +21,12 @@ use self::shells::Shells;
 use self::spots::spots;
 use self::surface::Surface;
 use super::{FlawKind, Flaws};
-use crate::asset::{Asset, NodeId};
-use crate::geometry::Mesh;
+use crate::geometry::{Axis, Geometry, Mesh, SharedGeometry};
+use crate::job::{Cancellation, Cancelled};
 
 #[derive(Debug)]
 pub struct Inspection {
-    /// Those that are shown, which are all that is measured.
-    pub parts: usize,
-    /// Of clouds.
+    /// How many points the clouds have.
     pub points: usize,
     /// Along the file's axes, from the scene's origin.
     pub extent: Option<Extent>,
@@ -48,51 +46,57 @@ pub struct Extent {
     pub max: DVec3,
 }
 
-/// A mesh, and its transform to the file's axes.
-struct Part<'a> {
-    mesh: &'a Mesh,
-    pose: DAffine3,
+/// Geometry with its transform to the file's axes, in which measurements keep their precision.
+pub struct PlacedGeometry {
+    pub geometry: SharedGeometry,
+    pub transform: DAffine3,
 }
 
 impl Inspection {
-    pub fn of(scene: &Asset, time: f64) -> Self {
-        let parts = parts(scene, time);
-        let clouds = parts.iter().filter(|part| part.mesh.is_cloud());
-        let surface = Surface::weld(&parts);
+    /// `up` turns the flaws into world coordinates, where they are drawn.
+    pub fn of(
+        parts: &[PlacedGeometry],
+        up: Axis,
+        cancellation: &Cancellation,
+    ) -> Result<Self, Cancelled> {
+        let surface = Surface::weld(parts);
+        cancellation.check()?;
         let edges = Edges::of(&surface);
+        cancellation.check()?;
         let mut shells = Shells::of(&surface, &edges);
+        cancellation.check()?;
         cavities::mark(&mut shells, &surface);
 
+        let clouds = parts.iter().filter_map(|part| part.geometry.as_points());
         let is_watertight =
             !surface.triangles.is_empty() && edges.open.is_empty() && edges.non_manifold.is_empty();
-        Self {
-            parts: scene.parts().iter().filter(|part| !part.is_hidden).count(),
-            points: clouds.map(|part| part.mesh.positions.len()).sum(),
-            extent: Extent::of(parts.iter().flat_map(Part::points)),
+        Ok(Self {
+            points: clouds.map(|cloud| cloud.positions.len()).sum(),
+            extent: Extent::of_parts(parts),
             area: surface.area,
             volume: shells.volume().filter(|_| is_watertight),
             is_watertight,
             shells: shells.list.len(),
-            flaws: flaws(scene, &surface, &edges, &shells).into(),
-        }
+            flaws: flaws(up, &surface, &edges, &shells).into(),
+        })
     }
 }
 
-fn flaws(scene: &Asset, surface: &Surface, edges: &Edges, shells: &Shells) -> Flaws {
-    let upright = scene.axes.up.upright();
+fn flaws(up: Axis, surface: &Surface, edges: &Edges, shells: &Shells) -> Flaws {
+    let upright = up.upright();
     let in_world = |vertex: u32| upright * surface.points[vertex as usize].as_vec3();
     let lines = |edges: &[[u32; 2]]| edges.iter().map(|edge| edge.map(in_world)).collect();
     let flipped: Vec<[u32; 3]> = shells.flipped().map(|face| surface.triangles[face]).collect();
     Flaws {
         open_edges: lines(&edges.open),
         non_manifold_edges: lines(&edges.non_manifold),
-        flipped_faces: Mesh::new(
+        flipped_faces: Geometry::Mesh(Mesh::new(
             flipped.as_flattened().iter().copied().map(in_world).collect(),
             (0..flipped.len() as u32)
                 .map(|face| [0, 1, 2].map(|corner| face * 3 + corner))
                 .collect(),
-        ),
-        spots: [
+        )),
+        regions: [
             spots(FlawKind::Open, &edges.open, in_world),
             spots(FlawKind::NonManifold, &edges.non_manifold, in_world),
             spots(FlawKind::Flipped, &flipped, in_world),
@@ -102,9 +106,9 @@ fn flaws(scene: &Asset, surface: &Surface, edges: &Edges, shells: &Shells) -> Fl
 }
 
 impl Extent {
-    /// Without the rest of an inspection, which costs far more.
-    pub fn of_scene(scene: &Asset, time: f64) -> Option<Self> {
-        Self::of(parts(scene, time).iter().flat_map(Part::points))
+    /// Costs far less than a whole inspection.
+    pub fn of_parts(parts: &[PlacedGeometry]) -> Option<Self> {
+        Self::of(parts.iter().flat_map(PlacedGeometry::points))
     }
 
     fn of(points: impl IntoIterator<Item = DVec3>) -> Option<Self> {
@@ -117,19 +121,11 @@ impl Extent {
     }
 }
 
-impl Part<'_> {
+impl PlacedGeometry {
     fn points(&self) -> impl Iterator<Item = DVec3> {
-        self.mesh.positions.iter().map(|point| self.pose.transform_point3(point.as_dvec3()))
+        self.geometry
+            .positions()
+            .iter()
+            .map(|point| self.transform.transform_point3(point.as_dvec3()))
     }
-}
-
-/// Posed afresh, since turning the scene upright and back would cost precision.
-fn parts(scene: &Asset, time: f64) -> Vec<Part<'_>> {
-    let mut poses = Vec::<DAffine3>::new();
-    for node in &scene.nodes {
-        let parent = node.parent.map_or(DAffine3::IDENTITY, |NodeId(index)| poses[index]);
-        poses.push(parent * node.transform_at(time).as_daffine3());
-    }
-    let pose = |object: usize| poses[scene.objects[object].node.0];
-    scene.shown_meshes().map(|(object, mesh)| Part { mesh, pose: pose(object) }).collect()
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Extent, Part};
+use super::{Extent, PlacedGeometry};
 use crate::geometry::Welder;
 
 /// Vertices closer than this share of the longest side are one. It is a few steps of an `f32`.
@@ -19,15 +19,17 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn weld(parts: &[Part]) -> Self {
-        let solids = || parts.iter().filter(|part| !part.mesh.is_cloud());
+    pub fn weld(parts: &[PlacedGeometry]) -> Self {
+        let solids = || parts.iter().filter(|part| part.geometry.as_mesh().is_some());
         let mut surface = Self::default();
-        let Some(extent) = Extent::of(solids().flat_map(Part::points)) else { return surface };
+        let Some(extent) = Extent::of(solids().flat_map(PlacedGeometry::points)) else {
+            return surface;
+        };
         let mut welder = Welder::new(extent.min, extent.max, TOLERANCE);
         for (part, number) in solids().zip(0..) {
             let vertices: Vec<u32> = part.points().map(|point| welder.vertex(point)).collect();
-            let is_mirrored = part.pose.matrix3.determinant() < 0.0;
-            for triangle in &part.mesh.triangles {
+            let is_mirrored = part.transform.matrix3.determinant() < 0.0;
+            for triangle in part.geometry.triangles() {
                 let [a, b, c] = triangle.map(|index| vertices[index as usize]);
                 if a != b && b != c && c != a {
                     surface.triangles.push(if is_mirrored { [a, c, b] } else { [a, b, c] });

@@ -1,10 +1,9 @@
-use std::sync::Arc;
-
 use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::Inspection;
-use crate::asset::{Asset, Content, Material, Node};
+use crate::analysis::PlacedGeometry;
 use crate::geometry::{Axes, Axis, Bounds, Mesh};
+use crate::job::Cancellation;
 
 /// A cube from `low` to `high`, wound to face out, whose triangles share no vertices.
 fn cube(low: f32, high: f32) -> Vec<[Vec3; 3]> {
@@ -20,14 +19,13 @@ fn reversed(triangles: Vec<[Vec3; 3]>) -> Vec<[Vec3; 3]> {
 }
 
 fn inspect(parts: &[(&[[Vec3; 3]], Affine3A)]) -> Inspection {
-    let mut scene = Asset::model(Axes { up: Axis::Z, ..Axes::default() });
-    for &(triangles, transform) in parts {
+    let place = |&(triangles, transform): &(&[[Vec3; 3]], Affine3A)| {
         let indices = (0..triangles.len() as u32).map(|face| [0, 1, 2].map(|at| 3 * face + at));
-        let mesh = Arc::new(Mesh::new(triangles.concat(), indices.collect()));
-        let content = Content::Mesh { mesh, material: Material::default() };
-        scene.add("", Node { transform, ..Node::default() }, content);
-    }
-    Inspection::of(&scene, 0.0)
+        let geometry = Mesh::new(triangles.concat(), indices.collect()).into();
+        PlacedGeometry { geometry, transform: transform.as_daffine3() }
+    };
+    let parts: Vec<_> = parts.iter().map(place).collect();
+    Inspection::of(&parts, Axis::Z, &Cancellation::default()).unwrap()
 }
 
 fn alone(triangles: &[[Vec3; 3]]) -> Inspection {
@@ -37,7 +35,7 @@ fn alone(triangles: &[[Vec3; 3]]) -> Inspection {
 /// Volume to three decimals, shells, and flipped faces.
 fn summary(inspection: Inspection) -> (Option<f64>, usize, usize) {
     let volume = inspection.volume.map(|volume| (volume * 1e3).round() / 1e3);
-    (volume, inspection.shells, inspection.flaws.flipped_faces.triangles.len())
+    (volume, inspection.shells, inspection.flaws.flipped_faces.triangles().len())
 }
 
 #[test]

@@ -8,19 +8,18 @@ mod tests;
 /// Only the application cuts scenes, so a library is spared the tessellator.
 #[cfg(not(feature = "app"))]
 mod cap {
-    use super::{Mesh, Vec3};
+    use glam::Vec3;
+
+    use crate::geometry::Mesh;
 
     pub fn fill(segments: &[[Vec3; 2]], _: Vec3, _: f32) -> (Mesh, Vec<[Vec3; 2]>) {
         (Mesh::default(), segments.to_vec())
     }
 }
 
-use std::sync::Arc;
-
 use glam::{DVec3, Vec3};
 
-use crate::asset::Asset;
-use crate::geometry::{Axis, Bounds, Mesh};
+use crate::geometry::{Axes, Axis, Bounds, Geometry, Instance};
 
 /// What lies within this share of the scene's size beyond the plane is kept, so that a face which
 /// lies in the plane is whole.
@@ -33,10 +32,16 @@ pub struct Plane {
     pub value: f64,
 }
 
-/// In the world.
+impl Plane {
+    /// Returns the unit vector in the world that points towards what is cut away.
+    pub fn normal(self, axes: Axes) -> Vec3 {
+        (axes.up.upright() * Vec3::AXES[self.axis as usize]).round()
+    }
+}
+
+/// A cut through geometry, in world coordinates.
 #[derive(Clone, Debug)]
 pub struct Section {
-    pub plane: Plane,
     /// Of unit length, towards what is cut away.
     pub normal: Vec3,
     /// How far along the normal things are kept.
@@ -44,52 +49,22 @@ pub struct Section {
     /// Where the plane meets the surface.
     pub outline: Vec<[Vec3; 2]>,
     /// Fills the outlines that close.
-    pub cap: Arc<Mesh>,
+    pub cap: Geometry,
     /// The outlines that do not.
     pub loose_ends: Vec<[Vec3; 2]>,
-    time: f64,
-}
-
-impl Asset {
-    /// Cuts the scene as it stands at `time`, in place of any earlier cut.
-    pub fn cut(&mut self, plane: Option<Plane>, time: f64) {
-        self.section = plane.map(|plane| Section::of(self, plane, time));
-    }
-
-    pub fn plane(&self) -> Option<Plane> {
-        self.section.as_ref().map(|section| section.plane)
-    }
-
-    /// Cuts again if the scene has moved since it was cut.
-    pub fn renew_cut(&mut self, time: f64) {
-        if self.section.as_ref().is_some_and(|section| section.time != time) && self.is_animated() {
-            self.cut(self.plane(), time);
-        }
-    }
-
-    /// What the section leaves of a line.
-    pub fn uncut(&self, ends: [Vec3; 2]) -> Option<[Vec3; 2]> {
-        let Some(section) = &self.section else { return Some(ends) };
-        let [first, last] = ends.map(|end| end.dot(section.normal) - section.limit);
-        let crossing = || ends[0].lerp(ends[1], first / (first - last));
-        match (first <= 0.0, last <= 0.0) {
-            (true, true) => Some(ends),
-            (true, false) => Some([ends[0], crossing()]),
-            (false, true) => Some([crossing(), ends[1]]),
-            (false, false) => None,
-        }
-    }
-
-    pub fn is_cut_away(&self, point: Vec3) -> bool {
-        self.uncut([point; 2]).is_none()
-    }
 }
 
 impl Section {
-    fn of(scene: &Asset, plane: Plane, time: f64) -> Self {
-        let normal = (scene.axes.up.upright() * Vec3::AXES[plane.axis as usize]).round();
-        let offset = (plane.value - scene.axes.origin.dot(DVec3::AXES[plane.axis as usize])) as f32;
-        let limit = offset + scene.rough_bounds(time).size().max_element() * SLACK;
+    /// Cuts the instances, which stand in a world with these axes.
+    pub fn new<'a>(
+        instances: impl Iterator<Item = Instance<'a>> + Clone,
+        axes: Axes,
+        plane: Plane,
+    ) -> Self {
+        let normal = plane.normal(axes);
+        let offset = (plane.value - axes.origin.dot(DVec3::AXES[plane.axis as usize])) as f32;
+        let bounds = Bounds::union(instances.clone().map(Instance::loose_bounds));
+        let limit = offset + bounds.size().max_element() * SLACK;
         let is_crossed =
             |bounds: Bounds| (bounds.min.dot(normal) > limit) != (bounds.max.dot(normal) > limit);
 
@@ -100,9 +75,9 @@ impl Section {
             point + normal * (offset - point.dot(normal))
         };
         let mut segments = Vec::new();
-        for patch in scene.patches(time, is_crossed) {
-            let is_mirrored = patch.pose.matrix3.determinant() < 0.0;
-            for [a, b, c] in patch.triangles() {
+        let mut cut = |cluster: Instance| {
+            let is_mirrored = cluster.transform.matrix3.determinant() < 0.0;
+            for [a, b, c] in cluster.triangles() {
                 let mut ends = [None; 2];
                 for (from, to) in [(a, b), (b, c), (c, a)] {
                     match (from.dot(normal) > limit, to.dot(normal) > limit) {
@@ -113,8 +88,27 @@ impl Section {
                 }
                 segments.extend(ends[0].zip(ends[1]).map(<[Vec3; 2]>::from));
             }
+        };
+        for instance in instances {
+            instance.query(is_crossed, None, &mut cut);
         }
         let (cap, loose_ends) = cap::fill(&segments, normal, offset);
-        Self { plane, normal, limit, outline: segments, cap: cap.into(), loose_ends, time }
+        Self { normal, limit, outline: segments, cap: Geometry::Mesh(cap), loose_ends }
+    }
+
+    /// Returns the part of a segment that the section keeps.
+    pub fn clip(&self, ends: [Vec3; 2]) -> Option<[Vec3; 2]> {
+        let [first, last] = ends.map(|end| end.dot(self.normal) - self.limit);
+        let crossing = || ends[0].lerp(ends[1], first / (first - last));
+        match (first <= 0.0, last <= 0.0) {
+            (true, true) => Some(ends),
+            (true, false) => Some([ends[0], crossing()]),
+            (false, true) => Some([crossing(), ends[1]]),
+            (false, false) => None,
+        }
+    }
+
+    pub fn cuts_away(&self, point: Vec3) -> bool {
+        self.clip([point; 2]).is_none()
     }
 }

@@ -1,8 +1,7 @@
 use glam::{Affine3A, vec3};
 
 use super::*;
-use crate::asset::{Content, Material, Node};
-use crate::geometry::Axes;
+use crate::geometry::{Axes, Instance};
 
 /// From -1 to 1, wound to face outwards.
 fn cube() -> Vec<[Vec3; 3]> {
@@ -22,16 +21,15 @@ fn moved(place: impl Fn(Vec3) -> Vec3) -> Vec<[Vec3; 3]> {
 fn cut(triangles: Vec<[Vec3; 3]>, value: f64) -> Section {
     let numbers = (0..triangles.len() as u32).map(|face| [0, 1, 2].map(|it| face * 3 + it));
     let mesh = Mesh::new(triangles.concat(), numbers.collect()).into();
-    let mut scene = Asset::model(Axes { up: Axis::Z, ..Axes::default() });
-    let node = Node { transform: Affine3A::IDENTITY, ..Node::default() };
-    scene.add("part", node, Content::Mesh { mesh, material: Material::default() });
-    Section::of(&scene, Plane { axis: Axis::Z, value }, 0.0)
+    let axes = Axes { up: Axis::Z, ..Axes::default() };
+    let instance = Instance::new(&mesh, Affine3A::from_quat(axes.up.upright()));
+    Section::new([instance].into_iter(), axes, Plane { axis: Axis::Z, value })
 }
 
 #[track_caller]
 fn assert_area(section: &Section, expected: f32) {
     let corners =
-        section.cap.triangles.iter().map(|it| it.map(|it| section.cap.positions[it as usize]));
+        section.cap.triangles().iter().map(|it| it.map(|it| section.cap.positions()[it as usize]));
     let area: f32 = corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
     assert!((area - expected).abs() <= expected * 1e-4, "{area} for {expected}");
 }

@@ -12,13 +12,13 @@ use super::generate::Document;
 use super::parts::PartFlags;
 use super::values::{Auto, auto_or, named, number, plane, point, size};
 use crate::analysis::Plane;
-use crate::asset::{Adjustments, Encoding, GlyphSet, Mode, Wrapping};
+use crate::app::explorer::Startup;
+use crate::asset::{Encoding, GlyphSet, Mode, Wrapping};
 use crate::camera::{Camera, Projection, Viewport};
 use crate::color::ColorDepth;
 use crate::geometry::Axis;
 use crate::output::{DisplayProfile, Preferences};
-use crate::render::ShadingMode;
-use crate::view::{CameraOverrides, StandardView};
+use crate::view::{CameraOverrides, ShadingMode, StandardView, ViewState};
 
 /// A 3D explorer for the terminal
 #[derive(Debug, Parser)]
@@ -150,7 +150,7 @@ pub struct Showing {
     curvature: Option<f32>,
     /// The character set of art files
     #[arg(global = true, long, hide_short_help = true, value_parser = named(&Encoding::ALL, Encoding::name))]
-    encoding: Option<Encoding>,
+    pub encoding: Option<Encoding>,
     /// Cut away what lies beyond that plane, such as z=5
     #[arg(global = true, long, hide_short_help = true, value_name = "AXIS=VALUE", value_parser = plane)]
     section: Option<Plane>,
@@ -233,28 +233,42 @@ enum WrappingName {
 }
 
 impl Showing {
-    pub fn adjustments(&self) -> Adjustments {
+    /// `measured_aspect` is a cell's shape as far as the terminal tells.
+    pub fn startup(&self, size: Size, measured_aspect: f32) -> Startup {
+        let cell_aspect = self.cell_aspect.unwrap_or(measured_aspect);
+        let state = ViewState {
+            viewport: Viewport { cols: size.width, rows: size.height, cell_aspect },
+            up: self.camera.up,
+            parts: self.parts.filter().into(),
+            clip_plane: self.section,
+            shading: self.surface,
+            is_plain: self.plain,
+            wrapping: self.wrapping(),
+            ..ViewState::default()
+        };
+        Startup {
+            state,
+            camera: self.camera.overrides(),
+            spins: self.spin,
+            encoding: self.encoding,
+        }
+    }
+
+    fn wrapping(&self) -> Option<Wrapping> {
         let strips = Wrapping::Strips {
             curvature: self.curvature.unwrap_or(Wrapping::NATURAL_CURVATURE),
             strip_width: Wrapping::USUAL_STRIP_WIDTH,
         };
-        let wrapping = match self.panorama {
+        match self.panorama {
             Some(WrappingName::Cylinder) => Some(Wrapping::Cylinder),
             Some(WrappingName::Strips) => Some(strips),
             Some(WrappingName::Sphere) => Some(Wrapping::Sphere),
             None => self.curvature.map(|_| strips),
-        };
-        Adjustments { up: self.camera.up, wrapping, encoding: self.encoding, section: self.section }
+        }
     }
 
-    pub fn look(&self, display: DisplayProfile) -> Preferences {
-        Preferences {
-            glyphs: self.glyphs.0,
-            colors: self.colors.0,
-            is_plain: self.plain,
-            finish: self.surface,
-            display,
-        }
+    pub fn preferences(&self, display: DisplayProfile) -> Preferences {
+        Preferences { glyphs: self.glyphs.0, colors: self.colors.0, display }
     }
 }
 

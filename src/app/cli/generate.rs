@@ -9,7 +9,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
 use super::arguments::Arguments;
-use crate::app::explorer::keymap;
+use crate::app::keymap;
 use crate::choice::choices;
 
 choices! {

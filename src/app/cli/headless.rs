@@ -45,7 +45,7 @@ impl Headless {
             &arguments.showing,
             Size::new(cols, rows),
             Capabilities::FULL,
-            JobRunner::Inline,
+            JobRunner::default(),
         )?;
         let buffer = Buffer::empty(Rect::new(0, 0, cols, rows));
         let mut headless = Self {
@@ -75,7 +75,7 @@ impl Headless {
                 '\x1b' => Key::Escape,
                 _ => Key::Char(character),
             };
-            self.explorer.update(Input::Key(key, Phase::Typed));
+            self.explorer.handle(Input::Key(key, Phase::Typed));
             self.wait(0.7);
         }
         self
@@ -109,7 +109,7 @@ impl Headless {
 
     /// Builds the levels of detail, as the program does in the background.
     pub fn prepare(&mut self) -> &mut Self {
-        self.explorer.prepare();
+        self.explorer.start_background_work();
         self
     }
 
@@ -121,7 +121,9 @@ impl Headless {
 
     /// Makes a frame, names each stage as it ends, and returns the bytes for the terminal.
     pub fn frame(&mut self, finished: &mut dyn FnMut(&'static str)) -> &[u8] {
-        self.screen.draw(&mut self.explorer, &mut Stopped(finished), &mut self.buffer);
+        let cell_aspect = self.explorer.view().state.viewport.cell_aspect;
+        self.explorer.prepare_frame(self.buffer.area.as_size(), cell_aspect);
+        self.screen.draw(&self.explorer, &mut Stopped(finished), &mut self.buffer);
         finished("panes");
         self.bytes.clear();
         self.encoder.encode(&self.buffer, Plan::UNLIMITED, &mut self.bytes);
@@ -136,7 +138,7 @@ impl Headless {
     }
 
     fn point(&mut self, gesture: Gesture, at: (u16, u16)) -> &mut Self {
-        self.explorer.update(Input::Pointer(gesture, Position::from(at)));
+        self.explorer.handle(Input::Pointer(gesture, Position::from(at)));
         self
     }
 }

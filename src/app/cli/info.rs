@@ -5,15 +5,20 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use glam::DVec3;
+use ratatui::layout::Size;
 use serde::Serialize;
 
 use super::arguments::Showing;
 use super::{open, output};
 use crate::analysis::{Extent, FlawKind, Inspection};
-use crate::asset::{Asset, AssetKind};
+use crate::app::loading::Loaded;
+use crate::asset::AssetKind;
+use crate::camera::Viewport;
 use crate::import::Diagnostic;
+use crate::job::JobRunner;
 use crate::number::Rounded;
 use crate::text::printable;
+use crate::view::{Evaluator, Thoroughness, ViewState};
 
 /// The fields' names are the JSON keys.
 #[derive(Serialize)]
@@ -44,8 +49,12 @@ struct Corners {
 
 pub fn info(path: &Path, showing: &Showing, is_json: bool) -> Result<()> {
     ensure!(!path.is_dir(), "{}: it is a folder", printable(&path.to_string_lossy()));
-    let (scene, warnings) = open::load(&[path.to_owned()], showing)?;
-    let report = Report::new(&scene, &warnings);
+    let Loaded { stage, warnings } = open::load(&[path.to_owned()], showing)?;
+    let state = showing.startup(Size::ZERO, Viewport::USUAL_CELL_ASPECT).state;
+    let evaluator = Evaluator::new(stage, JobRunner::default());
+    let inspection = evaluator.measure(&state, Thoroughness::Inspection).inspection;
+    let inspection = inspection.expect("a job that runs inline has ended");
+    let report = Report::new(&evaluator, &state, &inspection, &warnings);
     output::write(None, |out| {
         if is_json {
             serde_json::to_writer_pretty(&mut *out, &report)?;
@@ -57,21 +66,31 @@ pub fn info(path: &Path, showing: &Showing, is_json: bool) -> Result<()> {
 }
 
 impl Report {
-    fn new(scene: &Asset, warnings: &[Diagnostic]) -> Self {
-        let inspection = Inspection::of(scene, 0.0);
-        let shown = scene.parts().into_iter().filter(|part| !part.is_hidden);
-        let in_file = |point| (shortest(point) + scene.axes.origin).map(without_noise).to_array();
+    fn new(
+        evaluator: &Evaluator,
+        state: &ViewState,
+        inspection: &Inspection,
+        warnings: &[Diagnostic],
+    ) -> Self {
+        let stage = evaluator.stage();
+        let shown = stage.parts(&state.parts).into_iter().filter(|part| !part.is_hidden);
+        let part_names: Vec<String> = shown.map(|part| part.name.to_string()).collect();
+        let in_file = |point| (shortest(point) + stage.origin).map(without_noise).to_array();
         let corners = |Extent { min, max }| Corners { min: in_file(min), max: in_file(max) };
         Self {
-            title: printable(&scene.title),
-            kind: match scene.kind {
+            title: printable(&stage.main().title),
+            kind: match stage.main().kind {
                 AssetKind::Model => "model",
                 AssetKind::World => "scene",
                 AssetKind::Panorama => "panorama",
             },
-            parts: inspection.parts,
-            part_names: shown.map(|part| part.name.to_string()).collect(),
-            triangles: scene.shown_meshes().map(|(_, mesh)| mesh.triangles.len()).sum(),
+            parts: part_names.len(),
+            part_names,
+            triangles: evaluator
+                .pose(state)
+                .instances()
+                .map(|it| it.geometry.triangles().len())
+                .sum(),
             points: inspection.points,
             bounds: inspection.extent.map(corners),
             size: inspection.extent.map(|Extent { min, max }| shortest(max - min).to_array()),

@@ -10,17 +10,18 @@ mod parts;
 mod render;
 mod values;
 
-use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::event_loop::{Session, Wishes};
+use super::event_loop::{EventLoop, Overrides};
 use crate::import::Diagnostic;
+use crate::job::JobRunner;
 use crate::terminal::{Capabilities, EventQueue};
 use arguments::{Arguments, Command, Output};
 pub use headless::Headless;
+use output::report;
 
 /// The whole program.
 pub fn main() -> ExitCode {
@@ -46,26 +47,22 @@ pub fn main() -> ExitCode {
 }
 
 fn explore(Arguments { paths, showing, bandwidth, .. }: &Arguments) -> Result<()> {
-    let events_queue = EventQueue::new();
+    let queue = EventQueue::new();
     let mut explorer = open::explorer(
         paths,
         showing,
-        Session::size(),
+        EventLoop::size(),
         Capabilities::of_terminal(),
-        events_queue.jobs(),
+        JobRunner::background(queue.waker()),
     )?;
-    let wishes = Wishes { bandwidth: bandwidth.map(f64::from), cell_aspect: showing.cell_aspect };
-    Session::open(events_queue, wishes)
-        .and_then(|session| session.run(&mut explorer))
+    let wishes =
+        Overrides { bandwidth: bandwidth.map(f64::from), cell_aspect: showing.cell_aspect };
+    EventLoop::open(queue, wishes)
+        .and_then(|event_loop| event_loop.run(&mut explorer))
         .context("the terminal")?;
     open::report_warnings(&explorer.outcome.transpose()?.unwrap_or_default(), showing);
-    if let command @ [_, ..] = &explorer.tools.keep.command[..] {
+    if let command @ [_, ..] = &explorer.tools.render_command.words[..] {
         output::write(None, |out| writeln!(out, "{}", command.join(" ")))?;
     }
     Ok(())
-}
-
-fn report(kind: &str, message: impl Display) {
-    // With nowhere left to complain to, there is nothing more to do.
-    let _ = writeln!(io::stderr(), "cyclorama: {kind}{message:#}");
 }

@@ -1,4 +1,4 @@
-//! From the paths on the command line to a place to be.
+//! From the paths on the command line to a loaded scene.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -8,13 +8,12 @@ use anyhow::{Context, Result, ensure};
 use ratatui::layout::Size;
 
 use super::arguments::Showing;
-use crate::app::explorer::{Entrance, Explorer, Loaded, Opening, Panes};
-use crate::app::panes::Layout;
-use crate::asset::Asset;
-use crate::camera::Viewport;
+use super::output::report;
+use crate::app::explorer::Explorer;
+use crate::app::layout::{Layout, Panes};
+use crate::app::loading::{LoadResult, Loaded, PendingLoad};
 use crate::import::{Diagnostic, Importer, Source, gallery};
 use crate::job::JobRunner;
-use crate::place::Place;
 use crate::terminal::Capabilities;
 use crate::text::printable;
 
@@ -22,9 +21,9 @@ use crate::text::printable;
 const LONGEST_INPUT: u64 = 4 << 30;
 
 /// A load that ends within this time needs no progress shown, and fails without taking the terminal.
-const MOMENT: Duration = Duration::from_millis(150);
+const QUICK_LOAD: Duration = Duration::from_millis(150);
 
-/// An explorer that may still be opening its scene. `terminal` is the size of the whole screen.
+/// Makes an explorer that may still be loading its scene. `terminal` is the size of the whole screen.
 pub fn explorer(
     paths: &[PathBuf],
     showing: &Showing,
@@ -32,67 +31,58 @@ pub fn explorer(
     capabilities: Capabilities,
     jobs: JobRunner,
 ) -> Result<Explorer> {
-    let entrance =
-        Entrance { overrides: showing.camera.overrides(), spins: showing.spin, is_first: true };
-    let opening = Opening::start(entrance, &jobs, loading(paths, showing)?);
-
-    let picture = Layout::new(terminal, Panes::default()).picture.as_size();
+    let load = PendingLoad::start(&jobs, loader(paths, showing)?);
     let title = paths.first().and_then(|path| path.file_name()).unwrap_or_default();
-    let nowhere = Asset { title: printable(&title.to_string_lossy()), ..Asset::default() };
+    let picture = Layout::new(terminal, Panes::default()).picture.as_size();
     let mut explorer = Explorer::new(
-        place(nowhere, showing, picture, capabilities),
-        showing.look(capabilities.display),
+        printable(&title.to_string_lossy()),
+        showing.startup(picture, capabilities.cell_aspect),
+        showing.preferences(capabilities.display),
+        jobs,
     );
-    (explorer.jobs, explorer.trail.adjustments) = (jobs, showing.adjustments());
     explorer.is_quiet = showing.quiet;
-    match opening.take(MOMENT) {
-        Some(result) => explorer.arrive(&opening, Ok(result?)),
-        None => explorer.trail.opening = Some(opening),
+    let result = load.wait(QUICK_LOAD);
+    explorer.loading = Some(load);
+    if let Some(result) = result {
+        explorer.finish_load(Ok(result?));
     }
     Ok(explorer)
 }
 
-/// Reports the warnings.
-pub fn load(paths: &[PathBuf], showing: &Showing) -> Result<(Asset, Vec<Diagnostic>)> {
-    let Loaded { scene, warnings } = loading(paths, showing)?()?;
-    report_warnings(&warnings, showing);
-    Ok((scene, warnings))
+/// Loads at once, and reports the warnings.
+pub fn load(paths: &[PathBuf], showing: &Showing) -> Result<Loaded> {
+    let loaded = loader(paths, showing)?()?;
+    report_warnings(&loaded.warnings, showing);
+    Ok(loaded)
 }
 
 pub fn report_warnings(warnings: &[Diagnostic], showing: &Showing) {
     if !showing.quiet {
-        warnings.iter().for_each(|warning| super::report("warning: ", warning));
+        for warning in warnings {
+            report("warning: ", warning);
+        }
     }
 }
 
-/// Reads standard input at once, since what feeds it may need the terminal; the rest is left to do.
-fn loading(
+/// Returns the work of loading. Standard input is read at once, since what feeds it may need the terminal.
+fn loader(
     paths: &[PathBuf],
     showing: &Showing,
-) -> Result<impl FnOnce() -> Result<Loaded, Diagnostic> + Send + use<>> {
+) -> Result<impl FnOnce() -> LoadResult + Send + use<>> {
     let single = if let [path] = paths { Some(source(path)?) } else { None };
-    let (paths, adjustments) = (paths.to_vec(), showing.adjustments());
-    let parts = showing.parts.clone();
-    let read = move |importer: &mut Importer| {
-        let mut scene = match single {
-            Some(source) => importer.load(&source)?,
-            None if paths.is_empty() => gallery::of_built_in_scenes(),
-            None => gallery::of_paths(&paths)?,
-        };
-        parts.apply(&mut scene)?;
-        Ok(scene)
+    let paths = paths.to_vec();
+    let read = move |importer: &mut Importer| match single {
+        Some(source) => importer.load(&source),
+        None if paths.is_empty() => Ok(gallery::of_built_in_scenes()),
+        None => gallery::of_paths(&paths),
     };
-    Ok(move || Loaded::adjusted(adjustments, read))
-}
-
-pub fn place(scene: Asset, showing: &Showing, size: Size, capabilities: Capabilities) -> Place {
-    let cell_aspect = showing.cell_aspect.unwrap_or(capabilities.cell_aspect);
-    let viewport = Viewport { cell_aspect, ..Viewport::new(size.width, size.height) };
-    let mut place = Place::new(scene, showing.camera.overrides(), viewport);
-    if showing.spin {
-        place.start_spinning();
-    }
-    place
+    let encoding = showing.encoding;
+    let parts = showing.parts.clone();
+    Ok(move || {
+        let loaded = Loaded::import(encoding, read)?;
+        parts.check(&loaded.stage)?;
+        Ok(loaded)
+    })
 }
 
 fn source(path: &Path) -> Result<Source> {

@@ -1,5 +1,6 @@
 //! Writing a command's result.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -26,4 +27,10 @@ pub fn write(
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("stdout"),
     }
+}
+
+/// Writes a message to standard error.
+pub fn report(kind: &str, message: impl Display) {
+    // With nowhere left to complain to, there is nothing more to do.
+    let _ = writeln!(io::stderr(), "cyclorama: {kind}{message:#}");
 }

@@ -2,9 +2,8 @@
 
 use clap::Args;
 
-use crate::asset::Asset;
 use crate::import::Diagnostic;
-use crate::view::PartFilter;
+use crate::view::{PartFilter, Stage};
 
 /// How many parts an error lists.
 const LISTED: usize = 20;
@@ -32,12 +31,18 @@ pub struct PartFlags {
 }
 
 impl PartFlags {
-    pub fn apply(&self, scene: &mut Asset) -> Result<(), Diagnostic> {
+    pub fn filter(&self) -> PartFilter {
+        let set = |names: &[String]| names.iter().map(|name| name.as_str().into()).collect();
+        PartFilter { hidden: set(&self.hide), only: set(&self.only) }
+    }
+
+    /// Refuses a name that no part has, since it is probably misspelt.
+    pub fn check(&self, stage: &Stage) -> Result<(), Diagnostic> {
         let Self { hide, only } = self;
         if hide.is_empty() && only.is_empty() {
             return Ok(());
         }
-        let parts = scene.parts();
+        let parts = stage.parts(&PartFilter::default());
         let names: Vec<&str> = parts.iter().map(|part| &*part.name).collect();
         if let Some(unknown) = hide.iter().chain(only).find(|name| !names.contains(&name.as_str()))
         {
@@ -47,12 +52,10 @@ impl PartFlags {
                 more => format!("{} and {} more", names[..LISTED].join(", "), more - LISTED),
             };
             return Err(Diagnostic::new(
-                &scene.title,
+                &stage.main().title,
                 format_args!("no part is called {unknown}; it has {known}"),
             ));
         }
-        let set = |names: &[String]| names.iter().map(|name| name.as_str().into()).collect();
-        scene.show(PartFilter { hidden: set(hide), only: set(only) }, 0.0);
         Ok(())
     }
 }

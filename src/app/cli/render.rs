@@ -11,17 +11,17 @@ use ratatui::layout::Size;
 use super::arguments::{Format, Output, Showing};
 use super::open;
 use super::output::write;
-use crate::analysis::Inspection;
-use crate::app::event_loop::Session;
+use crate::app::event_loop::EventLoop;
 use crate::asset::GlyphSet;
 use crate::color::ColorDepth;
 use crate::job::JobRunner;
 use crate::output::export::{self, Cast};
-use crate::output::{Painter, Preferences, Quality};
-use crate::place::Place;
+use crate::output::{Frame, Painter, Preferences, Quality};
+use crate::presentation::Presentation;
+use crate::render::Overlay;
 use crate::terminal::Capabilities;
 use crate::text::printable;
-use crate::view::{MotionInput, Turntable};
+use crate::view::{MotionInput, SceneView, Turntable};
 
 pub fn render(paths: &[PathBuf], showing: &Showing, output: &Output) -> Result<()> {
     let file = output.file.as_deref().filter(|&file| file != "-");
@@ -46,67 +46,75 @@ pub fn render(paths: &[PathBuf], showing: &Showing, output: &Output) -> Result<(
     );
     ensure!(is_text || size.width > 0 && size.height > 0, "a picture needs at least one cell");
 
-    let mut place = open::place(open::load(paths, showing)?.0, showing, size, capabilities);
-    let mut look = showing.look(capabilities.display);
+    let stage = open::load(paths, showing)?.stage;
+    let mut scene =
+        showing.startup(size, capabilities.cell_aspect).present(stage, &JobRunner::default());
+    let mut preferences = showing.preferences(capabilities.display);
     if format == Format::Text {
-        (look.glyphs, look.colors) =
-            (look.glyphs.or(Some(GlyphSet::Ascii)), Some(ColorDepth::None));
+        preferences.glyphs.get_or_insert(GlyphSet::Ascii);
+        preferences.colors = Some(ColorDepth::None);
     }
-    if format == Format::Cast && !has_own_motion(&place) && !showing.spin {
-        place.start_spinning();
+    if format == Format::Cast && !has_own_motion(&scene.view) && !showing.spin {
+        scene.view.start_spinning();
     }
-    advance(&mut place, &look, output.time.unwrap_or(0.0));
+    scene.advance(MotionInput::default(), output.time.unwrap_or(0.0));
+    scene.update_thumbnails(&preferences, &JobRunner::default());
 
-    let (style, mut painter) = (look.style(&place.scene), Painter::default());
-    write(file, |out| {
-        let list = place.list();
-        let mut frame = || painter.paint(&list, &style, Quality::Still).clone();
-        match format {
-            Format::Text => out.write_all(export::text(&frame()).as_bytes()),
-            Format::Ansi => out.write_all(&export::ansi(&frame())),
-            Format::Svg => export::svg(&frame(), place.viewport, out),
-            Format::Png => out.write_all(&export::png(&list, &style).map_err(io::Error::other)?),
-            Format::Cast => {
-                record(place, &look, output.frames.unwrap_or(Output::USUAL_FRAMES), out)
-            }
+    let painter = &mut Painter::default();
+    write(file, |out| match format {
+        Format::Text => {
+            out.write_all(export::text(still(&scene, painter, &preferences)).as_bytes())
+        }
+        Format::Ansi => out.write_all(&export::ansi(still(&scene, painter, &preferences))),
+        Format::Svg => {
+            export::svg(still(&scene, painter, &preferences), scene.view.state.viewport, out)
+        }
+        Format::Png => {
+            let style = preferences.style(&scene.view);
+            let cards = scene.cards(&style);
+            let overlay = cards.as_ref().map(|cards| cards as &dyn Overlay);
+            out.write_all(
+                &export::png(&scene.view.draw_list(), overlay, &style).map_err(io::Error::other)?,
+            )
+        }
+        Format::Cast => {
+            record(scene, &preferences, output.frames.unwrap_or(Output::USUAL_FRAMES), out)
         }
     })
+}
+
+fn still<'a>(
+    scene: &Presentation,
+    painter: &'a mut Painter,
+    preferences: &Preferences,
+) -> &'a Frame {
+    scene.paint(painter, preferences, Quality::Still, &mut |_| ())
 }
 
 /// A scene's own motion runs at its own pace. A turntable stops one step short of a whole turn,
 /// so that it loops.
 fn record(
-    mut place: Place,
-    look: &Preferences,
+    mut scene: Presentation,
+    preferences: &Preferences,
     frames: u32,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let step = if has_own_motion(&place) {
+    let step = if has_own_motion(&scene.view) {
         1.0 / Cast::FRAMES_A_SECOND as f32
     } else {
         Turntable::PERIOD / frames as f32
     };
-    let (style, mut painter) = (look.style(&place.scene), Painter::default());
-    let mut cast = Cast::start(place.viewport, frames, out)?;
+    let mut painter = Painter::default();
+    let mut cast = Cast::start(scene.view.state.viewport, frames, out)?;
     for _ in 0..frames {
-        cast.record(painter.paint(&place.list(), &style, Quality::Still))?;
-        advance(&mut place, look, step);
+        cast.record(still(&scene, &mut painter, preferences))?;
+        scene.advance(MotionInput::default(), step);
     }
     Ok(())
 }
 
-fn has_own_motion(place: &Place) -> bool {
-    place.scene.is_animated() || !place.scene.rigs.is_empty()
-}
-
-fn advance(place: &mut Place, look: &Preferences, seconds: f32) {
-    place.advance(MotionInput::default(), seconds);
-    let time = place.time();
-    place.scene.renew_cut(time);
-    if look.shows_flaws() && (place.scene.flaws.is_none() || place.scene.is_animated()) {
-        place.scene.flaws = Some(Inspection::of(&place.scene, time).flaws);
-    }
-    place.tend_gallery(look, &JobRunner::Inline, 0.0);
+fn has_own_motion(view: &SceneView) -> bool {
+    view.evaluator.is_animated() || !view.asset().rigs.is_empty()
 }
 
 fn usual_format(file: Option<&Path>, is_terminal: bool) -> Result<Format> {
@@ -129,6 +137,6 @@ fn usual_size(is_terminal: bool) -> Size {
     let preview =
         preview.and_then(|(cols, rows)| super::values::size(&format!("{cols}x{rows}")).ok());
     let terminal =
-        || is_terminal.then(Session::size).filter(|size| size.width > 0 && size.height > 0);
+        || is_terminal.then(EventLoop::size).filter(|size| size.width > 0 && size.height > 0);
     preview.or_else(terminal).unwrap_or(Size::new(80, 24))
 }

@@ -1,51 +1,158 @@
-//! What each key does.
+//! Turns keys and gestures into actions, and carries those out on the view state.
+//!
+//! A key that moves the camera goes to the held keys, which turn it into smooth motion as time passes.
 
-use super::keymap::{self, Action};
-use super::tools::Tools;
-use super::{Explorer, Request};
-use crate::input::{Key, Phase};
-use crate::place::{Place, Target};
+use glam::{Vec2, vec2};
+use ratatui::layout::Position;
+
+use super::state::Explorer;
+use crate::analysis::Snap;
+use crate::app::held_keys::HeldKeys;
+use crate::app::keymap::{self, Action};
+use crate::app::selection;
+use crate::app::tools::Tools;
+use crate::asset::{GlyphSet, Mode, Wrapping};
+use crate::camera::{Projection, Viewport};
+use crate::color::ColorDepth;
+use crate::input::{Button, Gesture, Input, Key, Phase};
+use crate::presentation::Presentation;
+use crate::view::{Selection, ShadingMode};
+
+/// What the explorer needs its terminal to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    Quit,
+    Suspend,
+}
 
 impl Explorer {
-    pub(super) fn key(&mut self, key: Key, phase: Phase) -> Option<Request> {
-        self.has_changed |= phase != Phase::Released && self.notice.take().is_some();
-        match (keymap::action(key, self.situation()), phase) {
+    pub fn handle(&mut self, input: Input) -> Option<Request> {
+        match input {
+            Input::Key(key, phase) => self.handle_key(key, phase),
+            Input::Pointer(gesture, at) => self.handle_gesture(gesture, at),
+            Input::FocusLost => {
+                self.held_keys = HeldKeys::default();
+                None
+            }
+        }
+    }
+
+    fn handle_key(&mut self, key: Key, phase: Phase) -> Option<Request> {
+        if phase != Phase::Released && self.notice.take().is_some() {
+            self.needs_redraw = true;
+        }
+        match (keymap::action(key, self.key_context()), phase) {
             (Some(Action::Push(control, way)), Phase::Released) => {
-                self.held.released(key, Some((control, way)))
+                self.held_keys.released(key, Some((control, way)))
             }
             (Some(Action::Push(control, way)), Phase::Pressed | Phase::Repeated) => {
-                self.held.pressed(key, control, way)
+                self.held_keys.pressed(key, control, way)
             }
-            (_, Phase::Released) => self.held.released(key, None),
+            (_, Phase::Released) => self.held_keys.released(key, None),
             (action, _) => {
-                self.held.interrupted();
+                self.held_keys.interrupted();
                 return self.act(action?);
             }
         }
         None
     }
 
-    pub(super) fn activate(&mut self) {
-        let Place { scene, gallery, puppetry, selection, .. } = &mut self.place;
-        let location = match (gallery, *selection) {
-            (Some(gallery), _) => gallery.chosen(scene),
-            (None, Some(Target::Hotspot(index))) => {
-                let hotspot = &scene.hotspots[index];
+    fn act(&mut self, action: Action) -> Option<Request> {
+        let Presentation { view, gallery, .. } = &mut self.scene.presentation;
+        match action {
+            Action::Push(control, way) => {
+                self.held_keys.typed(control, way);
+                return None;
+            }
+            Action::Browse(browse) => gallery.as_mut()?.browse(&mut view.state, browse),
+            Action::Select(way) => self.select_next(way),
+            Action::Activate => self.activate(),
+            Action::Tool(work) => self.use_tool(work),
+            Action::Reset => view.navigate().reset(),
+            Action::LookFrom(side) => view.navigate().look_from(side),
+            Action::ToggleOrthographic => {
+                view.state.camera.projection = match view.state.camera.projection {
+                    Projection::Perspective => Projection::Orthographic,
+                    Projection::Orthographic => Projection::Perspective,
+                }
+            }
+            Action::SpinOrPause => view.toggle_motion(),
+            Action::NextMode => view.navigate().next_mode(),
+            Action::TogglePointerSteering => {
+                view.navigation.steering.controls.follows_pointer ^= true
+            }
+            Action::NextWrapping => self.change_wrapping(Wrapping::toggle),
+            Action::Bend(way) => self.change_wrapping(|wrapping| wrapping.bend(way)),
+            Action::WidenStrips(way) => self.change_wrapping(|wrapping| wrapping.widen(way)),
+            Action::NextGlyphs => {
+                let display = self.preferences.display;
+                let choices = GlyphSet::ALL.into_iter().filter(|&glyphs| display.can_show(glyphs));
+                self.preferences.glyphs = after(self.style().glyphs, choices);
+            }
+            Action::NextColors => {
+                let style = self.style();
+                // The automatic glyph set follows the colours, but this key is to change only those.
+                self.preferences.glyphs = Some(style.glyphs);
+                self.preferences.colors = after(style.colors, ColorDepth::ALL.into_iter().rev());
+            }
+            Action::NextShading => {
+                let choices =
+                    ShadingMode::ALL.into_iter().filter(|&mode| mode != ShadingMode::Flaws);
+                view.state.shading = after(view.state.shading, choices).unwrap_or_default();
+            }
+            Action::ToggleSidebar => {
+                self.panes.sidebar = Some(!self.panes().has_sidebar(self.terminal.width))
+            }
+            Action::ToggleHelp => self.panes.help ^= true,
+            Action::Back => self.go_back(),
+            Action::Suspend => return Some(Request::Suspend),
+            Action::Quit => return Some(Request::Quit),
+        }
+        self.needs_redraw = true;
+        None
+    }
+
+    fn change_wrapping(&mut self, change: impl FnOnce(&mut Wrapping)) {
+        if let Some(mut wrapping) = self.view().strip_wrapping() {
+            change(&mut wrapping);
+            self.view_mut().state.wrapping = Some(wrapping);
+        }
+    }
+
+    /// Selects the next target, and turns towards it if it is out of view.
+    fn select_next(&mut self, way: i8) {
+        self.panes.note = false;
+        let view = self.view_mut();
+        view.select(selection::next(view, way));
+        if let Some(target) = view.state.selection
+            && view.navigation.mode() != Mode::Orbit
+        {
+            let degrees = selection::turn_towards(view, target);
+            view.navigate().turn_smoothly(degrees);
+        }
+    }
+
+    /// Opens the selected card or hotspot, or grabs or releases the selected point of a rig.
+    fn activate(&mut self) {
+        let Presentation { view, gallery, .. } = &mut self.scene.presentation;
+        let mut location = None;
+        match (gallery, view.state.selection) {
+            (Some(gallery), _) => location = gallery.selected(&view.state),
+            (None, Some(Selection::Hotspot(index))) => {
+                let hotspot = &view.asset().hotspots[index];
                 // A note is read before its hotspot leads anywhere.
                 self.panes.note = !self.panes.note && !hotspot.note.is_empty();
-                hotspot.opens.clone().filter(|_| !self.panes.note)
-            }
-            (None, Some(Target::Point(point))) => {
-                if puppetry.is_holding() {
-                    puppetry.let_go()
-                } else {
-                    puppetry.grab(scene, point)
+                if !self.panes.note {
+                    location = hotspot.opens.clone();
                 }
-                None
             }
-            (None, None) => None,
-        };
-        self.open(location);
+            (None, Some(Selection::RigPoint(_))) if view.rigs.is_dragging() => view.rigs.release(),
+            (None, Some(Selection::RigPoint(point))) => view.rigs.grab(&view.state, point),
+            (None, None) => {}
+        }
+        if let Some(location) = location {
+            self.open(location);
+        }
     }
 
     /// Undoes the latest thing that there is to undo.
@@ -54,51 +161,81 @@ impl Explorer {
             self.panes.help = false;
         } else if self.panes.note {
             self.panes.note = false;
-        } else if self.tools.has_open(&self.place, &self.look) && !self.trail.is_opening() {
-            self.use_tool(Tools::close_one);
-        } else if self.place.selection.is_some() && !self.trail.is_opening() {
-            self.place.select(None);
-        } else if let Some((mut place, watch)) = self.trail.go_back() {
-            place.select(None);
-            self.enter(place, watch);
+        } else if self.loading.is_some() {
+            self.loading = None;
+        } else if self.tools.has_open(self.view()) {
+            self.use_tool(Tools::close_topmost);
+        } else if self.view().state.selection.is_some() {
+            self.view_mut().select(None);
+        } else if let Some(mut scene) = self.history.pop() {
+            scene.presentation.view.select(None);
+            self.switch_to(scene);
         }
     }
 
-    pub(super) fn act(&mut self, action: Action) -> Option<Request> {
-        let place = &mut self.place;
-        match action {
-            Action::Push(control, way) => {
-                self.held.typed(control, way);
-                return None;
-            }
-            Action::Browse(browse) => place.gallery.as_mut()?.browse(&mut place.scene, browse),
-            Action::Select(way) => {
-                place.select_next(way);
-                self.panes.note = false;
-            }
-            Action::Activate => self.activate(),
-            Action::Tool(work) => self.use_tool(work),
-            Action::Reset => place.reset(),
-            Action::ShowFrom(view) => place.show_from(view),
-            Action::ToggleOrthographic => place.toggle_orthographic(),
-            Action::SpinOrPause => place.spin_or_pause(),
-            Action::NextMode => place.next_mode(),
-            Action::TogglePointerSteering => place.steering.controls.follows_pointer ^= true,
-            Action::NextWrapping => place.scene.panorama.as_mut()?.wrapping.toggle(),
-            Action::Bend(way) => place.scene.panorama.as_mut()?.wrapping.bend(way),
-            Action::WidenStrips(way) => place.scene.panorama.as_mut()?.wrapping.widen(way),
-            Action::NextGlyphs => self.look.next_glyphs(&place.scene),
-            Action::NextColors => self.look.next_colors(&place.scene),
-            Action::ToggleSidebar => {
-                self.panes.sidebar = Some(!self.panes().has_sidebar(self.terminal_width))
-            }
-            Action::NextFinish => self.look.next_finish(),
-            Action::ToggleHelp => self.panes.help ^= true,
-            Action::Back => self.go_back(),
-            Action::Suspend => return Some(Request::Suspend),
-            Action::Quit => return Some(Request::Quit),
+    fn handle_gesture(&mut self, gesture: Gesture, at: Position) -> Option<Request> {
+        let Viewport { cols, rows, .. } = self.view().state.viewport;
+        let is_press = gesture == Gesture::Press(Button::Primary);
+        if is_press && at.y >= rows {
+            return self.click_hint(at.x);
         }
-        self.has_changed = true;
+        if is_press && at.x >= cols && self.tools.parts.is_open {
+            self.use_tool(|tools, context| tools.parts.click(context, at.y));
+        } else {
+            self.point_in_picture(gesture, vec2(at.x.into(), at.y.into()) + 0.5);
+        }
         None
     }
+
+    fn click_hint(&mut self, column: u16) -> Option<Request> {
+        self.needs_redraw = true;
+        // A notice or a progress bar takes the place of the hints.
+        if self.notice.take().is_some() || self.loading.is_some() {
+            return None;
+        }
+        self.act(keymap::clicked(column, self.key_context(), self.terminal.width)?)
+    }
+
+    fn point_in_picture(&mut self, gesture: Gesture, at: Vec2) {
+        if let Presentation { view, gallery: Some(gallery), .. } = &mut self.scene.presentation {
+            let position = view.state.carousel;
+            let clicked = gallery.point(&mut view.state, gesture, at);
+            self.needs_redraw |= view.state.carousel != position;
+            if let Some(location) = clicked {
+                self.open(location);
+            }
+            return;
+        }
+        let markers = |it: &Self| {
+            (it.view().state.selection, it.steering_offset(), it.key_context().activity)
+        };
+        let markers_before = markers(self);
+        let camera_before = self.view().state.camera;
+        if let Gesture::Press(_) = gesture {
+            self.panes.note = false;
+        }
+        if self.pointer.handle(gesture, at, &mut self.scene.presentation.view) {
+            self.click(at);
+        }
+        self.needs_redraw |= gesture != Gesture::Move || markers(self) != markers_before;
+        if self.view().state.camera != camera_before {
+            self.note_motion();
+        }
+    }
+
+    fn click(&mut self, at: Vec2) {
+        let view = self.view();
+        let is_on_model =
+            || view.stage().is_model() && view.draw_list().pick(at, Snap::NONE).is_some();
+        if !self.tools.parts.is_open && (self.tools.crosshair.is_open || is_on_model()) {
+            self.use_tool(|tools, context| tools.crosshair.click(context, at));
+        } else if let Some(Selection::Hotspot(_)) = view.state.selection {
+            self.activate();
+        }
+    }
+}
+
+/// Returns the choice that follows `current`, going round.
+fn after<T: PartialEq>(current: T, mut choices: impl Iterator<Item = T> + Clone) -> Option<T> {
+    choices.clone().skip_while(|choice| *choice != current).nth(1).or_else(|| choices.next())
 }

@@ -6,7 +6,8 @@ use ratatui::widgets::{Block, Clear, Widget};
 
 use super::theme::Theme;
 use super::writer::Writer;
-use crate::app::explorer::{Explorer, keymap};
+use crate::app::explorer::Explorer;
+use crate::app::keymap;
 
 pub struct Help<'a> {
     pub explorer: &'a Explorer,
@@ -16,8 +17,8 @@ pub struct Help<'a> {
 impl Widget for Help<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let Self { explorer, theme } = self;
-        let situation = explorer.situation();
-        let entries = keymap::bindings(situation).map(|binding| (binding.keys, binding.purpose));
+        let context = explorer.key_context();
+        let entries = keymap::bindings(context).map(|binding| (binding.keys, binding.purpose));
 
         // As few columns as the height allows, each as narrow as its entries.
         let count = entries.clone().count();
@@ -49,7 +50,7 @@ impl Widget for Help<'_> {
         Clear.render(frame, buffer);
         Block::bordered().border_set(theme.border).border_style(theme.faint).render(frame, buffer);
         Writer::new(frame.inner(Margin::new(2, 0)), buffer, theme)
-            .put(theme.accent, format_args!(" {} keys ", situation.activity.name()));
+            .put(theme.accent, format_args!(" {} keys ", context.activity.name()));
 
         if fitting < columns {
             let edge = frame.inner(Margin::new(2, 0)).rows().next_back().unwrap_or_default();

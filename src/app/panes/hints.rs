@@ -7,7 +7,7 @@ use ratatui::widgets::{Clear, Widget};
 use super::theme::Theme;
 use super::writer::Writer;
 use crate::app::explorer::Explorer;
-use crate::app::explorer::keymap::{self, Hint};
+use crate::app::keymap::{self, Hint};
 
 pub struct Hints<'a> {
     pub explorer: &'a Explorer,
@@ -19,7 +19,7 @@ impl Widget for Hints<'_> {
         let Self { explorer, theme } = self;
         Clear.render(area, buffer);
         let mut writer = Writer::new(area, buffer, theme);
-        if let Some(opening) = &explorer.trail.opening {
+        if let Some(opening) = &explorer.loading {
             const BAR: u64 = 20;
             let percent = opening.percent();
             writer.put(theme.text, if percent < 100 { " Reading  " } else { " Building " });
@@ -40,7 +40,7 @@ impl Widget for Hints<'_> {
             writer.put(theme.warning, format_args!(" {notice}"));
             return;
         }
-        for (_, Hint { keys, purpose, .. }) in keymap::hints(explorer.situation(), area.width) {
+        for (_, Hint { keys, purpose, .. }) in keymap::hints(explorer.key_context(), area.width) {
             writer
                 .put(theme.accent, format_args!(" {keys} "))
                 .put(theme.faint, format_args!("{purpose} "));

@@ -9,8 +9,9 @@ use unicode_width::UnicodeWidthStr;
 use super::theme::{Theme, on_terminal};
 use super::writer::Writer;
 use crate::app::explorer::Explorer;
+use crate::app::selection::{ScreenBox, screen_box};
 use crate::asset::Hotspot;
-use crate::place::Target;
+use crate::view::{Selection, ViewState};
 
 const WIDEST_NOTE: u16 = 56;
 
@@ -22,27 +23,30 @@ pub struct Markers<'a> {
 impl Widget for Markers<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let Self { explorer, theme } = self;
-        let (place, list) = (&explorer.place, explorer.place.list());
+        let view = explorer.view();
+        let ViewState { viewport, selection, .. } = view.state;
         let bright = on_terminal(theme.accent).reversed();
         let mut write = |at: Vec2, text: &dyn std::fmt::Display| {
-            if at.cmpge(Vec2::ZERO).all() && at.cmplt(place.viewport.size()).all() {
+            if at.cmpge(Vec2::ZERO).all() && at.cmplt(viewport.size()).all() {
                 let line = Rect::new(area.x + at.x as u16, area.y + at.y as u16, area.width, 1);
                 Writer::new(line.intersection(area), buffer, theme).put(bright, text);
             }
         };
 
-        match place.selection.and_then(|target| Some((target, target.extent(&list)?))) {
-            Some((Target::Hotspot(index), (centre, half))) => {
-                let hotspot = &place.scene.hotspots[index];
+        match selection.and_then(|target| Some((target, screen_box(view, target)?))) {
+            Some((Selection::Hotspot(index), ScreenBox { centre, half_size })) => {
+                let hotspot = &view.asset().hotspots[index];
                 let gap = if hotspot.label.is_empty() { "" } else { " " };
-                write(centre - half, &format_args!("{}{gap}{}", hotspot.sign(), hotspot.label));
+                write(
+                    centre - half_size,
+                    &format_args!("{}{gap}{}", hotspot.sign(), hotspot.label),
+                );
             }
-            Some((Target::Point(id), (centre, half))) => {
-                let name = &place.scene.rigs[id.rig].points[id.point].name;
-                let [open, close] =
-                    if place.puppetry.is_holding() { ['>', '<'] } else { ['[', ']'] };
-                write(centre - vec2(half.x + 1.0, 0.0), &open);
-                write(centre + vec2(half.x + 1.0, 0.0), &format_args!("{close} {name} "));
+            Some((Selection::RigPoint(id), ScreenBox { centre, half_size })) => {
+                let name = &view.asset().rigs[id.rig].points[id.point].name;
+                let [open, close] = if view.rigs.is_dragging() { ['>', '<'] } else { ['[', ']'] };
+                write(centre - vec2(half_size.x + 1.0, 0.0), &open);
+                write(centre + vec2(half_size.x + 1.0, 0.0), &format_args!("{close} {name} "));
             }
             None => {}
         }
@@ -54,10 +58,12 @@ impl Widget for Markers<'_> {
                     (false, _, true) => theme.either('↓', 'v'),
                     (false, _, false) => theme.either('↑', '^'),
                 };
-            write(list.view.centre() + offset, &arrow);
+            write(viewport.size() / 2.0 + offset, &arrow);
         }
-        if let (true, Some(Target::Hotspot(index))) = (explorer.panes().note, place.selection) {
-            note(&place.scene.hotspots[index], theme, area, buffer);
+        if explorer.panes().note
+            && let Some(Selection::Hotspot(index)) = selection
+        {
+            note(&view.asset().hotspots[index], theme, area, buffer);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::theme::Theme;
 use super::writer::Writer;
-use crate::app::explorer::tools::parts::PartList;
+use crate::app::tools::PartList;
 
 pub fn list(writer: &mut Writer, theme: &Theme, list: &PartList) {
     let rows = writer.rest().height;
@@ -12,7 +12,7 @@ pub fn list(writer: &mut Writer, theme: &Theme, list: &PartList) {
     for (row, part) in list.parts.iter().enumerate().skip(list.first_shown(rows)).take(rows.into())
     {
         let (style, sign) = if part.is_hidden { (theme.faint, "[ ]") } else { (theme.text, "[x]") };
-        let style = if row == list.chosen { theme.accent.reversed() } else { style };
+        let style = if row == list.selected { theme.accent.reversed() } else { style };
         writer.put(style, format_args!("{sign} ")).put_shortened(style, &part.name).next_line();
     }
 }

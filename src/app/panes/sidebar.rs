@@ -8,9 +8,9 @@ use ratatui::layout::Rect;
 use ratatui::widgets::{Block, Borders, Clear, Padding, Widget};
 
 use super::map::{Map, compass};
+use super::parts;
 use super::theme::Theme;
 use super::writer::Writer;
-use super::{LinkReading, parts};
 use crate::analysis::{Extent, FlawKind};
 use crate::app::explorer::Explorer;
 use crate::asset::{AssetKind, Mode, Wrapping};
@@ -18,8 +18,9 @@ use crate::camera::{Projection, wrap_degrees};
 use crate::color::ColorDepth;
 use crate::geometry::Axis;
 use crate::number::Rounded;
-use crate::place::Place;
 use crate::render::Counts;
+use crate::terminal::LinkReading;
+use crate::view::SceneView;
 
 /// In fewer rows than this, a model's figures have no blank lines between them.
 const AIRY_FROM: u16 = 28;
@@ -49,8 +50,8 @@ impl Widget for Sidebar<'_> {
         if explorer.tools.parts.is_open {
             return parts::list(&mut rows.writer, theme, &explorer.tools.parts);
         }
-        let place = &explorer.place;
-        let is_outside = place.scene.kind == AssetKind::Model && place.steering.mode == Mode::Orbit;
+        let view = explorer.view();
+        let is_outside = view.stage().is_model() && view.navigation.mode() == Mode::Orbit;
         let is_airy = !is_outside || area.height >= AIRY_FROM;
         let gap = |rows: &mut Rows| {
             if is_airy {
@@ -64,14 +65,14 @@ impl Widget for Sidebar<'_> {
             rows.measurements(explorer);
             rows.writer.next_line();
         }
-        rows.camera(place);
+        rows.camera(view);
         gap(&mut rows);
         rows.work(counts, frame_time, link);
         gap(&mut rows);
-        compass(&mut rows.writer, theme, place.camera.yaw);
+        compass(&mut rows.writer, theme, view.state.camera.yaw);
         let rest = rows.writer.rest();
-        if place.scene.kind != AssetKind::Panorama && !is_outside {
-            map.draw(place, theme, rest, buffer);
+        if view.asset().kind != AssetKind::Panorama && !is_outside {
+            map.draw(view, theme, rest, buffer);
         }
     }
 }
@@ -84,22 +85,23 @@ struct Rows<'a> {
 
 impl Rows<'_> {
     fn heading(&mut self, explorer: &Explorer) {
-        let scene = &explorer.place.scene;
-        let style = explorer.look.style(scene);
+        let style = explorer.style();
         let colors = match style.colors {
             ColorDepth::None => "mono",
             ColorDepth::True => "rgb",
             palette => palette.name(),
         };
-        let mode = explorer.situation().activity.name();
-        self.writer.put_shortened(self.theme.accent.bold(), &scene.title).next_line();
+        let mode = explorer.key_context().activity.name();
+        self.writer
+            .put_shortened(self.theme.accent.bold(), &explorer.view().asset().title)
+            .next_line();
         self.writer
             .put(self.theme.faint, format_args!("{mode} {} {colors}", style.glyphs.name()))
             .next_line();
     }
 
     fn measurements(&mut self, explorer: &Explorer) {
-        let figures = &explorer.tools.figures;
+        let figures = &explorer.tools.measurements.latest;
         if let Some(Extent { min, max }) = figures.extent {
             let size = max - min;
             for (axis, label) in Axis::ALL.into_iter().zip(["size x", "     y", "     z"]) {
@@ -109,11 +111,11 @@ impl Rows<'_> {
         let Some(inspection) = &figures.inspection else {
             return self.put(
                 "watertight",
-                if figures.is_working() { "checking" } else { "press e" },
+                if figures.is_pending { "checking" } else { "press e" },
                 "",
             );
         };
-        self.put("parts", inspection.parts, "");
+        self.put("parts", figures.parts, "");
         if inspection.area > 0.0 {
             self.put("area", Rounded::to_digits(inspection.area, 5), "");
             if let Some(volume) = inspection.volume {
@@ -126,10 +128,10 @@ impl Rows<'_> {
         }
     }
 
-    fn camera(&mut self, place: &Place) {
-        let Place { scene, camera, .. } = place;
-        let eye = scene.axes.to_file(camera.eye());
-        let decimals = (3.0 - place.steering.reach.log10()).clamp(1.0, 8.0) as usize;
+    fn camera(&mut self, view: &SceneView) {
+        let camera = view.state.camera;
+        let eye = view.axes().to_file(camera.eye());
+        let decimals = (3.0 - view.navigation.steering.reach.log10()).clamp(1.0, 8.0) as usize;
         let is_long = eye.abs().max_element() >= 10_f64.powi(6 - decimals as i32);
         for (axis, label) in Axis::ALL.into_iter().zip(["position x", "         y", "         z"]) {
             self.put(
@@ -148,9 +150,7 @@ impl Rows<'_> {
             Projection::Perspective => self.put("fov", Fixed(camera.fov.into(), 1), degrees),
             Projection::Orthographic => self.put("fov", "orthographic", ""),
         }
-        if let Some(Wrapping::Strips { curvature, strip_width }) =
-            scene.panorama.as_ref().map(|wall| wall.wrapping)
-        {
+        if let Some(Wrapping::Strips { curvature, strip_width }) = view.strip_wrapping() {
             self.put("curvature", Fixed(curvature.into(), 0), "");
             self.put("strip width", strip_width, "");
         }

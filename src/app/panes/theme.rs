@@ -3,8 +3,8 @@
 use ratatui::style::{Color, Modifier, Style};
 use ratatui::symbols::border;
 
-use crate::app::explorer::Explorer;
 use crate::color::ColorDepth;
+use crate::output;
 
 const ASCII_BORDER: border::Set = border::Set {
     top_left: "+",
@@ -32,9 +32,8 @@ pub struct Theme {
 }
 
 impl Theme {
-    pub fn of(explorer: &Explorer) -> Self {
-        let style = explorer.look.style(&explorer.place.scene);
-        let is_ascii = explorer.look.is_ascii(&explorer.place.scene);
+    pub fn of(style: &output::Style) -> Self {
+        let is_ascii = style.has_ascii_borders;
         let is_light = style.terminal.is_light();
         let colored = |on_dark: u8, on_light: u8, otherwise: Modifier| match style.colors {
             ColorDepth::None => Style::new().add_modifier(otherwise),

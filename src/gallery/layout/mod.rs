@@ -9,6 +9,7 @@ pub use card::Card;
 
 use crate::asset::Carousel;
 use crate::camera::Viewport;
+use crate::view::CarouselPosition;
 use lens::Lens;
 
 /// The most cards on each side, however wide the picture.
@@ -74,14 +75,14 @@ impl Layout {
     }
 
     /// The cards in view, the farthest from the centre first. No item is among them twice.
-    pub fn cards(&self, carousel: &Carousel) -> Vec<Card> {
+    pub fn cards(&self, carousel: &Carousel, position: CarouselPosition) -> Vec<Card> {
         let count = carousel.items().len() as i32;
         let [left, right] = [(count - 1) / 2, count / 2].map(|items| items.min(self.room()));
-        let nearest = carousel.lag.round();
+        let nearest = position.offset.round();
         let card = |slot: i32| {
-            let place = slot as f32 + carousel.lag - nearest;
+            let place = slot as f32 + position.offset - nearest;
             let beside = if place < 0.0 { left } else { right };
-            self.card(carousel.index_at(slot - nearest as i32), place, beside)
+            self.card(carousel.step(position.selected, slot - nearest as i32), place, beside)
         };
         let mut cards: Vec<Card> = (-left..=right).map(card).collect();
         cards.sort_by(|a, b| b.place.abs().total_cmp(&a.place.abs()));
@@ -156,15 +157,15 @@ impl Glide {
     /// In places. Keys that outrun the eye leave no backlog.
     const LONGEST: f32 = 4.0;
 
-    pub fn starting_at(lag: f32) -> Self {
-        Self { from: lag.clamp(-Self::LONGEST, Self::LONGEST), left: 1.0 }
+    pub fn starting_at(offset: f32) -> Self {
+        Self { from: offset.clamp(-Self::LONGEST, Self::LONGEST), left: 1.0 }
     }
 
     pub fn advance(&mut self, seconds: f32) {
         self.left = (self.left - seconds / Self::SECONDS).max(0.0);
     }
 
-    pub fn lag(&self) -> f32 {
+    pub fn offset(&self) -> f32 {
         self.from * self.left.powi(3)
     }
 }

@@ -1,7 +1,10 @@
+use std::sync::Arc;
+
 use super::*;
 use crate::asset::{Item, Location};
+use crate::view::CarouselPosition;
 
-fn gallery(count: usize) -> Carousel {
+fn gallery(count: usize) -> Arc<Carousel> {
     Carousel::new(vec![Item::of_file(String::new(), Location::Disk("a".into())); count]).unwrap()
 }
 
@@ -17,7 +20,7 @@ fn the_selected_card_is_exact_and_the_others_keep_to_the_sides() {
         };
         let (first, last) = (layout.corner, layout.corner + layout.size - 1);
         assert!((first.x - (i32::from(cols) - 1 - last.x)).abs() <= 1);
-        for card in layout.cards(&carousel) {
+        for card in layout.cards(&carousel, CarouselPosition::default()) {
             let (left, right) = card.columns().into_inner();
             if card.place == 0.0 {
                 assert_eq!((left, right, card.rows(left)), (first.x, last.x, [first.y, last.y]));
@@ -35,7 +38,9 @@ fn the_selected_card_is_exact_and_the_others_keep_to_the_sides() {
 #[test]
 fn thousands_of_items_show_as_a_few_evenly_spread_to_the_edge() {
     let carousel = gallery(5000);
-    let cards = Layout::new(&carousel, Viewport::new(300, 30)).unwrap().cards(&carousel);
+    let cards = Layout::new(&carousel, Viewport::new(300, 30))
+        .unwrap()
+        .cards(&carousel, CarouselPosition::default());
     assert_eq!(cards.len(), 11);
     let right = cards.iter().filter(|card| card.place > 0.0);
     let edges: Vec<i32> = right.map(|card| *card.columns().end()).collect();
@@ -48,10 +53,10 @@ fn cards_in_motion_stay_in_the_picture_and_show_no_item_twice() {
     let mut random = fastrand::Rng::with_seed(5);
     for _ in 0..3000 {
         let viewport = Viewport::new(random.u16(3..300), random.u16(4..80));
-        let mut carousel = gallery(random.usize(1..9));
-        carousel.lag = random.f32() * 8.0 - 4.0;
+        let carousel = gallery(random.usize(1..9));
+        let position = CarouselPosition { selected: 0, offset: random.f32() * 8.0 - 4.0 };
         let mut seen = std::collections::HashSet::new();
-        for card in Layout::new(&carousel, viewport).unwrap().cards(&carousel) {
+        for card in Layout::new(&carousel, viewport).unwrap().cards(&carousel, position) {
             let (left, right) = card.columns().into_inner();
             assert!(0 <= left && right < viewport.cols.into(), "{viewport:?}");
             assert!(seen.insert(card.index));
@@ -63,7 +68,7 @@ fn cards_in_motion_stay_in_the_picture_and_show_no_item_twice() {
 fn a_glide_slows_and_then_ends() {
     let mut glide = Glide::starting_at(2.0);
     glide.advance(0.18);
-    assert_eq!(glide.lag(), 0.25);
+    assert_eq!(glide.offset(), 0.25);
     glide.advance(0.18);
-    assert_eq!(glide.lag(), 0.0);
+    assert_eq!(glide.offset(), 0.0);
 }

@@ -1,135 +1,127 @@
-//! Levels of detail: coarser stand-ins for a large mesh, so that a moving frame costs what its
-//! cells need and not what the mesh holds.
+//! Hierarchical levels of detail, so that a moving frame costs what the picture needs and not what
+//! the model holds.
 //!
-//! The mesh is cut into a tree of pieces that lie close together. A leaf holds its share exactly,
-//! and each piece above holds its children's with about a quarter of the triangles. The edges along
-//! which pieces meet are never moved, so any mix of levels fits together without cracks. Above the
-//! root, a chain of ever coarser pieces stands for the whole.
+//! Geometry is split into a tree of clusters. A leaf holds its share exactly, and each cluster above
+//! holds its children's with about a quarter of the triangles. Simplification never moves the edges
+//! along which clusters meet, so any mix of levels fits together without cracks; one level for a
+//! whole model would waste triangles on its far side in a close-up. Above the root, a chain of ever
+//! coarser clusters stands for the whole.
 
 mod dropped_components;
+mod partition;
 mod simplify;
-mod split;
 mod voxel_grid;
 mod winding;
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
-use super::{Bounds, Mesh};
-use crate::asset::{Asset, Content};
-use simplify::Borders;
-use split::Item;
+pub use simplify::Borders;
 
-/// A mesh of fewer triangles or points than this is cheap as it is.
-const WORTHWHILE: usize = 400;
-/// The most triangles or points in a leaf.
-const LEAF: usize = 6000;
-/// The share of a piece that the next in the chain aims to keep.
+use super::{Bounds, Geometry};
+use crate::job::{Cancellation, Cancelled};
+use partition::Primitive;
+
+/// Fewer triangles or points than this cost less to draw than the rest of a frame does.
+const MIN_PRIMITIVES: usize = 400;
+/// The most triangles or points in a leaf. Smaller leaves have more locked border to carry upwards.
+const MAX_LEAF_SIZE: usize = 6000;
+/// The share of a cluster that the next in the chain aims to keep.
 const CHAIN_STEP: f32 = 0.7;
 
 #[derive(Clone, Debug)]
 pub struct LodTree {
-    /// Children come before their parent, and the last stands for the whole mesh.
+    /// Children come before their parent, and the last cluster stands for the whole.
     pub clusters: Vec<Cluster>,
-    /// Whether from outside only the anticlockwise sides of its triangles can be seen.
+    /// Whether the mesh is closed and wound outwards, so that its back faces can be culled.
     pub faces_outwards: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Cluster {
-    pub mesh: Mesh,
-    /// Those of what it stands for, which may reach a little beyond its own.
+    pub geometry: Geometry,
+    /// The box around the full geometry that this cluster stands for.
     pub bounds: Bounds,
-    /// About how far it strays from that, in the mesh's units.
+    /// About how far the cluster strays from the full geometry, in the geometry's units.
     pub error: f32,
-    /// How many places before it each of its children lies.
+    /// How many places before this cluster each of its children lies.
     pub children: Vec<usize>,
 }
 
-impl Asset {
-    /// The work of building the levels of detail, to be done on another thread. Each mesh starts
-    /// to use its own as soon as they are there.
-    pub fn detail_work(&self) -> Option<impl FnOnce() + Send + use<>> {
-        let mut seen = FxHashSet::default();
-        let pliant: FxHashSet<usize> = self.deformations.all.iter().map(|it| it.object).collect();
-        let meshes =
-            self.objects.iter().enumerate().filter_map(|(index, object)| match &object.content {
-                Content::Mesh { mesh, .. } if !pliant.contains(&index) => Some(mesh),
-                _ => None,
-            });
-        // Where a model is made of several meshes, an open edge of one may be where it meets another.
-        let borders = if self.objects.len() > 1 { Borders::Fixed } else { Borders::Free };
-        let worthwhile =
-            meshes.filter(|mesh| mesh.element_count() >= WORTHWHILE && mesh.lod.get().is_none());
-        let meshes: Vec<Arc<Mesh>> =
-            worthwhile.filter(|mesh| seen.insert(Arc::as_ptr(mesh))).cloned().collect();
-        (!meshes.is_empty()).then_some(move || {
-            // On threads of its own, since frames would have to queue behind it in the shared pool.
-            let Ok(pool) = rayon::ThreadPoolBuilder::new().build() else { return };
-            pool.install(|| {
-                meshes.par_iter().for_each(|mesh| _ = mesh.lod.set(LodTree::of(mesh, borders)))
-            });
-        })
-    }
-}
-
 impl LodTree {
-    fn of(mesh: &Mesh, borders: Borders) -> Self {
-        let mut clusters = tree(mesh, &mut split::items(mesh));
+    pub(super) fn is_worthwhile(geometry: &Geometry) -> bool {
+        geometry.primitive_count() >= MIN_PRIMITIVES
+    }
+
+    pub(super) fn build(
+        geometry: &Geometry,
+        borders: Borders,
+        cancellation: &Cancellation,
+    ) -> Result<Self, Cancelled> {
+        let mut clusters = subtree(geometry, &mut partition::primitives(geometry), cancellation)?;
         // A flaw too small to survive in the root is too small to be seen through.
-        let faces_outwards =
-            clusters.last().is_some_and(|root| winding::faces_outwards(&root.mesh));
-        while let Some(last) =
-            clusters.last().filter(|last| last.mesh.element_count() >= WORTHWHILE)
-        {
-            let next = coarser(&[last], CHAIN_STEP, borders);
-            if next.mesh.element_count() > last.mesh.element_count() * 9 / 10 {
+        let root = clusters.last().and_then(|root| root.geometry.as_mesh());
+        let faces_outwards = root.is_some_and(winding::faces_outwards);
+        while let Some(last) = clusters.last().filter(|last| Self::is_worthwhile(&last.geometry)) {
+            cancellation.check()?;
+            let next = coarsen(&[last], CHAIN_STEP, borders);
+            if next.geometry.primitive_count() > last.geometry.primitive_count() * 9 / 10 {
                 break;
             }
             clusters.push(Cluster { children: vec![1], ..next });
         }
-        Self { clusters, faces_outwards }
+        Ok(Self { clusters, faces_outwards })
     }
 }
 
-/// The pieces for some of a mesh's triangles or points; the last stands for them all.
-fn tree(mesh: &Mesh, items: &mut [Item]) -> Vec<Cluster> {
-    if items.len() <= LEAF {
-        let mesh = split::extract(mesh, items);
-        return vec![Cluster { bounds: mesh.bounds, mesh, error: 0.0, children: Vec::new() }];
+/// Builds the clusters for some triangles or points. The last one stands for them all.
+fn subtree(
+    geometry: &Geometry,
+    primitives: &mut [Primitive],
+    cancellation: &Cancellation,
+) -> Result<Vec<Cluster>, Cancelled> {
+    cancellation.check()?;
+    if primitives.len() <= MAX_LEAF_SIZE {
+        let geometry = partition::extract(geometry, primitives);
+        let bounds = geometry.bounds();
+        return Ok(vec![Cluster { geometry, bounds, error: 0.0, children: Vec::new() }]);
     }
-    // A cloud costs what its points do, so its levels lie closer together than a surface's.
-    let is_quartered = items.len() > 2 * LEAF && !mesh.is_cloud();
-    let mut parts: Vec<&mut [Item]> = split::halves(mesh, items).into();
+    // A cloud costs what its points do, so its levels lie closer together than a mesh's.
+    let is_quartered = primitives.len() > 2 * MAX_LEAF_SIZE && geometry.as_mesh().is_some();
+    let mut groups: Vec<&mut [Primitive]> = partition::split(geometry, primitives).into();
     if is_quartered {
-        parts = parts.into_par_iter().flat_map_iter(|part| split::halves(mesh, part)).collect();
+        groups =
+            groups.into_par_iter().flat_map_iter(|half| partition::split(geometry, half)).collect();
     }
-    let subtrees: Vec<Vec<Cluster>> = parts.into_par_iter().map(|part| tree(mesh, part)).collect();
+    let subtrees = groups.into_par_iter().map(|group| subtree(geometry, group, cancellation));
+    let subtrees: Vec<Vec<Cluster>> = subtrees.collect::<Result<_, _>>()?;
     let roots: Vec<&Cluster> = subtrees.iter().filter_map(|subtree| subtree.last()).collect();
-    let parent = coarser(&roots, (roots.len() as f32).recip(), Borders::Fixed);
+    let mut parent = coarsen(&roots, (roots.len() as f32).recip(), Borders::Locked);
 
-    let distances = subtrees
-        .iter()
-        .rev()
-        .scan(1, |distance, subtree| Some(std::mem::replace(distance, *distance + subtree.len())));
-    let parent = Cluster { children: distances.collect(), ..parent };
-    subtrees.into_iter().flatten().chain([parent]).collect()
+    let mut distance = 1;
+    for subtree in subtrees.iter().rev() {
+        parent.children.push(distance);
+        distance += subtree.len();
+    }
+    Ok(subtrees.into_iter().flatten().chain([parent]).collect())
 }
 
-/// One piece for several, with about `share` of their triangles or points.
-fn coarser(clusters: &[&Cluster], share: f32, borders: Borders) -> Cluster {
-    let meshes: Vec<&Mesh> = clusters.iter().map(|cluster| &cluster.mesh).collect();
+/// Merges clusters into one, with about `share` of their triangles or points.
+fn coarsen(clusters: &[&Cluster], share: f32, borders: Borders) -> Cluster {
     let inherited = clusters.iter().map(|cluster| cluster.error).fold(0.0, f32::max);
-    let (mesh, error) = if meshes[0].is_cloud() {
-        voxel_grid::thin(&meshes, share)
-    } else {
-        let (mesh, error) = simplify::simplify(&meshes, share, borders);
-        // The errors of successive steps are independent, so they add as squares.
-        (mesh, error.hypot(inherited))
+    let sources = clusters.iter().map(|cluster| &cluster.geometry);
+    let (geometry, error) = match clusters[0].geometry {
+        Geometry::Points(_) => {
+            let clouds: Vec<_> = sources.filter_map(Geometry::as_points).collect();
+            let (cloud, error) = voxel_grid::downsample(&clouds, share);
+            (Geometry::Points(cloud), error)
+        }
+        Geometry::Mesh(_) => {
+            let meshes: Vec<_> = sources.filter_map(Geometry::as_mesh).collect();
+            let (mesh, error) = simplify::simplify(&meshes, share, borders);
+            // The errors of successive steps are independent, so they add as squares.
+            (Geometry::Mesh(mesh), error.hypot(inherited))
+        }
     };
-    let bounds =
-        Bounds::of(clusters.iter().flat_map(|cluster| [cluster.bounds.min, cluster.bounds.max]));
-    Cluster { mesh, bounds, error: error.max(inherited), children: Vec::new() }
+    let bounds = Bounds::union(clusters.iter().map(|cluster| cluster.bounds));
+    Cluster { geometry, bounds, error: error.max(inherited), children: Vec::new() }
 }

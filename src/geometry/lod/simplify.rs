@@ -20,7 +20,7 @@ const ASTRAY: f32 = 0.42;
 /// Whether open edges may move.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Borders {
-    Fixed,
+    Locked,
     Free,
 }
 
@@ -45,7 +45,7 @@ pub fn simplify(meshes: &[&Mesh], share: f32, borders: Borders) -> (Mesh, f32) {
 
     // A mesh of V vertices and T triangles has about 2V - T on its borders. Each that is fixed needs
     // a triangle or two, which would otherwise be taken from the shape within.
-    let is_fixed = borders == Borders::Fixed;
+    let is_fixed = borders == Borders::Locked;
     let fixed = (2 * positions.len()).saturating_sub(mesh.triangles.len()) * usize::from(is_fixed);
     let wanted = ((mesh.triangles.len().saturating_sub(fixed) as f32 * share) as usize + fixed)
         .min(mesh.triangles.len());
@@ -164,6 +164,6 @@ impl Welded {
             })
         });
         let triangles = renumbered.collect();
-        Mesh { normals, ..self.mesh.with_vertices(&vertices, triangles) }
+        Mesh { normals, ..self.mesh.subset(&vertices, triangles) }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use crate::geometry::Mesh;
+use crate::geometry::PointCloud;
 
 /// A cloud's points may lie this many times further apart than a mesh may stray, since each is
 /// drawn as wide as the gaps.
@@ -14,7 +14,7 @@ const PACKING: f32 = 0.8;
 
 /// The sums over the points in one cube.
 #[derive(Default)]
-struct Cube {
+struct Voxel {
     count: f32,
     position: Vec3,
     normal: Vec3,
@@ -22,52 +22,52 @@ struct Cube {
 }
 
 /// Keeps the mean of the points in each cube of a lattice. Also returns the error.
-pub fn thin(clouds: &[&Mesh], share: f32) -> (Mesh, f32) {
+pub fn downsample(clouds: &[&PointCloud], share: f32) -> (PointCloud, f32) {
     let count: usize = clouds.iter().map(|cloud| cloud.positions.len()).sum();
-    let sides = clouds.iter().map(|cloud| cloud.point_spacing / PACKING);
+    let sides = clouds.iter().map(|cloud| cloud.spacing / PACKING);
     let mut side = sides.fold(f32::MIN_POSITIVE, f32::max);
-    let cubes = loop {
+    let voxels = loop {
         // On a surface, the number of cubes falls with the square of their side.
         side /= share.sqrt().sqrt();
-        let cubes = gather(clouds, side, count / 2);
+        let voxels = gather(clouds, side, count / 2);
         // Points on both sides of zero stay in cubes of their own however large those grow.
-        if cubes.len() as f32 <= (count as f32 * share * 1.2).max(8.0) {
-            break cubes;
+        if voxels.len() as f32 <= (count as f32 * share * 1.2).max(8.0) {
+            break voxels;
         }
     };
-    let positions = cubes.iter().map(|cube| cube.position / cube.count).collect();
-    let mut thinned = Mesh { point_spacing: side * PACKING, ..Mesh::new(positions, Vec::new()) };
+    let positions = voxels.iter().map(|voxel| voxel.position / voxel.count).collect();
+    let mut downsampled = PointCloud::new(positions, side * PACKING);
     if !clouds[0].normals.is_empty() {
-        thinned.normals = cubes.iter().map(|cube| cube.normal.normalize_or_zero()).collect();
+        downsampled.normals = voxels.iter().map(|voxel| voxel.normal.normalize_or_zero()).collect();
     }
     if !clouds[0].colors.is_empty() {
-        let color = |cube: &Cube| (cube.color / cube.count + 0.5).as_u8vec4().to_array();
-        thinned.colors = cubes.iter().map(color).collect();
+        let color = |voxel: &Voxel| (voxel.color / voxel.count + 0.5).as_u8vec4().to_array();
+        downsampled.colors = voxels.iter().map(color).collect();
     }
-    (thinned, side / GAP_PER_ERROR)
+    (downsampled, side / GAP_PER_ERROR)
 }
 
-fn gather(clouds: &[&Mesh], side: f32, expected: usize) -> Vec<Cube> {
+fn gather(clouds: &[&PointCloud], side: f32, expected: usize) -> Vec<Voxel> {
     let mut numbers = FxHashMap::with_capacity_and_hasher(expected, Default::default());
-    let mut cubes = Vec::with_capacity(expected);
+    let mut voxels = Vec::with_capacity(expected);
     for cloud in clouds {
         for (point, &position) in cloud.positions.iter().enumerate() {
             let number =
                 *numbers.entry((position / side).floor().as_i64vec3()).or_insert_with(|| {
-                    cubes.push(Cube::default());
-                    cubes.len() - 1
+                    voxels.push(Voxel::default());
+                    voxels.len() - 1
                 });
-            let cube = &mut cubes[number];
-            cube.count += 1.0;
-            cube.position += position;
+            let voxel = &mut voxels[number];
+            voxel.count += 1.0;
+            voxel.position += position;
             if let Some(&normal) = cloud.normals.get(point) {
                 // Both sides are lit, so opposite normals must not cancel.
-                cube.normal += normal * 1.0_f32.copysign(normal.dot(cube.normal));
+                voxel.normal += normal * 1.0_f32.copysign(normal.dot(voxel.normal));
             }
             if let Some(color) = cloud.colors.get(point) {
-                cube.color += Vec4::from_array(color.map(f32::from));
+                voxel.color += Vec4::from_array(color.map(f32::from));
             }
         }
     }
-    cubes
+    voxels
 }

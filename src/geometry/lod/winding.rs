@@ -35,8 +35,7 @@ pub fn faces_outwards(mesh: &Mesh) -> bool {
         }
         volume
     };
-    !mesh.is_cloud()
-        && balances.values().all(|&balance| balance == 0)
+    balances.values().all(|&balance| balance == 0)
         && (0..numbers.len()).all(|vertex| shell_volume(vertex) >= 0.0)
 }
 

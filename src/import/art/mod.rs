@@ -9,7 +9,9 @@ use std::sync::Arc;
 use self::pen::Pen;
 use self::typist::Typist;
 use super::{Diagnostic, Importer, Source};
-use crate::asset::{Art, Asset, AssetKind, Encoding, Mode, Panorama, ViewDefaults, Wrapping};
+use crate::asset::{
+    Art, Asset, AssetKind, Encoding, Environment, Mode, Panorama, ViewDefaults, Wrapping,
+};
 
 const MAX_BYTES: u64 = 32 << 20;
 const MAX_CELLS: usize = 4_000_000;
@@ -38,7 +40,10 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     Ok(Asset {
         kind: AssetKind::Panorama,
         start: ViewDefaults { mode: Mode::Look, ..ViewDefaults::default() },
-        panorama: Some(Panorama { art, wrapping: Wrapping::Cylinder, color: None, horizon }),
+        environment: Environment {
+            panorama: Some(Panorama { art, wrapping: Wrapping::Cylinder, color: None, horizon }),
+            ..Environment::default()
+        },
         ..Asset::default()
     })
 }

@@ -24,7 +24,11 @@ fn the_way_a_file_was_saved_makes_no_difference() {
         "\x1b[2J\x1b]0;title\x07a\x1b[?25l       b\x1b]unfinished\n\x1b[\n c\x07",
     ] {
         let scene = open(saved.as_bytes(), &mut Importer::default()).unwrap();
-        assert_eq!(*scene.panorama.unwrap().art, Art::plain("a       b\n\n c"), "{saved:?}");
+        assert_eq!(
+            *scene.environment.panorama.unwrap().art,
+            Art::plain("a       b\n\n c"),
+            "{saved:?}"
+        );
     }
 }
 
@@ -64,7 +68,7 @@ fn another_encoding_is_pointed_out() {
     assert_eq!(problem, "strip.txt:2: not UTF-8; for art from DOS, add --encoding cp437");
     importer.encoding = Some(Encoding::Cp437);
     let scene = open(b"ok\ncaf\x82\x03", &mut importer).unwrap();
-    assert_eq!(*scene.panorama.unwrap().art, Art::plain("ok\ncaf\u{e9}\u{2665}"));
+    assert_eq!(*scene.environment.panorama.unwrap().art, Art::plain("ok\ncaf\u{e9}\u{2665}"));
 }
 
 /// With a record that gives a width of 3 and iCE colours.
@@ -77,8 +81,14 @@ fn with_sauce(art: &[u8]) -> Vec<u8> {
 
 #[test]
 fn a_sauce_record_gives_the_code_page_the_width_and_ice_colours() {
-    let art =
-        |bytes| open(&with_sauce(bytes), &mut Importer::default()).unwrap().panorama.unwrap().art;
+    let art = |bytes| {
+        open(&with_sauce(bytes), &mut Importer::default())
+            .unwrap()
+            .environment
+            .panorama
+            .unwrap()
+            .art
+    };
     assert_eq!(*art(b"\xdb\xb0\xdfabc\r\nd"), Art::plain("█░▀\nabc\nd"));
     assert_eq!(*art(b"\x1b[mabc\r\nd"), Art::plain("abc\n\nd"));
     let cell = art(b"\x1b[5;33;44mx").row(0)[0];
@@ -107,7 +117,7 @@ fn damaged_dos_art_has_no_control_code() {
     let mut random = fastrand::Rng::with_seed(1);
     let scenes =
         (0..3000).flat_map(|_| open(&mutated(&sample, &mut random), &mut Importer::default()));
-    let checked = scenes.map(|scene| scene.panorama.unwrap().art).inspect(|art| {
+    let checked = scenes.map(|scene| scene.environment.panorama.unwrap().art).inspect(|art| {
         let mut cells = (0..art.height()).flat_map(|y| art.row(y));
         assert!(!cells.any(|cell| cell.symbol.as_str().contains(char::is_control)));
     });
@@ -118,7 +128,7 @@ fn damaged_dos_art_has_no_control_code() {
 fn a_strip_alone_is_looked_at_from_its_middle() {
     let scene = open(b"1\n2\n3\n4\n5", &mut Importer::default()).unwrap();
     assert_eq!((scene.kind, scene.start.mode), (AssetKind::Panorama, Mode::Look));
-    assert_eq!(scene.panorama.unwrap().horizon, 2.0);
+    assert_eq!(scene.environment.panorama.unwrap().horizon, 2.0);
 }
 
 #[test]

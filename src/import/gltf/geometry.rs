@@ -12,12 +12,12 @@ use super::schema::{Primitive, Whole};
 use super::{Fault, lines, pliancy};
 use crate::asset::SkinAndMorphs;
 use crate::color::Rgb;
-use crate::geometry::Mesh;
+use crate::geometry::{Geometry, Mesh, SharedGeometry};
 use crate::import::origin;
 
 pub enum Decoded {
     Surface {
-        mesh: Arc<Mesh>,
+        mesh: SharedGeometry,
         /// What was subtracted from its positions.
         offset: DVec3,
         pliancy: Option<Arc<SkinAndMorphs>>,
@@ -149,7 +149,7 @@ pub fn read(
     if matches!(mode, Mode::Lines | Mode::LineLoop | Mode::LineStrip) {
         return Ok(Some(Decoded::Lines(lines::trace(&mesh, corners, mode))));
     }
-    if mesh.positions.is_empty() || mesh.is_cloud() && mode != Mode::Points {
+    if mesh.positions.is_empty() || mesh.triangles.is_empty() && mode != Mode::Points {
         return Ok(None);
     }
     let normals = vertices.shading("NORMAL")?.into_iter();
@@ -157,11 +157,11 @@ pub fn read(
     mesh.uvs = vertices.uvs(appearance)?;
     let pliancy = pliancy::read(&vertices)?.map(Arc::new);
     let offset = if pliancy.is_none() { recentre(&mut mesh) } else { DVec3::ZERO };
-    if pliancy.is_some() && !mesh.is_cloud() {
+    if pliancy.is_some() && !mesh.triangles.is_empty() {
         // Zero normals keep it flat: smoothing would renumber the vertices.
         mesh.normals.resize(mesh.positions.len(), Vec3::ZERO);
     }
-    Ok(Some(Decoded::Surface { mesh: Arc::new(mesh), offset, pliancy }))
+    Ok(Some(Decoded::Surface { mesh: Geometry::from_vertices(mesh).into(), offset, pliancy }))
 }
 
 fn unpack(reader: &Reader, primitive: &Primitive) -> Result<Option<DracoMesh>, Fault> {

@@ -26,7 +26,7 @@ use self::clip::Clip;
 use self::reader::Reader;
 use self::tree::Tree;
 use super::{Diagnostic, Importer, Source, limits, source};
-use crate::asset::Asset;
+use crate::asset::{Asset, Content};
 use crate::geometry::Bounds;
 
 /// What is wrong with the file, in words.
@@ -78,12 +78,23 @@ fn build(reader: &Reader) -> Result<Asset, Fault> {
         return Err("it has no meshes to show".into());
     }
     tree.plant(&mut scene);
-    scene.deform(0.0);
+    deform_to_first_frame(&mut scene);
     if !clip.period.passes() {
         scene.deformations = Default::default();
     }
     check_reach(&scene)?;
     Ok(scene)
+}
+
+fn deform_to_first_frame(asset: &mut Asset) {
+    let nodes = asset.node_transforms();
+    for deformation in &asset.deformations {
+        let object = &mut asset.objects[deformation.object];
+        if let Content::Geometry { geometry, .. } = &mut object.content {
+            let own = nodes[object.node.0];
+            deformation.apply(0.0, &nodes, own, &mut Vec::new(), geometry.make_mut());
+        }
+    }
 }
 
 fn check_extensions(reader: &Reader) -> Result<(), Fault> {
@@ -99,8 +110,7 @@ fn check_extensions(reader: &Reader) -> Result<(), Fault> {
 }
 
 fn check_reach(scene: &Asset) -> Result<(), Fault> {
-    let mut poses = Vec::new();
-    scene.pose(0.0, &mut poses);
+    let poses = scene.node_transforms();
     for object in &scene.objects {
         let corners = parts::bounds(&object.content).corners();
         let corners = corners.map(|corner| poses[object.node.0].transform_point3(corner));

@@ -12,7 +12,7 @@ use super::schema::{self, Whole};
 use super::tree::Tree;
 use super::{Fault, instances};
 use crate::asset::{Asset, Content, Deformation, Joint, Object, SkinAndMorphs, Track};
-use crate::geometry::{Axes, Mesh};
+use crate::geometry::{Axes, SharedGeometry};
 use crate::import::limits;
 
 struct Hanger<'a> {
@@ -71,7 +71,7 @@ impl Hanger<'_> {
             let (anchor, inner) = (joints.first())
                 .map_or((node, Affine3A::IDENTITY), |it| (it.node, it.inverse_bind));
             self.tree.cover(anchor, inner.as_daffine3(), part.bounds);
-            if let (Content::Mesh { mesh, .. }, Some(pliancy)) = (&part.content, &part.pliancy) {
+            if let (Some(mesh), Some(pliancy)) = (part.content.geometry(), &part.pliancy) {
                 self.deform_next(mesh, pliancy, &weights, joints)?;
             }
             self.scene.objects.push(Object::new(Arc::clone(&name), node, part.content.clone()));
@@ -84,7 +84,9 @@ impl Hanger<'_> {
         check_objects(parts.len().saturating_mul(copies).saturating_add(self.scene.objects.len()))?;
         for part in parts {
             let (triangles, vertices) = match &part.content {
-                Content::Mesh { mesh, .. } => (mesh.triangles.len(), mesh.positions.len()),
+                Content::Geometry { geometry, .. } => {
+                    (geometry.triangles().len(), geometry.positions().len())
+                }
                 Content::Line { points, .. } => (0, points.len()),
                 _ => (0, 0),
             };
@@ -97,7 +99,7 @@ impl Hanger<'_> {
 
     fn deform_next(
         &mut self,
-        rest: &Arc<Mesh>,
+        rest: &SharedGeometry,
         pliancy: &Arc<SkinAndMorphs>,
         weights: &Arc<[Track<f32>]>,
         joints: &[Joint],
@@ -106,16 +108,16 @@ impl Hanger<'_> {
             return Ok(());
         }
         let shifts: usize = pliancy.targets.iter().map(|target| target.len() + 1).sum();
-        let vertices = rest.positions.len().max(pliancy.influences.len());
-        self.reader.afford(vertices + rest.triangles.len() + shifts + 8 * joints.len())?;
+        let vertices = rest.positions().len().max(pliancy.influences.len());
+        self.reader.afford(vertices + rest.triangles().len() + shifts + 8 * joints.len())?;
         let last = pliancy.influences.iter().map(|it| usize::from(it.joint)).max();
         if let Some(last) = last.filter(|_| !joints.is_empty()) {
             Whole(last).among(joints, "joint")?;
         }
-        self.scene.deformations.all.push(Deformation {
+        self.scene.deformations.push(Deformation {
             object: self.scene.objects.len(),
-            rest: Arc::clone(rest),
-            pliancy: Arc::clone(pliancy),
+            bind_pose: rest.clone(),
+            data: Arc::clone(pliancy),
             weights: Arc::clone(weights),
             period: self.clip.period,
             joints: joints.to_vec(),

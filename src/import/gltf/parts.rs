@@ -67,7 +67,11 @@ fn dress(geometry: &Decoded, material: Material) -> Vec<Part> {
         |content, offset, pliancy| Part { bounds: bounds(&content), content, offset, pliancy };
     match geometry {
         Decoded::Surface { mesh, offset, pliancy } => {
-            vec![part(Content::Mesh { mesh: Arc::clone(mesh), material }, *offset, pliancy.clone())]
+            vec![part(
+                Content::Geometry { geometry: mesh.clone(), material },
+                *offset,
+                pliancy.clone(),
+            )]
         }
         Decoded::Lines(lines) => (lines.iter())
             .map(|(points, tint)| {
@@ -88,7 +92,7 @@ pub fn check_objects(count: usize) -> Result<(), Fault> {
 /// In its node's space.
 pub fn bounds(content: &Content) -> Bounds {
     match content {
-        Content::Mesh { mesh, .. } => mesh.bounds,
+        Content::Geometry { geometry, .. } => geometry.bounds(),
         Content::Line { points, .. } => Bounds::of(points.iter().copied()),
         _ => Bounds::EMPTY,
     }

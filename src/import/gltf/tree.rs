@@ -127,7 +127,7 @@ impl Tree {
             scene.add_node(Node { parent, transform: transform.as_affine3a(), motion });
         }
         let centre = scene.add_node(Node::default());
-        for skin in scene.deformations.all.iter().filter(|it| !it.joints.is_empty()) {
+        for skin in scene.deformations.iter().filter(|it| !it.joints.is_empty()) {
             scene.objects[skin.object].node = centre;
         }
     }

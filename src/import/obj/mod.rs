@@ -13,8 +13,6 @@ mod parts;
 mod tests;
 mod upright;
 
-use std::sync::Arc;
-
 use self::block::Block;
 use self::document::Document;
 use self::mtl::Library;
@@ -23,7 +21,7 @@ use super::words::Words;
 use super::{Diagnostic, Importer, Source, blocks, origin, source};
 use crate::asset::{Asset, Content, Material, Node};
 use crate::color::Rgb;
-use crate::geometry::{Axes, Axis};
+use crate::geometry::{Axes, Axis, Geometry};
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     let text = source::decode(start);
@@ -59,7 +57,8 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
             None if mesh.colors.is_empty() => Material::default(),
             None => Material::colored(Rgb::WHITE),
         };
-        let content = Content::Mesh { mesh: Arc::new(mesh), material };
+        let content =
+            Content::Geometry { geometry: Geometry::from_vertices(mesh).into(), material };
         scene.add(source.name_of_part(part.name), Node::default(), content);
     }
     scene.axes.up = upright::up_axis(source, &scene);

@@ -8,7 +8,9 @@ mod tests;
 pub use cube::read_faces;
 
 use super::{Diagnostic, Importer, Source, picture};
-use crate::asset::{Asset, AssetKind, Bitmap, Mipmaps, Mode, Photo, ViewDefaults, Wrapping};
+use crate::asset::{
+    Asset, AssetKind, Bitmap, Environment, Mipmaps, Mode, Photo, ViewDefaults, Wrapping,
+};
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     start.starts_with(b"\x89PNG\r\n\x1a\n") || start.starts_with(b"\xff\xd8\xff")
@@ -23,7 +25,7 @@ pub fn alone(photo: Photo) -> Asset {
     Asset {
         kind: AssetKind::Panorama,
         start: ViewDefaults { mode: Mode::Look, ..ViewDefaults::default() },
-        photo: Some(photo),
+        environment: Environment { photo: Some(photo), ..Environment::default() },
         ..Asset::default()
     }
 }

@@ -27,7 +27,7 @@ fn a_damaged_photo_opens_soundly_or_not_at_all() {
         let mut opened = 0;
         for bytes in damaged(&original).map(mend).take(COPIES) {
             let Ok((scene, _)) = try_load(&memory(name, bytes)) else { continue };
-            let (photo, viewport) = (scene.photo.unwrap(), Viewport::new(80, 24));
+            let (photo, viewport) = (scene.environment.photo.unwrap(), Viewport::new(80, 24));
             let aims = photo.aims(photo.natural_fov(viewport), viewport);
             assert!(aims.size().is_finite() && aims.size().min_element() >= 0.0, "{photo:?}");
             opened += 1;

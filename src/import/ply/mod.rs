@@ -19,7 +19,7 @@ use self::vertices::Vertices;
 use super::{Diagnostic, Importer, Source, picture, source};
 use crate::asset::{Asset, Content, Material, Node, Texture};
 use crate::color::Rgb;
-use crate::geometry::{Axes, Axis};
+use crate::geometry::{Axes, Axis, Geometry};
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     let text = source::decode(start);
@@ -66,7 +66,8 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
             mesh.uvs = Vec::new();
             if mesh.colors.is_empty() { Material::default() } else { Material::colored(Rgb::WHITE) }
         };
-        let content = Content::Mesh { mesh: Arc::new(mesh), material };
+        let content =
+            Content::Geometry { geometry: Geometry::from_vertices(mesh).into(), material };
         scene.add(source.name_of_part(b""), Node::default(), content);
     }
     Ok(scene)

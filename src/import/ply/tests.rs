@@ -63,7 +63,10 @@ fn cloud(others: &[&str], rows: &str) -> Source {
 
 fn colors(source: &Source) -> Vec<[u8; 3]> {
     let scene = load(source);
-    meshes(&scene).flat_map(|(mesh, _)| &mesh.colors).map(|&[r, g, b, _]| [r, g, b]).collect()
+    geometries(&scene)
+        .flat_map(|(it, _)| vertex_colors(it))
+        .map(|&[r, g, b, _]| [r, g, b])
+        .collect()
 }
 
 #[test]
@@ -115,7 +118,8 @@ fn a_long_survey_keeps_its_millimetres() {
     let rows: String =
         (0..70_000).map(|step| format!("512345.{:03} 5412345 7\r\n", step % 1000)).collect();
     let scene = load(&cloud(&[], &rows));
-    let last = meshes(&scene).next().unwrap().0.positions[69_998].as_dvec3() + scene.axes.origin;
+    let last =
+        geometries(&scene).next().unwrap().0.positions()[69_998].as_dvec3() + scene.axes.origin;
     assert!(last.abs_diff_eq(dvec3(512_345.998, 5_412_345.0, 7.0), 1e-6), "{last}");
     let broken = error(&cloud(&[], &(rows + "1 2")));
     assert_eq!(broken, "a.ply:70008: vertex 70001 of 70001: a number is missing");
@@ -124,7 +128,7 @@ fn a_long_survey_keeps_its_millimetres() {
 #[test]
 fn a_cloud_drops_the_points_that_were_not_seen() {
     let (scene, warnings) = try_load(&cloud(&[], "1 2 3\nnan nan nan\n0 0 0")).unwrap();
-    assert_eq!(meshes(&scene).next().unwrap().0.positions.len(), 2);
+    assert_eq!(geometries(&scene).next().unwrap().0.positions().len(), 2);
     assert_eq!(warnings, ["a.ply: points left out as NaN or infinite: 1"]);
 }
 

@@ -9,7 +9,7 @@ use super::document::Document;
 use super::files;
 use super::schema::Key;
 use super::values::Color;
-use crate::asset::{Asset, Carousel, Face, Item};
+use crate::asset::{Asset, Carousel, Item};
 use crate::import::{Diagnostic, Importer};
 use crate::text::printable;
 
@@ -51,11 +51,11 @@ fn build(
     importer: &mut Importer,
 ) -> Result<Item, Diagnostic> {
     let ItemTable { art, preview, label, note, color, opens } = table.get_ref();
-    let (face, shown) = match (art, preview) {
+    let (art, shown) = match (art, preview) {
         (Some(path), None) => {
-            (Face::Art(files::art(document, path.span(), path.get_ref(), importer)?), path)
+            (Some(files::art(document, path.span(), path.get_ref(), importer)?), path)
         }
-        (None, Some(path)) => (Face::Blank, path),
+        (None, Some(path)) => (None, path),
         _ => return Err(document.problem(table.span(), "an item has either `art` or `preview`")),
     };
     let location = |path| document.location(path);
@@ -64,7 +64,7 @@ fn build(
     Ok(Item {
         label: printable(label.as_deref().unwrap_or(&stem)),
         note: printable(note),
-        face,
+        art,
         color: color.as_ref().map(|color| color.0),
         opens: opens.as_ref().map(location).transpose()?.or_else(|| preview.clone()),
         preview,

@@ -50,7 +50,7 @@ impl PanoramaTable {
                 let art = files::art(document, span, path, importer)?;
                 let horizon = self.horizon.map_or(art.height() as f32, |rows| rows.0);
                 let (wrapping, color) = (wrapping.unwrap_or_default(), self.color.map(|it| it.0));
-                scene.panorama = Some(Panorama { art, wrapping, color, horizon });
+                scene.environment.panorama = Some(Panorama { art, wrapping, color, horizon });
                 return Ok(());
             }
             _ if self.color.is_some() || self.horizon.is_some() => {
@@ -62,8 +62,10 @@ impl PanoramaTable {
             })),
             _ => return Err(document.problem(span, "expected one file, or a cube's six faces")),
         };
-        let photo =
-            scene.photo.insert(photo.map_err(|problem| files::blame(document, span, problem))?);
+        let photo = scene
+            .environment
+            .photo
+            .insert(photo.map_err(|problem| files::blame(document, span, problem))?);
         // A backdrop goes round the viewer, even if it is an ordinary photo.
         let usual = (photo.projection == PhotoProjection::Flat).then_some(Wrapping::Cylinder);
         if let Some(wrapping) = wrapping.or(usual) {

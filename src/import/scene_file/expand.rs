@@ -75,8 +75,10 @@ fn add_model(model: &Model, scale: Vec3, own: Inherited, scene: &mut Asset) {
     for node in &model.scene.nodes {
         scene.add_node(Node { parent: Some(node.parent.map_or(root, moved)), ..node.clone() });
     }
-    let deformations = model.scene.deformations.all.iter();
-    scene.deformations.all.extend(deformations.map(|it| it.after(scene.objects.len(), root.0 + 1)));
+    let deformations = model.scene.deformations.iter();
+    scene
+        .deformations
+        .extend(deformations.map(|it| it.renumbered(scene.objects.len(), root.0 + 1)));
     scene.objects.extend(model.scene.objects.iter().map(|object| Object {
         name: Arc::clone(own.name.unwrap_or(&object.name)),
         node: moved(object.node),
@@ -95,7 +97,7 @@ impl Inherited<'_> {
     fn dress(self, content: &Content, growth: f32) -> Content {
         let mut content = content.clone();
         match &mut content {
-            Content::Mesh { material, .. } => {
+            Content::Geometry { material, .. } => {
                 material.color = self.color.unwrap_or(material.color);
                 material.shading = self.shading.unwrap_or(material.shading);
                 material.fade(self.opacity.unwrap_or(1.0));

@@ -120,13 +120,12 @@ fn identity(source: &Source) -> PathBuf {
 
 /// The box round a scene's objects, with its sprites at their full height.
 fn bounds(scene: &Asset) -> Bounds {
-    let mut poses = Vec::new();
-    scene.pose(0.0, &mut poses);
+    let poses = scene.node_transforms();
     let heads = scene.objects.iter().filter_map(|object| match object.content {
         Content::Sprite { height, .. } => {
             Some(poses[object.node.0].transform_point3(Vec3::ZERO) + Vec3::Y * height)
         }
         _ => None,
     });
-    Bounds::of(scene.points().chain(heads))
+    Bounds::of(scene.vertices().chain(heads))
 }

@@ -41,7 +41,7 @@ pub fn build(
         (None, false, true) => {
             let [column, line] =
                 [column, line].map(|count| count.map_or(1, |count| count.0 as usize));
-            match &scene.panorama {
+            match &scene.environment.panorama {
                 Some(panorama)
                     if column <= panorama.art.width() && line <= panorama.art.height() =>
                 {

@@ -25,7 +25,7 @@ pub use files::Files;
 use self::document::Document;
 use super::source::decode;
 use super::{Diagnostic, Importer, Source};
-use crate::asset::{Asset, AssetKind};
+use crate::asset::{Asset, AssetKind, Environment};
 use crate::text::printable;
 
 const MAX_BYTES: u64 = 16 << 20;
@@ -42,15 +42,23 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
 
     let mut scene = Asset {
         title: printable(&world.title),
-        ground: world.ground.map(environment::GroundTable::build),
-        sky: world.sky.map(environment::SkyTable::build),
-        lights: world.light.iter().map(|table| table.build(document)).collect::<Result<_, _>>()?,
+        environment: Environment {
+            ground: world.ground.map(environment::GroundTable::build),
+            sky: world.sky.map(environment::SkyTable::build),
+            lights: world
+                .light
+                .iter()
+                .map(|table| table.build(document))
+                .collect::<Result<_, _>>()?,
+            ..Environment::default()
+        },
         ..Asset::default()
     };
     if let Some(panorama) = world.panorama {
         panorama.add_to(&mut scene, document, importer)?;
     }
-    scene.fog = world.fog.map(|table| table.build(document, scene.sky)).transpose()?;
+    scene.environment.fog =
+        world.fog.map(|table| table.build(document, scene.environment.sky)).transpose()?;
 
     let parts =
         files::within(source, importer, |importer| parts::check(&world.object, document, importer));
@@ -64,7 +72,7 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     let hotspots = world.hotspot.iter().map(|table| hotspot::build(table, &scene, document));
     scene.hotspots = hotspots.collect::<Result<_, _>>()?;
     // Art with nothing in front of it is there to be read, so it keeps its natural size.
-    let has_panorama = scene.panorama.is_some() || scene.photo.is_some();
+    let has_panorama = scene.environment.panorama.is_some() || scene.environment.photo.is_some();
     if has_panorama && scene.objects.is_empty() && world.camera.only_looks() {
         scene.kind = AssetKind::Panorama;
     }

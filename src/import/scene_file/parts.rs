@@ -141,10 +141,10 @@ impl<'a> Checker<'a> {
         };
         match kind {
             Kind::Shape(shape) => {
-                let mesh = shape.mesh();
-                let scale = size::scale(document, &table.size, mesh.bounds)?;
+                let geometry = shape.geometry();
+                let scale = size::scale(document, &table.size, geometry.bounds())?;
                 Ok(Body::Single {
-                    content: Content::Mesh { mesh, material: Material::default() },
+                    content: Content::Geometry { geometry, material: Material::default() },
                     scale,
                 })
             }
@@ -205,7 +205,7 @@ impl<'a> Checker<'a> {
     /// Adds what so many copies of `body` come to. A group's members count themselves.
     fn count(&mut self, body: &Body, copies: u64, span: Range<usize>) -> Result<(), Diagnostic> {
         let weight = |content: &Content| match content {
-            Content::Mesh { mesh, .. } => mesh.triangles.len(),
+            Content::Geometry { geometry, .. } => geometry.triangles().len(),
             Content::Line { points, .. } => points.len(),
             _ => 0,
         };

@@ -68,7 +68,7 @@ fn assert_near(found: impl IntoIterator<Item = Vec3>, expected: &[[f32; 3]]) {
 fn the_avenue_loads_and_stands_still() {
     let mut importer = Importer::default();
     let scene = importer.load(&Source::BuiltIn("avenue.toml".into())).unwrap();
-    assert!(scene.panorama.is_some() && !scene.is_animated());
+    assert!(scene.environment.panorama.is_some() && !scene.is_animated());
     assert_eq!(importer.warnings, []);
 }
 
@@ -87,8 +87,12 @@ fn each_example_in_the_manual_loads_however_it_is_saved() {
 #[test]
 fn a_scene_has_only_the_surroundings_that_it_names() {
     let scene = Folder::new().scene("[panorama]\nsource = 'skyline.txt'\nprojection = 'strips'");
-    assert!(scene.ground.is_none() && scene.sky.is_none() && scene.fog.is_none());
-    let panorama = scene.panorama.unwrap();
+    assert!(
+        scene.environment.ground.is_none()
+            && scene.environment.sky.is_none()
+            && scene.environment.fog.is_none()
+    );
+    let panorama = scene.environment.panorama.unwrap();
     assert_eq!(panorama.horizon, 2.0);
     assert_eq!(panorama.wrapping, Wrapping::Strips { curvature: 70.0, strip_width: 2 });
 }
@@ -110,7 +114,7 @@ fn copies_stand_in_rows_rings_and_arcs() {
     let places = |keys| -> Vec<Vec3> {
         folder
             .scene(&object(&format!("label = 'x', position = [0, 0, 10], {keys}")))
-            .points()
+            .vertices()
             .collect()
     };
     assert_near(places("row = { count = 2, step = [1, 2, 3] }"), &[[0., 0., 10.], [1., 2., 13.]]);
@@ -130,7 +134,7 @@ fn members_follow_their_group_and_colours_follow_the_copies() {
             { label = 'b', color = ['#00f', '#fff'] },
         ]",
     ));
-    assert_near(scene.points(), &[[5., 0., 0.], [0., 0., 0.], [6., 0., 0.], [1., 0., 0.]]);
+    assert_near(scene.vertices(), &[[5., 0., 0.], [0., 0., 0.], [6., 0., 0.], [1., 0., 0.]]);
     for (object, hex) in scene.objects.iter().zip([0xff0000, 0x0000ff, 0x00ff00, 0xffffff]) {
         let Content::Label { color, .. } = object.content else { panic!("not a label") };
         assert_eq!((&*object.name, color), ("pair", Some(Rgb::hex(hex))));
@@ -140,9 +144,9 @@ fn members_follow_their_group_and_colours_follow_the_copies() {
 #[test]
 fn a_long_box_keeps_its_shape_as_it_spins() {
     let scene = Folder::new().scene(&object("shape = 'box', size = [4, 1, 1], spin = [0, 90, 0]"));
-    let mut poses = Vec::new();
-    scene.pose(1.0, &mut poses);
-    let corner = poses[scene.objects[0].node.0].transform_point3(Vec3::splat(0.5));
+    let corner = crate::import::testing::posed(&scene, 1.0).objects[0]
+        .transform
+        .transform_point3(Vec3::splat(0.5));
     assert_near([corner], &[[0.5, 0.5, -2.0]]);
 }
 
@@ -159,7 +163,7 @@ fn an_included_scene_is_loaded_once_and_its_sprites_grow_with_it() {
     folder.write("café.toml", versioned(&object("drawing = 'i', size = 2")));
     let scene =
         folder.scene("object = [{ model = 'café.toml', size = 6 }, { model = './café.toml' }]");
-    assert_near(scene.points(), &[[0.0, -3.0, 0.0], [0.0, -1.0, 0.0]]);
+    assert_near(scene.vertices(), &[[0.0, -3.0, 0.0], [0.0, -1.0, 0.0]]);
     let [(large, 6.0), (small, 2.0)] = [0, 1].map(|index| match &scene.objects[index].content {
         Content::Sprite { sprite, height, .. } => (sprite, *height),
         _ => panic!("not a sprite"),
@@ -256,7 +260,7 @@ fn a_damaged_scene_is_sound_or_shows_the_spot() {
         let text = mutated(example.as_bytes(), &mut random);
         match folder.load(&text) {
             Ok(scene) => {
-                assert!(scene.points().chain([scene.start.camera.eye()]).all(Vec3::is_finite));
+                assert!(scene.vertices().chain([scene.start.camera.eye()]).all(Vec3::is_finite));
                 sound += 1;
             }
             Err(problem) => assert!(problem.has_spot() || text.is_empty(), "{problem}"),

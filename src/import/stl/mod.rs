@@ -7,7 +7,6 @@ mod tests;
 mod weld;
 
 use std::io::Read;
-use std::sync::Arc;
 
 use glam::DVec3;
 
@@ -51,8 +50,8 @@ fn scene<P: Copy + Into<DVec3>>(
     let mut scene = Asset::model(Axes { origin, up: Axis::Z });
     for Solid { name, points, triangles } in solids {
         let positions = points.into_iter().map(|point| (point.into() - origin).as_vec3());
-        let mesh = Arc::new(Mesh::new(positions.collect(), triangles));
-        let content = Content::Mesh { mesh, material: Material::default() };
+        let geometry = Mesh::new(positions.collect(), triangles).into();
+        let content = Content::Geometry { geometry, material: Material::default() };
         scene.add(source.name_of_part(&name), Node::default(), content);
     }
     Ok(scene)

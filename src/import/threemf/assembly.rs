@@ -13,7 +13,7 @@ use super::pieces::{Painter, Submesh};
 use super::slicer::{ObjectSettings, Project, Settings};
 use super::{PLACEMENTS, XML_NESTING};
 use crate::asset::{Asset, Content, Material, Node, Texture};
-use crate::geometry::{Axes, Axis, Mesh};
+use crate::geometry::{Axes, Axis, SharedGeometry};
 use crate::import::words::check_point;
 use crate::import::{Diagnostic, Importer, Source, limits, origin, picture};
 
@@ -22,7 +22,7 @@ use crate::import::{Diagnostic, Importer, Source, limits, origin, picture};
 struct Shape {
     /// Of its volume, if that has one.
     name: Option<Arc<str>>,
-    mesh: Arc<Mesh>,
+    mesh: SharedGeometry,
     material: Material,
     origin: DVec3,
 }
@@ -133,7 +133,7 @@ impl Assembly<'_> {
             self.shapes.insert(key, shapes.into());
         }
         for shape in &*Rc::clone(&self.shapes[&key]) {
-            self.count(1, shape.mesh.triangles.len())?;
+            self.count(1, shape.mesh.triangles().len())?;
             let name = shape.name.clone().unwrap_or_else(|| self.name(context.name));
             let transform = context.transform * DAffine3::from_translation(shape.origin);
             self.placed.push(Placed { name, shape: shape.clone(), transform });
@@ -186,7 +186,7 @@ impl Assembly<'_> {
                 let color = if id.is_some() && texture.is_none() { bare } else { color };
                 let material = Material { texture, ..Material::colored(color) };
                 let name = (!volume.name.is_empty()).then(|| self.name(&volume.name));
-                shapes.push(Shape { name, mesh: Arc::new(mesh), material, origin });
+                shapes.push(Shape { name, mesh: mesh.into(), material, origin });
             }
             if painter.has_missed {
                 self.importer
@@ -230,7 +230,7 @@ fn scene(placed: Vec<Placed>, source: &Source) -> Result<Asset, Diagnostic> {
         return Err(source.problem("the file has no triangles to print"));
     }
     let corners = |Placed { shape, transform, .. }: &Placed| {
-        shape.mesh.bounds.corners().map(|corner| transform.transform_point3(corner.as_dvec3()))
+        shape.mesh.bounds().corners().map(|corner| transform.transform_point3(corner.as_dvec3()))
     };
     for part in &placed {
         let axes = iter::once(part.transform.translation)
@@ -243,7 +243,11 @@ fn scene(placed: Vec<Placed>, source: &Source) -> Result<Asset, Diagnostic> {
     let mut scene = Asset::model(Axes { origin, up: Axis::Z });
     for Placed { name, shape: Shape { mesh, material, .. }, transform } in placed {
         let transform = (DAffine3::from_translation(-origin) * transform).as_affine3a();
-        scene.add(name, Node { transform, ..Node::default() }, Content::Mesh { mesh, material });
+        scene.add(
+            name,
+            Node { transform, ..Node::default() },
+            Content::Geometry { geometry: mesh, material },
+        );
     }
     Ok(scene)
 }

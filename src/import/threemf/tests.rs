@@ -56,7 +56,7 @@ fn units_scale_vertices_and_translations_however_the_text_was_saved() {
     for bytes in as_saved(&text).into_iter().filter(|bytes| !bytes.starts_with(b"<MODEL")) {
         let scene = load(&package(bytes, &[]));
         let bounds =
-            Bounds::of(scene.points().map(|point| scene.axes.to_file(point).as_vec3().round()));
+            Bounds::of(scene.vertices().map(|point| scene.axes.to_file(point).as_vec3().round()));
         assert_eq!([bounds.min, bounds.max], [vec3(30.0, 0.0, 30.0), Vec3::new(50.0, 10.0, 30.0)]);
     }
 }

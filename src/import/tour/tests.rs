@@ -39,7 +39,7 @@ fn a_tour_has_its_defaults_limits_and_links() {
         (&*scene.title, scene.start.camera.yaw, scene.start.camera.fov),
         ("A & B", 20.0, 120.0)
     );
-    let aims = scene.photo.unwrap().aims(60.0, Viewport::new(80, 24));
+    let aims = scene.environment.photo.unwrap().aims(60.0, Viewport::new(80, 24));
     assert_eq!([aims.low.x, aims.high.x].map(f32::round), [130.0, 230.0]);
     assert_eq!(scene.hotspots[2].note, ["1 < 2", "so?[2J", "page.html"]);
     assert_eq!(importer.warnings[0].cause(), "the tour has no scene `c`");
@@ -49,7 +49,7 @@ fn a_tour_has_its_defaults_limits_and_links() {
         let Some(Location::Stop(stop)) = &hotspot.opens else { panic!("{hotspot:?}") };
         let next = visit(stop, from, &mut importer).unwrap();
         let (Camera { yaw, pitch, fov, .. }, field) =
-            (next.start.camera, next.photo.unwrap().field());
+            (next.start.camera, next.environment.photo.unwrap().field());
         assert_eq!([yaw, pitch, fov], expected);
         assert_eq!(
             (field.low.round(), field.high.round()),
@@ -85,7 +85,8 @@ fn a_damaged_tour_opens_soundly_or_not_at_all() {
     for _ in 0..2000 {
         let text = mutated(TOUR.as_bytes(), &mut random);
         let Ok(scene) = open(&text, &mut Importer::default(), &folder) else { continue };
-        let aims = scene.photo.unwrap().aims(scene.start.camera.fov, Viewport::new(80, 24));
+        let aims =
+            scene.environment.photo.unwrap().aims(scene.start.camera.fov, Viewport::new(80, 24));
         assert!(aims.size().is_finite() && aims.size().min_element() >= 0.0);
         let mut texts = scene.hotspots.iter().flat_map(|it| it.note.iter().chain([&it.label]));
         assert!(!texts.any(|text| text.contains(char::is_control)));

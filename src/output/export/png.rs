@@ -8,19 +8,21 @@ use super::shapes::Shape;
 use crate::color::{ColorDepth, Rgb};
 use crate::font::{self, HEIGHT, WIDTH};
 use crate::output::glyph::Style;
-use crate::render::{Density, DrawList, Renderer, Strokes};
+use crate::render::{Density, LineMode, Overlay, RenderTarget, Renderer};
+use crate::view::DrawList;
 
-pub fn png(list: &DrawList, style: &Style) -> ImageResult<Vec<u8>> {
-    let settings = Style { colors: ColorDepth::True, ..*style }
-        .settings(Density::new(WIDTH, HEIGHT), Strokes::Pixels);
+pub fn png(list: &DrawList, cards: Option<&dyn Overlay>, style: &Style) -> ImageResult<Vec<u8>> {
+    let target =
+        Style { colors: ColorDepth::True, ..*style }.render_target(Density::new(WIDTH, HEIGHT));
+    let target = RenderTarget { line_mode: LineMode::Pixels, ..target };
     let mut renderer = Renderer::default();
-    let picture = renderer.render(list, &settings, &mut |_| ());
+    let picture = renderer.render(list, cards, &target, &mut |_| ());
     let (grid, pixels) = (picture.framebuffer.grid, &picture.framebuffer.pixels);
     let mut image = RgbImage::from_fn(grid.width as u32, grid.height as u32, |x, y| {
         pixels[y as usize * grid.stride + x as usize].color().0.into()
     });
 
-    for (col, row, mark) in picture.marks.iter() {
+    for (col, row, mark) in picture.text.iter() {
         let base = mark.symbol.base();
         let shape = Shape::of(base).map_or_else(|| font::shape(base), |shape| shape.pixels());
         let width = WIDTH * mark.symbol.width();

@@ -5,7 +5,7 @@ use ratatui::symbols::braille::BRAILLE;
 use super::tint::tinted;
 use super::{Frame, Kind, Method, Style};
 use crate::color::ColorDepth;
-use crate::render::{Density, Framebuffer, ShadingMode};
+use crate::render::{Density, Framebuffer};
 
 pub const METHOD: Method = Method {
     densities: [DOTS, Density::new(4, 8)],
@@ -55,7 +55,7 @@ impl Dots<'_> {
             (x, y.saturating_sub(1)),
             (x, (y + 1).min(height - 1)),
         ];
-        if style.finish == ShadingMode::Wireframe || !self.is_on_mesh(x, y) {
+        if self.framebuffer.is_wireframe || !self.is_on_mesh(x, y) {
             // Only the crest of a line is raised, so that it is one dot wide.
             return ink >= SOLID
                 || ink >= LINE && {

@@ -56,7 +56,7 @@ impl Frame {
         }
     }
 
-    pub(super) fn resize(&mut self, cols: u16, rows: u16) {
+    pub(in crate::output) fn resize(&mut self, cols: u16, rows: u16) {
         self.cols = cols.into();
         self.cells.resize(self.cols * usize::from(rows), Cell::BLANK);
     }

@@ -8,24 +8,21 @@ mod braille;
 mod depth;
 mod frame;
 mod lines;
-mod look;
+
 mod mosaic;
-mod painter;
-mod steady;
-#[cfg(test)]
-mod tests;
+
+pub(super) mod steady;
+
 mod tiles;
-mod tint;
+pub(super) mod tint;
 
 use ratatui::style::Color;
 
 pub use frame::{Cell, Frame};
-pub use look::{DisplayProfile, Preferences};
-pub use painter::{Painter, Quality};
 
 use crate::asset::GlyphSet;
 use crate::color::{ColorDepth, Rgb};
-use crate::render::{Density, Framebuffer, Picture, Settings, ShadingMode, Strokes};
+use crate::render::{Density, Emphasis, Framebuffer, LineMode, Picture, RenderTarget};
 
 /// How a picture is turned into cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,21 +33,20 @@ pub struct Style {
     pub background: Rgb,
     /// The terminal's own background, which is left unpainted.
     pub terminal: Rgb,
-    /// Only the content: no guides or markers.
-    pub is_plain: bool,
-    pub finish: ShadingMode,
+    /// Whether borders and other decoration have to be plain ASCII.
+    pub has_ascii_borders: bool,
     /// Whether even authored characters have to be shown as ASCII.
     pub lacks_unicode: bool,
 }
 
 /// What a glyph set needs of the renderer, and how it chooses.
-struct Method {
+pub(super) struct Method {
     /// In motion, and at rest.
-    densities: [Density; 2],
+    pub densities: [Density; 2],
     kind: Kind,
     /// Whether it reads [`Framebuffer::normals`].
     needs_normals: bool,
-    choose: fn(&Framebuffer, &Style, &mut Frame),
+    pub choose: fn(&Framebuffer, &Style, &mut Frame),
 }
 
 /// What a set's glyphs are made of.
@@ -64,13 +60,7 @@ enum Kind {
     Mosaic,
 }
 
-impl Kind {
-    fn strokes(self) -> Strokes {
-        if self == Self::Ascii { Strokes::Characters } else { Strokes::Pixels }
-    }
-}
-
-fn method(glyphs: GlyphSet) -> Method {
+pub(super) fn method(glyphs: GlyphSet) -> Method {
     match glyphs {
         GlyphSet::Ascii => ascii::METHOD,
         GlyphSet::Lines => lines::METHOD,
@@ -90,23 +80,25 @@ impl GlyphSet {
 }
 
 impl Style {
-    /// What the renderer needs to know of it.
-    pub fn settings(&self, density: Density, strokes: Strokes) -> Settings {
-        let Self { background, is_plain, finish, .. } = *self;
-        Settings {
+    /// Says what the renderer has to draw for this style, with so many pixels to a cell.
+    pub(super) fn render_target(&self, density: Density) -> RenderTarget {
+        RenderTarget {
             density,
-            strokes,
-            background,
+            line_mode: if self.glyphs.is_ascii() { LineMode::Characters } else { LineMode::Pixels },
+            background: self.background,
+            // With sixteen harsh colours or none, sky and ground would only hide the rest.
             has_atmosphere: self.colors > ColorDepth::Ansi16,
-            is_monochrome: self.colors == ColorDepth::None,
-            finish,
-            is_plain,
-            may_simplify: false,
+            emphasis: if self.colors == ColorDepth::None {
+                Emphasis::Contrast
+            } else {
+                Emphasis::Hue
+            },
+            uses_lod: false,
             keeps_normals: method(self.glyphs).needs_normals,
         }
     }
 
-    fn is_mosaic(&self) -> bool {
+    pub(super) fn is_mosaic(&self) -> bool {
         method(self.glyphs).kind == Kind::Mosaic
     }
 
@@ -122,8 +114,12 @@ impl Style {
 }
 
 /// Lays authored characters over the cells that were chosen for the samples.
-fn overlay(Picture { framebuffer, marks, .. }: &Picture, style: &Style, frame: &mut Frame) {
-    for (col, row, mark) in marks.iter() {
+pub(super) fn overlay(
+    Picture { framebuffer, text, .. }: &Picture,
+    style: &Style,
+    frame: &mut Frame,
+) {
+    for (col, row, mark) in text.iter() {
         let cell = frame.cell_mut(col, row);
         if let Some(color) = mark.background {
             cell.background = style.colors.nearest(color);

@@ -19,7 +19,7 @@ pub struct Polygon {
 pub fn clipped(batch: &Batch, triangle: [u32; 3]) -> Polygon {
     let mut polygon = Polygon::default();
     for vertex in triangle {
-        polygon.push((batch.to_samples * batch.positions[vertex as usize].extend(1.0)).as_dvec4());
+        polygon.push((batch.to_pixels * batch.positions[vertex as usize].extend(1.0)).as_dvec4());
     }
     let reach = f64::from(GUARD_BAND);
     let sides =

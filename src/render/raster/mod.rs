@@ -13,7 +13,7 @@ use glam::{Mat4, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::framebuffer::{Grid, VisibilityBuffer};
-use crate::geometry::Mesh;
+use crate::geometry::Geometry;
 use crate::simd::vectorized;
 use fill::Target;
 use vertices::Vertices;
@@ -23,19 +23,31 @@ const TRIANGLES_PER_THREAD: usize = 100_000;
 /// Each thread needs a buffer of its own, which has to be cleared and merged.
 const MOST_THREADS: usize = 8;
 
-/// Triangles to draw, or without any the points themselves, with consecutive ids.
+/// Triangles or points to draw, with consecutive ids.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     pub positions: &'a [Vec3],
-    pub triangles: &'a [[u32; 3]],
+    pub primitives: Primitives<'a>,
     pub first_id: u32,
-    /// See [`Draw::to_samples`](super::cull::Draw::to_samples).
-    pub to_samples: Mat4,
+    /// Takes a position to `(x, y, reverse_z, 1) * w`, with pixel centres at whole `x` and `y`.
+    pub to_pixels: Mat4,
     /// The least `w` that is drawn.
     pub near: f32,
-    /// In samples, where `w` is 1.
-    pub point_radius: Vec2,
-    pub sides: Sides,
+}
+
+#[derive(Clone, Copy)]
+pub enum Primitives<'a> {
+    Triangles(&'a [[u32; 3]], Sides),
+    /// Each position is drawn as a disc.
+    Points(PointSize),
+}
+
+#[derive(Clone, Copy)]
+pub struct PointSize {
+    /// The radius in pixels where `w` is 1.
+    pub radius: Vec2,
+    /// The pixels in a logical pixel, which sets the least and the greatest radius.
+    pub pixel_ratio: Vec2,
 }
 
 /// Which triangles are drawn, by how they are wound as the eye sees them.
@@ -48,16 +60,15 @@ pub enum Sides {
 }
 
 impl<'a> Batch<'a> {
-    pub fn of(mesh: &'a Mesh, first_id: u32, to_samples: Mat4, near: f32) -> Self {
-        Self {
-            positions: &mesh.positions,
-            triangles: &mesh.triangles,
-            first_id,
-            to_samples,
-            near,
-            point_radius: Vec2::ZERO,
-            sides: Sides::Both,
-        }
+    /// Draws both sides of each triangle, or one pixel for each point, with no near plane.
+    pub fn plain(geometry: &'a Geometry, to_pixels: Mat4) -> Self {
+        let primitives = match geometry {
+            Geometry::Mesh(mesh) => Primitives::Triangles(&mesh.triangles, Sides::Both),
+            Geometry::Points(_) => {
+                Primitives::Points(PointSize { radius: Vec2::ZERO, pixel_ratio: Vec2::ONE })
+            }
+        };
+        Self { positions: geometry.positions(), primitives, first_id: 1, to_pixels, near: 0.0 }
     }
 }
 
@@ -86,17 +97,23 @@ impl Rasterizer {
                 ids: &mut visibility.ids,
                 peeled,
             };
-            if batch.triangles.is_empty() {
-                return vectorized!(simd => points::draw_points(simd, &batch, &mut target));
+            match batch.primitives {
+                Primitives::Points(size) => {
+                    vectorized!(simd => points::draw_points(simd, &batch, size, &mut target))
+                }
+                Primitives::Triangles(triangles, sides) => {
+                    vectorized!(simd => draw_triangles(simd, &batch, triangles, sides, vertices, &mut target))
+                }
             }
-            vectorized!(simd => draw_triangles(simd, &batch, vertices, &mut target))
         };
         let (mut filled, mut shares_used) = (0, 0);
         for batch in batches {
-            let threads = threads_for(batch.triangles.len());
-            if !batch.triangles.is_empty() {
-                self.vertices.project(&batch, grid, threads);
-            }
+            let Primitives::Triangles(triangles, sides) = batch.primitives else {
+                filled += draw_batch(batch, &self.vertices, visibility);
+                continue;
+            };
+            let threads = threads_for(triangles.len());
+            self.vertices.project(&batch, grid, threads);
             if threads == 1 {
                 filled += draw_batch(batch, &self.vertices, visibility);
                 continue;
@@ -109,11 +126,12 @@ impl Rasterizer {
                 .for_each(|share| share.clear(grid));
             shares_used = shares_used.max(threads);
 
-            let size = batch.triangles.len().div_ceil(threads);
-            let parts = batch.triangles.par_chunks(size).zip(&mut self.shares).enumerate();
+            let size = triangles.len().div_ceil(threads);
+            let parts = triangles.par_chunks(size).zip(&mut self.shares).enumerate();
             let draw_part = |(part, (triangles, share))| {
                 let first_id = batch.first_id + (part * size) as u32;
-                draw_batch(Batch { triangles, first_id, ..batch }, &self.vertices, share)
+                let primitives = Primitives::Triangles(triangles, sides);
+                draw_batch(Batch { primitives, first_id, ..batch }, &self.vertices, share)
             };
             filled += parts.map(draw_part).sum::<usize>();
         }
@@ -133,25 +151,27 @@ fn threads_for(triangles: usize) -> usize {
 fn draw_triangles<S: Simd>(
     simd: S,
     batch: &Batch,
+    triangles: &[[u32; 3]],
+    sides: Sides,
     vertices: &Vertices,
     target: &mut Target,
 ) -> usize {
     const RUN: usize = 256;
     let mut filled = 0;
-    for (run, triangles) in batch.triangles.chunks(RUN).enumerate() {
+    for (run, triangles) in triangles.chunks(RUN).enumerate() {
         // Listed without a branch, since which triangles survive cannot be predicted.
         let (mut survivors, mut count) = ([0_u8; RUN], 0);
         for (index, &triangle) in triangles.iter().enumerate() {
             survivors[count % RUN] = index as u8;
             count += usize::from(vertices.may_cover_a_sample(triangle));
         }
-        if batch.sides != Sides::Both {
+        if sides != Sides::Both {
             for listed in 0..std::mem::take(&mut count) {
                 let index = survivors[listed];
                 survivors[count % RUN] = index;
                 let corners = vertices.corners(triangles[usize::from(index)]);
                 count += usize::from(
-                    corners.is_none_or(|corners| fill::area(corners) * batch.sides as i64 > 0),
+                    corners.is_none_or(|corners| fill::area(corners) * sides as i64 > 0),
                 );
             }
         }

@@ -5,32 +5,26 @@ use std::hint::select_unpredictable;
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::{Vec2, vec2};
 
-use super::Batch;
 use super::fill::Target;
 use super::vertices::{in_eights, transform};
+use super::{Batch, PointSize};
 use crate::render::framebuffer::LANES;
 
 /// Returns how many points fell in the picture.
 #[inline(always)]
-pub fn draw_points<S: Simd>(simd: S, batch: &Batch, target: &mut Target) -> usize {
+pub fn draw_points<S: Simd>(simd: S, batch: &Batch, size: PointSize, target: &mut Target) -> usize {
     let grid = target.grid;
-    // From half a column wide, which is at least a sample, so that no point flickers out.
-    let column = grid.density.as_vec2() * vec2(1.0, 0.5);
-    let (least, most) = ((column * 0.25).max(Vec2::splat(0.5)), column * 0.9);
+    // A point covers at least one pixel, so that none flickers out.
+    let least = (size.pixel_ratio * 0.5).max(Vec2::splat(0.5));
+    let most = size.pixel_ratio * 1.8;
     let mut drawn = 0;
     for (first, positions) in (0..).step_by(LANES).zip(in_eights(batch.positions)) {
         let [x, y, reverse_z, w] = transform(simd, batch, &positions);
         let scale = f32x8::splat(simd, 1.0) / w;
-        let across = Reach::new(
-            x * scale,
-            (scale * batch.point_radius.x).min(most.x).max(least.x),
-            grid.width,
-        );
-        let down = Reach::new(
-            y * scale,
-            (scale * batch.point_radius.y).min(most.y).max(least.y),
-            grid.height,
-        );
+        let across =
+            Reach::new(x * scale, (scale * size.radius.x).min(most.x).max(least.x), grid.width);
+        let down =
+            Reach::new(y * scale, (scale * size.radius.y).min(most.y).max(least.y), grid.height);
         let is_seen = w.simd_ge(batch.near)
             & across.first.simd_le(across.last)
             & down.first.simd_le(down.last);

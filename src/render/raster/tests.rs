@@ -11,17 +11,15 @@ fn grid(width: u16, height: u16) -> Grid {
 fn drawn(
     positions: &[Vec3],
     triangles: &[[u32; 3]],
-    to_samples: Mat4,
+    to_pixels: Mat4,
     grid: Grid,
 ) -> VisibilityBuffer {
     let batch = Batch {
         positions,
-        triangles,
+        primitives: Primitives::Triangles(triangles, Sides::Both),
         first_id: 1,
-        to_samples,
+        to_pixels,
         near: 1e-3,
-        point_radius: glam::Vec2::ZERO,
-        sides: Sides::Both,
     };
     let mut visibility = VisibilityBuffer::default();
     visibility.clear(grid);
@@ -34,10 +32,10 @@ fn rows<T>(framebuffer: &[T], grid: Grid) -> impl Iterator<Item = &[T]> {
 }
 
 /// How many of the triangles cover each sample, when each is drawn alone.
-fn coverage(positions: &[Vec3], triangles: &[[u32; 3]], to_samples: Mat4, grid: Grid) -> Vec<u32> {
+fn coverage(positions: &[Vec3], triangles: &[[u32; 3]], to_pixels: Mat4, grid: Grid) -> Vec<u32> {
     let mut counts = vec![0; grid.width * grid.height];
     for &triangle in triangles {
-        let ids = drawn(positions, &[triangle], to_samples, grid).ids;
+        let ids = drawn(positions, &[triangle], to_pixels, grid).ids;
         counts.iter_mut().zip(rows(&ids, grid).flatten()).for_each(|(count, id)| *count += id);
     }
     counts
@@ -97,12 +95,12 @@ fn a_floor_that_passes_behind_the_eye_is_whole_and_at_its_true_depth() {
             Camera { yaw, roll, pitch: -45.0, ..Camera::default() },
             Viewport::new(40, 12),
         );
-        let to_samples = Mat4::from_translation(vec3(-0.5, -0.5, 0.0)) * view.homogeneous();
+        let to_pixels = Mat4::from_translation(vec3(-0.5, -0.5, 0.0)) * view.homogeneous();
         let (triangles, grid) = (sheet(4, &mut random), grid(40, 12));
-        assert!(coverage(&floor, &triangles, to_samples, grid).iter().all(|&count| count == 1));
+        assert!(coverage(&floor, &triangles, to_pixels, grid).iter().all(|&count| count == 1));
 
         for (y, row) in
-            rows(&drawn(&floor, &triangles, to_samples, grid).reverse_z, grid).enumerate()
+            rows(&drawn(&floor, &triangles, to_pixels, grid).reverse_z, grid).enumerate()
         {
             for (x, &reverse_z) in row.iter().enumerate() {
                 let point =

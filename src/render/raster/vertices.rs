@@ -104,7 +104,7 @@ pub fn transform<S: Simd>(simd: S, batch: &Batch, positions: &[Vec3; LANES]) -> 
     let z = f32x8::from_fn(simd, |lane| positions[lane].z);
     let mut point = [x; 4];
     for (index, component) in point.iter_mut().enumerate() {
-        let row = batch.to_samples.row(index);
+        let row = batch.to_pixels.row(index);
         *component = x * row.x + y * row.y + z * row.z + row.w;
     }
     point

@@ -8,9 +8,12 @@ use super::lanes::{Lanes3, Stripes, along, choose, mix, pack, saturate, splat};
 use super::photo::PhotoPainter;
 use crate::asset::{Fog, Ground, GroundPattern, Sky};
 use crate::color::Rgb;
-use crate::render::floor::{Floor, Linear};
-use crate::render::framebuffer::{Grid, LANES, Pixel};
-use crate::render::{DrawList, Settings, Strokes};
+use crate::render::framebuffer::{LANES, Pixel};
+use crate::render::pixel_camera::PixelCamera;
+use crate::render::plane::{GroundPlane, Linear};
+use crate::render::shadow_map::ShadowMap;
+use crate::render::{LineMode, RenderTarget};
+use crate::view::DrawList;
 
 /// Where there is no fog, the ground's pattern is gone this many spacings away.
 const PATTERN_REACH: f32 = 60.0;
@@ -24,30 +27,35 @@ pub struct Backdrop<'a> {
     is_blank: bool,
     sky: Option<Sky>,
     fog: Option<Fog>,
-    ground: Option<(Ground, Floor)>,
+    ground: Option<(Ground, GroundPlane)>,
     /// The direction of each sample's ray.
     directions: Linear<Vec3>,
 }
 
 impl<'a> Backdrop<'a> {
-    pub fn new(list: &DrawList<'a>, settings: &Settings, grid: Grid) -> Self {
-        let step = grid.density.as_vec2().recip();
-        let ground = list.scene.ground.map(|mut ground| {
-            if ground.pattern == GroundPattern::Grid && settings.strokes == Strokes::Characters {
+    pub fn new(
+        list: &'a DrawList,
+        target: &RenderTarget,
+        camera: &PixelCamera,
+        shadow: Option<&'a ShadowMap>,
+    ) -> Self {
+        let ground = list.environment.ground.map(|mut ground| {
+            if ground.pattern == GroundPattern::Grid && target.line_mode == LineMode::Characters {
                 ground.pattern = GroundPattern::Plain;
             }
-            (ground, Floor::new(&list.view, ground.height, step))
+            (ground, GroundPlane::new(camera, ground.height))
         });
-        let directions = Linear::over(step, |at| list.view.direction(at));
-        let is_blank = !settings.has_atmosphere || list.scene.sky.is_none() && ground.is_none();
+        let directions = Linear::fit(|pixel| camera.direction(pixel));
+        let is_blank = !target.has_atmosphere || list.environment.sky.is_none() && ground.is_none();
         Self {
-            ground_grid: GroundGridShader::new(list, settings, grid),
-            photo: PhotoPainter::new(list, settings, grid),
-            line_width: grid.line_width(),
+            ground_grid: shadow
+                .and_then(|shadow| GroundGridShader::new(list, target, camera, shadow)),
+            photo: PhotoPainter::new(list, target, camera),
+            line_width: camera.line_width(),
             is_blank,
-            background: settings.background,
-            sky: list.scene.sky,
-            fog: list.scene.fog,
+            background: target.background,
+            sky: list.environment.sky,
+            fog: list.environment.fog,
             ground,
             directions,
         }
@@ -124,7 +132,7 @@ impl<'a> Backdrop<'a> {
     fn ground<S: Simd>(
         &self,
         ground: &Ground,
-        floor: &Floor,
+        floor: &GroundPlane,
         columns: f32x8<S>,
         row: f32,
         sky: Lanes3<S>,

@@ -6,16 +6,19 @@ use glam::{Vec3A, Vec3Swizzles, vec2};
 use super::lanes::{Lanes3, Stripes, along, choose, mix, saturate, splat};
 use crate::analysis::Section;
 use crate::color::Rgb;
-use crate::render::floor::Floor;
-use crate::render::framebuffer::Grid;
-use crate::render::{DrawList, Settings, guides};
-use crate::view::GroundGrid;
+use crate::render::RenderTarget;
+use crate::render::pixel_camera::PixelCamera;
+use crate::render::plane::GroundPlane;
+use crate::render::shadow_map::ShadowMap;
+
+use crate::view::{DrawList, GroundGrid};
 
 pub struct GroundGridShader<'a> {
     ground_grid: &'a GroundGrid,
+    shadow_map: &'a ShadowMap,
     /// One that stands upright, beyond which nothing casts a shadow.
     section: Option<&'a Section>,
-    floor: Floor,
+    floor: GroundPlane,
     /// In samples.
     line_width: f32,
     background: Vec3A,
@@ -26,24 +29,29 @@ pub struct GroundGridShader<'a> {
 
 impl<'a> GroundGridShader<'a> {
     /// `None` from below, where it would hide nothing and explain nothing.
-    pub fn new(list: &DrawList<'a>, settings: &Settings, grid: Grid) -> Option<Self> {
-        let ground_grid =
-            guides::ground_grid(list, settings).filter(|_| settings.paints_plinth())?;
-        let background = settings.background.channels();
+    pub fn new(
+        list: &'a DrawList,
+        target: &RenderTarget,
+        camera: &PixelCamera,
+        shadow_map: &'a ShadowMap,
+    ) -> Option<Self> {
+        let ground_grid = list.ground_grid.as_deref()?;
+        let background = target.background.channels();
         let towards = |color: u32, share| background.lerp(Rgb::hex(color).channels(), share);
-        let (surface, lines, shadow) = if settings.is_on_light() {
+        let (surface, lines, shadow) = if target.is_on_light() {
             (towards(0x000810, 0.04), towards(0x000810, 0.16), towards(0x000810, 0.4))
         } else {
             (towards(0xe8f0ff, 0.16), towards(0xe8f0ff, 0.32), background * 0.5)
         };
-        let floor = Floor::new(&list.view, ground_grid.height, grid.density.as_vec2().recip());
+        let floor = GroundPlane::new(camera, ground_grid.height);
         let is_above = list.view.ray(list.view.centre()).origin.y > ground_grid.height
             && list.view.forward.y < 0.5;
         is_above.then_some(Self {
             ground_grid,
-            section: list.scene.section.as_ref().filter(|section| section.normal.y == 0.0),
+            shadow_map,
+            section: list.section.as_deref().filter(|section| section.normal.y == 0.0),
             floor,
-            line_width: grid.line_width(),
+            line_width: camera.line_width(),
             background,
             surface,
             lines,
@@ -55,7 +63,7 @@ impl<'a> GroundGridShader<'a> {
     fn shadow_at(&self, x: f32, z: f32, w: f32) -> f32 {
         let place = vec2(x, z) / w;
         let is_cut_away = self.section.is_some_and(|it| place.dot(it.normal.xz()) > it.limit);
-        if w > 0.0 && !is_cut_away { self.ground_grid.shadow_at(place) } else { 0.0 }
+        if w > 0.0 && !is_cut_away { self.shadow_map.sample(place) } else { 0.0 }
     }
 
     /// `None` where all eight samples miss it.

@@ -3,7 +3,7 @@
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use glam::{Vec2, Vec3, Vec3A};
 
-use crate::render::floor::Linear;
+use crate::render::plane::Linear;
 
 pub type Lanes3<S> = [f32x8<S>; 3];
 

@@ -6,7 +6,8 @@ use glam::{Vec3, Vec3A, vec3, vec3a};
 use super::lanes::{Lanes3, choose, mix, pack, saturate, splat};
 use crate::asset::{Fog, Shading};
 use crate::camera::Projection;
-use crate::render::{DrawList, Settings};
+use crate::render::RenderTarget;
+use crate::view::DrawList;
 
 /// Eight surfaces.
 pub struct Eight<S: Simd> {
@@ -52,16 +53,16 @@ const HIGHLIGHT: f32 = 0.16;
 const ON_LIGHT: f32 = 0.72;
 
 impl Lighting {
-    pub fn set_up(&mut self, list: &DrawList, settings: &Settings) {
+    pub fn set_up(&mut self, list: &DrawList, target: &RenderTarget) {
         (self.fog, self.ambient, self.is_on_light) =
-            (list.scene.fog, STUDIO_AMBIENT, settings.is_on_light());
+            (list.environment.fog, STUDIO_AMBIENT, target.is_on_light());
         self.projection = list.view.camera.projection;
         self.lamps.clear();
-        if list.scene.lights.is_empty() {
+        if list.environment.lights.is_empty() {
             self.lamps.extend(STUDIO_LAMPS);
         }
         let to_camera = list.view.camera.orientation().inverse();
-        for light in &list.scene.lights {
+        for light in &list.environment.lights {
             let color = light.color.linear() * light.intensity;
             match light.from {
                 Some(from) => self.lamps.push(Lamp { towards: to_camera * from, color }),

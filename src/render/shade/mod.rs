@@ -1,9 +1,9 @@
 //! The third stage: a colour for each sample, worked out once however many triangles crossed it.
 
+mod ambient_occlusion;
 mod backdrop;
 mod lanes;
 mod lighting;
-mod occlusion;
 mod photo;
 
 mod block;
@@ -14,15 +14,18 @@ mod triangle;
 use fearless_simd::{f32x8, prelude::*, u32x8};
 use rayon::prelude::*;
 
-use super::cull::Draw;
+use super::RenderTarget;
+use super::cull::DrawCall;
 use super::framebuffer::{Framebuffer, Grid, LANES, Normal, Pixel, VisibilityBuffer};
-use super::{DrawList, Settings};
+use super::pixel_camera::PixelCamera;
+use super::shadow_map::ShadowMap;
 use crate::simd::vectorized;
+use crate::view::DrawList;
+use ambient_occlusion::AmbientOcclusion;
 use backdrop::Backdrop;
 use lanes::pack;
 use lighting::Eight;
 pub use lighting::Lighting;
-use occlusion::Occlusion;
 
 use block::Block;
 use surface::Surfaces;
@@ -32,9 +35,10 @@ const SAMPLES_FOR_THREADS: usize = 250_000;
 const ROWS_PER_TASK: usize = 16;
 
 pub struct Shader<'a> {
-    list: &'a DrawList<'a>,
-    settings: &'a Settings,
-    draws: &'a [Draw],
+    list: &'a DrawList,
+    target: &'a RenderTarget,
+    camera: &'a PixelCamera,
+    draws: &'a [DrawCall],
     lighting: &'a Lighting,
     backdrop: Backdrop<'a>,
     grid: Grid,
@@ -60,17 +64,20 @@ struct Rows<'a> {
 impl<'a> Shader<'a> {
     pub fn new(
         list: &'a DrawList,
-        settings: &'a Settings,
-        draws: &'a [Draw],
+        target: &'a RenderTarget,
+        camera: &'a PixelCamera,
+        draws: &'a [DrawCall],
         lighting: &'a Lighting,
+        shadow: Option<&'a ShadowMap>,
         grid: Grid,
     ) -> Self {
         Self {
             list,
-            settings,
+            target,
+            camera,
             draws,
             lighting,
-            backdrop: Backdrop::new(list, settings, grid),
+            backdrop: Backdrop::new(list, target, camera, shadow),
             grid,
         }
     }
@@ -129,8 +136,8 @@ impl<'a> Shader<'a> {
     #[inline(always)]
     fn rows<S: Simd>(&self, simd: S, pass: Blending, reverse_z: &[f32], mut rows: Rows) -> usize {
         let stride = self.grid.stride;
-        let mut surfaces = Surfaces::new(self.list, self.settings, self.draws, self.grid);
-        let occlusion = Occlusion::new(&self.list.view, self.grid, reverse_z);
+        let mut surfaces = Surfaces::new(self.list, self.target, self.draws, self.camera);
+        let occlusion = AmbientOcclusion::new(self.camera, self.grid, reverse_z);
         let mut block = Block::default();
         let mut shaded = 0;
         for (row, start) in (rows.first..).zip((0..rows.ids.len()).step_by(stride)) {
@@ -211,7 +218,7 @@ impl<'a> Shader<'a> {
                 *id = if alpha[lane] < 0.5 { 0 } else { *id };
             }
         }
-        if self.settings.keeps_normals {
+        if self.target.keeps_normals {
             let packed = pack(
                 [normal[0] * 127.0 + 128.0, normal[1] * 127.0 + 128.0, normal[2] * 127.0 + 128.0],
                 alpha,

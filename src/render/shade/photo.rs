@@ -8,10 +8,12 @@ use glam::{Vec2, Vec3, vec3};
 use super::lanes::{Lanes3, along, choose};
 use crate::asset::{Level, Photo, PhotoProjection, Wrapping};
 use crate::camera::wrap_degrees;
-use crate::render::floor::Linear;
-use crate::render::framebuffer::{Grid, LANES, Pixel};
-use crate::render::wall::{Strips, horizon};
-use crate::render::{DrawList, Settings};
+use crate::render::RenderTarget;
+use crate::render::framebuffer::{LANES, Pixel};
+use crate::render::pixel_camera::PixelCamera;
+use crate::render::plane::Linear;
+use crate::render::strips::{Strips, horizon};
+use crate::view::DrawList;
 
 /// The share of its ink that a photo keeps behind objects, so that they stand out from it.
 const INK_BEHIND_OBJECTS: f32 = 0.45;
@@ -48,18 +50,19 @@ struct Places<S: Simd> {
 }
 
 impl<'a> PhotoPainter<'a> {
-    pub fn new(list: &DrawList<'a>, settings: &Settings, grid: Grid) -> Option<Self> {
-        let (photo, view) = (list.scene.photo.as_ref()?, &list.view);
-        let step = grid.density.as_vec2().recip();
+    pub fn new(list: &'a DrawList, target: &RenderTarget, camera: &PixelCamera) -> Option<Self> {
+        let (photo, view) = (list.environment.photo.as_ref()?, &list.view);
+
         let unroll = Vec2::from_angle(view.camera.roll.to_radians());
-        let offset = |at: Vec2| {
+        let offset = |pixel: Vec2| {
+            let at = camera.to_view(pixel);
             let level = unroll.rotate((at - view.centre()) / view.focal);
             ((level - (horizon(view) - view.centre()) / view.focal) * view.focal.x).extend(0.0)
         };
         let bending = match photo.projection {
             PhotoProjection::Round(Wrapping::Strips { curvature, strip_width }) => Some(Bending {
                 strips: Strips::new(view, curvature, strip_width),
-                offsets: Linear::over(step, offset),
+                offsets: Linear::fit(offset),
                 focal: view.focal.x,
                 yaw: wrap_degrees(view.camera.yaw).to_radians(),
             }),
@@ -68,12 +71,12 @@ impl<'a> PhotoPainter<'a> {
         let density = (photo.pixels.size() / photo.size).max_element();
         Some(Self {
             photo,
-            directions: Linear::over(step, |at| view.direction(at) * vec3(1.0, 1.0, -1.0)),
+            directions: Linear::fit(|pixel| camera.direction(pixel) * vec3(1.0, 1.0, -1.0)),
             bending,
-            footprint: density * (step / view.focal).max_element(),
+            footprint: density * camera.slope_across(Vec2::ONE).max_element(),
             goes_round: photo.projection != PhotoProjection::Cube && photo.field().goes_round(),
-            is_on_light: settings.is_on_light(),
-            ink: if list.scene.objects.is_empty() { 1.0 } else { INK_BEHIND_OBJECTS },
+            is_on_light: target.is_on_light(),
+            ink: if list.pose.objects.is_empty() { 1.0 } else { INK_BEHIND_OBJECTS },
         })
     }
 

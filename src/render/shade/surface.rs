@@ -1,16 +1,18 @@
 //! What a mesh is like at one sample: its normal, its colour and its depth.
 
-use glam::{Mat3A, Mat4, Vec2, Vec3A, Vec4, vec2};
+use glam::{Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4, vec2};
 
 use super::block::Block;
 use super::triangle::Triangle;
 use crate::asset::{Material, Shading, Transparency};
 use crate::camera::Projection;
 use crate::color::Rgb;
-use crate::geometry::Mesh;
-use crate::render::cull::{Draw, Owner};
-use crate::render::framebuffer::{Grid, LANES};
-use crate::render::{DrawList, Settings, ShadingMode};
+use crate::geometry::{Geometry, Mesh, PointCloud};
+use crate::render::cull::{DrawCall, Owner};
+use crate::render::framebuffer::LANES;
+use crate::render::pixel_camera::PixelCamera;
+use crate::render::{Emphasis, RenderTarget};
+use crate::view::{DrawList, ShadingMode};
 
 /// How many triangles' gradients are remembered; more than one row of samples usually crosses.
 const REMEMBERED: usize = 256;
@@ -46,22 +48,22 @@ struct Gradient {
 /// Looks triangles up by id, and remembers those that the next samples will probably want.
 pub struct Surfaces<'a> {
     gradients: [Gradient; REMEMBERED],
-    list: &'a DrawList<'a>,
-    settings: &'a Settings,
-    draws: &'a [Draw],
+    list: &'a DrawList,
+    target: &'a RenderTarget,
+    draws: &'a [DrawCall],
     /// The slopes of the first sample's ray, and their growth from one sample to the next.
     first_ray: Vec2,
     ray_step: Vec2,
     /// The steps, across and down, that span half a line's width.
     half_line: Vec2,
-    part: Option<Part<'a>>,
+    part: Option<DrawState<'a>>,
     triangle: Triangle,
 }
 
 /// What all the triangles of a draw share.
-struct Part<'a> {
-    draw: &'a Draw,
-    mesh: &'a Mesh,
+struct DrawState<'a> {
+    draw: &'a DrawCall,
+    geometry: &'a Geometry,
     material: &'a Material,
     albedo: Vec4,
     normal_to_camera: Mat3A,
@@ -70,14 +72,17 @@ struct Part<'a> {
 }
 
 impl<'a> Surfaces<'a> {
-    pub fn new(list: &'a DrawList, settings: &'a Settings, draws: &'a [Draw], grid: Grid) -> Self {
-        let per_cell = vec2(1.0, -1.0) / list.view.focal;
-        let ray_step = per_cell / grid.density.as_vec2();
-        let first_ray = ray_step / 2.0 - list.view.centre() * per_cell;
-        let half_line = per_cell * vec2(0.25, 0.125);
+    pub fn new(
+        list: &'a DrawList,
+        target: &'a RenderTarget,
+        draws: &'a [DrawCall],
+        camera: &PixelCamera,
+    ) -> Self {
+        let (first_ray, ray_step) = camera.ray_slopes();
+        let half_line = vec2(0.5, -0.5) / camera.logical_focal();
         Self {
             list,
-            settings,
+            target,
             draws,
             first_ray,
             ray_step,
@@ -120,13 +125,14 @@ impl<'a> Surfaces<'a> {
     fn look_up(&mut self, id: u32, at: Vec2) -> Surface {
         let part = match &mut self.part {
             Some(part) if part.draw.ids.contains(&id) => part,
-            stale => stale.insert(Part::holding(id, self.draws, self.list, self.settings)),
+            stale => stale.insert(DrawState::holding(id, self.draws, self.list, self.target)),
         };
-        if part.mesh.is_cloud() {
-            return part.point(id);
-        }
+        let mesh = match part.geometry {
+            Geometry::Mesh(mesh) => mesh,
+            Geometry::Points(cloud) => return part.point(cloud, id),
+        };
         if self.triangle.id != id {
-            self.triangle = part.triangle(id, self.list);
+            self.triangle = part.triangle(mesh, id, self.list);
         }
         let (triangle, ray) = (&self.triangle, self.first_ray + self.ray_step * at);
         let (areas, [across, down]) = (triangle.areas(ray), triangle.area_slopes(ray));
@@ -147,21 +153,19 @@ impl<'a> Surfaces<'a> {
             return surface;
         }
         let weights = weights / weights.element_sum();
-        match self.settings.finish {
+        match self.list.shading {
             ShadingMode::Shaded | ShadingMode::Flaws => {
-                surface.albedo = part.albedo_at(triangle, weights, ray, self.ray_step)
+                surface.albedo = part.albedo_at(mesh, triangle, weights, ray, self.ray_step)
             }
             ShadingMode::Wireframe => {
-                let writer = if self.settings.is_on_light() { Rgb::BLACK } else { Rgb::TEXT };
-                let color = self
-                    .settings
-                    .background
-                    .mix(writer, triangle.edge_coverage(ray, self.half_line));
+                let writer = if self.target.is_on_light() { Rgb::BLACK } else { Rgb::TEXT };
+                let color =
+                    self.target.background.mix(writer, triangle.edge_coverage(ray, self.half_line));
                 (surface.albedo, surface.shading) = (color.linear().extend(1.0), Shading::Glow);
             }
             ShadingMode::Normals => {
-                let in_file = self.list.scene.axes.up.upright().inverse()
-                    * self.list.view.camera.orientation();
+                let in_file =
+                    self.list.up.upright().inverse() * self.list.view.camera.orientation();
                 let color = Rgb::from_channels(
                     (in_file * surface.normal.normalize_or_zero() + 1.0) * 127.5,
                 );
@@ -172,21 +176,22 @@ impl<'a> Surfaces<'a> {
     }
 }
 
-impl<'a> Part<'a> {
-    fn holding(id: u32, draws: &'a [Draw], list: &DrawList<'a>, settings: &Settings) -> Self {
+impl<'a> DrawState<'a> {
+    fn holding(id: u32, draws: &'a [DrawCall], list: &'a DrawList, target: &RenderTarget) -> Self {
         let draw = &draws[draws.partition_point(|draw| draw.ids.start <= id) - 1];
-        let (mesh, material) = draw.surface(list.scene);
+        let (geometry, material) = draw.resolve(list);
         // The cofactors turn normals as the inverse transpose does, and exist for a flat scale too.
         let Mat3A { x_axis, y_axis, z_axis } = draw.to_camera.matrix3;
         let size = x_axis.abs().max(y_axis.abs()).max(z_axis.abs()).max_element();
         let [x, y, z] = [x_axis, y_axis, z_axis].map(|axis| axis / size);
         let is_highlighted =
-            |object: usize| list.scene.highlight.as_ref() == Some(&list.scene.objects[object].name);
-        let light = usize::from(settings.is_on_light());
-        let bold = settings.is_monochrome.then_some(BOLD[light]);
-        let has_emphasis = list.scene.section.is_some() || list.scene.highlight.is_some();
-        let is_dim = settings.finish == ShadingMode::Flaws
-            || settings.finish == ShadingMode::Shaded && settings.is_monochrome && has_emphasis;
+            |object: usize| list.highlight.as_ref() == Some(&list.pose.objects[object].name);
+        let light = usize::from(target.is_on_light());
+        let by_contrast = target.emphasis == Emphasis::Contrast;
+        let bold = by_contrast.then_some(BOLD[light]);
+        let has_emphasis = list.section.is_some() || list.highlight.is_some();
+        let is_dim = list.shading == ShadingMode::Flaws
+            || list.shading == ShadingMode::Shaded && by_contrast && has_emphasis;
         let paint = match draw.owner {
             Owner::Section => bold.or(Some(material.color)),
             Owner::Flaws => Some(material.color),
@@ -195,24 +200,27 @@ impl<'a> Part<'a> {
         };
         Self {
             draw,
-            mesh,
+            geometry,
             material,
             albedo: paint.unwrap_or(material.color).linear().extend(material.opacity),
             normal_to_camera: Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)),
             is_plain: paint.is_some()
-                || settings.finish == ShadingMode::Shaded
-                    && mesh.colors.is_empty()
+                || list.shading == ShadingMode::Shaded
+                    && geometry.as_mesh().is_some_and(|mesh| mesh.colors.is_empty())
                     && material.texture.is_none()
                     && material.transparency == Transparency::None,
         }
     }
 
     #[inline(always)]
-    fn triangle(&self, id: u32, list: &DrawList) -> Triangle {
-        let [a, b, c] = self.mesh.triangles[(id - self.draw.ids.start) as usize];
+    fn triangle(&self, mesh: &Mesh, id: u32, list: &DrawList) -> Triangle {
+        let [a, b, c] = mesh.triangles[(id - self.draw.ids.start) as usize];
         let vertices = [a as usize, b as usize, c as usize];
-        let (a, b, c) =
-            (self.position(vertices[0]), self.position(vertices[1]), self.position(vertices[2]));
+        let (a, b, c) = (
+            self.position(mesh, vertices[0]),
+            self.position(mesh, vertices[1]),
+            self.position(mesh, vertices[2]),
+        );
         let Mat3A { x_axis: x, y_axis: y, z_axis: z } = Mat3A::from_cols(a, b, c).transpose();
         let (divisor, towards_eye) = match list.view.camera.projection {
             Projection::Perspective => (-z, -a),
@@ -221,44 +229,53 @@ impl<'a> Part<'a> {
         let face = (b - a).cross(c - a);
         let face = face * 1.0_f32.copysign(face.dot(towards_eye)) / face.abs().max_element();
         let normals = Mat3A::from_cols(
-            self.normal(vertices[0], face),
-            self.normal(vertices[1], face),
-            self.normal(vertices[2], face),
+            self.normal(&mesh.normals, vertices[0], face),
+            self.normal(&mesh.normals, vertices[1], face),
+            self.normal(&mesh.normals, vertices[2], face),
         );
         Triangle { id, vertices, x, y, divisor, normals }
     }
 
     /// A point without a normal faces the key light, and so shows its own colour.
-    fn point(&self, id: u32) -> Surface {
+    fn point(&self, cloud: &PointCloud, id: u32) -> Surface {
         let vertex = (id - self.draw.ids.start) as usize;
-        let color = self.mesh.colors.get(vertex).map_or(Vec4::ONE, |&color| linear(color));
-        let normal = self.normal(vertex, Vec3A::new(-0.3, 0.7, 0.5));
+        let color = match &self.material.height_colors {
+            Some(colors) => colors.color_at(cloud.positions[vertex]).linear().extend(1.0),
+            None => cloud.colors.get(vertex).map_or(Vec4::ONE, |&color| linear(color)),
+        };
+        let normal = self.normal(&cloud.normals, vertex, Vec3A::new(-0.3, 0.7, 0.5));
         Surface { normal, albedo: self.albedo * color, shading: self.material.shading }
     }
 
     #[inline(always)]
-    fn position(&self, vertex: usize) -> Vec3A {
-        self.draw.to_camera.transform_point3a(self.mesh.positions[vertex].into())
+    fn position(&self, mesh: &Mesh, vertex: usize) -> Vec3A {
+        self.draw.to_camera.transform_point3a(mesh.positions[vertex].into())
     }
 
     /// Both sides are lit: every normal is turned to the side of `face`, which the eye sees.
     #[inline(always)]
-    fn normal(&self, vertex: usize, face: Vec3A) -> Vec3A {
-        let Some(&normal) = self.mesh.normals.get(vertex) else { return face };
+    fn normal(&self, normals: &[Vec3], vertex: usize, face: Vec3A) -> Vec3A {
+        let Some(&normal) = normals.get(vertex) else { return face };
         let normal = self.normal_to_camera * Vec3A::from(normal);
         normal * 1.0_f32.copysign(normal.dot(face)) + face * 1e-6
     }
 
-    fn albedo_at(&self, triangle: &Triangle, weights: Vec3A, ray: Vec2, ray_step: Vec2) -> Vec4 {
+    fn albedo_at(
+        &self,
+        mesh: &Mesh,
+        triangle: &Triangle,
+        weights: Vec3A,
+        ray: Vec2,
+        ray_step: Vec2,
+    ) -> Vec4 {
         let mut albedo = self.albedo;
-        if !self.mesh.colors.is_empty() {
-            let [a, b, c] = triangle.vertices.map(|vertex| linear(self.mesh.colors[vertex]));
+        if !mesh.colors.is_empty() {
+            let [a, b, c] = triangle.vertices.map(|vertex| linear(mesh.colors[vertex]));
             albedo *= Mat4::from_cols(a, b, c, Vec4::ZERO) * weights.extend(0.0);
         }
-        if let Some(texture) = self.material.texture.as_ref().filter(|_| !self.mesh.uvs.is_empty())
-        {
+        if let Some(texture) = self.material.texture.as_ref().filter(|_| !mesh.uvs.is_empty()) {
             albedo *= linear(
-                (triangle.texel(texture, &self.mesh.uvs, ray, ray_step) + 0.5)
+                (triangle.texel(texture, &mesh.uvs, ray, ray_step) + 0.5)
                     .to_array()
                     .map(|channel| channel as u8),
             );

@@ -17,9 +17,9 @@ pub use unix::listen;
 
 use crate::color::Rgb;
 use crate::input::Input;
-use crate::job::JobRunner;
+use crate::job::Waker;
 
-/// Where events wait. It exists before the terminal is taken, so that errands can start sooner.
+/// Where events wait. It exists before the terminal is taken, so that jobs can start sooner.
 pub struct EventQueue(
     pub(in crate::terminal) Sender<Event>,
     pub(in crate::terminal) Receiver<Event>,
@@ -31,9 +31,10 @@ impl EventQueue {
         Self(sender, receiver)
     }
 
-    pub fn jobs(&self) -> JobRunner {
-        let waker = self.0.clone();
-        JobRunner::Background(Arc::new(move || drop(waker.send(Event::Woken))))
+    /// Returns a function that wakes whoever waits for events, from any thread.
+    pub fn waker(&self) -> Waker {
+        let sender = self.0.clone();
+        Arc::new(move || drop(sender.send(Event::Woken)))
     }
 }
 
@@ -43,7 +44,7 @@ pub enum Event {
     /// With the moment at which it arrived.
     Reply(Reply, Instant),
     Resized,
-    /// An errand has ended.
+    /// A job has ended, or a watched file has changed.
     Woken,
     /// The process is asked to stop until it is continued.
     Stopped,

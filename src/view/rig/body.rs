@@ -62,7 +62,7 @@ impl Body {
                 radius: f64::from(point.size) / 2.0,
                 is_pinned: point.is_pinned,
                 is_fixed: point.is_pinned,
-                wheel: point.is_wheel.then(|| Wheel { roll: point.roll.into(), centre: position }),
+                wheel: point.is_wheel.then(|| Wheel { roll: 0.0, centre: position }),
             }
         });
         let joints = rig.joints.iter().map(|it| (it.ends, *it.span.start(), *it.span.end()));

@@ -2,13 +2,14 @@
 
 use std::f64::consts::TAU;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::body::Body;
 use super::lead::{Neighbours, Tree};
-use super::{Hold, STEPS_A_SECOND};
-use crate::asset::rig::{Reach, Rig};
+use crate::asset::rig::{PointPose, Reach, Rig};
+use crate::view::PointId;
 
+pub const STEPS_A_SECOND: u32 = 240;
 const STEP: f64 = 1.0 / STEPS_A_SECOND as f64;
 /// Passes over the links in each step.
 const SWEEPS: u32 = 12;
@@ -24,6 +25,13 @@ const TUG: u32 = STEPS_A_SECOND;
 const WATCH: u32 = STEPS_A_SECOND / 4;
 /// A rig whose links cannot all be satisfied may tremble for ever, so it is stopped after this.
 const PATIENCE: u32 = 30 * STEPS_A_SECOND;
+
+/// The point that is being dragged, and where it is wanted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hold {
+    pub point: PointId,
+    pub target: Vec3,
+}
 
 /// A point that leads.
 #[derive(Debug)]
@@ -213,9 +221,9 @@ impl Runner {
     }
 
     /// Writes where the points are. Returns whether that changed anything.
-    pub fn report(&self, rig: &mut Rig) -> bool {
+    pub fn write_pose(&self, pose: &mut [PointPose]) -> bool {
         let mut has_moved = false;
-        for (particle, point) in self.body.particles.iter().zip(&mut rig.points) {
+        for (particle, point) in self.body.particles.iter().zip(pose) {
             has_moved |= point.position != particle.position.as_vec3();
             point.position = particle.position.as_vec3();
             point.roll = particle.wheel.map_or(0.0, |wheel| (wheel.roll % TAU) as f32);

@@ -1,14 +1,18 @@
-use glam::vec3;
+use glam::{Vec3, vec3};
 
-use super::*;
-use crate::asset::rig::Rig;
+use super::runner::{Hold, STEPS_A_SECOND};
+use super::simulation::Simulation;
+use crate::asset::Asset;
+use crate::asset::rig::{PointPose, Rig};
 use crate::import::{Importer, Source};
+use crate::view::PointId;
 
 const STEP: f32 = 1.0 / STEPS_A_SECOND as f32;
 const RAGDOLL: &str = include_str!("../../../scenes/ragdoll.toml");
 
 struct Harness {
     scene: Asset,
+    poses: Vec<Vec<PointPose>>,
     simulation: Simulation,
     hold: Option<Hold>,
 }
@@ -18,7 +22,8 @@ impl Harness {
         let source = Source::Memory { name: "a.toml".into(), bytes: text.as_bytes().into() };
         let scene =
             Importer::default().load(&source).unwrap_or_else(|problem| panic!("{problem:#}"));
-        Self { simulation: Simulation::new(&scene), scene, hold: None }
+        let poses = scene.rigs.iter().map(Rig::initial_pose).collect();
+        Self { poses, simulation: Simulation::new(&scene), scene, hold: None }
     }
 
     fn of_rig(keys: &str) -> Self {
@@ -34,11 +39,11 @@ impl Harness {
 
     fn at(&self, name: &str) -> Vec3 {
         let PointId { rig, point } = self.find(name);
-        self.scene.rigs[rig].points[point].position
+        self.poses[rig][point].position
     }
 
     fn positions(&self) -> Vec<Vec3> {
-        self.scene.rigs.iter().flat_map(|rig| &rig.points).map(|point| point.position).collect()
+        self.poses.iter().flatten().map(|point| point.position).collect()
     }
 
     fn hold(&mut self, name: &str, target: Vec3) {
@@ -46,7 +51,7 @@ impl Harness {
     }
 
     fn advance(&mut self, seconds: f32) -> bool {
-        self.simulation.advance(&mut self.scene, self.hold, seconds)
+        self.simulation.advance(&mut self.poses, self.hold, seconds)
     }
 
     /// Returns how many steps it took, which is under eight seconds' worth.
@@ -63,9 +68,9 @@ impl Harness {
     /// The most by which a link is too long or too short, as a share of its length.
     fn strain(&self) -> f32 {
         assert!(self.positions().iter().all(|position| position.is_finite()));
-        let strains = self.scene.rigs.iter().flat_map(|rig| {
+        let strains = self.scene.rigs.iter().zip(&self.poses).flat_map(|(rig, pose)| {
             rig.links.iter().map(|link| {
-                let [a, b] = link.ends.map(|end| rig.points[end].position);
+                let [a, b] = link.ends.map(|end| pose[end].position);
                 (a.distance(b) / link.length - 1.0).abs()
             })
         });
@@ -166,7 +171,7 @@ fn friction_holds_a_ball_on_a_slope_that_a_wheel_rolls_down() {
             points = [{{ position = [-1, 1.06, 0], size = 1, wheel = {is_wheel} }}]"
         ));
         stage.settle();
-        stage.scene.rigs[0].points[0].clone()
+        stage.poses[0][0]
     };
     // The slope is 0.5, and in the V a centre is sqrt(1.25) radii up.
     let dip = vec3(0.0, 0.559, 0.0);

@@ -10,6 +10,7 @@ use super::walker::{Base, WalkController};
 use crate::asset::{Asset, Mode};
 use crate::camera::Camera;
 use crate::geometry::Bounds;
+use crate::view::Pose;
 
 const FOV: f32 = 80.0;
 
@@ -69,19 +70,22 @@ impl SpawnPoint {
 }
 
 /// One whose eye is as high as the world's camera starts. `None` if nothing is solid.
-pub fn walker_in_world(scene: &Asset) -> Option<WalkController> {
-    let mut poses = Vec::new();
-    let solids = Some(Solids::of(scene, 0.0, &mut poses)).filter(|solids| !solids.is_empty())?;
-    let (eye, ground) = (scene.start.camera.eye(), scene.ground.map(|ground| ground.height));
+pub fn walker_in_world(asset: &Asset, pose: &Pose) -> Option<WalkController> {
+    let solids = Solids::of(pose);
+    if solids.is_empty() {
+        return None;
+    }
+    let eye = asset.start.camera.eye();
+    let ground = asset.environment.ground.map(|ground| ground.height);
     let floors = solids.all_facets().filter_map(|facet| facet.height_at(eye.xz()));
     let floor = floors.chain(ground).filter(|&height| height < eye.y).reduce(f32::max);
     let body_size = match floor {
-        Some(floor) if scene.start.mode == Mode::Walk => BodySize { eye: eye.y - floor },
+        Some(floor) if asset.start.mode == Mode::Walk => BodySize { eye: eye.y - floor },
         _ => BodySize::HUMAN,
     };
     let base = match (ground, floor) {
         (Some(ground), _) if ground < eye.y => Base::Ground(ground),
-        (_, Some(floor)) => Base::Void { brink: scene.bounds().min.y, refuge: eye.with_y(floor) },
+        (_, Some(floor)) => Base::Void { brink: pose.bounds().min.y, refuge: eye.with_y(floor) },
         (_, None) => Base::Ground(eye.y - body_size.eye),
     };
     Some(WalkController::new(body_size, base))

@@ -4,21 +4,27 @@ use glam::{Vec3, vec3};
 
 use super::*;
 use crate::asset::{Asset, Content, Material, Node};
-use crate::geometry::{Axes, Bounds, Mesh};
+use crate::geometry::{Axes, Borders, Bounds, Mesh};
+use crate::job::Cancellation;
+use crate::view::{Pose, Stage, ViewState};
 
 /// Its radius is 0.5, and its step 0.9.
 const BODY_SIZE: BodySize = BodySize { eye: 2.0 };
 
 type Quad = [Vec3; 4];
 
-fn model(quads: &[Quad]) -> Asset {
+fn model(quads: &[Quad]) -> Pose {
     let triangles = (0..quads.len() as u32).flat_map(|quad| {
         [[0, 1, 2], [0, 2, 3]].map(|corners| corners.map(|corner| quad * 4 + corner))
     });
-    let mesh = Arc::new(Mesh::new(quads.concat(), triangles.collect()));
-    let mut scene = Asset::model(Axes::default());
-    scene.add("model", Node::default(), Content::Mesh { mesh, material: Material::default() });
-    scene
+    let geometry = Mesh::new(quads.concat(), triangles.collect()).into();
+    let mut asset = Asset::model(Axes::default());
+    asset.add(
+        "model",
+        Node::default(),
+        Content::Geometry { geometry, material: Material::default() },
+    );
+    Pose::at_rest(&Stage::new(asset), &ViewState::default())
 }
 
 /// The surface 40 wide through these points of x and y.
@@ -35,7 +41,7 @@ fn wall(from: (f32, f32), to: (f32, f32)) -> Quad {
 }
 
 struct Walk {
-    scene: Asset,
+    scene: Pose,
     walker: WalkController,
     eye: Vec3,
 }
@@ -47,8 +53,7 @@ impl Walk {
     }
 
     fn advance(&mut self, stride: Vec3, seconds: f32) {
-        let mut poses = Vec::new();
-        let solids = Solids::of(&self.scene, 0.0, &mut poses);
+        let solids = Solids::of(&self.scene);
         self.eye = self.walker.advance(&solids, self.eye, stride, seconds);
     }
 
@@ -165,8 +170,7 @@ fn a_room_is_entered_at_any_scale_whichever_way_it_is_wound() {
     for (scale, order) in [(1.0, [0, 1, 2, 3]), (1e3, [3, 2, 1, 0]), (1e-3, [3, 2, 1, 0])] {
         let quads: Vec<Quad> = tunnel.iter().map(|quad| order.map(|at| quad[at] * scale)).collect();
         let scene = model(&quads);
-        let camera =
-            SpawnPoint::in_model(&Solids::of(&scene, 0.0, &mut Vec::new()), scene.bounds()).camera;
+        let camera = SpawnPoint::in_model(&Solids::of(&scene), scene.bounds()).camera;
         let eye = camera.eye() / scale;
         assert!((1.0..5.0).contains(&eye.x) && (eye.y - 1.5).abs() < 1e-3, "{eye}");
         assert!(camera.forward().z * eye.z <= 0.0 && camera.forward().z.abs() > 0.9, "{camera:?}");
@@ -184,8 +188,7 @@ fn a_walk_starts_on_the_largest_island_though_another_is_more_open() {
         (0..5_u8).map(|at| slab(f32::from(at) * 10.0, 4.0, 4.0, 50.0)).collect();
     quads.extend([slab(0.0, 0.0, 44.0, 4.0), slab(60.0, 0.0, 24.0, 24.0)]);
     let scene = model(&quads);
-    let spawn_point =
-        SpawnPoint::in_model(&Solids::of(&scene, 0.0, &mut Vec::new()), scene.bounds());
+    let spawn_point = SpawnPoint::in_model(&Solids::of(&scene), scene.bounds());
     assert!(spawn_point.camera.eye().x < 44.0, "{:?}", spawn_point.camera);
 }
 
@@ -199,13 +202,13 @@ fn levels_of_detail_keep_the_triangles_underfoot_few() {
     let scene = model(&(0..150 * 150).map(square).collect::<Vec<_>>());
     let region = Bounds { min: Vec3::NEG_ONE, max: Vec3::splat(2.0) };
     let areas = || -> Vec<f32> {
-        let (mut poses, mut areas) = (Vec::new(), Vec::new());
-        let solids = Solids::of(&scene, 0.0, &mut poses);
+        let mut areas = Vec::new();
+        let solids = Solids::of(&scene);
         solids.facets(region, BODY_SIZE.tolerance(), |it| areas.push(it.normal().y.abs() / 2.0));
         areas
     };
     assert_eq!(areas().len(), 45_000);
-    scene.detail_work().unwrap()();
+    scene.objects[0].content.geometry().unwrap().build_lod(Borders::Free, &Cancellation::default());
     let areas = areas();
     assert!(
         areas.len() < 4_500 && (areas.iter().sum::<f32>() - 1.0).abs() < 0.05,

@@ -2,7 +2,7 @@
 
 mod plan;
 
-use glam::{Affine3A, Vec2, Vec3Swizzles, vec2};
+use glam::{Vec2, Vec3Swizzles, vec2};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::symbols::pixel::QUADRANTS;
@@ -12,7 +12,7 @@ use self::plan::{Plan, Sheet};
 use super::theme::Theme;
 use super::writer::Writer;
 use crate::asset::{AssetKind, Content};
-use crate::place::Place;
+use crate::view::SceneView;
 use crate::view::walk::Solids;
 
 /// A tape that slides under a fixed mark. North is yaw 0.
@@ -33,7 +33,6 @@ pub fn compass(writer: &mut Writer, theme: &Theme, yaw: f32) {
 
 #[derive(Default)]
 pub struct Map {
-    poses: Vec<Affine3A>,
     plan: Plan,
 }
 
@@ -45,7 +44,7 @@ impl Map {
     const REACH_IN_MODEL: f32 = 5.0;
 
     /// The viewer is in the middle, and north is up.
-    pub fn draw(&mut self, place: &Place, theme: &Theme, area: Rect, buffer: &mut Buffer) {
+    pub fn draw(&mut self, view: &SceneView, theme: &Theme, area: Rect, buffer: &mut Buffer) {
         let area = Rect { height: area.height.min(Self::MOST_ROWS), ..area };
         if area.height < 5 || area.width < 5 {
             return;
@@ -53,7 +52,7 @@ impl Map {
         let frame = Block::bordered().border_set(theme.border).border_style(theme.faint);
         (&frame).render(area, buffer);
         let area = frame.inner(area);
-        let sheet = Self::sheet(place, vec2(area.width.into(), area.height.into()));
+        let sheet = Self::sheet(view, vec2(area.width.into(), area.height.into()));
         let mut plot = |at: Vec2, glyph: char, style| {
             if sheet.holds(at) {
                 buffer[(area.x + at.x as u16, area.y + at.y as u16)]
@@ -62,29 +61,20 @@ impl Map {
             }
         };
 
-        let (scene, dot) = (&place.scene, theme.either('·', '.'));
-        scene.pose(place.time(), &mut self.poses);
-        if scene.kind == AssetKind::World {
-            for object in &scene.objects {
+        let dot = theme.either('·', '.');
+        let pose = view.evaluator.pose(&view.state);
+        if view.asset().kind == AssetKind::World {
+            for object in &pose.objects {
                 let glyph = match object.content {
-                    Content::Mesh { .. } => 'o',
+                    Content::Geometry { .. } => 'o',
                     Content::Sprite { .. } => dot,
                     _ => continue,
                 };
-                plot(
-                    sheet.place_of(self.poses[object.node.0].translation.xz()),
-                    glyph,
-                    theme.faint,
-                );
+                plot(sheet.place_of(object.transform.translation.xz()), glyph, theme.faint);
             }
         }
-        if let Some(body_size) = place.body_size() {
-            self.plan.trace(
-                &Solids::posed(scene, &self.poses),
-                body_size,
-                place.camera.eye(),
-                sheet,
-            );
+        if let Some(body_size) = view.navigation.body_size() {
+            self.plan.trace(&Solids::of(&pose), body_size, view.state.camera.eye(), sheet);
             for (tile, cell) in self.plan.tiles.iter().zip(area.positions()) {
                 let at = vec2((cell.x - area.x).into(), (cell.y - area.y).into());
                 if tile.walls != 0 {
@@ -101,21 +91,24 @@ impl Map {
         );
         plot(
             sheet.place_of(sheet.centre),
-            arrows[(place.camera.yaw.rem_euclid(360.0) / 45.0).round() as usize % 8],
+            arrows[(view.state.camera.yaw.rem_euclid(360.0) / 45.0).round() as usize % 8],
             theme.accent,
         );
     }
 
-    fn sheet(place: &Place, size: Vec2) -> Sheet {
-        let cell = vec2(1.0, place.viewport.cell_aspect);
-        let reach = match place.body_size() {
-            Some(body_size) if place.scene.kind == AssetKind::Model => {
+    fn sheet(view: &SceneView, size: Vec2) -> Sheet {
+        let cell = vec2(1.0, view.state.viewport.cell_aspect);
+        let reach = match view.navigation.body_size() {
+            Some(body_size) if view.stage().is_model() => {
                 // From outside, the map grows to keep the model on it.
-                let away = place.way_to_contents().xz().abs() * cell / size * size.x;
+                let away = view.navigation.offset_to_scene(view.state.camera.eye()).xz().abs()
+                    * cell
+                    / size
+                    * size.x;
                 body_size.eye * Self::REACH_IN_MODEL + 2.0 * away.max_element()
             }
-            _ => place.steering.controls.speed * Self::REACH,
+            _ => view.navigation.steering.controls.speed * Self::REACH,
         };
-        Sheet { size, centre: place.camera.eye().xz(), scale: cell * size.x / 2.0 / reach }
+        Sheet { size, centre: view.state.camera.eye().xz(), scale: cell * size.x / 2.0 / reach }
     }
 }

@@ -6,9 +6,9 @@ use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 use crate::analysis::{Feature, Hit};
-use crate::app::explorer::tools::crosshair::Crosshair;
 use crate::app::panes::theme::{Theme, on_terminal};
 use crate::app::panes::writer::Writer;
+use crate::app::tools::Crosshair;
 use crate::camera::View;
 use crate::render::stroke;
 

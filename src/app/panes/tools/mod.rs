@@ -14,12 +14,12 @@ pub fn draw(explorer: &Explorer, theme: &Theme, picture: Rect, buffer: &mut Buff
     status::draw(explorer, theme, picture, buffer);
     let crosshair = &explorer.tools.crosshair;
     if crosshair.is_open {
-        crosshair::draw(crosshair, &explorer.place.list().view, theme, picture, buffer);
+        crosshair::draw(crosshair, &explorer.view().state.view(), theme, picture, buffer);
     }
-    if explorer.tools.keep.is_showing_command {
+    if explorer.tools.render_command.is_open {
         // As wide as the screen, so that selecting its lines takes nothing else.
         command::draw(
-            &explorer.tools.keep.command,
+            &explorer.tools.render_command.words,
             theme,
             Rect { width: buffer.area.width, ..picture },
             buffer,

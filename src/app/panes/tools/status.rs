@@ -6,21 +6,21 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use crate::app::explorer::Explorer;
-use crate::app::explorer::tools::{Page, Tone};
 use crate::app::panes::theme::{Theme, on_terminal};
 use crate::app::panes::writer::Writer;
+use crate::app::tools::{Page, Tone};
 
 pub fn draw(explorer: &Explorer, theme: &Theme, area: Rect, buffer: &mut Buffer) {
     let mut writer = Writer::new(area, buffer, theme);
-    if let Some(trouble) = &explorer.watch.trouble {
+    if let Some(trouble) = &explorer.scene.watch.trouble {
         for line in textwrap::wrap(trouble, usize::from(area.width).saturating_sub(2).max(1)) {
             writer.put(on_terminal(theme.warning), format_args!(" {line} ")).next_line();
         }
     }
-    if explorer.watch.is_reloading() {
+    if explorer.scene.watch.is_reloading() {
         writer.put(on_terminal(theme.faint), " reading it again ").next_line();
     }
-    explorer.tools.report(&explorer.place, &explorer.look, &mut Lines { writer, theme });
+    explorer.tools.report(explorer.view(), &mut Lines { writer, theme });
 }
 
 struct Lines<'a> {

@@ -97,7 +97,7 @@ fn wrong_numbers_are_refused_or_load_soundly() {
             *random.choice(numbers(&mut file.json)).unwrap() = wrong.into();
         }
         if let Ok((mut scene, _)) = try_load(&file.source()) {
-            assert!(corners_at(&mut scene, 2.0).iter().all(|corner| corner.is_finite()));
+            assert!(corners_at(&scene, 2.0).iter().all(|corner| corner.is_finite()));
             accepted += 1;
         }
     }

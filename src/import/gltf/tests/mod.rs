@@ -9,6 +9,7 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use crate::asset::{Asset, Content};
+use crate::geometry::Instance;
 use crate::import::Source;
 use crate::import::testing::{self, memory};
 
@@ -93,16 +94,8 @@ impl File {
 }
 
 /// The corners of every triangle, in the world.
-fn corners_at(scene: &mut Asset, time: f64) -> Vec<Vec3> {
-    let (mut poses, mut corners) = (Vec::new(), Vec::new());
-    scene.deform(time);
-    scene.pose(time, &mut poses);
-    for object in &scene.objects {
-        let Content::Mesh { mesh, .. } = &object.content else { continue };
-        let points = mesh.triangles.as_flattened().iter().map(|&it| mesh.positions[it as usize]);
-        corners.extend(points.map(|point| poses[object.node.0].transform_point3(point)));
-    }
-    corners
+fn corners_at(scene: &Asset, time: f64) -> Vec<Vec3> {
+    testing::posed(scene, time).instances().flat_map(Instance::triangles).flatten().collect()
 }
 
 #[track_caller]

@@ -10,7 +10,7 @@ use crate::import::testing::{as_saved, load, quirk};
 const SQUARE: [f32; 12] = [0., 0., 0., 1., 0., 0., 1., 1., 0., 0., 1., 0.];
 
 fn corners(file: &File) -> Vec<Vec3> {
-    corners_at(&mut file.load(), 0.0)
+    corners_at(&file.load(), 0.0)
 }
 
 #[test]
@@ -20,8 +20,8 @@ fn quirky_files_measure_as_stated_and_equal_their_twins() {
         ("mirrored_node", 8, [-3., 0., 0.], [0., 2., 1.]),
     ] {
         let [found, twin] = ["gltf", "clean.gltf"].map(|end| {
-            let mut scene = load(&quirk(&format!("{name}.{end}")));
-            let mut corners = corners_at(&mut scene, 0.0);
+            let scene = load(&quirk(&format!("{name}.{end}")));
+            let mut corners = corners_at(&scene, 0.0);
             let bounds = Bounds::of(corners.clone());
             assert_near(&[bounds.min, bounds.max], &[min, max]);
             assert_eq!(scene.triangle_count(), count);
@@ -51,7 +51,7 @@ fn strips_and_fans_become_triangles() {
     assert_near(&corners(&File::of(&SQUARE).with(PRIMITIVE, "mode", 5)), &[a, b, c, b, d, c]);
     assert_near(&corners(&File::of(&SQUARE).with(PRIMITIVE, "mode", 6)), &[b, c, a, c, d, a]);
     let cloud = File::of(&SQUARE).with(PRIMITIVE, "mode", 0).load();
-    assert_eq!((cloud.triangle_count(), cloud.points().count()), (0, 4));
+    assert_eq!((cloud.triangle_count(), cloud.vertices().count()), (0, 4));
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn segments_that_touch_become_one_line() {
         let indices = file.bytes(1, indices);
         let scene = file.with(PRIMITIVE, "indices", indices).load();
         assert_eq!(scene.objects.len(), objects);
-        assert_near(&Vec::from_iter(scene.points()), points);
+        assert_near(&Vec::from_iter(scene.vertices()), points);
     }
 }
 
@@ -123,7 +123,7 @@ fn far_off_nodes_keep_their_precision() {
         {"translation": [6_378_137.125, 0, 0], "children": [1]},
         {"translation": [0.001, 0, 0], "mesh": 0},
     ]);
-    let mut scene = File::of(&TRIANGLE).with("", "nodes", nodes).load();
-    let first = corners_at(&mut scene, 0.0)[0];
+    let scene = File::of(&TRIANGLE).with("", "nodes", nodes).load();
+    let first = corners_at(&scene, 0.0)[0];
     assert!(scene.axes.to_file(first).abs_diff_eq(DVec3::X * 6_378_137.126, 1e-6));
 }

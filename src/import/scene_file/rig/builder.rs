@@ -41,7 +41,10 @@ impl<'a> Builder<'a> {
 
     pub fn finish(self) {
         if !self.rig.points.is_empty() {
-            self.rig.place(&mut self.scene.nodes);
+            let nodes = &mut self.scene.nodes;
+            self.rig.place_nodes(&self.rig.initial_pose(), |node, transform| {
+                nodes[node.0].transform = transform
+            });
             self.scene.rigs.push(self.rig);
         }
     }
@@ -155,7 +158,7 @@ impl<'a> Builder<'a> {
             self.rig.terrain.push(vec2(x.0, y.0));
         }
         let lowest = self.rig.terrain.iter().copied().fold(Vec2::MAX, Vec2::min).y;
-        let base = self.scene.ground.map_or(lowest, |ground| ground.height.min(lowest));
+        let base = self.scene.environment.ground.map_or(lowest, |ground| ground.height.min(lowest));
         let transform = Affine3A::from_translation(Vec3::Z * first_point.position.z);
         let color = color.map_or(TERRAIN_COLOR, |color| color.0);
         for content in parts::terrain(&self.rig.terrain, base, color) {
@@ -180,7 +183,7 @@ impl<'a> Builder<'a> {
         } else if size > 0.0 {
             self.scene.objects.push(show(parts::ball(color)));
         }
-        let point = RigPoint { name, position, size, is_pinned: false, is_wheel, roll: 0.0, node };
+        let point = RigPoint { name, position, size, is_pinned: false, is_wheel, node };
         self.rig.points.push_mut(point)
     }
 

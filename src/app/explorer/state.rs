@@ -1,0 +1,319 @@
+//! What the explorer holds, and how it changes with time and with the results of jobs.
+
+use std::mem;
+use std::time::Duration;
+
+use glam::Vec2;
+use ratatui::layout::Size;
+
+use super::history::{History, OpenScene};
+use crate::app::held_keys::HeldKeys;
+use crate::app::keymap::KeyContext;
+use crate::app::layout::{Layout, Panes};
+use crate::app::loading::{LoadResult, Loaded, PendingLoad};
+use crate::app::pointer::Pointer;
+use crate::app::selection;
+use crate::app::tools::{Activity, ToolContext, Tools};
+use crate::app::watch::Watch;
+use crate::asset::{Asset, Encoding, Location, Wrapping};
+use crate::camera::Viewport;
+use crate::import::Diagnostic;
+use crate::job::JobRunner;
+use crate::output::{Preferences, Quality, Style};
+use crate::presentation::Presentation;
+use crate::view::{CameraOverrides, SceneView, Stage, ViewState};
+
+/// The picture is sharpened after this many seconds without motion. It is a little longer than the
+/// gap between a held key's repeats.
+const SETTLE_TIME: f32 = 0.12;
+
+/// How the command line asks for a scene to be shown.
+#[derive(Clone, Debug, Default)]
+pub struct Startup {
+    pub state: ViewState,
+    pub camera: CameraOverrides,
+    pub spins: bool,
+    pub encoding: Option<Encoding>,
+}
+
+impl Startup {
+    pub fn present(&self, stage: Stage, jobs: &JobRunner) -> Presentation {
+        let mut view = SceneView::new(stage, self.state.clone(), self.camera, jobs.clone());
+        if self.spins {
+            view.start_spinning();
+        }
+        Presentation::new(view, self.encoding)
+    }
+
+    /// The camera and the parts were meant for the first scene. The rest holds for every one.
+    fn for_later_scenes(&self) -> Self {
+        let state = ViewState { parts: Default::default(), ..self.state.clone() };
+        Self { state, encoding: self.encoding, ..Self::default() }
+    }
+}
+
+pub struct Explorer {
+    pub scene: OpenScene,
+    pub preferences: Preferences,
+    pub tools: Tools,
+    /// The scene that is to take this one's place.
+    pub loading: Option<PendingLoad>,
+    /// A notice is shown in place of the hints until the next key.
+    pub notice: Option<String>,
+    /// Whether warnings are kept off the screen.
+    pub is_quiet: bool,
+    /// The warnings about the first scene, or why it could not be opened; `None` while it is loading.
+    pub outcome: Option<Result<Vec<Diagnostic>, Diagnostic>>,
+    pub(super) history: History,
+    pub(super) panes: Panes,
+    pub(super) terminal: Size,
+    pub(super) held_keys: HeldKeys,
+    pub(super) pointer: Pointer,
+    pub(super) needs_redraw: bool,
+    /// How the next scene to arrive is shown.
+    startup: Startup,
+    jobs: JobRunner,
+    /// The seconds until the picture counts as still.
+    settling: f32,
+}
+
+impl Explorer {
+    /// Starts on an empty scene called `title`, which the first load will replace.
+    pub fn new(title: String, startup: Startup, preferences: Preferences, jobs: JobRunner) -> Self {
+        let empty = Stage::new(Asset { title, ..Asset::default() });
+        Self {
+            scene: OpenScene {
+                presentation: startup.present(empty, &jobs),
+                watch: Watch::default(),
+            },
+            preferences,
+            tools: Tools::default(),
+            loading: None,
+            notice: None,
+            is_quiet: false,
+            outcome: None,
+            history: History::default(),
+            panes: Panes::default(),
+            terminal: Size::ZERO,
+            held_keys: HeldKeys::default(),
+            pointer: Pointer::default(),
+            needs_redraw: true,
+            startup,
+            jobs,
+            settling: 0.0,
+        }
+    }
+
+    pub fn view(&self) -> &SceneView {
+        &self.scene.presentation.view
+    }
+
+    pub(super) fn view_mut(&mut self) -> &mut SceneView {
+        &mut self.scene.presentation.view
+    }
+
+    pub fn style(&self) -> Style {
+        self.preferences.style(self.view())
+    }
+
+    pub fn panes(&self) -> Panes {
+        let mut panes = self.panes;
+        if self.tools.parts.is_open {
+            panes.sidebar = Some(true);
+        } else if self.scene.presentation.gallery.is_some() {
+            panes.sidebar = panes.sidebar.or(Some(false));
+        }
+        panes
+    }
+
+    pub fn layout(&self) -> Layout {
+        Layout::new(self.terminal, self.panes())
+    }
+
+    pub fn key_context(&self) -> KeyContext {
+        let view = self.view();
+        let is_gallery = self.scene.presentation.gallery.is_some();
+        let activity = if is_gallery {
+            Activity::Browsing
+        } else if view.rigs.is_dragging() {
+            Activity::Holding
+        } else {
+            self.tools.activity().unwrap_or(Activity::Moving(view.navigation.mode()))
+        };
+        let wrapping = if is_gallery { None } else { view.strip_wrapping() };
+        KeyContext {
+            activity,
+            is_model: view.stage().is_model(),
+            has_section: view.state.clip_plane.is_some(),
+            shows_flaws: view.state.shows_flaws(),
+            has_targets: !is_gallery && selection::targets(view).next().is_some(),
+            has_selection: view.state.selection.is_some(),
+            has_wall: wrapping.is_some(),
+            has_strips: matches!(wrapping, Some(Wrapping::Strips { .. })),
+            can_go_back: self.panes.help
+                || view.state.selection.is_some()
+                || self.loading.is_some()
+                || !self.history.is_empty()
+                || self.tools.has_open(view),
+        }
+    }
+
+    /// Returns the offset from the picture's centre to the pointer, while the pointer steers.
+    pub fn steering_offset(&self) -> Option<Vec2> {
+        self.pointer.steering_offset(self.view())
+    }
+
+    /// Whether the passing of time can change anything.
+    pub fn is_busy(&self) -> bool {
+        self.settling > 0.0
+            || self.loading.is_some()
+            || self.scene.watch.is_busy()
+            || self.held_keys.is_active()
+            || self.scene.presentation.is_busy()
+            || self.pointer.is_busy(self.view())
+    }
+
+    pub fn quality(&self) -> Quality {
+        let is_moving = self.settling > 0.0 || self.view().is_in_motion() || self.loading.is_some();
+        if is_moving { Quality::Moving } else { Quality::Still }
+    }
+
+    /// Whether the first scene failed to load or was cancelled, so that there is nothing to show.
+    pub fn has_nothing_to_show(&self) -> bool {
+        self.loading.is_none() && !matches!(self.outcome, Some(Ok(_)))
+    }
+
+    /// Whether anything has changed since this was last asked.
+    pub fn take_redraw(&mut self) -> bool {
+        mem::take(&mut self.needs_redraw)
+    }
+
+    pub fn advance(&mut self, seconds: f32) {
+        let before = (self.view().state.camera, self.steering_offset());
+        let OpenScene { presentation, watch } = &mut self.scene;
+        self.pointer.advance(&mut presentation.view, seconds);
+        let moved = presentation.advance(self.held_keys.advance(seconds), seconds);
+        let has_begun_reload = watch.advance(seconds, presentation, &self.jobs);
+        // A load's progress bar moves by itself.
+        self.needs_redraw |= moved.cards || has_begun_reload || self.loading.is_some();
+        if moved.scene || (self.view().state.camera, self.steering_offset()) != before {
+            self.note_motion();
+        } else if self.settling > 0.0 {
+            self.settling -= seconds;
+            self.needs_redraw |= self.settling <= 0.0;
+        }
+    }
+
+    /// Fits the picture to the terminal, and brings the thumbnails and the tools up to date with it.
+    /// This runs once for each frame and not for each key, since a pick may be slow.
+    pub fn prepare_frame(&mut self, terminal: Size, cell_aspect: f32) {
+        self.terminal = terminal;
+        let picture = self.layout().picture;
+        let viewport = Viewport { cols: picture.width, rows: picture.height, cell_aspect };
+        self.view_mut().navigate().resize(viewport);
+        self.update_thumbnails_and_tools();
+    }
+
+    /// Starts the file watch and the levels of detail. It follows a frame, so as not to delay it.
+    pub fn start_background_work(&mut self) {
+        self.scene.watch.start(&self.jobs);
+        self.scene.presentation.view.build_lod(&self.jobs);
+    }
+
+    /// Takes in the results of jobs and the news of the file watch.
+    pub fn collect_results(&mut self) {
+        if let Some(result) = self.loading.as_ref().and_then(|load| load.wait(Duration::ZERO)) {
+            self.finish_load(result);
+        }
+        let OpenScene { presentation, watch } = &mut self.scene;
+        self.needs_redraw |= watch.is_reloading();
+        if let Some(Loaded { stage, warnings }) = watch.poll(presentation.view.stage(), &self.jobs)
+        {
+            presentation.reload(stage, self.jobs.clone());
+            self.with_tools(Tools::after_reload);
+            self.show_warnings(&warnings);
+        }
+        self.update_thumbnails_and_tools();
+    }
+
+    /// Shows the result of the pending load.
+    pub fn finish_load(&mut self, result: LoadResult) {
+        let files = self.loading.take().map(|load| load.files()).unwrap_or_default();
+        let is_first = self.outcome.is_none();
+        let outcome = result.map(|Loaded { stage, warnings }| {
+            self.startup.state.viewport = self.view().state.viewport;
+            let presentation = self.startup.present(stage, &self.jobs);
+            self.startup = self.startup.for_later_scenes();
+            let left = self
+                .switch_to(OpenScene { presentation, watch: Watch::new(files, warnings.len()) });
+            if !is_first {
+                self.history.push(left);
+            }
+            warnings
+        });
+        match &outcome {
+            Ok(warnings) => self.show_warnings(warnings),
+            Err(error) => self.notice = Some(error.brief()),
+        }
+        self.needs_redraw = true;
+        if is_first {
+            self.outcome = Some(outcome);
+        }
+    }
+
+    /// Starts to load what a hotspot or a card leads to.
+    pub(super) fn open(&mut self, location: Location) {
+        let from = self.view().state.camera;
+        let encoding = self.startup.encoding;
+        let load = move || Loaded::import(encoding, |importer| importer.follow(location, from));
+        self.loading = Some(PendingLoad::start(&self.jobs, load));
+        self.needs_redraw = true;
+        self.collect_results();
+    }
+
+    /// Shows another scene in the same shading mode, and returns the one that was shown.
+    pub(super) fn switch_to(&mut self, mut scene: OpenScene) -> OpenScene {
+        scene.presentation.view.state.shading = self.view().state.shading;
+        self.held_keys = HeldKeys::default();
+        self.pointer = Pointer::default();
+        self.panes.note = false;
+        self.tools.reset();
+        self.scene.watch.stop();
+        self.view_mut().cancel_lod();
+        mem::replace(&mut self.scene, scene)
+    }
+
+    /// Makes the next frames quick ones, until the picture has settled.
+    pub(super) fn note_motion(&mut self) {
+        self.settling = SETTLE_TIME;
+        self.needs_redraw = true;
+    }
+
+    pub(super) fn use_tool(&mut self, work: impl FnOnce(&mut Tools, &mut ToolContext)) {
+        self.with_tools(work);
+        // A held key repeats a tool's action, and each frame until it stops may be a quick one.
+        self.note_motion();
+    }
+
+    fn with_tools<T>(&mut self, work: impl FnOnce(&mut Tools, &mut ToolContext) -> T) -> T {
+        let Presentation { view, encoding, .. } = &mut self.scene.presentation;
+        let Self { tools, preferences, jobs, notice, .. } = self;
+        work(tools, &mut ToolContext { view, encoding: *encoding, preferences, jobs, notice })
+    }
+
+    fn update_thumbnails_and_tools(&mut self) {
+        self.needs_redraw |=
+            self.scene.presentation.update_thumbnails(&self.preferences, &self.jobs);
+        self.needs_redraw |= self.with_tools(Tools::update);
+    }
+
+    fn show_warnings(&mut self, warnings: &[Diagnostic]) {
+        self.needs_redraw = true;
+        self.notice = match warnings {
+            _ if self.is_quiet => None,
+            [] => None,
+            [only] => Some(only.brief()),
+            [first, more @ ..] => Some(format!("{} (and {} more)", first.brief(), more.len())),
+        };
+    }
+}

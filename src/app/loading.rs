@@ -1,0 +1,57 @@
+//! Loads a file in a job, so that the interface stays alive and can show progress.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::asset::{Asset, Encoding};
+use crate::import::{Diagnostic, FileStamp, Importer, Progress};
+use crate::job::{Job, JobRunner};
+use crate::view::Stage;
+
+pub struct Loaded {
+    pub stage: Stage,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub type LoadResult = Result<Loaded, Diagnostic>;
+
+impl Loaded {
+    /// Stages the asset that `read` gives. Art files are read in `encoding`, if one is given.
+    pub fn import(
+        encoding: Option<Encoding>,
+        read: impl FnOnce(&mut Importer) -> Result<Asset, Diagnostic>,
+    ) -> LoadResult {
+        let mut importer = Importer::default();
+        importer.encoding = encoding;
+        let stage = Stage::new(read(&mut importer)?);
+        Ok(Self { stage, warnings: importer.warnings })
+    }
+}
+
+/// A load that is under way. Dropping it cancels the load.
+pub struct PendingLoad {
+    progress: Arc<Progress>,
+    job: Job<LoadResult>,
+}
+
+impl PendingLoad {
+    pub fn start(jobs: &JobRunner, load: impl FnOnce() -> LoadResult + Send + 'static) -> Self {
+        let progress = Arc::<Progress>::default();
+        let tracker = Arc::clone(&progress);
+        Self { progress, job: jobs.spawn(move |cancellation| tracker.track(cancellation, load)) }
+    }
+
+    /// Lists the files that the load has read or looked for.
+    pub fn files(&self) -> Vec<FileStamp> {
+        self.progress.files()
+    }
+
+    pub fn percent(&self) -> u64 {
+        self.progress.percent()
+    }
+
+    /// Takes the result if it comes within `timeout`. It is given only once.
+    pub fn wait(&self, timeout: Duration) -> Option<LoadResult> {
+        self.job.wait(timeout)
+    }
+}

@@ -1,0 +1,71 @@
+//! Puts the panes together.
+
+use std::time::Duration;
+
+use ratatui::buffer::Buffer;
+use ratatui::widgets::Widget;
+
+use super::help::Help;
+use super::hints::Hints;
+use super::map::Map;
+use super::markers::Markers;
+use super::sidebar::Sidebar;
+use super::theme::Theme;
+use super::tools;
+use crate::app::explorer::Explorer;
+use crate::output::Painter;
+use crate::render::Pass;
+use crate::terminal::LinkReading;
+
+/// What only the owner of the clock can measure.
+pub trait Meter {
+    /// Is told of each pass of the picture as it ends.
+    fn finished(&mut self, _pass: Pass) {}
+
+    /// Returns how long this frame has taken so far.
+    fn elapsed(&self) -> Duration;
+
+    fn link(&self) -> LinkReading {
+        LinkReading::default()
+    }
+}
+
+/// The screen keeps its buffers, so that frames after the first allocate nothing.
+#[derive(Default)]
+pub struct Screen {
+    painter: Painter,
+    map: Map,
+}
+
+impl Screen {
+    /// Sets every cell of the buffer, which has the size that the explorer's frame was prepared for.
+    pub fn draw(&mut self, explorer: &Explorer, meter: &mut impl Meter, buffer: &mut Buffer) {
+        let layout = explorer.layout();
+        let finished = &mut |pass| meter.finished(pass);
+        let presentation = &explorer.scene.presentation;
+        let frame = presentation.paint(
+            &mut self.painter,
+            &explorer.preferences,
+            explorer.quality(),
+            finished,
+        );
+        frame.copy_to(layout.picture, buffer);
+
+        let theme = &Theme::of(&explorer.style());
+        Markers { explorer, theme }.render(layout.picture, buffer);
+        let sidebar = Sidebar {
+            explorer,
+            theme,
+            counts: self.painter.counts(),
+            frame_time: meter.elapsed(),
+            link: meter.link(),
+            map: &mut self.map,
+        };
+        sidebar.render(layout.sidebar, buffer);
+        tools::draw(explorer, theme, layout.picture, buffer);
+        Hints { explorer, theme }.render(layout.hints, buffer);
+        if explorer.panes().help {
+            Help { explorer, theme }.render(layout.picture.union(layout.sidebar), buffer);
+        }
+    }
+}

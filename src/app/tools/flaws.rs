@@ -1,0 +1,101 @@
+//! Shows a model's flaws, and goes from one to the next.
+
+use glam::Vec3;
+
+use super::Readout;
+use super::tool::{Tool, ToolContext};
+use crate::analysis::FlawKind;
+use crate::asset::Mode;
+use crate::geometry::Bounds;
+use crate::view::{SceneView, ShadingMode};
+
+/// A flaw is framed with this many times its own size, so that its surroundings show too.
+const MARGIN: f32 = 3.0;
+/// The frame is never less than this share of the model, or a tiny flaw would give no bearing.
+const MIN_SHARE: f32 = 0.02;
+
+#[derive(Default)]
+pub struct FlawTool {
+    /// The index of the region that was visited last.
+    visited: Option<usize>,
+}
+
+impl FlawTool {
+    pub fn toggle(&mut self, context: &mut ToolContext) {
+        if context.view.state.shows_flaws() {
+            return self.close(context);
+        }
+        context.view.state.shading = ShadingMode::Flaws;
+        if context.view.evaluator.is_animated() {
+            context.view.pause();
+        }
+    }
+
+    /// Goes to the next region, or with `way` -1 to the one before.
+    pub fn visit_next(&mut self, ToolContext { view, .. }: &mut ToolContext, way: isize) {
+        let Some(flaws) = view.draw_list().flaws.filter(|it| !it.regions.is_empty()) else {
+            return;
+        };
+        let from = self.visited.map_or(-way.max(0), usize::cast_signed);
+        let next = (from + way).rem_euclid(flaws.regions.len().cast_signed()).cast_unsigned();
+        self.visited = Some(next);
+        look_at(flaws.regions[next].bounds, view);
+    }
+}
+
+impl Tool for FlawTool {
+    fn is_open(&self, view: &SceneView) -> bool {
+        view.state.shows_flaws()
+    }
+
+    fn close(&mut self, context: &mut ToolContext) {
+        context.view.state.shading = ShadingMode::Shaded;
+        self.visited = None;
+    }
+
+    fn after_reload(&mut self, _: &mut ToolContext) {
+        self.visited = None;
+    }
+
+    fn report(&self, view: &SceneView, readout: &mut Readout) {
+        if view.stage().triangle_count() == 0 {
+            return readout.label("there are no triangles to check").end();
+        }
+        let Some(flaws) = view.draw_list().flaws else { return readout.label("checking").end() };
+        if flaws.regions.is_empty() {
+            return readout.label("flaws").value("none").end();
+        }
+        for kind in FlawKind::ALL.into_iter().filter(|&kind| flaws.count(kind) > 0) {
+            let count = flaws.count(kind);
+            let noun = if kind == FlawKind::Flipped { "face" } else { "edge" };
+            let plural = if count == 1 { "" } else { "s" };
+            readout.value(format_args!(" {count} {} {noun}{plural}", kind.name()));
+            readout.label(format_args!("marked {}", kind.sign())).end();
+        }
+        if let Some(index) = self.visited
+            && let Some(region) = flaws.regions.get(index)
+        {
+            readout.label("spot").value(format_args!("{} of {}", index + 1, flaws.regions.len()));
+            readout.components("", view.axes().to_file(region.bounds.centre())).end();
+        }
+    }
+}
+
+/// Turns the camera to a region. An orbit also comes close to it, from outside the model.
+fn look_at(region: Bounds, view: &mut SceneView) {
+    view.pause();
+    let model = view.evaluator.pose(&view.state).loose_bounds();
+    let camera = &mut view.state.camera;
+    if view.navigation.mode() != Mode::Orbit {
+        return camera.look_along(region.centre() - camera.eye());
+    }
+    let inwards = (model.centre() - region.centre()).normalize_or_zero();
+    if camera.forward().dot(inwards) < 0.5 && inwards != Vec3::ZERO {
+        camera.look_along(inwards + camera.forward() * 0.4);
+    }
+    let size = model.size().max_element();
+    let half = (region.size().max_element() * MARGIN).clamp(size * MIN_SHARE, size / 2.0) / 2.0;
+    let around = Bounds { min: region.centre() - half, max: region.centre() + half };
+    camera.frame(around.corners().into_iter(), view.state.viewport);
+    camera.pivot = region.centre();
+}

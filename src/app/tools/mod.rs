@@ -1,0 +1,19 @@
+//! The tools for questions about a model, one module to each. A tool changes only the view state;
+//! the evaluator works out what follows from that.
+
+mod crosshair;
+mod flaws;
+mod measurements;
+mod parts;
+mod readout;
+mod render_command;
+mod screenshot;
+mod section;
+mod tool;
+mod toolbox;
+
+pub use crosshair::Crosshair;
+pub use parts::PartList;
+pub use readout::{Page, Readout, Tone};
+pub use tool::{Activity, ToolContext};
+pub use toolbox::Tools;

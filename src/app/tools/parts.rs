@@ -1,0 +1,122 @@
+//! The list in which parts are hidden or shown alone, and the reminder that some are hidden.
+
+use std::sync::Arc;
+
+use super::Readout;
+use super::tool::{Activity, Tool, ToolContext};
+use crate::asset::Mode;
+use crate::view::{PartEntry, PartFilter, SceneView};
+
+/// The rows of the pane above its first part.
+const HEADING_ROWS: u16 = 2;
+
+#[derive(Default)]
+pub struct PartList {
+    pub is_open: bool,
+    pub parts: Vec<PartEntry>,
+    pub selected: usize,
+}
+
+impl PartList {
+    pub fn toggle(&mut self, context: &mut ToolContext) {
+        self.is_open ^= true;
+        self.sync(context.view);
+    }
+
+    pub fn step(&mut self, context: &mut ToolContext, rows: isize) {
+        self.selected = self.selected.saturating_add_signed(rows);
+        self.sync(context.view);
+    }
+
+    /// Selects the part on that row of the pane. If it is selected already, hides or shows it.
+    pub fn click(&mut self, context: &mut ToolContext, row: u16) {
+        let Some(row) = row.checked_sub(HEADING_ROWS) else { return };
+        let index = self.first_shown(context.view.state.viewport.rows) + usize::from(row);
+        if index == self.selected {
+            self.hide_or_show(context);
+        } else if index < self.parts.len() {
+            self.selected = index;
+            self.sync(context.view);
+        }
+    }
+
+    pub fn hide_or_show(&mut self, ToolContext { view, .. }: &mut ToolContext) {
+        if let Some(name) = self.selected_name() {
+            Arc::make_mut(&mut view.state.parts).toggle(&name);
+        }
+        self.sync(view);
+    }
+
+    /// Shows the selected part alone or, if it is alone already, all parts.
+    pub fn isolate(&mut self, ToolContext { view, .. }: &mut ToolContext) {
+        let name = self.selected_name();
+        let is_alone =
+            self.parts.iter().all(|it| it.is_hidden != (Some(&it.name) == name.as_ref()));
+        let mut filter = PartFilter::default();
+        if !is_alone {
+            filter.only.extend(name);
+        }
+        view.state.parts = Arc::new(filter);
+        self.sync(view);
+        if view.navigation.mode() == Mode::Orbit {
+            view.navigate().frame_all();
+        }
+    }
+
+    /// Returns the first part on the page that holds the selected one, in a pane of so many rows.
+    pub fn first_shown(&self, rows: u16) -> usize {
+        self.selected - self.selected % usize::from(rows.saturating_sub(HEADING_ROWS).max(1))
+    }
+
+    /// Reads the list from the view, and highlights the selected part in it.
+    fn sync(&mut self, view: &mut SceneView) {
+        self.parts = if self.is_open { view.stage().parts(&view.state.parts) } else { Vec::new() };
+        self.selected = self.selected.min(self.parts.len().saturating_sub(1));
+        // A part that is alone needs nothing to tell it from the others.
+        let shown = self.parts.iter().filter(|part| !part.is_hidden).count();
+        view.state.highlight = if shown > 1 { self.selected_name() } else { None };
+    }
+
+    fn selected_name(&self) -> Option<Arc<str>> {
+        self.parts.get(self.selected).map(|part| Arc::clone(&part.name))
+    }
+}
+
+impl Tool for PartList {
+    fn is_open(&self, _: &SceneView) -> bool {
+        self.is_open
+    }
+
+    fn close(&mut self, context: &mut ToolContext) {
+        self.toggle(context);
+    }
+
+    fn activity(&self) -> Option<Activity> {
+        self.is_open.then_some(Activity::Listing)
+    }
+
+    fn after_reload(&mut self, context: &mut ToolContext) {
+        self.sync(context.view);
+    }
+}
+
+/// This tool counts as open while anything is hidden, so that Esc shows everything again.
+#[derive(Default)]
+pub struct HiddenParts;
+
+impl Tool for HiddenParts {
+    fn is_open(&self, view: &SceneView) -> bool {
+        let filter = &*view.state.parts;
+        *filter != PartFilter::default() && view.stage().objects().any(|it| !filter.shows(&it.name))
+    }
+
+    fn close(&mut self, context: &mut ToolContext) {
+        context.view.state.parts = Arc::default();
+    }
+
+    fn report(&self, view: &SceneView, readout: &mut Readout) {
+        let parts = view.stage().parts(&view.state.parts);
+        let shown = parts.iter().filter(|part| !part.is_hidden).count();
+        readout.label("parts shown").value(format_args!("{shown} of {}", parts.len())).end();
+    }
+}

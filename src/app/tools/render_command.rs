@@ -1,0 +1,164 @@
+//! Writes the `render` command that gives what is on the screen, by reading the view state.
+
+use std::fmt::Display;
+
+use super::tool::{Tool, ToolContext};
+use crate::asset::{AssetKind, Location, Wrapping};
+use crate::camera::{Camera, Projection, View, Viewport};
+use crate::number::Rounded;
+use crate::text::printable;
+use crate::view::{CameraOverrides, SceneView, ShadingMode, ViewState};
+
+#[derive(Default)]
+pub struct RenderCommand {
+    /// The last command that was asked for, in pieces between which a line may break.
+    pub words: Vec<String>,
+    pub is_open: bool,
+}
+
+impl RenderCommand {
+    pub fn toggle(&mut self, context: &mut ToolContext) {
+        if self.is_open {
+            return self.close(context);
+        }
+        context.view.pause();
+        match command(context) {
+            Ok(words) => *self = Self { words, is_open: true },
+            Err(reason) => *context.notice = Some(reason.into()),
+        }
+    }
+}
+
+impl Tool for RenderCommand {
+    fn is_open(&self, _: &SceneView) -> bool {
+        self.is_open
+    }
+
+    fn close(&mut self, _: &mut ToolContext) {
+        self.is_open = false;
+    }
+
+    fn update(&mut self, context: &mut ToolContext) -> bool {
+        if self.is_open
+            && let Ok(words) = command(context)
+        {
+            self.words = words;
+        }
+        false
+    }
+}
+
+/// Each piece is a word, or a flag with its value, quoted for a shell.
+fn command(
+    ToolContext { view, encoding, preferences, .. }: &ToolContext,
+) -> Result<Vec<String>, &'static str> {
+    let ViewState { viewport, shading, up, .. } = view.state;
+    let style = preferences.style(view);
+    let mut command =
+        Command(vec!["cyclorama render".into(), quoted(&path(view.asset().location.as_ref())?)]);
+    command.flag("size", format_args!("{}x{}", viewport.cols, viewport.rows));
+    command.flag("glyphs", style.glyphs.name());
+    command.flag("colors", style.colors.name());
+    if viewport.cell_aspect != Viewport::USUAL_CELL_ASPECT {
+        command.flag("cell-aspect", Rounded::to_digits(viewport.cell_aspect.into(), 5));
+    }
+    if shading != ShadingMode::Shaded {
+        command.flag("surface", shading.name());
+    }
+    if view.state.is_plain {
+        command.0.push("--plain".into());
+    }
+    command.camera(view);
+    if let Some(up) = up {
+        command.flag("up", up.name());
+    }
+    if let Some(encoding) = encoding {
+        command.flag("encoding", encoding.name());
+    }
+    command.scene(view);
+    if view.evaluator.is_animated() {
+        command.flag("time", Rounded::new(view.state.time, 1.0, 5));
+    }
+    Ok(command.0)
+}
+
+fn path(location: Option<&Location>) -> Result<String, &'static str> {
+    let path = match location {
+        None => "-".as_ref(),
+        Some(Location::BuiltIn(path)) => path.file_stem().unwrap_or_default().as_ref(),
+        Some(Location::Disk(path)) => path.as_path(),
+        Some(Location::Stop(_)) => return Err("render shows only the scene that a tour starts in"),
+    };
+    let is_like_a_flag = location.is_some() && path.to_string_lossy().starts_with('-');
+    Ok(format!("{}{}", if is_like_a_flag { "./" } else { "" }, path.display()))
+}
+
+fn quoted(word: &str) -> String {
+    // Only a NUL cannot be quoted, and printable text has none.
+    shlex::try_quote(&printable(word)).unwrap_or_default().into_owned()
+}
+
+struct Command(Vec<String>);
+
+impl Command {
+    fn flag(&mut self, name: &str, value: impl Display) {
+        self.0.push(format!("--{name} {value}"));
+    }
+
+    fn camera(&mut self, view: &SceneView) {
+        let ViewState { camera, viewport, .. } = view.state;
+        let eye = view.axes().to_file(camera.eye());
+        if view.asset().kind != AssetKind::Panorama {
+            let scale = if camera.distance > 0.0 {
+                camera.distance
+            } else {
+                view.navigation.steering.reach
+            };
+            let [x, y, z] = eye.to_array().map(|value| Rounded::new(value, scale.into(), 6));
+            self.flag("eye", format_args!("{x},{y},{z}"));
+        }
+        let mut fov = camera.fov;
+        if camera.projection == Projection::Orthographic {
+            // The scale depends on the pivot, which `render` places for itself; the lens makes up for it.
+            let given = CameraOverrides {
+                eye: Some(eye),
+                projection: Some(camera.projection),
+                ..CameraOverrides::default()
+            };
+            let theirs = View::new(given.camera(&view.evaluator, &view.state), viewport);
+            let slope = (fov.to_radians() / 2.0).tan() * view.state.view().divisor(0.0)
+                / theirs.divisor(0.0);
+            fov = (slope.atan().to_degrees() * 2.0).clamp(Camera::MIN_FOV, Camera::MAX_FOV);
+            self.0.push("--ortho".into());
+        }
+        for (name, degrees) in
+            [("yaw", camera.yaw), ("pitch", camera.pitch), ("roll", camera.roll), ("fov", fov)]
+        {
+            if name != "roll" || degrees != view.asset().start.camera.roll {
+                self.flag(name, Rounded::new(degrees.into(), 1.0, 4));
+            }
+        }
+    }
+
+    fn scene(&mut self, view: &SceneView) {
+        match view.strip_wrapping().or(view.state.wrapping) {
+            Some(Wrapping::Cylinder) => self.flag("panorama", "cylinder"),
+            Some(Wrapping::Sphere) => self.flag("panorama", "sphere"),
+            Some(Wrapping::Strips { curvature, .. }) => self.flag("curvature", curvature),
+            None => {}
+        }
+        if let Some(plane) = view.state.clip_plane {
+            self.flag("section", format_args!("{}={}", plane.axis.name(), plane.value));
+        }
+        let (hidden, shown): (Vec<_>, Vec<_>) =
+            view.stage().parts(&view.state.parts).into_iter().partition(|it| it.is_hidden);
+        let (name, parts) = if shown.is_empty() || hidden.len() <= shown.len() {
+            ("hide", hidden)
+        } else {
+            ("only", shown)
+        };
+        for part in parts {
+            self.flag(name, quoted(&part.name));
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Reloads a scene when its files are saved.
+
+mod file_watcher;
+
+use std::time::Duration;
+
+use super::loading::{Loaded, PendingLoad};
+use crate::import::{Diagnostic, FileStamp};
+use crate::job::JobRunner;
+use crate::presentation::Presentation;
+use crate::view::Stage;
+use file_watcher::FileWatcher;
+
+/// A reload waits for this many seconds without a change, since one save may be several steps or
+/// several files.
+const DEBOUNCE: f32 = 0.1;
+
+#[derive(Default)]
+pub struct Watch {
+    /// Why the picture is not that of the files as they are now.
+    pub trouble: Option<String>,
+    /// The files that the last load read or looked for.
+    files: Vec<FileStamp>,
+    /// How many warnings are known not to come from a half-written file.
+    warnings: usize,
+    watcher: Option<FileWatcher>,
+    /// Whether the watcher has been given the present list of files.
+    is_started: bool,
+    /// The seconds until a reload begins.
+    countdown: Option<f32>,
+    reloading: Option<PendingLoad>,
+}
+
+impl Watch {
+    pub fn new(files: Vec<FileStamp>, warnings: usize) -> Self {
+        Self { files, warnings, ..Self::default() }
+    }
+
+    /// Starts to watch, unless that has been done. Inline jobs have no loop to wake, and no watch.
+    pub fn start(&mut self, jobs: &JobRunner) {
+        let Some(waker) = jobs.waker() else { return };
+        if self.is_started || self.files.is_empty() {
+            return;
+        }
+        self.is_started = true;
+        let watcher = self.watcher.get_or_insert_default();
+        if let Err(error) = watcher.watch(&self.files, waker.clone()) {
+            self.trouble =
+                Some(format!("changes are not followed: {}", notify::Error::new(error.kind)));
+        }
+        if self.files.iter().any(FileStamp::is_stale) && !watcher.is_being_written() {
+            self.countdown = Some(DEBOUNCE);
+        }
+    }
+
+    /// Stops watching. What is saved meanwhile is found when the watch is started again.
+    pub fn stop(&mut self) {
+        self.watcher = None;
+        self.is_started = false;
+        self.reloading = None;
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.countdown.is_some()
+    }
+
+    pub fn is_reloading(&self) -> bool {
+        self.reloading.is_some()
+    }
+
+    /// Counts down to a reload, and returns whether one has begun.
+    pub fn advance(&mut self, seconds: f32, shown: &Presentation, jobs: &JobRunner) -> bool {
+        self.countdown = self.countdown.map(|left| left - seconds);
+        if self.countdown.take_if(|left| *left <= 0.0).is_none() || self.is_being_written() {
+            return false;
+        }
+        let Some(location) = shown.view.asset().location.clone() else { return false };
+        let encoding = shown.encoding;
+        let load = move || Loaded::import(encoding, |importer| importer.reload(location));
+        self.reloading = Some(PendingLoad::start(jobs, load));
+        true
+    }
+
+    /// Takes in what has happened, and returns a sound new version of `shown` if one has come.
+    pub fn poll(&mut self, shown: &Stage, jobs: &JobRunner) -> Option<Loaded> {
+        if self.watcher.as_mut().is_some_and(FileWatcher::take_change) {
+            self.countdown = Some(DEBOUNCE);
+        }
+        let result = self.reloading.as_ref()?.wait(Duration::ZERO)?;
+        // The new version may refer to other files.
+        self.files = self.reloading.take()?.files();
+        self.is_started = false;
+        self.start(jobs);
+        if self.countdown.is_some() || self.is_being_written() {
+            return None;
+        }
+        let checked =
+            result.map_err(|error| error.brief()).and_then(|it| self.check_whole(it, shown));
+        self.trouble = checked.as_ref().err().cloned();
+        checked.ok()
+    }
+
+    fn is_being_written(&self) -> bool {
+        self.watcher.as_ref().is_some_and(FileWatcher::is_being_written)
+    }
+
+    /// Refuses a version with more warnings than the last, once. Formats show what they can of a
+    /// file that is cut short, which here would be a step back.
+    fn check_whole(&mut self, loaded: Loaded, shown: &Stage) -> Result<Loaded, String> {
+        let has_lost_faces = shown.triangle_count() > 0
+            && loaded.stage.triangle_count() == 0
+            && loaded.stage.is_model();
+        let warnings = loaded.warnings.len() + usize::from(has_lost_faces);
+        if warnings > self.warnings {
+            self.warnings = warnings;
+            let no_faces = || format!("{}: it has no faces", shown.main().title);
+            let doubt = loaded.warnings.last().map_or_else(no_faces, Diagnostic::brief);
+            return Err(format!("{doubt} (save again to show it anyway)"));
+        }
+        self.warnings = loaded.warnings.len();
+        Ok(loaded)
+    }
+}

@@ -1,0 +1,120 @@
+//! The asset itself: a scene graph, its surroundings, and how it asks to be shown.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::rig::Rig;
+use super::{
+    Carousel, Content, Deformation, Environment, Hotspot, Location, Motion, Node, NodeId, Object,
+    StripLayout, ViewDefaults,
+};
+use crate::camera::Viewport;
+use crate::geometry::{Axes, Bounds};
+
+/// What an asset is, which decides how it is first shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AssetKind {
+    /// A place that says where its camera stands.
+    #[default]
+    World,
+    /// A thing to frame and orbit.
+    Model,
+    /// A panorama with nothing in front of it.
+    Panorama,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Asset {
+    pub title: String,
+    pub kind: AssetKind,
+    pub start: ViewDefaults,
+    pub axes: Axes,
+    /// A parent always comes before its children.
+    pub nodes: Vec<Node>,
+    /// Geometry that deforms is stored here in the shape that it has at time zero.
+    pub objects: Vec<Object>,
+    /// Deformations are in the order of their objects.
+    pub deformations: Vec<Deformation>,
+    pub environment: Environment,
+    pub hotspots: Vec<Hotspot>,
+    pub rigs: Vec<Rig>,
+    pub carousel: Option<Arc<Carousel>>,
+    /// Where the asset can be read again. Standard input and built objects have no location.
+    pub location: Option<Location>,
+}
+
+impl Asset {
+    /// Makes an empty model whose file has these axes.
+    pub fn model(axes: Axes) -> Self {
+        Self { kind: AssetKind::Model, start: ViewDefaults::model(), axes, ..Self::default() }
+    }
+
+    pub fn add_node(&mut self, node: Node) -> NodeId {
+        self.nodes.push(node);
+        NodeId(self.nodes.len() - 1)
+    }
+
+    /// Adds an object on a new node of its own.
+    pub fn add(&mut self, name: impl Into<Arc<str>>, node: Node, content: Content) -> NodeId {
+        let node = self.add_node(node);
+        self.objects.push(Object::new(name, node, content));
+        node
+    }
+
+    /// Returns each node's transform at time zero, with the asset standing upright.
+    pub fn node_transforms(&self) -> Vec<Affine3A> {
+        let mut transforms: Vec<_> = self.nodes.iter().map(|node| node.transform_at(0.0)).collect();
+        self.apply_parents(Affine3A::from_quat(self.axes.up.upright()), &mut transforms);
+        transforms
+    }
+
+    /// Turns the nodes' local transforms into global ones, below `root`.
+    pub fn apply_parents<T>(&self, root: T, transforms: &mut [T])
+    where
+        T: Copy + std::ops::Mul<Output = T>,
+    {
+        for (index, node) in self.nodes.iter().enumerate() {
+            let parent = node.parent.map_or(root, |NodeId(parent)| transforms[parent]);
+            transforms[index] = parent * transforms[index];
+        }
+    }
+
+    /// Gives every vertex of every object at time zero, with the asset standing upright.
+    pub fn vertices(&self) -> impl Iterator<Item = Vec3> {
+        let transforms = self.node_transforms();
+        self.objects
+            .iter()
+            .flat_map(move |object| object.content.vertices(transforms[object.node.0]))
+    }
+
+    /// Returns the box around [`Self::vertices`].
+    pub fn bounds(&self) -> Bounds {
+        let transforms = self.node_transforms();
+        Bounds::union(self.objects.iter().map(|it| it.content.bounds(transforms[it.node.0])))
+    }
+
+    /// Whether anything moves as time passes. Rigs are simulated, and do not count.
+    pub fn is_animated(&self) -> bool {
+        self.nodes.iter().any(|node| node.motion != Motion::Still) || !self.deformations.is_empty()
+    }
+
+    /// Finds how the object at that index deforms, if it does.
+    pub fn deformation_of(&self, object: usize) -> Option<&Deformation> {
+        let found = self.deformations.binary_search_by_key(&object, |it| it.object).ok()?;
+        Some(&self.deformations[found])
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.objects.iter().map(|object| object.content.triangle_count()).sum()
+    }
+
+    /// Works out how large the art strip is in a viewport, if there is a strip.
+    pub fn strip_layout(&self, viewport: Viewport) -> Option<StripLayout> {
+        let panorama = self.environment.panorama.as_ref()?;
+        Some(match self.kind {
+            AssetKind::Panorama => panorama.layout_alone(self.start.camera, viewport),
+            _ => panorama.layout_as_backdrop(self.start.camera, viewport),
+        })
+    }
+}

@@ -1,0 +1,74 @@
+//! The things that an asset's nodes carry.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3, Vec3A};
+
+use super::{Art, Material, NodeId, Sprite};
+use crate::color::Rgb;
+use crate::geometry::{Bounds, SharedGeometry};
+
+/// Something to draw, and the node that places it.
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub name: Arc<str>,
+    pub node: NodeId,
+    pub content: Content,
+    /// Whether a walker collides with it.
+    pub is_solid: bool,
+}
+
+impl Object {
+    pub fn new(name: impl Into<Arc<str>>, node: NodeId, content: Content) -> Self {
+        Self { name: name.into(), node, content, is_solid: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// A mesh or a point cloud.
+    Geometry { geometry: SharedGeometry, material: Material },
+    /// A billboard: a figure that faces the camera, with its feet at the node.
+    Sprite { sprite: Arc<Sprite>, height: f32, color: Option<Rgb> },
+    /// Text centred on the node, the same size at any distance.
+    Label { text: Arc<Art>, color: Option<Rgb> },
+    /// A thin polyline.
+    Line { points: Arc<[Vec3]>, color: Rgb },
+}
+
+impl Content {
+    #[inline]
+    pub fn geometry(&self) -> Option<&SharedGeometry> {
+        match self {
+            Self::Geometry { geometry, .. } => Some(geometry),
+            _ => None,
+        }
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.geometry().map_or(0, |geometry| geometry.triangles().len())
+    }
+
+    /// Gives the transformed vertices. A sprite or a label has one, at its node.
+    pub fn vertices(&self, transform: Affine3A) -> impl Iterator<Item = Vec3> + Clone {
+        let positions = match self {
+            Self::Geometry { geometry, .. } => geometry.positions(),
+            Self::Line { points, .. } => points,
+            Self::Sprite { .. } | Self::Label { .. } => &[Vec3::ZERO],
+        };
+        positions.iter().map(move |&position| transform.transform_point3(position))
+    }
+
+    /// Returns the tight box around [`Self::vertices`].
+    pub fn bounds(&self, transform: Affine3A) -> Bounds {
+        let is_axis =
+            |axis: Vec3A| axis.abs().element_sum() <= axis.abs().max_element() * (1.0 + 1e-6);
+        let keeps_axes =
+            [transform.x_axis, transform.y_axis, transform.z_axis].into_iter().all(is_axis);
+        match self.geometry().map(|geometry| geometry.bounds()) {
+            // The geometry's own box is then tight too, which spares a pass over its vertices.
+            Some(bounds) if keeps_axes && !bounds.is_empty() => bounds.transformed(transform),
+            _ => Bounds::of(self.vertices(transform)),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Turns the carousel by keys and by the pointer, and keeps its thumbnails up to date.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::cards::{CardStyle, Cards};
+use super::layout::{Glide, Layout};
+use super::thumbnails::{ThumbnailRequest, Thumbnails};
+use crate::asset::{Carousel, Encoding, Location};
+use crate::input::{Button, Gesture};
+use crate::job::JobRunner;
+use crate::output::{Preferences, Style};
+use crate::view::{SceneView, ViewState};
+
+/// How many items PgUp and PgDn pass.
+const PAGE: i32 = 10;
+/// The pointer is dragged this many columns for each item, about the width of a side card.
+const DRAG_STEP: f32 = 10.0;
+
+/// A way to move the selection. The number is 1 or -1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Browse {
+    Item(i8),
+    Page(i8),
+}
+
+pub struct Gallery {
+    carousel: Arc<Carousel>,
+    /// The character set in which art files are read for their thumbnails.
+    encoding: Option<Encoding>,
+    pub(super) thumbnails: Thumbnails,
+    glide: Glide,
+    drag: Option<Drag>,
+}
+
+/// A button that is held down.
+struct Drag {
+    /// The column from which the next step is measured.
+    column: f32,
+    has_moved: bool,
+}
+
+impl Gallery {
+    /// Returns `None` if the view has no carousel.
+    pub fn of(view: &SceneView, encoding: Option<Encoding>) -> Option<Self> {
+        let carousel = Arc::clone(view.asset().carousel.as_ref()?);
+        Some(Self {
+            carousel,
+            encoding,
+            thumbnails: Thumbnails::default(),
+            glide: Glide::default(),
+            drag: None,
+        })
+    }
+
+    /// Items go round, and pages stop at the first and the last.
+    pub fn browse(&mut self, state: &mut ViewState, browse: Browse) {
+        let selected = state.carousel.selected as i32;
+        let last = self.carousel.items().len() as i32 - 1;
+        let places = match browse {
+            Browse::Item(way) => way.into(),
+            Browse::Page(way) => (i32::from(way) * PAGE).clamp(-selected, last - selected),
+        };
+        self.turn(state, places);
+    }
+
+    /// Handles a gesture `at` a place in the picture, and returns what a click asks to open.
+    pub fn point(&mut self, state: &mut ViewState, gesture: Gesture, at: Vec2) -> Option<Location> {
+        match gesture {
+            Gesture::WheelUp => self.turn(state, -1),
+            Gesture::WheelDown => self.turn(state, 1),
+            Gesture::Press(Button::Primary) => {
+                self.drag = Some(Drag { column: at.x, has_moved: false })
+            }
+            Gesture::Press(Button::Secondary) => self.drag = None,
+            Gesture::Move => {
+                let drag = self.drag.as_mut()?;
+                let places = ((drag.column - at.x) / DRAG_STEP).trunc();
+                drag.column -= places * DRAG_STEP;
+                drag.has_moved |= places != 0.0;
+                self.turn(state, places as i32);
+            }
+            Gesture::Release => {
+                if !self.drag.take()?.has_moved {
+                    return self.click(state, at);
+                }
+            }
+        }
+        None
+    }
+
+    /// Returns what the selected item opens.
+    pub fn selected(&self, state: &ViewState) -> Option<Location> {
+        self.carousel.items()[state.carousel.selected].opens.clone()
+    }
+
+    /// Eases the selected item towards the centre, and returns whether it moved.
+    pub fn advance(&mut self, state: &mut ViewState, seconds: f32) -> bool {
+        self.glide.advance(seconds);
+        let has_moved = state.carousel.offset != self.glide.offset();
+        state.carousel.offset = self.glide.offset();
+        has_moved
+    }
+
+    /// Whether the passing of time changes anything.
+    pub fn is_busy(&self) -> bool {
+        self.glide.offset() != 0.0
+    }
+
+    /// Starts the thumbnails that are wanted and collects finished ones. Returns whether any came.
+    pub fn update_thumbnails(
+        &mut self,
+        view: &SceneView,
+        preferences: &Preferences,
+        jobs: &JobRunner,
+    ) -> bool {
+        let Some(layout) = Layout::new(&self.carousel, view.state.viewport) else { return false };
+        let request = ThumbnailRequest::new(&layout, view, *preferences, self.encoding);
+        // One card more than is in view is prepared, so that each comes round with its picture on.
+        let reach = layout.room() + 1;
+        self.thumbnails.update(&self.carousel, view.state.carousel.selected, reach, request, jobs)
+    }
+
+    /// Returns the cards, to be drawn over the view.
+    pub fn cards<'a>(&'a self, view: &'a SceneView, style: &Style) -> Cards<'a> {
+        Cards {
+            carousel: &self.carousel,
+            position: view.state.carousel,
+            viewport: view.state.viewport,
+            thumbnails: self.thumbnails.ready(),
+            title: Some(&view.asset().title),
+            style: CardStyle::of(style),
+        }
+    }
+
+    /// A click on the selected card opens it, and one on another card selects that.
+    fn click(&mut self, state: &mut ViewState, at: Vec2) -> Option<Location> {
+        let cards =
+            Layout::new(&self.carousel, state.viewport)?.cards(&self.carousel, state.carousel);
+        let card = cards.into_iter().rfind(|card| card.contains(at))?;
+        if card.index == state.carousel.selected {
+            return self.selected(state);
+        }
+        self.turn(state, (card.place - state.carousel.offset).round() as i32);
+        None
+    }
+
+    fn turn(&mut self, state: &mut ViewState, places: i32) {
+        let position = &mut state.carousel;
+        if places != 0 && self.carousel.items().len() > 1 {
+            self.glide = Glide::starting_at(position.offset + places as f32);
+            position.selected = self.carousel.step(position.selected, places);
+            position.offset = self.glide.offset();
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What a model gets after import where its file says nothing: normals, and colours for clouds.
+
+use rustc_hash::FxHashMap;
+
+use crate::asset::{Asset, Content, HeightColors};
+use crate::color::Rgb;
+
+/// A model of more triangles is shaded flat, since its facets are too small to see.
+const MAX_SMOOTHED_TRIANGLES: usize = 250_000;
+
+pub fn complete_model(asset: &mut Asset) {
+    if asset.triangle_count() <= MAX_SMOOTHED_TRIANGLES {
+        generate_normals(asset);
+    }
+    color_clouds_by_height(asset);
+}
+
+/// Gives normals to every mesh that has none. Meshes that were shared stay shared.
+fn generate_normals(asset: &mut Asset) {
+    let mut smoothed = FxHashMap::default();
+    for object in &mut asset.objects {
+        if let Content::Geometry { geometry, .. } = &mut object.content
+            && let Some(mesh) = geometry.as_mesh()
+            && mesh.normals.is_empty()
+        {
+            let entry = smoothed.entry(geometry.clone());
+            *geometry = Clone::clone(entry.or_insert_with(|| mesh.smoothed().into()));
+        }
+    }
+}
+
+fn color_clouds_by_height(asset: &mut Asset) {
+    let transforms = asset.node_transforms();
+    // Instances of one cloud share their colours, so that its points are visited once.
+    let mut known = FxHashMap::default();
+    for object in &mut asset.objects {
+        if let Content::Geometry { geometry, material } = &mut object.content
+            && let Some(cloud) = geometry.as_points()
+            && cloud.colors.is_empty()
+            && material.is_uncolored()
+        {
+            let up = transforms[object.node.0].matrix3.row(1).into();
+            let entry = known.entry(geometry.clone());
+            let colors = entry.or_insert_with(|| HeightColors::spanning(&cloud.positions, up));
+            material.height_colors = Some(*colors);
+            material.color = Rgb::WHITE;
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! A view together with its gallery, if it has one: what the widget and the application show.
+
+use crate::asset::Encoding;
+use crate::gallery::{Cards, Gallery};
+use crate::job::JobRunner;
+use crate::output::{Frame, Painter, Preferences, Quality, Style};
+use crate::render::{Overlay, Pass};
+use crate::view::{MotionInput, SceneView, Stage};
+
+pub struct Presentation {
+    pub view: SceneView,
+    pub gallery: Option<Gallery>,
+    /// The character set of art files, where the user has named one.
+    pub encoding: Option<Encoding>,
+}
+
+impl Presentation {
+    pub fn new(view: SceneView, encoding: Option<Encoding>) -> Self {
+        Self { gallery: Gallery::of(&view, encoding), view, encoding }
+    }
+
+    /// Shows a newer version of the stage, with the same view state.
+    pub fn reload(&mut self, stage: Stage, jobs: JobRunner) {
+        self.view.reload(stage, jobs);
+        self.gallery = Gallery::of(&self.view, self.encoding);
+    }
+
+    /// Lets `seconds` pass under `input`, and says what moved apart from the camera.
+    pub fn advance(&mut self, input: MotionInput, seconds: f32) -> Moved {
+        let scene = self.view.advance(input, seconds);
+        let cards =
+            self.gallery.as_mut().is_some_and(|it| it.advance(&mut self.view.state, seconds));
+        Moved { scene, cards }
+    }
+
+    /// Whether the passing of time can change anything.
+    pub fn is_busy(&self) -> bool {
+        self.view.is_busy() || self.gallery.as_ref().is_some_and(Gallery::is_busy)
+    }
+
+    /// Starts the thumbnails that are wanted and collects finished ones. Returns whether any came.
+    pub fn update_thumbnails(&mut self, preferences: &Preferences, jobs: &JobRunner) -> bool {
+        self.gallery.as_mut().is_some_and(|it| it.update_thumbnails(&self.view, preferences, jobs))
+    }
+
+    pub fn cards(&self, style: &Style) -> Option<Cards<'_>> {
+        Some(self.gallery.as_ref()?.cards(&self.view, style))
+    }
+
+    /// Paints the picture in cells. `finished` is told of each pass as it ends.
+    pub fn paint<'a>(
+        &self,
+        painter: &'a mut Painter,
+        preferences: &Preferences,
+        quality: Quality,
+        finished: &mut dyn FnMut(Pass),
+    ) -> &'a Frame {
+        let style = preferences.style(&self.view);
+        let cards = self.cards(&style);
+        let overlay = cards.as_ref().map(|cards| cards as &dyn Overlay);
+        painter.paint_in_passes(&self.view.draw_list(), overlay, &style, quality, finished)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Moved {
+    /// Whether an animation or a rig moved.
+    pub scene: bool,
+    pub cards: bool,
+}

@@ -1,0 +1,154 @@
+//! The passes of a frame, in order. Every buffer is reused, so only the first frame allocates.
+
+use super::clip_plane::ClipPlane;
+use super::cull::{self, DrawCall, Owner};
+use super::depth_peeling::DepthPeeler;
+use super::framebuffer::{Framebuffer, Grid};
+use super::pixel_camera::PixelCamera;
+use super::raster::{Batch, PointSize, Primitives, Rasterizer};
+use super::shade::{Lighting, Shader};
+use super::shadow_map::ShadowCache;
+use super::text::{self, TextLayer, TextWriter};
+use super::{Counts, Pass, RenderTarget};
+use crate::asset::Transparency;
+use crate::geometry::Geometry;
+use crate::view::{DrawList, ShadingMode};
+
+/// What the renderer makes.
+#[derive(Debug, Default)]
+pub struct Picture {
+    pub framebuffer: Framebuffer,
+    pub text: TextLayer,
+    pub counts: Counts,
+}
+
+/// Text that a caller adds in front of the scene, such as a gallery's cards.
+pub trait Overlay {
+    /// Returns how many objects it drew.
+    fn draw(&self, writer: &mut TextWriter) -> usize;
+}
+
+#[derive(Debug, Default)]
+pub struct Renderer {
+    picture: Picture,
+    calls: Vec<DrawCall>,
+    rasterizer: Rasterizer,
+    lighting: Lighting,
+    peeler: DepthPeeler,
+    clip_plane: ClipPlane,
+    shadow: ShadowCache,
+}
+
+/// The draw calls that are rasterized together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Queue {
+    Opaque,
+    /// A section's cap lies in the clip plane, and so must not be clipped by it.
+    Cap,
+    Translucent,
+}
+
+impl Renderer {
+    /// `finished` is told of each pass as it ends.
+    pub fn render(
+        &mut self,
+        list: &DrawList,
+        overlay: Option<&dyn Overlay>,
+        target: &RenderTarget,
+        finished: &mut dyn FnMut(Pass),
+    ) -> &Picture {
+        let Picture { framebuffer, text, counts } = &mut self.picture;
+        let viewport = list.view.viewport;
+        let grid = Grid::new(viewport.cols, viewport.rows, target.density);
+        let camera = &PixelCamera::new(list.view, target.density.as_vec2());
+        framebuffer.grid = grid;
+        framebuffer.is_wireframe = list.shading == ShadingMode::Wireframe;
+
+        cull::cull(list, target, camera, grid, &mut self.calls);
+        *counts = count(list, &self.calls);
+        finished(Pass::Cull);
+
+        let batches =
+            |queue| self.calls.iter().filter_map(move |call| batch(call, queue, list, camera));
+        let visibility = &mut framebuffer.visibility;
+        visibility.clear(grid);
+        self.clip_plane.set_up(list.section.as_deref(), camera, grid);
+        counts.filled =
+            self.rasterizer.draw(batches(Queue::Opaque), grid, self.clip_plane.front(), visibility);
+        self.clip_plane.trim(visibility);
+        self.rasterizer.draw(batches(Queue::Cap), grid, None, visibility);
+        finished(Pass::Rasterize);
+
+        self.lighting.set_up(list, target);
+        let shadow =
+            self.shadow.get(list.ground_grid.as_ref().filter(|_| target.shades_ground_grid()));
+        let shader = Shader::new(list, target, camera, &self.calls, &self.lighting, shadow, grid);
+        counts.shaded = shader.shade(framebuffer);
+        let translucent = batches(Queue::Translucent);
+        counts.shaded += self.peeler.blend(
+            translucent,
+            &mut self.rasterizer,
+            &self.clip_plane,
+            &shader,
+            framebuffer,
+        );
+        finished(Pass::Shade);
+
+        text.clear(viewport.cols, viewport.rows);
+        let writer = &mut TextWriter { marks: text, framebuffer };
+        counts.objects += text::draw(list, target, writer);
+        if let Some(overlay) = overlay {
+            counts.objects += overlay.draw(writer);
+        }
+        finished(Pass::Art);
+        &self.picture
+    }
+}
+
+/// Returns the rasterizer's input for a draw call, if the call belongs in `queue`.
+fn batch<'a>(
+    call: &DrawCall,
+    queue: Queue,
+    list: &'a DrawList,
+    camera: &PixelCamera,
+) -> Option<Batch<'a>> {
+    let (geometry, material) = call.resolve(list);
+    let is_translucent =
+        material.transparency != Transparency::None && list.shading == ShadingMode::Shaded;
+    let own_queue = match geometry {
+        _ if call.owner == Owner::Section => Queue::Cap,
+        Geometry::Mesh(_) if is_translucent => Queue::Translucent,
+        _ => Queue::Opaque,
+    };
+    if own_queue != queue {
+        return None;
+    }
+    let primitives = match geometry {
+        Geometry::Mesh(mesh) => Primitives::Triangles(&mesh.triangles, call.sides),
+        // Discs with a radius of three quarters of the spacing just close the gaps of a square grid.
+        Geometry::Points(cloud) => Primitives::Points(PointSize {
+            radius: camera.focal() * cloud.spacing * call.to_camera.x_axis.length() * 0.75,
+            pixel_ratio: camera.pixel_ratio(),
+        }),
+    };
+    Some(Batch {
+        positions: geometry.positions(),
+        primitives,
+        first_id: call.ids.start,
+        to_pixels: call.to_pixels,
+        near: camera.view.near,
+    })
+}
+
+fn count(list: &DrawList, calls: &[DrawCall]) -> Counts {
+    let by_owner = calls.chunk_by(|one, next| one.owner == next.owner);
+    let objects = by_owner.filter(|calls| matches!(calls[0].owner, Owner::Object(_))).count();
+    let mut counts = Counts { objects, ..Counts::default() };
+    for call in calls.iter().filter(|call| call.owner != Owner::Section) {
+        match call.resolve(list).0 {
+            Geometry::Mesh(mesh) => counts.triangles += mesh.triangles.len(),
+            Geometry::Points(cloud) => counts.points += cloud.positions.len(),
+        }
+    }
+    counts
+}

@@ -1,0 +1,83 @@
+//! The contact shadow of a model on its ground grid.
+//!
+//! The model is rasterized once from below into a small depth map, which is darker the lower the
+//! model hangs and is then blurred. It depends on no light and no camera, so frames share it.
+
+use std::sync::{Arc, Weak};
+
+use glam::{Affine3A, Mat4, Vec2, vec3, vec4};
+
+use super::framebuffer::{Density, Grid, VisibilityBuffer};
+use super::raster::{Batch, Rasterizer};
+use crate::view::GroundGrid;
+
+/// The texels along each side. The blur leaves no detail that more would show.
+const SIDE: usize = 64;
+/// The shadow fades by a factor of e over this height, in texels. It was chosen by eye.
+const FALLOFF: f32 = 24.0;
+/// Five passes of a box filter three texels wide come close to a Gaussian.
+const BLUR_PASSES: usize = 5;
+
+#[derive(Debug)]
+pub struct ShadowMap {
+    centre: Vec2,
+    radius: f32,
+    /// The darkness from 0 to 1 over the square around the grid, row after row.
+    texels: Vec<f32>,
+}
+
+/// Keeps the shadow of the latest grid. The reference is weak, so that it keeps no model in memory.
+#[derive(Debug, Default)]
+pub struct ShadowCache(Option<(Weak<GroundGrid>, ShadowMap)>);
+
+impl ShadowCache {
+    pub fn get(&mut self, grid: Option<&Arc<GroundGrid>>) -> Option<&ShadowMap> {
+        let grid = grid?;
+        self.0.take_if(|(cached, _)| cached.as_ptr() != Arc::as_ptr(grid));
+        Some(&self.0.get_or_insert_with(|| (Arc::downgrade(grid), ShadowMap::render(grid))).1)
+    }
+}
+
+impl ShadowMap {
+    fn render(grid: &GroundGrid) -> Self {
+        let scale = (SIDE / 2) as f32 / grid.radius;
+        let middle = (SIDE - 1) as f32 / 2.0;
+        let to_texels = Mat4::from_cols(
+            vec4(scale, 0.0, 0.0, 0.0),
+            vec4(0.0, 0.0, -scale, 0.0),
+            vec4(0.0, scale, 0.0, 0.0),
+            vec4(middle, middle, 0.0, 1.0),
+        );
+        let from_below = to_texels
+            * Affine3A::from_translation(-vec3(grid.centre.x, grid.height, grid.centre.y));
+        let batches =
+            grid.model.instances().map(|it| Batch::plain(it.geometry, from_below * it.transform));
+        let resolution = Grid::new(SIDE as u16, SIDE as u16, Density::new(1, 1));
+        let mut visibility = VisibilityBuffer::default();
+        visibility.clear(resolution);
+        Rasterizer::default().draw(batches, resolution, None, &mut visibility);
+
+        let mut texels: Vec<f32> =
+            visibility.reverse_z.iter().map(|below| (below / FALLOFF).exp().min(1.0)).collect();
+        for step in [1, SIDE].repeat(BLUR_PASSES) {
+            let at = |index: usize| texels.get(index).copied().unwrap_or(0.0);
+            texels = (0..SIDE * SIDE)
+                .map(|index| (at(index.wrapping_sub(step)) + at(index) + at(index + step)) / 3.0)
+                .collect();
+        }
+        Self { centre: grid.centre, radius: grid.radius, texels }
+    }
+
+    /// Samples the map bilinearly at the world's x and z.
+    #[inline(always)]
+    pub fn sample(&self, place: Vec2) -> f32 {
+        let at = (((place - self.centre) / self.radius + 1.0) * (SIDE / 2) as f32 - 0.5)
+            .clamp(Vec2::ZERO, Vec2::splat(SIDE as f32 - 1.001));
+        let (x, y) = (at.x as i32, at.y as i32);
+        let row = |y: i32| {
+            let pair = &self.texels[y as usize * SIDE + x as usize..][..2];
+            pair[0] + (pair[1] - pair[0]) * (at.x - x as f32)
+        };
+        row(y) + (row(y + 1) - row(y)) * (at.y - y as f32)
+    }
+}

@@ -1,0 +1,80 @@
+//! The text pass: everything that is written in characters or drawn as a thin line.
+//!
+//! Only this pass works in cells. It writes to a layer of its own, depth-tested against the pixels.
+
+mod art;
+mod billboards;
+mod ground;
+mod guides;
+mod hotspots;
+mod inspection;
+mod layer;
+mod lines;
+mod panorama;
+pub mod stroke;
+
+use glam::Vec3;
+
+pub use hotspots::Marker;
+pub use layer::{TextLayer, TextWriter};
+
+use super::RenderTarget;
+use crate::asset::Content;
+use crate::view::{DrawList, PosedObject};
+use lines::Depth;
+use panorama::Wall;
+
+/// Returns how many objects it drew.
+pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) -> usize {
+    if let Some(ground) = &list.environment.ground {
+        ground::draw_ground(list, target.line_mode, writer, ground);
+    }
+    if let Some(wall) = Wall::of(list) {
+        wall.draw(writer, list.environment.ground.is_some());
+    }
+    let mut drawn = 0;
+    for object in &list.pose.objects {
+        drawn += usize::from(draw_object(list, target, writer, object));
+    }
+    inspection::draw(list, target, writer);
+    guides::draw(list, target, writer);
+    if list.shows_hotspots {
+        for marker in list.hotspots.iter().filter_map(|hotspot| Marker::of(hotspot, list)) {
+            marker.draw(writer);
+        }
+    }
+    drawn
+}
+
+/// Returns whether any of the object lies in the picture.
+fn draw_object(
+    list: &DrawList,
+    target: &RenderTarget,
+    writer: &mut TextWriter,
+    object: &PosedObject,
+) -> bool {
+    let position = Vec3::from(object.transform.translation);
+    match &object.content {
+        Content::Geometry { .. } => false,
+        Content::Sprite { .. } | Content::Label { .. } if list.is_cut_away(position) => false,
+        Content::Sprite { sprite, height, color } => {
+            let height = height * object.transform.y_axis.length();
+            billboards::draw_sprite(list, writer, sprite, position, height, *color)
+        }
+        Content::Label { text, color } => {
+            billboards::draw_label(list, writer, text, position, *color)
+        }
+        Content::Line { points, color } => {
+            let mut is_drawn = false;
+            for ends in points.array_windows() {
+                if let Some(ends) =
+                    list.clip(ends.map(|end| object.transform.transform_point3(end)))
+                {
+                    is_drawn |=
+                        lines::draw_line(list, target.line_mode, writer, ends, *color, Depth::Own);
+                }
+            }
+            is_drawn
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! One frame's worth of things to draw: all that the renderer is told of a scene.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::{GroundGrid, Pose, ShadingMode};
+use crate::analysis::{self, Flaws, Hit, Section, Snap};
+use crate::asset::{Environment, Hotspot, StripLayout};
+use crate::camera::View;
+use crate::color::Rgb;
+use crate::geometry::Axis;
+
+/// A draw list shares the evaluator's caches, and so is cheap to make and can be sent to a job.
+/// While one is kept, the evaluator has to copy a pose before it can move it.
+#[derive(Clone, Debug)]
+pub struct DrawList {
+    pub view: View,
+    /// The axis of the file that points up.
+    pub up: Axis,
+    pub pose: Arc<Pose>,
+    pub environment: Arc<Environment>,
+    /// The size of the environment's art strip, if it has one.
+    pub strip_layout: Option<StripLayout>,
+    pub hotspots: Arc<[Hotspot]>,
+    pub shows_hotspots: bool,
+    pub section: Option<Arc<Section>>,
+    /// Flaws are listed only while they are shown, and once they have been found.
+    pub flaws: Option<Arc<Flaws>>,
+    pub ground_grid: Option<Arc<GroundGrid>>,
+    pub shading: ShadingMode,
+    /// The name of a part that is drawn to stand out from the others.
+    pub highlight: Option<Arc<str>>,
+}
+
+impl DrawList {
+    /// Finds what shows `at` a place in the picture. A hit's object is an index into the pose.
+    pub fn pick(&self, at: Vec2, snap: Snap) -> Option<Hit> {
+        let objects = self.pose.objects.iter().enumerate();
+        let instances = objects.filter_map(|(index, object)| Some((index, object.instance()?)));
+        analysis::pick(instances, self.section.as_deref(), &self.view, at, snap)
+    }
+
+    /// Names the part that a hit lies on. A cut face belongs to no part.
+    pub fn part_of(&self, hit: Hit) -> Option<Arc<str>> {
+        Some(Arc::clone(&self.pose.objects[hit.object?].name))
+    }
+
+    /// Returns the part of a segment that is not cut away.
+    pub fn clip(&self, ends: [Vec3; 2]) -> Option<[Vec3; 2]> {
+        match &self.section {
+            Some(section) => section.clip(ends),
+            None => Some(ends),
+        }
+    }
+
+    pub fn is_cut_away(&self, point: Vec3) -> bool {
+        self.section.as_ref().is_some_and(|section| section.cuts_away(point))
+    }
+
+    /// Returns `color` as it looks at `depth`, or `None` where the fog hides everything.
+    #[inline]
+    pub fn fogged(&self, color: Rgb, depth: f32) -> Option<Rgb> {
+        let Some(fog) = self.environment.fog else { return Some(color) };
+        let thickness = fog.thickness(depth);
+        (thickness < 1.0).then(|| color.mix(fog.color, thickness))
+    }
+}

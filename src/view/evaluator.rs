@@ -1,0 +1,240 @@
+//! Evaluates a stage and a view state into a draw list.
+//!
+//! Posing, deformation, cut faces, the ground grid and inspection are too slow to repeat for every
+//! frame, so each is memoized under the part of the state that it depends on. A stale result can
+//! therefore never be drawn, and no caller has anything to refresh or invalidate.
+
+use std::sync::{Arc, Mutex};
+
+use super::inspector::{Inspector, Measurements, Query, Thoroughness};
+use super::{DrawList, GroundGrid, PartFilter, Pose, Stage, ViewState};
+use crate::analysis::{Plane, Section};
+use crate::asset::rig::PointPose;
+use crate::asset::{Asset, Environment, Hotspot, Wrapping};
+use crate::geometry::Axis;
+use crate::job::{JobRunner, lock};
+
+pub struct Evaluator {
+    stage: Stage,
+    is_animated: bool,
+    hotspots: Arc<[Hotspot]>,
+    jobs: JobRunner,
+    /// The lock lets evaluation take `&self`, since it changes nothing that a caller can observe.
+    caches: Mutex<Caches>,
+}
+
+#[derive(Default)]
+struct Caches {
+    pose: Memo<Arrangement, MovingPose>,
+    /// Counts the changes of the pose, so that what is derived from it has a cheap key.
+    pose_revision: u64,
+    section: Memo<(u64, Plane), Arc<Section>>,
+    ground_grid: Memo<Arrangement, Arc<GroundGrid>>,
+    environment: Memo<Option<Wrapping>, Arc<Environment>>,
+    inspector: Inspector,
+}
+
+/// The up axis and the part filter, which decide what a pose holds before anything moves.
+type Arrangement = (Axis, Arc<PartFilter>);
+
+/// A pose, with the time and the rig poses that it was last moved to.
+struct MovingPose {
+    pose: Arc<Pose>,
+    time: Option<f64>,
+    rigs: Vec<Vec<PointPose>>,
+}
+
+impl Evaluator {
+    /// `jobs` runs the inspections.
+    pub fn new(stage: Stage, jobs: JobRunner) -> Self {
+        let is_animated = stage.assets().any(Asset::is_animated);
+        let hotspots = stage.main().hotspots.as_slice().into();
+        Self { stage, is_animated, hotspots, jobs, caches: Mutex::default() }
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    /// Whether the pose depends on the time.
+    pub fn is_animated(&self) -> bool {
+        self.is_animated
+    }
+
+    pub fn evaluate(&self, state: &ViewState) -> DrawList {
+        let mut flaws = None;
+        if state.shows_flaws() {
+            let inspection = self.measure(state, Thoroughness::Inspection).inspection;
+            flaws = inspection.map(|inspection| Arc::clone(&inspection.flaws));
+        }
+        let has_grid = self.stage.is_model() && !state.is_plain;
+        DrawList {
+            view: state.view(),
+            up: self.stage.axes(state).up,
+            pose: self.pose(state),
+            environment: self.environment(state),
+            strip_layout: self.stage.main().strip_layout(state.viewport),
+            hotspots: Arc::clone(&self.hotspots),
+            shows_hotspots: !state.is_plain,
+            section: state.clip_plane.map(|plane| self.section(state, plane)),
+            flaws,
+            ground_grid: has_grid.then(|| self.ground_grid(state)),
+            shading: state.shading,
+            highlight: state.highlight.clone(),
+        }
+    }
+
+    /// Returns the shown objects as they stand at the state's time.
+    pub fn pose(&self, state: &ViewState) -> Arc<Pose> {
+        let Caches { pose, pose_revision, .. } = &mut *lock(&self.caches);
+        let cached = pose.get(self.arrangement(state), || {
+            *pose_revision += 1;
+            let pose = Arc::new(Pose::at_rest(&self.stage, state));
+            MovingPose { pose, time: None, rigs: state.rigs.clone() }
+        });
+        if self.is_animated && cached.time != Some(state.time) || cached.rigs != state.rigs {
+            *pose_revision += 1;
+            Arc::make_mut(&mut cached.pose).animate(&self.stage, state);
+            cached.time = Some(state.time);
+            cached.rigs.clone_from(&state.rigs);
+        }
+        Arc::clone(&cached.pose)
+    }
+
+    /// Returns the shown objects as they stand at time zero. Framing and the ground grid go by this
+    /// pose, so that they hold still while an animation plays.
+    pub fn rest_pose(&self, state: &ViewState) -> Arc<Pose> {
+        if self.is_animated {
+            Arc::new(Pose::at_rest(&self.stage, state))
+        } else {
+            self.pose(state)
+        }
+    }
+
+    /// Returns the main asset's environment, wrapped as the state asks.
+    pub fn environment(&self, state: &ViewState) -> Arc<Environment> {
+        let wrapped = || {
+            let mut environment = self.stage.main().environment.clone();
+            if let Some(wrapping) = state.wrapping {
+                environment.set_wrapping(wrapping);
+            }
+            Arc::new(environment)
+        };
+        Arc::clone(lock(&self.caches).environment.get(state.wrapping, wrapped))
+    }
+
+    /// Returns the latest measurements of what is shown, and starts a job if they are out of date.
+    pub fn measure(&self, state: &ViewState, thoroughness: Thoroughness) -> Measurements {
+        let pose = self.pose(state);
+        let query = Query {
+            up: self.stage.axes(state).up,
+            parts: Arc::clone(&state.parts),
+            // Flaws are drawn where they were found, so while they show they follow an animation.
+            time: state.shows_flaws().then_some(state.time),
+            thoroughness,
+        };
+        let geometry = || pose.in_file_axes(&self.stage, state);
+        lock(&self.caches).inspector.measure(query, &self.stage, geometry, &self.jobs)
+    }
+
+    fn section(&self, state: &ViewState, plane: Plane) -> Arc<Section> {
+        let pose = self.pose(state);
+        let cut = || Arc::new(Section::new(pose.instances(), self.stage.axes(state), plane));
+        let Caches { section, pose_revision, .. } = &mut *lock(&self.caches);
+        Arc::clone(section.get((*pose_revision, plane), cut))
+    }
+
+    fn ground_grid(&self, state: &ViewState) -> Arc<GroundGrid> {
+        let key = self.arrangement(state);
+        if let Some(grid) = lock(&self.caches).ground_grid.peek(&key) {
+            return Arc::clone(grid);
+        }
+        // The rest pose takes the lock too, so the grid is built outside it.
+        let grid = GroundGrid::under(self.rest_pose(state), self.stage.axes(state));
+        Arc::clone(lock(&self.caches).ground_grid.get(key, || Arc::new(grid)))
+    }
+
+    fn arrangement(&self, state: &ViewState) -> Arrangement {
+        (self.stage.axes(state).up, Arc::clone(&state.parts))
+    }
+}
+
+/// A cache of one value, and the key that it was computed for.
+struct Memo<K, V>(Option<(K, V)>);
+
+impl<K: PartialEq, V> Memo<K, V> {
+    fn peek(&self, key: &K) -> Option<&V> {
+        self.0.as_ref().filter(|(cached, _)| cached == key).map(|(_, value)| value)
+    }
+
+    fn get(&mut self, key: K, compute: impl FnOnce() -> V) -> &mut V {
+        // The old value goes first, so that two are never in memory at once.
+        self.0.take_if(|(cached, _)| *cached != key);
+        &mut self.0.get_or_insert_with(|| (key, compute())).1
+    }
+}
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Affine3A, DVec3, Vec3};
+
+    use super::*;
+    use crate::asset::{Content, Material, Motion, Node};
+    use crate::geometry::{Axes, Shape};
+
+    /// A unit cube at x = 2, on an arm that swings it round the Y axis by `spin` degrees a second.
+    fn cube_on_an_arm(name: &str, spin: f32) -> Asset {
+        let mut asset = Asset::model(Axes::default());
+        let arm = asset.add_node(Node { motion: Motion::Spin(Vec3::Y * spin), ..Node::default() });
+        let transform = Affine3A::from_translation(Vec3::X * 2.0);
+        let cube =
+            Content::Geometry { geometry: Shape::Box.geometry(), material: Material::default() };
+        asset.add(name, Node { parent: Some(arm), transform, ..Node::default() }, cube);
+        asset
+    }
+
+    fn is_cut(list: &DrawList) -> bool {
+        !list.section.as_ref().unwrap().outline.is_empty()
+    }
+
+    #[test]
+    fn the_cut_follows_the_time_and_the_filter_and_an_earlier_list_stays_as_it_was() {
+        let stage = Stage::new(cube_on_an_arm("cube", 90.0));
+        let evaluator = Evaluator::new(stage, JobRunner::default());
+        let clip_plane = Some(Plane { axis: Axis::X, value: 2.0 });
+        let mut state = ViewState { clip_plane, ..ViewState::default() };
+        let first = evaluator.evaluate(&state);
+        assert!(is_cut(&first));
+
+        state.time = 1.0;
+        let turned = evaluator.evaluate(&state);
+        assert!(!is_cut(&turned));
+        assert!(turned.pose.bounds().centre().abs_diff_eq(Vec3::NEG_Z * 2.0, 1e-5));
+        assert!(first.pose.bounds().centre().abs_diff_eq(Vec3::X * 2.0, 1e-5));
+
+        state.time = 4.0;
+        assert!(is_cut(&evaluator.evaluate(&state)));
+        Arc::make_mut(&mut state.parts).toggle(&"cube".into());
+        assert!(!is_cut(&evaluator.evaluate(&state)));
+    }
+
+    #[test]
+    fn assets_far_from_zero_keep_their_places_beside_each_other() {
+        let mut stage = Stage::new(Asset::model(Axes { origin: DVec3::X * 1e9, up: Axis::Y }));
+        stage.add(cube_on_an_arm("left", 0.0), DVec3::X * 1e9);
+        stage.add(cube_on_an_arm("right", 0.0), DVec3::X * (1e9 + 1.25));
+        let evaluator = Evaluator::new(stage, JobRunner::default());
+        let state = ViewState::default();
+        let bounds = evaluator.pose(&state).bounds();
+        assert_eq!([bounds.min.x, bounds.max.x], [1.5, 3.75]);
+        let measured = evaluator.measure(&state, Thoroughness::Inspection);
+        assert_eq!(measured.extent.map(|it| it.max.x - it.min.x), Some(2.25));
+        assert_eq!(measured.parts, 2);
+    }
+}

@@ -1,0 +1,139 @@
+//! The assets on show, each where its placement puts it.
+//!
+//! Placements are in `f64` and the stage has an origin of its own, so that assets far from zero
+//! keep their precision in `f32`.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, DAffine3, DVec3};
+use rustc_hash::FxHashSet;
+
+use super::{PartFilter, ViewState};
+use crate::asset::{Asset, AssetKind, Object};
+use crate::geometry::Axes;
+
+/// The first asset is the main one: it gives the title, the up axis, the environment, the hotspots,
+/// the rigs and the first view. The others add their objects. Clones share the assets.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    /// There is always at least one.
+    placements: Vec<Placement>,
+    /// The point, in file coordinates, that lies at the world's zero.
+    pub origin: DVec3,
+}
+
+#[derive(Clone, Debug)]
+struct Placement {
+    asset: Arc<Asset>,
+    /// Where the zero of the asset's nodes lies, in file coordinates.
+    position: DVec3,
+}
+
+/// A part is all the meshes and clouds of one name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PartEntry {
+    pub name: Arc<str>,
+    pub is_hidden: bool,
+}
+
+impl Stage {
+    pub fn new(asset: Asset) -> Self {
+        let mut stage = Self { placements: Vec::new(), origin: asset.axes.origin };
+        stage.add(asset, DVec3::ZERO);
+        stage
+    }
+
+    /// Adds an asset, moved by `offset` from where its own coordinates put it.
+    pub fn add(&mut self, asset: Asset, offset: DVec3) {
+        let position = asset.axes.origin + offset;
+        self.placements.push(Placement { asset: Arc::new(asset), position });
+    }
+
+    pub fn main(&self) -> &Asset {
+        &self.placements[0].asset
+    }
+
+    pub fn assets(&self) -> impl Iterator<Item = &Asset> {
+        self.placements.iter().map(|placement| &*placement.asset)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.assets().flat_map(|asset| &asset.objects)
+    }
+
+    pub fn is_model(&self) -> bool {
+        self.main().kind == AssetKind::Model
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.assets().map(Asset::triangle_count).sum()
+    }
+
+    /// Returns how file coordinates lie in the world. Only a model's up axis can be overridden.
+    pub fn axes(&self, state: &ViewState) -> Axes {
+        let up = match state.up {
+            Some(up) if self.is_model() => up,
+            _ => self.main().axes.up,
+        };
+        Axes { origin: self.origin, up }
+    }
+
+    /// Lists the parts in the order of their files.
+    pub fn parts(&self, filter: &PartFilter) -> Vec<PartEntry> {
+        let mut seen = FxHashSet::default();
+        let mut parts = Vec::new();
+        for Object { name, content, .. } in self.objects() {
+            if content.geometry().is_some() && seen.insert(name) {
+                parts.push(PartEntry { name: Arc::clone(name), is_hidden: !filter.shows(name) });
+            }
+        }
+        parts
+    }
+
+    /// Fills `transforms` with every node's transform to the world, asset after asset.
+    pub(super) fn world_transforms(
+        &self,
+        state: &ViewState,
+        time: f64,
+        transforms: &mut Vec<Affine3A>,
+    ) {
+        self.local_transforms(state, time, transforms);
+        let upright = Affine3A::from_quat(self.axes(state).up.upright());
+        self.apply_parents(transforms, |offset| Affine3A {
+            translation: upright.matrix3 * offset.as_vec3a(),
+            ..upright
+        });
+    }
+
+    /// Returns every node's transform to the file's axes. Measurements use these, since turning a
+    /// model upright in `f32` and back would cost precision.
+    pub(super) fn file_transforms(&self, state: &ViewState) -> Vec<DAffine3> {
+        let mut locals = Vec::new();
+        self.local_transforms(state, state.time, &mut locals);
+        let mut transforms: Vec<_> = locals.iter().map(Affine3A::as_daffine3).collect();
+        self.apply_parents(&mut transforms, DAffine3::from_translation);
+        transforms
+    }
+
+    fn local_transforms(&self, state: &ViewState, time: f64, transforms: &mut Vec<Affine3A>) {
+        transforms.clear();
+        for asset in self.assets() {
+            transforms.extend(asset.nodes.iter().map(|node| node.transform_at(time)));
+        }
+        for (rig, pose) in self.main().rigs.iter().zip(&state.rigs) {
+            rig.place_nodes(pose, |node, transform| transforms[node.0] = transform);
+        }
+    }
+
+    /// `root` gives the transform above an asset that lies so far from the stage's origin.
+    fn apply_parents<T>(&self, transforms: &mut [T], root: impl Fn(DVec3) -> T)
+    where
+        T: Copy + std::ops::Mul<Output = T>,
+    {
+        let mut first = 0;
+        for Placement { asset, position } in &self.placements {
+            asset.apply_parents(root(position - self.origin), &mut transforms[first..]);
+            first += asset.nodes.len();
+        }
+    }
+}
