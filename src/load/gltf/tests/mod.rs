@@ -1,6 +1,7 @@
 //! Small files, written here, whose every value can be worked out by hand.
 
 mod animation;
+mod compression;
 mod guards;
 mod looks;
 mod shapes;
