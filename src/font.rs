@@ -1,14 +1,20 @@
-//! The shapes of characters, as DejaVu Sans Mono draws them. Most terminal fonts are much alike.
+//! Rasterizes characters to coverage bitmaps, for shape matching and for PNG output.
+//!
+//! A program cannot read the terminal's font, so the embedded DejaVu Sans Mono stands in for it.
+//! Most terminal fonts are much alike.
 
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, point};
 
+/// A cell's width in pixels, which is the font's advance at [`EM`].
 pub const WIDTH: usize = 12;
+/// A cell's height in pixels, which gives the usual aspect ratio of 1:2.
 pub const HEIGHT: usize = 24;
 
-/// The font's size, and the depth of its baseline in a cell, in pixels.
+/// The font's size in pixels.
 pub const EM: f32 = 20.0;
+/// The distance from a cell's top to the baseline, in pixels.
 pub const BASELINE: f32 = 19.0;
 
 /// How much of each of a cell's pixels a character covers, 0 to 255.
@@ -18,13 +24,13 @@ static FONT: LazyLock<FontRef> = LazyLock::new(|| {
     FontRef::try_from_slice(dejavu::sans_mono::regular()).expect("the embedded font is sound")
 });
 
-/// The shape of a printable ASCII character, without drawing it again.
+/// The cached bitmap of a printable ASCII character; `None` for any other.
 pub fn ascii_shape(character: char) -> Option<&'static Shape> {
     static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| (' '..='~').map(shape).collect());
     SHAPES.get((character as usize).checked_sub(' ' as usize)?)
 }
 
-/// A character that the font lacks is an empty box.
+/// Rasterizes a character. One that the font lacks is drawn as an empty box.
 pub fn shape(character: char) -> Shape {
     let scale = EM * FONT.height_unscaled() / FONT.units_per_em().unwrap_or(1.0);
     let glyph = FONT.glyph_id(character).with_scale_and_position(scale, point(0.0, BASELINE));
@@ -32,10 +38,11 @@ pub fn shape(character: char) -> Shape {
     if let Some(outline) = FONT.outline_glyph(glyph) {
         let corner = outline.px_bounds().min;
         outline.draw(|x, y, coverage| {
-            let place =
+            let coordinate =
                 |offset: u32, origin: f32| (offset as usize).wrapping_add_signed(origin as isize);
-            if let Some(pixel) =
-                shape.get_mut(place(y, corner.y)).and_then(|row| row.get_mut(place(x, corner.x)))
+            if let Some(pixel) = shape
+                .get_mut(coordinate(y, corner.y))
+                .and_then(|row| row.get_mut(coordinate(x, corner.x)))
             {
                 *pixel = (coverage * 255.0) as u8;
             }

@@ -1,8 +1,8 @@
-//! Measurements as people read them.
+//! Rounds numbers for display: to significant digits, and to steps of 1, 2 or 5.
 
 use std::fmt::{self, Display};
 
-/// A number without trailing zeros, and never a negative zero.
+/// A rounded number, which prints without trailing zeros and never as a negative zero.
 #[derive(Clone, Copy, Debug)]
 pub struct Rounded {
     value: f64,
@@ -10,19 +10,20 @@ pub struct Rounded {
 }
 
 impl Rounded {
-    /// To the decimal place of the last of so many digits of `scale`.
+    /// Rounds `value` to as many decimals as give `scale` this many significant digits.
     pub fn new(value: f64, scale: f64, digits: u8) -> Self {
-        let first = if scale > 0.0 { scale.log10().floor() } else { 0.0 };
-        let mut decimals = (f64::from(digits) - 1.0 - first).clamp(0.0, 60.0) as i32;
+        let exponent = if scale > 0.0 { scale.log10().floor() } else { 0.0 };
+        let mut decimals = (f64::from(digits) - 1.0 - exponent).clamp(0.0, 60.0) as i32;
         let mut steps = (value * 10_f64.powi(decimals)).round();
         while decimals > 0 && steps % 10.0 == 0.0 {
-            (steps, decimals) = (steps / 10.0, decimals - 1);
+            steps /= 10.0;
+            decimals -= 1;
         }
         // Adding zero drops the sign of -0.
         Self { value: steps / 10_f64.powi(decimals) + 0.0, decimals: decimals as usize }
     }
 
-    /// To so many of its own digits.
+    /// Rounds `value` to this many significant digits, but keeps all of its whole part.
     pub fn to_digits(value: f64, digits: u8) -> Self {
         Self::new(value, value.abs(), digits)
     }
@@ -39,7 +40,8 @@ impl Display for Rounded {
     }
 }
 
-/// One, two or five times a power of ten, near `rough`.
+/// Returns a "nice number" near `rough`, as for the ticks of an axis: 1, 2 or 5 times a power of
+/// ten.
 pub fn round_step(rough: f64) -> f64 {
     let power = 10_f64.powf(rough.log10().floor());
     let steps = [1.0, 2.0, 5.0].map(|step| step * power);

@@ -1,4 +1,7 @@
-//! Text as a terminal sees it: clusters one or two cells wide, and never a control code.
+//! Splits text into grapheme clusters one or two cells wide, and removes control codes.
+//!
+//! Text from files reaches the terminal, where a control code would be executed. A [`Symbol`]
+//! cannot hold one, and stores its bytes inline so that cells are `Copy` and need no allocation.
 
 use std::fmt;
 
@@ -9,19 +12,20 @@ use unicode_width::UnicodeWidthStr;
 /// What one cell shows: a printable character with any marks that combine with it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Symbol {
-    /// UTF-8, padded with zeros.
+    /// The cluster in UTF-8, padded with zeros.
     bytes: [u8; Self::CAPACITY],
     width: u8,
 }
 
 impl Symbol {
+    /// With the width, this many bytes make a symbol 16 bytes long.
     const CAPACITY: usize = 15;
 
     pub const SPACE: Self = Self::narrow(' ');
-    /// The cell that the wide symbol on its left spills into.
+    /// The placeholder for the second cell of a wide symbol.
     pub const TAIL: Self = Self { bytes: [0; Self::CAPACITY], width: 0 };
 
-    /// For the program's own glyphs, which are known to be printable and one cell wide.
+    /// Wraps one of the program's own glyphs, which are known to be printable and one cell wide.
     pub const fn narrow(glyph: char) -> Self {
         let mut bytes = [0; Self::CAPACITY];
         glyph.encode_utf8(&mut bytes);
@@ -36,7 +40,7 @@ impl Symbol {
             let mut bytes = [0; Self::CAPACITY];
             bytes[..kept.len()].copy_from_slice(kept.as_bytes());
             let width = kept.width().min(2) as u8;
-            (width > 0).then_some(Self { bytes, width })
+            if width > 0 { Some(Self { bytes, width }) } else { None }
         })
     }
 
@@ -55,8 +59,9 @@ impl Symbol {
         }
     }
 
-    /// The nearest that ASCII comes to it, one cell wide.
+    /// Transliterates the symbol to one ASCII character, or to `?` if none is like it.
     pub fn to_ascii(self) -> Self {
+        // The first character of the compatibility decomposition (NFKD) is the unaccented letter.
         let mut plain = None;
         decompose_compatible(self.base(), |part| _ = plain.get_or_insert(part));
         Self::narrow(match plain.unwrap_or(' ') {
@@ -77,7 +82,7 @@ impl Symbol {
         })
     }
 
-    /// In cells: 1 or 2, and 0 for [`Self::TAIL`].
+    /// The width in cells: 1 or 2, and 0 for [`Self::TAIL`].
     pub fn width(&self) -> usize {
         self.width.into()
     }
@@ -95,7 +100,7 @@ impl fmt::Debug for Symbol {
     }
 }
 
-/// `text` made safe to print on one line: each control code becomes a visible stand-in.
+/// Makes `text` safe to print on one line: a tab becomes a space, and other control codes `?`.
 pub fn printable(text: &str) -> String {
     let shown = |character| match character {
         '\t' => ' ',
@@ -105,7 +110,7 @@ pub fn printable(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
-/// Control codes proper, and the characters that break or reorder a line.
+/// Whether a character is a control code, breaks or reorders a line, or is forbidden in XML.
 fn is_control(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

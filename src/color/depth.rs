@@ -1,9 +1,9 @@
-//! How many colours a terminal shows, and which of them stands for any other.
+//! How many colours a terminal shows, and the quantization of a colour to that depth.
 
 use ratatui::style::Color;
 
-use super::palette::{ANSI_16, ANSI_256};
-use super::{Blend, Rgb};
+use super::palette::{ANSI_16, ANSI_256, Blend};
+use super::rgb::Rgb;
 use crate::choice::choices;
 
 choices! {
@@ -13,11 +13,11 @@ choices! {
     pub enum ColorDepth {
         /// Only the terminal's own text colour.
         None = "none",
-        /// The sixteen of the terminal's theme.
+        /// The sixteen colours of the terminal's theme.
         Ansi16 = "16",
-        /// The xterm palette.
+        /// xterm's palette of 256 colours.
         Ansi256 = "256",
-        /// 24 bits.
+        /// Any 24-bit colour.
         #[default]
         True = "true",
     }
@@ -35,7 +35,7 @@ impl ColorDepth {
         }
     }
 
-    /// The pair that comes nearest to `color`, where this depth is a palette.
+    /// The two-colour dither that best matches `color`; `None` unless this depth is a palette.
     pub(crate) fn blend(self, color: Rgb) -> Option<Blend> {
         match self {
             Self::None | Self::True => None,
