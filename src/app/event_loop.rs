@@ -12,7 +12,7 @@ use super::panes::{Layout, Meter, Screen};
 use crate::camera::Viewport;
 use crate::input::{Input, Phase};
 use crate::output::Quality;
-use crate::terminal::{self, Event, EventQueue, LinkReading, Takeover, Tty, cell_aspect};
+use crate::terminal::{self, Event, EventQueue, LinkReading, ModeGuard, Tty, cell_aspect};
 
 const FRAME: Duration = Duration::from_micros((terminal::FRAME * 1e6) as u64);
 
@@ -112,8 +112,8 @@ impl Session {
     }
 
     fn show(&mut self, explorer: &mut Explorer) -> io::Result<()> {
-        let Some(takeover) = &mut self.tty.takeover else { return Ok(()) };
-        takeover.track_pointer(explorer.place.steering.controls.follows_pointer)?;
+        let Some(modes) = &mut self.tty.modes else { return Ok(()) };
+        modes.track_pointer(explorer.place.steering.controls.follows_pointer)?;
         if cfg!(unix) {
             self.tty.link.ping("", "")?;
         }
@@ -139,7 +139,7 @@ impl Session {
     ) -> io::Result<ControlFlow<Option<i32>>> {
         match event {
             Event::Input(input) => {
-                self.tty.link.heard_input(Instant::now());
+                self.tty.link.on_input(Instant::now());
                 let input = match input {
                     Input::Key(key, Phase::Typed)
                         if self.tty.probe.has_kitty_keyboard || cfg!(windows) =>
@@ -155,7 +155,7 @@ impl Session {
                 }
             }
             Event::Reply(reply, at) => {
-                self.tty.hear(reply, at);
+                self.tty.on_reply(reply, at);
                 self.adapt(explorer)?;
             }
             Event::Resized => self.start_afresh(explorer)?,
@@ -177,10 +177,10 @@ impl Session {
         self.is_stale |= std::mem::replace(&mut explorer.look.display, self.tty.probe.display)
             != self.tty.probe.display;
         self.tty
-            .takeover
+            .modes
             .as_ref()
             .filter(|_| self.tty.probe.has_kitty_keyboard)
-            .map_or(Ok(()), Takeover::report_releases)
+            .map_or(Ok(()), ModeGuard::report_releases)
     }
 
     fn start_afresh(&mut self, explorer: &mut Explorer) -> io::Result<()> {
@@ -189,7 +189,7 @@ impl Session {
             cell_aspect: self.cell_aspect.unwrap_or_else(cell_aspect),
             ..explorer.place.viewport
         });
-        self.tty.link.encoder.forget();
+        self.tty.link.encoder.invalidate();
         self.is_stale = true;
         self.adapt(explorer)
     }

@@ -1,4 +1,7 @@
-//! What the terminal can show, as far as the environment tells.
+//! Guesses what the terminal can show from environment variables and the window's size.
+//!
+//! This needs no round trip, so `render` relies on it alone. The interactive program refines the
+//! guess with the queries in `probe`.
 
 use std::env;
 
@@ -6,7 +9,8 @@ use crate::camera::Viewport;
 use crate::color::{ColorDepth, Rgb};
 use crate::output::DisplayProfile;
 
-/// The starts of the names of terminals that always have true colour.
+/// Prefixes of `TERM` for terminals that always have true colour. ssh passes on `TERM` but not
+/// `COLORTERM`.
 const TRUE_COLOR_TERMS: [&str; 7] =
     ["xterm-kitty", "xterm-ghostty", "alacritty", "wezterm", "foot", "contour", "rio"];
 
@@ -17,7 +21,7 @@ pub struct Capabilities {
 }
 
 impl Capabilities {
-    /// Of something that shows anything.
+    /// A display with true colour and Unicode, on black.
     pub const FULL: Self = Self {
         display: DisplayProfile {
             colors: ColorDepth::True,
@@ -27,14 +31,14 @@ impl Capabilities {
         cell_aspect: Viewport::USUAL_CELL_ASPECT,
     };
 
-    /// Of a file or a pipe.
+    /// The capabilities assumed for a file or a pipe: everything, unless `NO_COLOR` is set.
     pub fn of_file() -> Self {
         let colors =
             if Environment::read().wants_no_color { ColorDepth::None } else { ColorDepth::True };
         Self { display: DisplayProfile { colors, ..Self::FULL.display }, ..Self::FULL }
     }
 
-    /// Without asking the terminal anything.
+    /// The terminal's capabilities, guessed without sending it a query.
     pub fn of_terminal() -> Self {
         Self { display: Environment::read().display(), cell_aspect: cell_aspect() }
     }
@@ -45,26 +49,27 @@ impl Capabilities {
     }
 }
 
-/// From the window's size in pixels, which ssh passes on.
+/// A cell's width over its height, from the window's size in pixels, which ssh passes on. A missing
+/// or implausible size gives the usual ratio.
 pub fn cell_aspect() -> f32 {
     let measured = crossterm::terminal::window_size().map(|size| {
         f32::from(size.width)
             / f32::from(size.columns)
             / (f32::from(size.height) / f32::from(size.rows))
     });
-    measured
-        .ok()
-        .filter(|aspect| (0.25..=1.0).contains(aspect))
-        .unwrap_or(Viewport::USUAL_CELL_ASPECT)
+    match measured {
+        Ok(aspect) if (0.25..=1.0).contains(&aspect) => aspect,
+        _ => Viewport::USUAL_CELL_ASPECT,
+    }
 }
 
-/// The variables that say something about the terminal.
+/// What the environment variables say about the terminal.
 #[derive(Clone, Debug, Default)]
 pub struct Environment {
     pub term: String,
     claims_true_color: bool,
     wants_no_color: bool,
-    /// `None` where no locale is set, as is usual over ssh.
+    /// Whether the locale is UTF-8; `None` where no locale is set, as is usual over ssh.
     pub locale_is_utf8: Option<bool>,
     pub is_in_tmux: bool,
     pub is_in_screen: bool,
@@ -99,17 +104,17 @@ impl Environment {
         }
     }
 
-    /// Whether it is a console, which lacks most glyphs and may print a query that it does not know.
-    pub fn is_primitive(&self) -> bool {
+    /// Whether this is a basic console, which lacks most glyphs and may print unknown queries.
+    pub fn is_basic_console(&self) -> bool {
         self.is_colorless()
             || ["linux", "cons", "ansi"].iter().any(|name| self.term.starts_with(name))
     }
 
-    /// The most that the terminal may be taken to show, whatever it or anything else claims.
-    pub fn most_colors(&self) -> ColorDepth {
+    /// The upper limit on colour depth, whatever `COLORTERM` or a query's reply claims.
+    pub fn max_colors(&self) -> ColorDepth {
         if self.wants_no_color || self.is_colorless() {
             ColorDepth::None
-        } else if self.is_primitive() {
+        } else if self.is_basic_console() {
             ColorDepth::Ansi16
         } else if self.term.starts_with("screen") && !self.is_in_tmux {
             // screen garbles true colour, even under a terminal that has it.
@@ -120,14 +125,16 @@ impl Environment {
     }
 
     pub fn display(&self) -> DisplayProfile {
-        let claimed = match (self.claims_true_color || cfg!(windows), self.term.contains("256")) {
-            (true, _) => ColorDepth::True,
-            (false, true) => ColorDepth::Ansi256,
-            (false, false) => ColorDepth::Ansi16,
+        let claimed = if self.claims_true_color || cfg!(windows) {
+            ColorDepth::True
+        } else if self.term.contains("256") {
+            ColorDepth::Ansi256
+        } else {
+            ColorDepth::Ansi16
         };
-        let has_unicode = self.locale_is_utf8.unwrap_or(cfg!(windows)) && !self.is_primitive();
+        let has_unicode = self.locale_is_utf8.unwrap_or(cfg!(windows)) && !self.is_basic_console();
         DisplayProfile {
-            colors: claimed.min(self.most_colors()),
+            colors: claimed.min(self.max_colors()),
             has_unicode,
             background: Rgb::BLACK,
         }
@@ -143,7 +150,7 @@ impl Environment {
 pub mod tests {
     use super::*;
 
-    /// From `NAME=value` words.
+    /// Builds an environment from `NAME=value` words.
     pub fn environment(words: &str) -> Environment {
         Environment::from(|name| {
             words

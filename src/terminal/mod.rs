@@ -1,4 +1,7 @@
-//! The only owner of the terminal and the clock. `docs/terminals.md` explains the pacing.
+//! The terminal: its modes, its capabilities, its input, and the encoding and pacing of frames.
+//!
+//! [`Tty`] is the entry point. Nothing else touches the terminal, and nothing here knows what the
+//! frames show. `docs/terminals.md` describes the behaviour and its measurements.
 
 // Replies, signals and suspending exist only on Unix.
 #![cfg_attr(not(unix), allow(dead_code))]
@@ -17,9 +20,9 @@ mod signals;
 mod tty;
 
 pub use capabilities::{Capabilities, cell_aspect};
-pub use encoder::{Encoder, Plan};
+pub use encoder::{Encoder, FrameBudget};
 pub use events::{Event, EventQueue};
 pub use link::LinkReading;
-pub use modes::Takeover;
+pub use modes::ModeGuard;
 pub use pacer::FRAME;
 pub use tty::Tty;

@@ -1,4 +1,4 @@
-//! Taking the terminal over, and leaving it as it was found.
+//! Enters raw mode and the alternate screen, and restores the terminal on drop or on a panic.
 
 use std::io::{self, Write};
 use std::sync::Once;
@@ -7,35 +7,37 @@ use std::time::Duration;
 
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 
-/// The alternate screen, no cursor, no wrapping, and mouse drags in the SGR form.
+/// Selects the alternate screen, hides the cursor, stops wrapping, and reports drags in SGR form.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h";
-/// Clears first, for terminals that have no alternate screen.
+/// Undoes [`ENTER`]. It clears the screen too, for terminals that have no alternate one.
 const LEAVE: &str =
     "\x1b[m\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[2J\x1b[H\x1b[?7h\x1b[?25h\x1b[?1049l";
-/// Every key with its repeats and release, and changes of focus, after which no release comes.
+/// Enables the kitty keyboard protocol, for key repeats and releases. It also enables focus
+/// reports, because no release arrives once the focus is lost.
 const ENTER_KITTY: &str = "\x1b[>15u\x1b[?1004h";
 const LEAVE_KITTY: &str = "\x1b[?1004l\x1b[<u";
-/// How long a panic lets replies that are on their way be read and dropped.
-const LAST_REPLIES: Duration = Duration::from_millis(300);
+/// How long a panic waits in raw mode, so that replies in flight do not reach the shell. It is a
+/// guess at a slow round trip.
+const DRAIN_TIMEOUT: Duration = Duration::from_millis(300);
 
-// A panic on any thread has to find these.
-static HAS_SCREEN: AtomicBool = AtomicBool::new(false);
-static HAS_KEYBOARD: AtomicBool = AtomicBool::new(false);
+// These are static because the panic hook may run on any thread.
+static IS_ON_ALTERNATE_SCREEN: AtomicBool = AtomicBool::new(false);
+static IS_KITTY_KEYBOARD_ON: AtomicBool = AtomicBool::new(false);
 
-/// The terminal is ours while this lives, or until a panic.
-pub struct Takeover {
+/// Keeps the terminal in raw mode and on the alternate screen until it is dropped.
+pub struct ModeGuard {
     tracks_pointer: bool,
 }
 
-impl Takeover {
+impl ModeGuard {
     pub fn begin() -> io::Result<Self> {
         static PANIC_HOOK: Once = Once::new();
         PANIC_HOOK.call_once(|| {
             let report = std::panic::take_hook();
-            // Restored first, or the report would vanish with the alternate screen.
+            // The terminal is restored first, or the report would vanish with the alternate screen.
             std::panic::set_hook(Box::new(move |panic| {
                 leave_screen();
-                std::thread::sleep(LAST_REPLIES);
+                std::thread::sleep(DRAIN_TIMEOUT);
                 let _ = disable_raw_mode();
                 report(panic);
                 // The other threads would go on drawing.
@@ -43,36 +45,37 @@ impl Takeover {
             }));
         });
         enable_raw_mode()?;
-        HAS_SCREEN.store(true, Ordering::SeqCst);
-        let takeover = Self { tracks_pointer: false };
+        IS_ON_ALTERNATE_SCREEN.store(true, Ordering::SeqCst);
+        let modes = Self { tracks_pointer: false };
         send(ENTER.as_bytes())?;
-        Ok(takeover)
+        Ok(modes)
     }
 
+    /// Turns on the kitty keyboard protocol, unless it is on already.
     pub fn report_releases(&self) -> io::Result<()> {
-        if HAS_KEYBOARD.swap(true, Ordering::SeqCst) {
+        if IS_KITTY_KEYBOARD_ON.swap(true, Ordering::SeqCst) {
             Ok(())
         } else {
             send(ENTER_KITTY.as_bytes())
         }
     }
 
-    /// Asks for every movement of the pointer, or only for drags.
+    /// Selects whether the terminal reports all mouse motion, or only drags.
     pub fn track_pointer(&mut self, always: bool) -> io::Result<()> {
-        match (std::mem::replace(&mut self.tracks_pointer, always), always) {
-            (false, true) => send(b"\x1b[?1003h"),
-            (true, false) => send(b"\x1b[?1003l\x1b[?1002h"),
-            _ => Ok(()),
+        if self.tracks_pointer == always {
+            return Ok(());
         }
+        self.tracks_pointer = always;
+        if always { send(b"\x1b[?1003h") } else { send(b"\x1b[?1003l\x1b[?1002h") }
     }
 
-    /// Undoes all but raw mode, in which the last replies can still be read without an echo.
+    /// Restores everything but raw mode, in which the last replies can be read without an echo.
     pub fn leave_screen(&self) {
         leave_screen();
     }
 }
 
-impl Drop for Takeover {
+impl Drop for ModeGuard {
     fn drop(&mut self) {
         leave_screen();
         let _ = disable_raw_mode();
@@ -86,8 +89,8 @@ pub fn send(bytes: &[u8]) -> io::Result<()> {
 }
 
 fn leave_screen() {
-    for (is_taken, codes) in [(&HAS_KEYBOARD, LEAVE_KITTY), (&HAS_SCREEN, LEAVE)] {
-        if is_taken.swap(false, Ordering::SeqCst) {
+    for (is_on, codes) in [(&IS_KITTY_KEYBOARD_ON, LEAVE_KITTY), (&IS_ON_ALTERNATE_SCREEN, LEAVE)] {
+        if is_on.swap(false, Ordering::SeqCst) {
             // A terminal that has gone away needs no restoring.
             let _ = send(codes.as_bytes());
         }
@@ -100,11 +103,11 @@ mod tests {
 
     use super::*;
 
-    /// Runs itself again on a pseudo-terminal, and there panics.
+    /// The test runs itself again on a pseudo-terminal, and panics there.
     #[test]
     fn a_panic_is_reported_on_a_restored_terminal() {
         if std::env::var_os("CYCLORAMA_TEST_PANICS").is_some() {
-            std::mem::forget(Takeover::begin().unwrap());
+            std::mem::forget(ModeGuard::begin().unwrap());
             panic!("on purpose");
         }
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();

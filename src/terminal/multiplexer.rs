@@ -1,4 +1,7 @@
-//! Getting a query past tmux or screen, which would answer it themselves and so hide the link.
+//! Passes queries through tmux or screen, wrapped in a device control string (DCS).
+//!
+//! A multiplexer answers an unwrapped query itself, which would hide a slow link beyond it from the
+//! pacer.
 
 use std::process::{Command, Stdio};
 
@@ -6,22 +9,25 @@ use super::capabilities::Environment;
 use crate::color::ColorDepth;
 use crate::output::DisplayProfile;
 
+/// What lies between this process and the real terminal.
 pub enum Route {
     Direct,
     Screen,
-    Tmux(Pane),
+    Tmux(TmuxPane),
 }
 
 impl Route {
     pub fn find(environment: &Environment) -> Self {
-        match (environment.is_in_tmux, environment.is_in_screen) {
-            (true, _) => Self::Tmux(Pane::open()),
-            (false, true) => Self::Screen,
-            (false, false) => Self::Direct,
+        if environment.is_in_tmux {
+            Self::Tmux(TmuxPane::open())
+        } else if environment.is_in_screen {
+            Self::Screen
+        } else {
+            Self::Direct
         }
     }
 
-    /// Asks the terminal at the far end for its cursor's position.
+    /// The cursor position query (DSR 6), wrapped to reach the real terminal.
     pub fn query(&self) -> &'static [u8] {
         match self {
             Self::Direct => b"\x1b[6n",
@@ -31,27 +37,31 @@ impl Route {
     }
 }
 
-/// Our own pane, which lets queries through while this lives.
-pub struct Pane {
-    /// What `allow-passthrough` was set to on the pane itself, if we changed it; empty for nothing.
-    setting: Option<String>,
+/// Our tmux pane, which has `allow-passthrough` on until this is dropped.
+pub struct TmuxPane {
+    /// The pane's own earlier value of the option, which is empty if it had none. It is `None` if
+    /// the option was left alone.
+    previous_value: Option<String>,
 }
 
-impl Pane {
+impl TmuxPane {
     const OPTION: &str = "allow-passthrough";
 
     fn open() -> Self {
         // Before tmux 3.3 there is no such option, and everything passes.
-        let is_closed =
+        let is_off =
             tmux("show-options", &["-pAv", Self::OPTION]).is_some_and(|value| value == "off");
-        let setting = is_closed.then(|| tmux("show-options", &["-pv", Self::OPTION])).flatten();
-        Self {
-            setting: setting.filter(|_| tmux("set-option", &["-p", Self::OPTION, "on"]).is_some()),
+        if is_off
+            && let Some(previous_value) = tmux("show-options", &["-pv", Self::OPTION])
+            && tmux("set-option", &["-p", Self::OPTION, "on"]).is_some()
+        {
+            return Self { previous_value: Some(previous_value) };
         }
+        Self { previous_value: None }
     }
 
-    /// tmux hands a reply to whichever pane takes the keys, as if it had been typed there.
-    pub fn takes_the_keys(&self) -> bool {
+    /// Whether this pane receives keys. tmux delivers a reply to that pane, as if it were typed.
+    pub fn has_focus(&self) -> bool {
         let state = tmux(
             "display-message",
             &["-p", "#{pane_active}#{window_active}#{pane_in_mode}#{session_attached}"],
@@ -60,7 +70,7 @@ impl Pane {
     }
 
     /// Corrects `display` by what tmux knows of the terminal that it is attached to.
-    pub fn describe(&self, display: &mut DisplayProfile, environment: &Environment) {
+    pub fn refine_profile(&self, display: &mut DisplayProfile, environment: &Environment) {
         let Some(client) =
             tmux("display-message", &["-p", "#{client_utf8} #{client_termfeatures}"])
         else {
@@ -71,14 +81,14 @@ impl Pane {
                 client.starts_with('1') || display.has_unicode && !client.starts_with('0');
         }
         if client.contains("RGB") {
-            display.colors = ColorDepth::True.min(environment.most_colors());
+            display.colors = ColorDepth::True.min(environment.max_colors());
         }
     }
 }
 
-impl Drop for Pane {
+impl Drop for TmuxPane {
     fn drop(&mut self) {
-        match self.setting.as_deref() {
+        match self.previous_value.as_deref() {
             Some("") => tmux("set-option", &["-pu", Self::OPTION]),
             Some(value) => tmux("set-option", &["-p", Self::OPTION, value]),
             None => None,
@@ -86,7 +96,7 @@ impl Drop for Pane {
     }
 }
 
-/// What a command about our own pane prints, if it succeeds.
+/// Runs a tmux command on our pane, and returns its output if it succeeds.
 fn tmux(command: &str, arguments: &[&str]) -> Option<String> {
     let pane = std::env::var("TMUX_PANE").ok()?;
     let output = Command::new("tmux")
@@ -95,5 +105,8 @@ fn tmux(command: &str, arguments: &[&str]) -> Option<String> {
         .stdin(Stdio::null())
         .output()
         .ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
+    if !output.status.success() {
+        return None;
+    }
+    Some(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
 }

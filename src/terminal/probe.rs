@@ -1,73 +1,80 @@
-//! Asking the terminal what ssh does not pass on. Answers count whenever they come.
+//! Detects capabilities by querying the terminal, since ssh drops `COLORTERM` and often `LANG`.
+//!
+//! Replies are applied whenever they arrive, so a slow or silent terminal cannot hold up the start.
 
 use super::capabilities::Environment;
 use super::events::Reply;
 use crate::color::ColorDepth;
 use crate::output::DisplayProfile;
 
-/// Sets a colour and asks for it back; only a terminal with true colour returns it as it was.
+/// Sets a 24-bit colour and reads it back by DECRQSS. Only a true-colour terminal returns it
+/// intact.
 const TRUE_COLOR: &str = "\x1b[48:2::1:2:3m\x1bP$qm\x1b\\\x1b[m";
+/// Asks for the default background colour, by OSC 11.
 const BACKGROUND: &str = "\x1b]11;?\x1b\\";
+/// Asks whether mode 2026, synchronized output, is known, by DECRQM.
 const SYNCHRONIZED_OUTPUT: &str = "\x1b[?2026$p";
+/// Asks for the flags of the kitty keyboard protocol.
 const KITTY_KEYBOARD: &str = "\x1b[?u";
-/// Three bytes that move the cursor by one cell only where they are read as one narrow character.
+/// Prints a half block, which moves the cursor one cell only if it is read as UTF-8 and is narrow.
 const HALF_BLOCK: &str = "\x1b[H▀";
-/// Nearly every terminal answers this, and answers in order.
-pub const LAST_QUESTION: &str = "\x1b[c";
+/// Asks for the device attributes (DA1). Nearly every terminal answers it, and replies come in
+/// order, so its reply ends the probe.
+pub const FINAL_QUERY: &str = "\x1b[c";
 
 #[derive(Debug)]
 pub struct Probe {
     pub display: DisplayProfile,
     pub has_synchronized_output: bool,
     pub has_kitty_keyboard: bool,
-    pub is_answered: bool,
-    most_colors: ColorDepth,
+    /// Whether the terminal has answered the last query, and so every query that it will.
+    pub is_complete: bool,
+    max_colors: ColorDepth,
     awaits_half_block: bool,
 }
 
 impl Probe {
-    /// Also returns the questions, which a query for the cursor's position has to follow.
+    /// Returns the probe and the queries to send. A cursor position query must follow them.
     pub fn new(environment: &Environment) -> (Self, String) {
-        let is_modern = !environment.is_primitive();
+        let is_modern = !environment.is_basic_console();
         let is_multiplexed = environment.is_in_tmux || environment.is_in_screen;
         let awaits_half_block =
             is_modern && !is_multiplexed && environment.locale_is_utf8 != Some(false);
-        let (display, most_colors) = (environment.display(), environment.most_colors());
-        let questions = [
-            (TRUE_COLOR, most_colors == ColorDepth::True && display.colors < most_colors),
-            (BACKGROUND, is_modern),
-            (SYNCHRONIZED_OUTPUT, is_modern),
-            (KITTY_KEYBOARD, is_modern),
-            (HALF_BLOCK, awaits_half_block),
-        ];
+        let display = environment.display();
+        let max_colors = environment.max_colors();
+        let mut queries = String::new();
+        if max_colors == ColorDepth::True && display.colors < max_colors {
+            queries.push_str(TRUE_COLOR);
+        }
+        if is_modern {
+            queries.extend([BACKGROUND, SYNCHRONIZED_OUTPUT, KITTY_KEYBOARD]);
+        }
+        if awaits_half_block {
+            queries.push_str(HALF_BLOCK);
+        }
         let probe = Self {
             display,
             has_synchronized_output: false,
             has_kitty_keyboard: false,
-            is_answered: false,
-            most_colors,
+            is_complete: false,
+            max_colors,
             awaits_half_block,
         };
-        (
-            probe,
-            questions
-                .into_iter()
-                .filter_map(|(question, is_asked)| is_asked.then_some(question))
-                .collect(),
-        )
+        (probe, queries)
     }
 
-    pub fn hear(&mut self, reply: Reply) {
+    pub fn on_reply(&mut self, reply: Reply) {
         match reply {
-            Reply::Cursor { column } if std::mem::take(&mut self.awaits_half_block) => {
-                self.display.has_unicode = column == 2
+            Reply::Cursor { column } if self.awaits_half_block => {
+                self.awaits_half_block = false;
+                self.display.has_unicode = column == 2;
             }
             Reply::Cursor { .. } => {}
-            Reply::TrueColor => self.display.colors = self.most_colors,
+            Reply::TrueColor => self.display.colors = self.max_colors,
             Reply::Background(color) => self.display.background = color,
             Reply::SynchronizedOutput => self.has_synchronized_output = true,
             Reply::KittyKeyboard => self.has_kitty_keyboard = true,
-            Reply::Attributes => self.is_answered = true,
+            Reply::Attributes => self.is_complete = true,
         }
     }
 }
@@ -81,9 +88,9 @@ mod tests {
     fn replies_make_up_for_what_ssh_drops() {
         for (column, has_unicode) in [(2, true), (3, false), (4, false)] {
             let (mut probe, _) = Probe::new(&environment("TERM=xterm-256color"));
-            [Reply::TrueColor, Reply::Cursor { column }, Reply::Cursor { column: 9 }]
-                .into_iter()
-                .for_each(|reply| probe.hear(reply));
+            for reply in [Reply::TrueColor, Reply::Cursor { column }, Reply::Cursor { column: 9 }] {
+                probe.on_reply(reply);
+            }
             assert_eq!(
                 (probe.display.colors, probe.display.has_unicode),
                 (ColorDepth::True, has_unicode)
@@ -93,11 +100,11 @@ mod tests {
 
     #[test]
     fn nothing_is_asked_that_would_be_printed_or_misanswered() {
-        let questions = |words| Probe::new(&environment(words)).1;
-        assert_eq!([questions("TERM=linux"), questions("TERM=vt100 LANG=C.UTF-8")], ["", ""]);
+        let queries = |words| Probe::new(&environment(words)).1;
+        assert_eq!([queries("TERM=linux"), queries("TERM=vt100 LANG=C.UTF-8")], ["", ""]);
         assert!(
-            !questions("TERM=screen-256color").contains("$q")
-                && questions("TERM=xterm LANG=C").is_ascii()
+            !queries("TERM=screen-256color").contains("$q")
+                && queries("TERM=xterm LANG=C").is_ascii()
         );
     }
 }

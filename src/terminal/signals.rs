@@ -1,4 +1,7 @@
-//! Signals as events, and job control.
+//! Turns signals into events, and implements job control.
+//!
+//! The main loop handles each signal, so that it can restore the terminal before the signal's
+//! default action is taken.
 
 use std::sync::mpsc::Sender;
 use std::time::Duration;
@@ -11,27 +14,28 @@ use signal_hook::low_level::emulate_default_handler;
 
 use super::events::Event;
 
-/// How long the program has to end by itself, which it cannot while a write blocks.
-const GRACE: Duration = Duration::from_secs(4);
+/// How long the main loop has to exit before the signal is enforced, as it must be if a write
+/// blocks. It is longer than the 3 s for which leaving waits for replies.
+const GRACE_PERIOD: Duration = Duration::from_secs(4);
 
 pub fn listen(sender: Sender<Event>) -> io::Result<()> {
     let mut signals = Signals::new([SIGWINCH, SIGTSTP, SIGINT, SIGQUIT, SIGTERM, SIGHUP])?;
     thread::spawn(move || {
         for signal in signals.forever() {
-            // Once nobody listens, a signal does what it would have done anyway.
-            let is_heard = match signal {
+            // Once the main loop has gone, a signal takes its default action.
+            let is_handled = match signal {
                 SIGWINCH => sender.send(Event::Resized).is_ok(),
                 SIGTSTP => sender.send(Event::Stopped).is_ok(),
                 _ => {
                     if sender.send(Event::Ended(signal)).is_ok() {
-                        thread::sleep(GRACE);
+                        thread::sleep(GRACE_PERIOD);
                         let _ = crossterm::terminal::disable_raw_mode();
                     }
                     false
                 }
             };
-            if !is_heard {
-                obey(signal);
+            if !is_handled {
+                raise_default(signal);
             }
         }
     });
@@ -39,7 +43,7 @@ pub fn listen(sender: Sender<Event>) -> io::Result<()> {
 }
 
 /// Does what the signal would have done had it not been caught.
-pub fn obey(signal: i32) {
+pub fn raise_default(signal: i32) {
     // Only an unknown signal fails.
     let _ = emulate_default_handler(signal);
 }
@@ -56,5 +60,5 @@ pub fn stop_job() -> io::Result<()> {
 
 /// Returns when the process is continued.
 pub fn stop() {
-    obey(SIGTSTP);
+    raise_default(SIGTSTP);
 }

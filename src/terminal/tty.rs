@@ -1,4 +1,4 @@
-//! The terminal from when it is taken and asked about itself until it is given back.
+//! Owns the terminal from setup and probing, through suspension, to its restoration.
 
 use std::collections::VecDeque;
 use std::io;
@@ -8,115 +8,123 @@ use std::time::{Duration, Instant};
 use super::capabilities::Environment;
 use super::events::{self, Event, EventQueue, Reply};
 use super::link::Link;
-use super::modes::Takeover;
+use super::modes::ModeGuard;
 use super::multiplexer::Route;
-use super::pacer::Caps;
-use super::probe::{LAST_QUESTION, Probe};
+use super::pacer::RateLimits;
+use super::probe::{FINAL_QUERY, Probe};
 #[cfg(unix)]
 use super::signals;
 
-/// How long the first picture waits for the terminal to describe itself.
-const PROBE_WAIT: Duration = Duration::from_millis(250);
-/// A terminal that has said nothing for this long is taken to say nothing ever.
-const SILENCE: Duration = Duration::from_secs(1);
-/// How long leaving waits for replies that are on their way.
-const LAST_REPLIES: Duration = Duration::from_secs(3);
-/// Bytes a second over ssh, where no reply tells the link's rate.
-const MODEST_RATE: f64 = 30_000.0;
+/// How long the first frame waits for the probe's replies. It is set by hand: a longer wait delays
+/// the start on a silent terminal, and a shorter one redraws when late replies arrive.
+const PROBE_TIMEOUT: Duration = Duration::from_millis(250);
+/// A terminal that has not replied this long after opening is assumed never to. It is set by hand.
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(1);
+/// How long leaving waits for replies in flight. It matches the pacer's timeout.
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
+/// The bytes a second allowed over ssh without replies: just under the 32 KB/s of the slowest link
+/// in `docs/terminals.md`.
+const UNMEASURED_SSH_RATE: f64 = 30_000.0;
 
 pub struct Tty {
-    /// `None` while the terminal is given back.
-    pub takeover: Option<Takeover>,
+    /// Holds the terminal's modes; `None` while suspended and after closing.
+    pub modes: Option<ModeGuard>,
     pub probe: Probe,
     pub link: Link,
     environment: Environment,
     opened: Instant,
     events: Receiver<Event>,
-    /// Those that came while the terminal was being asked about itself.
-    early_events: VecDeque<Event>,
+    /// Events that arrived while replies were awaited, to be delivered first.
+    deferred_events: VecDeque<Event>,
 }
 
 impl Tty {
-    /// `bandwidth` is in bytes a second.
+    /// Sets the terminal up and probes it. `bandwidth` limits output, in bytes a second.
     pub fn open(EventQueue(waker, events): EventQueue, bandwidth: Option<f64>) -> io::Result<Self> {
         #[cfg(unix)]
         signals::listen(waker.clone())?;
-        let takeover = Takeover::begin()?;
+        let modes = ModeGuard::begin()?;
         events::listen(waker)?;
 
         let environment = Environment::read();
-        let (mut probe, questions) = Probe::new(&environment);
-        let caps =
-            Caps { always: bandwidth, unmeasured: environment.is_over_ssh.then_some(MODEST_RATE) };
-        let mut link = Link::new(Route::find(&environment), caps);
+        let (mut probe, queries) = Probe::new(&environment);
+        let limits = RateLimits {
+            always: bandwidth,
+            unmeasured: environment.is_over_ssh.then_some(UNMEASURED_SSH_RATE),
+        };
+        let mut link = Link::new(Route::find(&environment), limits);
         if let Route::Tmux(pane) = &link.route {
-            pane.describe(&mut probe.display, &environment);
+            pane.refine_profile(&mut probe.display, &environment);
         }
         if cfg!(unix) {
-            link.ping(&questions, LAST_QUESTION)?;
+            link.ping(&queries, FINAL_QUERY)?;
         }
         let mut tty = Self {
-            takeover: Some(takeover),
+            modes: Some(modes),
             environment,
             probe,
             opened: Instant::now(),
             link,
             events,
-            early_events: VecDeque::new(),
+            deferred_events: VecDeque::new(),
         };
-        tty.await_replies(PROBE_WAIT, |tty| tty.probe.is_answered);
+        tty.await_replies(PROBE_TIMEOUT, |tty| tty.probe.is_complete);
         Ok(tty)
     }
 
-    /// The next event, unless `patience` runs out first.
-    pub fn wait(&mut self, patience: Option<Duration>) -> Option<Event> {
-        self.early_events.pop_front().or_else(|| match patience {
-            Some(patience) => self.events.recv_timeout(patience).ok(),
+    /// Blocks for the next event, or returns `None` after `timeout`.
+    pub fn wait(&mut self, timeout: Option<Duration>) -> Option<Event> {
+        if let Some(event) = self.deferred_events.pop_front() {
+            return Some(event);
+        }
+        match timeout {
+            Some(timeout) => self.events.recv_timeout(timeout).ok(),
             None => self.events.recv().ok(),
-        })
-    }
-
-    /// The next event, if it is there already.
-    pub fn poll(&mut self) -> Option<Event> {
-        self.early_events.pop_front().or_else(|| self.events.try_recv().ok())
-    }
-
-    pub fn hear(&mut self, reply: Reply, at: Instant) {
-        self.probe.hear(reply);
-        if let Reply::Cursor { .. } = reply {
-            self.link.heard_reply(at);
         }
     }
 
-    /// Takes in replies until `is_enough` or time is up, and keeps other events for later.
-    fn await_replies(&mut self, patience: Duration, is_enough: fn(&Self) -> bool) {
-        let deadline = Instant::now() + patience;
-        while cfg!(unix) && !is_enough(self) {
+    /// Returns the next event if one is waiting, without blocking.
+    pub fn poll(&mut self) -> Option<Event> {
+        self.deferred_events.pop_front().or_else(|| self.events.try_recv().ok())
+    }
+
+    pub fn on_reply(&mut self, reply: Reply, at: Instant) {
+        self.probe.on_reply(reply);
+        if let Reply::Cursor { .. } = reply {
+            self.link.on_ack(at);
+        }
+    }
+
+    /// Handles replies until `is_done` holds or time is up, and keeps other events for later.
+    fn await_replies(&mut self, timeout: Duration, is_done: fn(&Self) -> bool) {
+        let deadline = Instant::now() + timeout;
+        while cfg!(unix) && !is_done(self) {
             match self.events.recv_timeout(deadline - Instant::now()) {
-                Ok(Event::Reply(reply, at)) => self.hear(reply, at),
-                Ok(failure @ Event::Failed(_)) => return self.early_events.push_back(failure),
-                Ok(other) => self.early_events.push_back(other),
+                Ok(Event::Reply(reply, at)) => self.on_reply(reply, at),
+                Ok(failure @ Event::Failed(_)) => return self.deferred_events.push_back(failure),
+                Ok(other) => self.deferred_events.push_back(other),
                 Err(_) => return,
             }
         }
     }
 
-    /// Gives the terminal back, with no reply still to come that would land in the shell.
+    /// Restores the terminal, and drains outstanding replies so that none lands in the shell.
     fn leave(&mut self) {
-        let Some(takeover) = self.takeover.take() else { return };
-        takeover.leave_screen();
-        if self.link.ask_last().is_ok() {
-            self.await_replies(SILENCE.saturating_sub(self.opened.elapsed()), |tty| {
-                tty.probe.is_answered
+        let Some(modes) = self.modes.take() else { return };
+        modes.leave_screen();
+        if self.link.send_final_query().is_ok() {
+            self.await_replies(SILENCE_TIMEOUT.saturating_sub(self.opened.elapsed()), |tty| {
+                tty.probe.is_complete
             });
-            self.await_replies(LAST_REPLIES, |tty| {
+            self.await_replies(DRAIN_TIMEOUT, |tty| {
                 !tty.link.is_answering() || !tty.link.awaits_replies()
             });
         }
         self.link.route = Route::Direct;
     }
 
-    /// The job is stopped only after this, since its shell takes the terminal at once.
+    /// Handles Ctrl-Z. It restores the terminal before stopping the job, since the shell takes the
+    /// terminal at once.
     pub fn suspend(&mut self) -> io::Result<()> {
         #[cfg(unix)]
         if signals::has_job_control() {
@@ -126,25 +134,25 @@ impl Tty {
         Ok(())
     }
 
-    /// Returns when the process is continued, and tells whether it had stopped at all.
+    /// Handles SIGTSTP. It returns once the process is continued, and says whether it had stopped.
     pub fn stop(&mut self) -> io::Result<bool> {
         #[cfg(unix)]
         if signals::has_job_control() {
             self.leave();
             signals::stop();
-            self.takeover = Some(Takeover::begin()?);
+            self.modes = Some(ModeGuard::begin()?);
             self.link.route = Route::find(&self.environment);
             return Ok(true);
         }
         Ok(false)
     }
 
-    /// Gives the terminal back for good, and then obeys the signal that asked for that, if one did.
+    /// Restores the terminal for good, then takes the default action of `signal`, if there is one.
     pub fn close(&mut self, signal: Option<i32>) {
         self.leave();
         if let Some(_signal) = signal {
             #[cfg(unix)]
-            signals::obey(_signal);
+            signals::raise_default(_signal);
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::app::panes::{Meter, Screen};
 use crate::input::{Button, Gesture, Input, Key, Phase};
 use crate::job::JobRunner;
 use crate::render::Pass;
-use crate::terminal::{Capabilities, Encoder, Plan};
+use crate::terminal::{Capabilities, Encoder, FrameBudget};
 
 /// A clock that stands still, and a listener to the stages.
 struct Stopped<'a>(&'a mut dyn FnMut(&'static str));
@@ -124,7 +124,7 @@ impl Headless {
         self.screen.draw(&mut self.explorer, &mut Stopped(finished), &mut self.buffer);
         finished("panes");
         self.bytes.clear();
-        self.encoder.encode(&self.buffer, Plan::UNLIMITED, &mut self.bytes);
+        self.encoder.encode(&self.buffer, FrameBudget::UNLIMITED, &mut self.bytes);
         finished("encode");
         &self.bytes
     }

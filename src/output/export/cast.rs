@@ -1,11 +1,13 @@
-//! Frames as an [asciicast v2](https://docs.asciinema.org/manual/asciicast/v2/) recording: a line of
-//! JSON for the header, then one for each frame.
+//! Writes frames as an [asciicast v2](https://docs.asciinema.org/manual/asciicast/v2/) recording.
+//!
+//! The format is one line of JSON for the header and one for each frame, so it needs nothing beyond
+//! serde. Frames are streamed, and each holds only the cells that changed.
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::sgr::Brush;
+use super::sgr::Attributes;
 use super::text::write_cell;
 use crate::camera::Viewport;
 use crate::output::glyph::{Cell, Frame};
@@ -22,49 +24,52 @@ struct Header {
     duration: f64,
 }
 
-/// A recording under way. It keeps only what is on the screen.
+/// A recording in progress. It keeps only the last frame, to compare the next one with.
 pub struct Cast<'a> {
     out: &'a mut dyn Write,
     shown: Vec<Vec<Cell>>,
     recorded: u32,
-    length: u32,
+    frame_count: u32,
 }
 
 impl<'a> Cast<'a> {
     pub const FRAMES_A_SECOND: u32 = 20;
 
-    /// Writes the header of a recording of `length` frames.
-    pub fn start(viewport: Viewport, length: u32, out: &'a mut dyn Write) -> io::Result<Self> {
+    /// Writes the header of a recording of `frame_count` frames.
+    pub fn start(viewport: Viewport, frame_count: u32, out: &'a mut dyn Write) -> io::Result<Self> {
         let (width, height) = (viewport.cols, viewport.rows);
-        write_line(&Header { version: 2, width, height, duration: seconds(length) }, out)?;
+        write_line(&Header { version: 2, width, height, duration: seconds(frame_count) }, out)?;
         let shown = vec![vec![Cell::BLANK; width.into()]; height.into()];
-        Ok(Self { out, shown, recorded: 0, length })
+        Ok(Self { out, shown, recorded: 0, frame_count })
     }
 
     pub fn record(&mut self, frame: &Frame) -> io::Result<()> {
-        let (mut codes, mut brush) = (Vec::new(), Brush::default());
+        let mut codes = Vec::new();
+        let mut attributes = Attributes::default();
         if self.recorded == 0 {
             codes.extend(HIDE_CURSOR_AND_CLEAR);
         }
         for (row, (cells, shown)) in frame.rows().zip(&mut self.shown).enumerate() {
             let mut cursor = None;
             for (col, (cell, old)) in cells.iter().zip(shown).enumerate() {
-                if std::mem::replace(old, *cell) == *cell || cell.symbol == Symbol::TAIL {
+                let is_unchanged = old == cell;
+                *old = *cell;
+                if is_unchanged || cell.symbol == Symbol::TAIL {
                     continue;
                 }
                 if cursor != Some(col) {
                     write!(codes, "\x1b[{};{}H", row + 1, col + 1)?;
                 }
-                write_cell(cell, &mut brush, &mut codes);
+                write_cell(cell, &mut attributes, &mut codes);
                 // Players disagree on how far a wide symbol moves the cursor.
-                cursor = (cell.symbol.width() == 1).then_some(col + 1);
+                cursor = if cell.symbol.width() == 1 { Some(col + 1) } else { None };
             }
         }
-        brush.change_to(Brush::default(), &mut codes);
+        attributes.change_to(Attributes::default(), &mut codes);
 
         let time = seconds(self.recorded);
         self.recorded += 1;
-        if self.recorded == self.length {
+        if self.recorded == self.frame_count {
             // The prompt that follows goes below the picture.
             write!(codes, "\x1b[{};1H", self.shown.len() + 1)?;
             codes.extend(SHOW_CURSOR);

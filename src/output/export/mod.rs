@@ -1,9 +1,9 @@
-//! Pictures to files.
+//! Writes pictures as files: plain text, ANSI text, SVG, asciicast and PNG.
 
 mod cast;
 mod png;
+pub mod procedural;
 pub mod sgr;
-pub mod shapes;
 mod svg;
 mod text;
 

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::{ImageFormat, ImageResult, RgbImage};
 
-use super::shapes::Shape;
+use super::procedural::ProceduralGlyph;
 use crate::color::{ColorDepth, Rgb};
 use crate::font::{self, HEIGHT, WIDTH};
 use crate::output::glyph::Style;
@@ -22,7 +22,8 @@ pub fn png(list: &DrawList, style: &Style) -> ImageResult<Vec<u8>> {
 
     for (col, row, mark) in picture.marks.iter() {
         let base = mark.symbol.base();
-        let shape = Shape::of(base).map_or_else(|| font::shape(base), |shape| shape.pixels());
+        let shape =
+            ProceduralGlyph::of(base).map_or_else(|| font::shape(base), |shape| shape.pixels());
         let width = WIDTH * mark.symbol.width();
         for (x, y) in (0..HEIGHT).flat_map(|y| (0..width).map(move |x| (x, y))) {
             let pixel = image.get_pixel_mut((col * WIDTH + x) as u32, (row * HEIGHT + y) as u32);

@@ -1,14 +1,17 @@
-//! Printable ASCII, matched by shape.
+//! The `ascii` glyph set: a brightness ramp on flat areas, and shape matching on edges.
 //!
-//! A cell is seen as eight patches of ink, two across and four down. Where they are about even, a
-//! ramp gives a calm texture. Elsewhere the glyph is taken whose own ink, blurred as the eye blurs
-//! it, differs least from theirs.
+//! A cell is reduced to eight patches of tone, two across and four down. Where they are about
+//! equal, a ramp gives a calm texture. A ramp alone would blur every outline to a cell's size, so
+//! elsewhere the glyph is taken that has the least squared error against the patches, after a
+//! Gaussian blur that stands for reading distance.
+//!
+//! The glyph lists and constants were chosen by eye. `docs/bitmap.md` scores the result.
 
 use std::sync::LazyLock;
 
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
-use super::tint::tinted;
+use super::tint::colored_cell;
 use super::{Frame, Kind, Method, Style};
 use crate::font::{self, HEIGHT, WIDTH};
 use crate::render::{Density, Framebuffer};
@@ -25,35 +28,43 @@ const PATCHES: usize = 8;
 /// The tone of each patch, row by row: 0 for a space, 1 for the heaviest glyph.
 type Patches = [f32; PATCHES];
 
-/// For even cells, from light to heavy. Tall glyphs, since short ones rule a surface in stripes.
+/// The ramp, from light to heavy. Its glyphs are tall, since short ones draw stripes on a surface.
 const RAMP: &str = " .:;!|I$8B";
-/// For edges: glyphs whose shape reads as a shape, and not as a letter in a word.
-const SHAPES: &str = " .,:'`\"^-_!/\\()|YPFdbg$8@B";
-const BLOCKS: usize = SHAPES.len().div_ceil(8);
-/// The ink that takes the heaviest glyph. Lit surfaces seldom come nearer to white.
-const WHITE: f32 = 222.0;
-/// Thins the middle tones, so that faces at different angles stand apart.
+/// The candidates for shape matching: glyphs that read as shapes, and not as letters of a word.
+const EDGE_GLYPHS: &str = " .,:'`\"^-_!/\\()|YPFdbg$8@B";
+/// The number of eight-lane vectors that the candidates fill.
+const VECTORS: usize = EDGE_GLYPHS.len().div_ceil(8);
+/// The ink that maps to the heaviest glyph. Lit surfaces seldom come nearer to 255, so a higher
+/// value wastes the top of the ramp, and a lower one clips highlights.
+const WHITE_POINT: f32 = 222.0;
+/// Gives the middle tones thinner glyphs, so that faces at different angles stand apart. Much more
+/// would lose
+/// the shadows.
 const GAMMA: f32 = 1.2;
-/// Patches whose tones differ by less than this are even.
-const EVEN: f32 = 0.26;
-/// A patch with less tone than this lies outside an outline.
-const EMPTY: f32 = 0.03;
-/// How much an edge is exaggerated before it is matched: no glyph is as stark as an edge is.
-const CONTRAST: f32 = 2.3;
-/// How far the eye blurs ink across and down, in the font's pixels.
-const BLUR: [f32; 2] = [2.8, 3.7];
+/// A cell whose tones span less than this uses the ramp. With less, smooth shading turns into a
+/// jumble of shapes; with more, creases vanish.
+const FLAT_RANGE: f32 = 0.26;
+/// A patch with less tone than this lies outside the silhouette.
+const EMPTY_TONE: f32 = 0.03;
+/// The contrast gain applied before matching. With less, edges match evenly filled glyphs; with
+/// more, every edge looks like a silhouette.
+const EDGE_GAIN: f32 = 2.3;
+/// The blur's standard deviation across and down, in the font's pixels. With less, thin strokes
+/// match nothing; with more, only a glyph's weight counts.
+const BLUR_SIGMA: [f32; 2] = [2.8, 3.7];
 
-struct Matcher {
-    /// By ink.
+struct ShapeMatcher {
+    /// The tone for each level of ink.
     tones: [f32; 256],
-    /// By tone, in 255ths.
+    /// The ramp's glyph for each tone, in 255ths.
     ramp: [u8; 256],
-    /// A glyph's squared error is `bias + weights . patches`, less what all glyphs share.
-    biases: [[f32; 8]; BLOCKS],
-    weights: [[[f32; 8]; PATCHES]; BLOCKS],
+    /// A glyph's squared error is `bias + dot(weights, patches)`, plus a term that all glyphs
+    /// share. Unused lanes have a huge bias, so that they never win.
+    biases: [[f32; 8]; VECTORS],
+    weights: [[[f32; 8]; PATCHES]; VECTORS],
 }
 
-static MATCHER: LazyLock<Matcher> = LazyLock::new(Matcher::new);
+static MATCHER: LazyLock<ShapeMatcher> = LazyLock::new(ShapeMatcher::new);
 
 fn choose(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
     let matcher = &*MATCHER;
@@ -62,13 +73,14 @@ fn choose(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
         if col == 0 {
             inked = framebuffer.inked_columns(row);
         }
-        let glyph = if inked.contains(&col) { matcher.glyph(simd, inks(framebuffer, col, row)) } else { b' ' };
-        tinted(framebuffer, style, col, row, glyph.into())
+        let glyph = if inked.contains(&col) { matcher.glyph(simd, patch_inks(framebuffer, col, row)) } else { b' ' };
+        colored_cell(framebuffer, style, col, row, glyph.into())
     }));
 }
 
+/// The mean ink of each patch of a cell.
 #[inline(always)]
-fn inks(framebuffer: &Framebuffer, col: usize, row: usize) -> [u8; PATCHES] {
+fn patch_inks(framebuffer: &Framebuffer, col: usize, row: usize) -> [u8; PATCHES] {
     let Density { across, down } = framebuffer.grid.density;
     let mut sums = [0_u32; PATCHES];
     if (across, down) == (2, 4) {
@@ -79,7 +91,7 @@ fn inks(framebuffer: &Framebuffer, col: usize, row: usize) -> [u8; PATCHES] {
         for (y, line) in framebuffer.cell(col, row).enumerate() {
             for (x, half) in line.chunks(across / 2).enumerate() {
                 sums[y * 4 / down * 2 + x] +=
-                    half.iter().map(|paint| u32::from(paint.ink())).sum::<u32>();
+                    half.iter().map(|pixel| u32::from(pixel.ink())).sum::<u32>();
             }
         }
         sums = sums.map(|sum| sum / (across * down / PATCHES) as u32);
@@ -87,94 +99,103 @@ fn inks(framebuffer: &Framebuffer, col: usize, row: usize) -> [u8; PATCHES] {
     sums.map(|sum| sum as u8)
 }
 
-impl Matcher {
+impl ShapeMatcher {
     fn new() -> Self {
-        let weight = |glyph| picture(glyph).as_flattened().iter().sum::<f32>();
+        let weight = |glyph| bitmap(glyph).as_flattened().iter().sum::<f32>();
         let heaviest = RAMP.chars().map(weight).fold(0.0, f32::max);
         let steps: Vec<(u8, f32)> =
             RAMP.chars().map(|glyph| (glyph as u8, weight(glyph) / heaviest)).collect();
         let ramp = std::array::from_fn(|tone| {
-            let miss = |&(_, own): &(u8, f32)| (own - tone as f32 / 255.0).abs();
+            let error = |&(_, own): &(u8, f32)| (own - tone as f32 / 255.0).abs();
             steps
                 .iter()
-                .min_by(|a, b| miss(a).total_cmp(&miss(b)))
+                .min_by(|a, b| error(a).total_cmp(&error(b)))
                 .map_or(b' ', |&(glyph, _)| glyph)
         });
-        let tones = std::array::from_fn(|ink| (ink as f32 / WHITE).min(1.1).powf(GAMMA));
+        let tones = std::array::from_fn(|ink| (ink as f32 / WHITE_POINT).min(1.1).powf(GAMMA));
 
         let full = heaviest / (WIDTH * HEIGHT) as f32;
         let mut matcher = Self {
             tones,
             ramp,
-            biases: [[1e12; 8]; BLOCKS],
-            weights: [[[0.0; 8]; PATCHES]; BLOCKS],
+            biases: [[1e12; 8]; VECTORS],
+            weights: [[[0.0; 8]; PATCHES]; VECTORS],
         };
-        for (index, glyph) in SHAPES.chars().enumerate() {
-            let (block, lane, sharp) = (index / 8, index % 8, picture(glyph));
+        for (index, glyph) in EDGE_GLYPHS.chars().enumerate() {
+            let (block, lane) = (index / 8, index % 8);
+            let sharp = bitmap(glyph);
             let soft = blurred_twice(&sharp);
             matcher.biases[block][lane] = 0.0;
-            for (x, y) in (0..HEIGHT).flat_map(|y| (0..WIDTH).map(move |x| (x, y))) {
-                matcher.biases[block][lane] += sharp[y][x] * soft[y][x];
-                matcher.weights[block][y * 4 / HEIGHT * 2 + x * 2 / WIDTH][lane] -=
-                    2.0 * full * soft[y][x];
+            for y in 0..HEIGHT {
+                for x in 0..WIDTH {
+                    matcher.biases[block][lane] += sharp[y][x] * soft[y][x];
+                    matcher.weights[block][y * 4 / HEIGHT * 2 + x * 2 / WIDTH][lane] -=
+                        2.0 * full * soft[y][x];
+                }
             }
         }
         matcher
     }
 
     #[inline(always)]
-    fn glyph<S: Simd>(&self, simd: S, inks: [u8; PATCHES]) -> u8 {
-        if inks == [0; PATCHES] {
+    fn glyph<S: Simd>(&self, simd: S, patch_inks: [u8; PATCHES]) -> u8 {
+        if patch_inks == [0; PATCHES] {
             return b' ';
         }
-        let tones: Patches = inks.map(|ink| self.tones[usize::from(ink)]);
+        let tones: Patches = patch_inks.map(|ink| self.tones[usize::from(ink)]);
         let tones = f32x8::load_array_ref(simd, &tones);
         let (lightest, heaviest) = (tones.reduce_min(), tones.reduce_max());
         let mean = tones.reduce_sum() / PATCHES as f32;
-        let is_outline = lightest < EMPTY && heaviest > 4.0 * EMPTY;
-        if heaviest - lightest < EVEN && !is_outline {
+        let is_silhouette = lightest < EMPTY_TONE && heaviest > 4.0 * EMPTY_TONE;
+        if heaviest - lightest < FLAT_RANGE && !is_silhouette {
             return self.ramp[usize::from((mean * 255.0) as u8)];
         }
-        let stark = ((tones - mean) * CONTRAST + mean).max(0.0);
-        let as_heavy = tones.reduce_sum() / stark.reduce_sum();
+        let sharpened = ((tones - mean) * EDGE_GAIN + mean).max(0.0);
+        let normalization = tones.reduce_sum() / sharpened.reduce_sum();
         // An outline in shadow is drawn heavier than it is, or it would crumble into dots.
-        let weight = if is_outline { (as_heavy / heaviest.sqrt()).sqrt() } else { as_heavy };
-        let patches = stark * weight;
+        let weight =
+            if is_silhouette { (normalization / heaviest.sqrt()).sqrt() } else { normalization };
+        let patches = sharpened * weight;
 
-        let (mut least, mut best) = (f32x8::splat(simd, f32::MAX), i32x8::splat(simd, 0));
+        let mut min_error = f32x8::splat(simd, f32::MAX);
+        let mut best = i32x8::splat(simd, 0);
         for (block, (biases, weights)) in self.biases.iter().zip(&self.weights).enumerate() {
             let mut error = f32x8::load_array_ref(simd, biases);
             for (weights, &tone) in weights.iter().zip(patches.as_slice()) {
                 error += f32x8::load_array_ref(simd, weights) * tone;
             }
-            best = error.simd_lt(least).select(i32x8::splat(simd, block as i32), best);
-            least = least.min(error);
+            best = error.simd_lt(min_error).select(i32x8::splat(simd, block as i32), best);
+            min_error = min_error.min(error);
         }
-        let lane = least.simd_eq(least.reduce_min()).to_bitmask().trailing_zeros() as usize % 8;
-        SHAPES.as_bytes()[best[lane] as usize * 8 + lane]
+        let lane =
+            min_error.simd_eq(min_error.reduce_min()).to_bitmask().trailing_zeros() as usize % 8;
+        EDGE_GLYPHS.as_bytes()[best[lane] as usize * 8 + lane]
     }
 }
 
-type Picture = [[f32; WIDTH]; HEIGHT];
+type Bitmap = [[f32; WIDTH]; HEIGHT];
 
-fn picture(glyph: char) -> Picture {
+fn bitmap(glyph: char) -> Bitmap {
     font::shape(glyph).map(|row| row.map(|coverage| f32::from(coverage) / 255.0))
 }
 
-/// The product of two blurred pictures is that of one, sharp, with the other blurred twice.
-fn blurred_twice(picture: &Picture) -> Picture {
-    let (across, down) = (kernel::<WIDTH>(BLUR[0]), kernel::<HEIGHT>(BLUR[1]));
-    let rows: Picture =
-        picture.map(|row| across.map(|weights| (0..WIDTH).map(|x| weights[x] * row[x]).sum()));
+/// Applies the separable blur twice. The dot product of two blurred bitmaps equals that of one left
+/// sharp with the other blurred twice, so the patches need no blurring at run time.
+fn blurred_twice(bitmap: &Bitmap) -> Bitmap {
+    let (across, down) = (kernel::<WIDTH>(BLUR_SIGMA[0]), kernel::<HEIGHT>(BLUR_SIGMA[1]));
+    let rows: Bitmap =
+        bitmap.map(|row| across.map(|weights| (0..WIDTH).map(|x| weights[x] * row[x]).sum()));
     down.map(|weights| std::array::from_fn(|x| (0..HEIGHT).map(|y| weights[y] * rows[y][x]).sum()))
 }
 
-/// How much each pixel of a line takes from each other. What would leave the cell is mirrored.
-fn kernel<const SIZE: usize>(blur: f32) -> [[f32; SIZE]; SIZE] {
-    let bell = |distance: usize| (-(distance as f32 / (2.0 * blur)).powi(2)).exp();
+/// The matrix of a Gaussian blur applied twice to a line of pixels, mirrored at the cell's borders.
+fn kernel<const SIZE: usize>(sigma: f32) -> [[f32; SIZE]; SIZE] {
+    let gaussian = |distance: usize| (-(distance as f32 / (2.0 * sigma)).powi(2)).exp();
     std::array::from_fn(|to| {
         std::array::from_fn(|from| {
-            bell(to.abs_diff(from)) + bell(to + from + 1) + bell(2 * SIZE - 1 - to - from)
+            gaussian(to.abs_diff(from))
+                + gaussian(to + from + 1)
+                + gaussian(2 * SIZE - 1 - to - from)
         })
     })
 }
@@ -183,8 +204,8 @@ fn kernel<const SIZE: usize>(blur: f32) -> [[f32; SIZE]; SIZE] {
 mod tests {
     use super::*;
 
-    fn glyph(inks: [u8; PATCHES]) -> char {
-        vectorized!(simd => MATCHER.glyph(simd, inks)).into()
+    fn glyph(patch_inks: [u8; PATCHES]) -> char {
+        vectorized!(simd => MATCHER.glyph(simd, patch_inks)).into()
     }
 
     #[test]

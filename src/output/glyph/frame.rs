@@ -1,4 +1,4 @@
-//! A finished picture in cells.
+//! A finished picture as a grid of character cells.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -33,15 +33,16 @@ impl Frame {
         self.cells.chunks(self.cols.max(1))
     }
 
-    /// Copies the cells to `area`, as far as the buffer holds it.
+    /// Copies the cells to `area`, clipped to the buffer.
     pub fn copy_to(&self, area: Rect, buffer: &mut Buffer) {
-        let shown = area.intersection(buffer.area);
-        let (skipped, width) =
-            (usize::from(shown.x.saturating_sub(area.x)), usize::from(shown.width));
-        for (y, row) in
-            (area.y..shown.bottom()).zip(self.rows()).filter(|(y, _)| *y >= shown.y && width > 0)
-        {
-            let start = buffer.index_of(shown.x, y);
+        let clipped = area.intersection(buffer.area);
+        let skipped = usize::from(clipped.x.saturating_sub(area.x));
+        let width = usize::from(clipped.width);
+        for (y, row) in (area.y..clipped.bottom()).zip(self.rows()) {
+            if y < clipped.y || width == 0 {
+                continue;
+            }
+            let start = buffer.index_of(clipped.x, y);
             for (x, (target, cell)) in buffer.content[start..][..width]
                 .iter_mut()
                 .zip(row.iter().skip(skipped))
@@ -51,7 +52,8 @@ impl Frame {
                 if cell.symbol != Symbol::SPACE && (1..=width - x).contains(&cell.symbol.width()) {
                     target.set_symbol(cell.symbol.as_str());
                 }
-                (target.fg, target.bg) = (cell.foreground, cell.background);
+                target.fg = cell.foreground;
+                target.bg = cell.background;
             }
         }
     }

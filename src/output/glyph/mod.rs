@@ -7,11 +7,11 @@ mod blocks;
 mod braille;
 mod depth;
 mod frame;
+mod hysteresis;
 mod lines;
 mod look;
 mod mosaic;
 mod painter;
-mod steady;
 #[cfg(test)]
 mod tests;
 mod tiles;

@@ -1,51 +1,60 @@
-//! What the solid glyph sets share: each cell is split in two, and each part takes its mean colour.
+//! Two-colour cell fitting, shared by the `half`, `blocks`, `sextant` and `octant` sets.
+//!
+//! As in block truncation coding, a glyph splits the cell in two and each part takes its mean
+//! colour. The split with the least squared error is the one with the greatest between-class
+//! variance, as in Otsu's method. That needs only sums over parts of the cell, so a candidate is
+//! scored without visiting its samples. `docs/picture.md` compares the result with chafa's.
 
 use glam::{Vec3A, Vec4};
 use ratatui::style::Color;
 
-use super::tint::shown;
+use super::tint::to_rgb;
 use super::{Cell, Frame, Style};
 use crate::color::{Blend, ColorDepth, Rgb, indexed};
 use crate::render::Framebuffer;
 use crate::text::Symbol;
 
 const SHADES: [char; 5] = [' ', '░', '▒', '▓', '█'];
-/// The ink that a solid block stands for at an edge.
-const INK: f32 = 200.0;
-/// Parts whose colours lie closer than this, in levels, are a gradient rather than an edge.
-const GRADIENT: f32 = 14.0;
+/// The ink that a solid block stands for without colour. Chosen by eye: with less, shapes replace
+/// the shades on dim surfaces; with more, silhouettes blur into shades.
+const BLOCK_INK: f32 = 200.0;
+/// With a palette, parts whose colours are closer than this many levels are dithered as one. Chosen
+/// by eye: with less, gradients show false edges; with more, faint edges vanish.
+const MIN_EDGE_CONTRAST: f32 = 14.0;
 
-/// A cell's channels, summed over the parts that a set's glyphs are made of.
-pub trait Parts {
+/// A cell's samples, summed over the regions that a set's glyphs are made of.
+pub trait CellSums {
     fn of(framebuffer: &Framebuffer, col: usize, row: usize) -> Self;
 
     /// The mean over the whole cell.
     fn total(&self) -> Vec4;
 
-    /// The split for which `merit` is greatest, and that merit.
-    fn best(&self, merit: impl Fn(Split) -> f32) -> (Split, f32);
+    /// The split for which `score` is greatest, and that merit.
+    fn best(&self, score: impl Fn(Split) -> f32) -> (Split, f32);
 }
 
-/// A glyph, the share of the cell that it covers, and that share of the mean there.
+/// One way to divide a cell: a glyph, and the part of the cell that it covers.
 #[derive(Clone, Copy)]
 pub struct Split {
     pub glyph: char,
     /// The glyph that covers the rest, if there is one.
-    pub opposite: Option<char>,
+    pub complement: Option<char>,
+    /// The fraction of the cell that the glyph covers.
     pub area: f32,
+    /// The mean of the covered samples, multiplied by `area`.
     pub sum: Vec4,
 }
 
 impl Split {
-    pub const NONE: Self = Self { glyph: ' ', opposite: None, area: 0.0, sum: Vec4::ZERO };
+    pub const NONE: Self = Self { glyph: ' ', complement: None, area: 0.0, sum: Vec4::ZERO };
 }
 
-pub fn choose<P: Parts>(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
+pub fn choose<P: CellSums>(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
     frame.fill(|col, row| match (framebuffer.uniform(col, row), style.colors) {
-        (Some(paint), ColorDepth::None) => shade(paint.ink().into()),
-        (Some(paint), _) => flat(style, paint.color()),
-        (None, ColorDepth::None) => in_one_color(&P::of(framebuffer, col, row)),
-        (None, _) => in_two_colors(&P::of(framebuffer, col, row), style),
+        (Some(pixel), ColorDepth::None) => shade(pixel.ink().into()),
+        (Some(pixel), _) => flat(style, pixel.color()),
+        (None, ColorDepth::None) => fit_monochrome(&P::of(framebuffer, col, row)),
+        (None, _) => fit_two_colors(&P::of(framebuffer, col, row), style),
     });
 }
 
@@ -54,10 +63,12 @@ fn shade(ink: f32) -> Cell {
     Cell { symbol: Symbol::narrow(SHADES[step]), ..Cell::BLANK }
 }
 
-/// A shape in the terminal's own colour where one fits, else a shade.
-fn in_one_color(parts: &impl Parts) -> Cell {
-    let ink = parts.total().w;
-    let (split, gain) = parts.best(|split| 2.0 * split.sum.w * INK - split.area * INK * INK);
+/// Fits a cell without colour: a block glyph where one has less error than an even tone, else a
+/// shade.
+fn fit_monochrome(sums: &impl CellSums) -> Cell {
+    let ink = sums.total().w;
+    let (split, gain) =
+        sums.best(|split| 2.0 * split.sum.w * BLOCK_INK - split.area * BLOCK_INK * BLOCK_INK);
     if gain > ink * ink {
         Cell { symbol: Symbol::narrow(split.glyph), ..Cell::BLANK }
     } else {
@@ -65,7 +76,7 @@ fn in_one_color(parts: &impl Parts) -> Cell {
     }
 }
 
-/// A cell of one colour, which a palette may have to mix from two.
+/// A cell of one colour. With a palette, it may be a shade glyph that dithers two entries.
 #[inline(always)]
 fn flat(style: &Style, color: Rgb) -> Cell {
     let plain = style.behind(color);
@@ -75,10 +86,10 @@ fn flat(style: &Style, color: Rgb) -> Cell {
     match style.colors.blend(color) {
         Some(Blend { base, tint, quarters: quarters @ 1.. }) if plain != Color::Reset => {
             // Fonts leave gaps around the darkest shade, so the lightest stands in where it can.
-            let is_turned = style.is_unpainted(indexed(tint))
+            let is_swapped = style.is_unpainted(indexed(tint))
                 || quarters == 3 && !style.is_unpainted(indexed(base));
             let (base, tint, quarters) =
-                if is_turned { (tint, base, 4 - quarters) } else { (base, tint, quarters) };
+                if is_swapped { (tint, base, 4 - quarters) } else { (base, tint, quarters) };
             Cell {
                 symbol: Symbol::narrow(SHADES[usize::from(quarters)]),
                 foreground: Color::Indexed(tint),
@@ -93,13 +104,13 @@ fn flat(style: &Style, color: Rgb) -> Cell {
     }
 }
 
-/// The least squared error is where the two parts' means lie farthest from the cell's.
+/// Fits the split with the greatest between-class variance, or a flat cell where that is as good.
 #[inline(always)]
-fn in_two_colors(parts: &impl Parts, style: &Style) -> Cell {
-    let total = parts.total();
-    let excess = |split: Split| Vec3A::from_vec4(split.sum - total * split.area);
+fn fit_two_colors(sums: &impl CellSums, style: &Style) -> Cell {
+    let total = sums.total();
+    let deviation = |split: Split| Vec3A::from_vec4(split.sum - total * split.area);
     let (split, _) =
-        parts.best(|split| excess(split).length_squared() / (split.area * (1.0 - split.area)));
+        sums.best(|split| deviation(split).length_squared() / (split.area * (1.0 - split.area)));
     let mean = |sum: Vec4, area: f32| Rgb::from_channels(Vec3A::from_vec4(sum) / area);
     let (inside, outside) =
         (mean(split.sum, split.area), mean(total - split.sum, 1.0 - split.area));
@@ -111,8 +122,8 @@ fn in_two_colors(parts: &impl Parts, style: &Style) -> Cell {
             split.area * distance(inside, front) + (1.0 - split.area) * distance(outside, back)
         };
         let [front, back] =
-            [inside, outside].map(|color| shown(style.behind(color)).unwrap_or(style.terminal));
-        if distance(inside, outside) < GRADIENT * GRADIENT
+            [inside, outside].map(|color| to_rgb(style.behind(color)).unwrap_or(style.terminal));
+        if distance(inside, outside) < MIN_EDGE_CONTRAST * MIN_EDGE_CONTRAST
             || error(blend.color(), blend.color()) < error(front, back)
         {
             return flat(style, mean(total, 1.0));
@@ -121,16 +132,17 @@ fn in_two_colors(parts: &impl Parts, style: &Style) -> Cell {
     if style.behind(inside) == style.behind(outside) {
         return flat(style, mean(total, 1.0));
     }
-    two_colors(style, split, [inside, outside])
+    split_cell(style, split, [inside, outside])
 }
 
+/// The cell that shows `split` with these colours inside and outside its glyph.
 #[inline(always)]
-pub fn two_colors(style: &Style, split: Split, [inside, outside]: [Rgb; 2]) -> Cell {
+pub fn split_cell(style: &Style, split: Split, [inside, outside]: [Rgb; 2]) -> Cell {
     let (front, back) = (style.behind(inside), style.behind(outside));
-    match split.opposite {
-        // Turned inside out, the glyph leaves the terminal's own background unpainted.
-        Some(opposite) if front == Color::Reset => {
-            Cell { symbol: Symbol::narrow(opposite), foreground: back, background: front }
+    match split.complement {
+        // The complementary glyph lets the terminal's own background stay unpainted.
+        Some(complement) if front == Color::Reset => {
+            Cell { symbol: Symbol::narrow(complement), foreground: back, background: front }
         }
         _ => Cell {
             symbol: Symbol::narrow(split.glyph),

@@ -1,6 +1,6 @@
 //! The whole way from a scene to cells.
 
-use super::steady::Steadier;
+use super::hysteresis::Hysteresis;
 use super::{Frame, Style, method, overlay};
 use crate::color::ColorDepth;
 use crate::render::{Counts, DrawList, Pass, Renderer, Settings, ShadingMode};
@@ -21,7 +21,7 @@ pub enum Quality {
 pub struct Painter {
     renderer: Renderer,
     frame: Frame,
-    steadier: Steadier,
+    hysteresis: Hysteresis,
     counts: Counts,
 }
 
@@ -51,9 +51,9 @@ impl Painter {
         let is_smooth = style.is_mosaic() && style.colors == ColorDepth::True;
         match quality {
             Quality::Moving if !is_smooth => {
-                self.steadier.steady(&picture.framebuffer, &list.view, style, &mut self.frame)
+                self.hysteresis.apply(&picture.framebuffer, &list.view, style, &mut self.frame)
             }
-            _ => self.steadier.forget(),
+            _ => self.hysteresis.reset(),
         }
         overlay(picture, style, &mut self.frame);
         finished(Pass::Glyphs);

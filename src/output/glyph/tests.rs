@@ -1,6 +1,6 @@
 //! What holds for every glyph set.
 
-use super::tint::shown;
+use super::tint::to_rgb;
 use super::*;
 use crate::asset::{Asset, Content, Material, Node};
 use crate::camera::{Camera, View, Viewport};
@@ -85,10 +85,10 @@ fn strokes_are_dark_on_a_light_background() {
             let style =
                 Style { background: Rgb::WHITE, terminal: Rgb::WHITE, ..style(glyphs, colors) };
             let cells = cells(Painter::default().paint(&list(&scene, 0.0), &style, Quality::Still));
-            let mut pens = cells.iter().filter_map(|cell| shown(cell.foreground));
+            let mut pens = cells.iter().filter_map(|cell| to_rgb(cell.foreground));
             assert!(pens.clone().count() > 100 && pens.all(|pen| !pen.is_light()), "{style:?}");
             let yellow = tint::legible(&style, Rgb::hex(0xffff00), Color::Reset);
-            assert!(!shown(yellow).unwrap().is_light(), "{style:?}");
+            assert!(!to_rgb(yellow).unwrap().is_light(), "{style:?}");
         }
     }
 }

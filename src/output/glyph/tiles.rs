@@ -1,9 +1,12 @@
-//! Halves, sextants and octants: a grid of tiles in each cell, any of which a glyph can cover.
+//! The `half`, `sextant` and `octant` glyph sets: a grid of tiles, with a glyph for every subset.
+//!
+//! A still frame searches all subsets. A moving frame sorts the tiles by their widest channel, as
+//! median cut does, and tries only the splits of that order: 7 for octants in place of 254.
 
 use glam::Vec4;
 use ratatui::symbols::pixel::{OCTANTS, SEXTANTS};
 
-use super::mosaic::{self, Parts, Split};
+use super::mosaic::{self, CellSums, Split};
 use super::{Kind, Method};
 use crate::render::{Density, Framebuffer};
 
@@ -11,7 +14,8 @@ pub const HALF: Method = method::<1, 2>(Density::new(2, 4));
 pub const SEXTANT: Method = method::<2, 6>(Density::new(2, 12));
 pub const OCTANT: Method = method::<2, 8>(Density::new(2, 4));
 
-/// As in ratatui's tables, a glyph's place has a bit for each tile, row by row from the top left.
+/// The half blocks, indexed like ratatui's tables: a bit for each tile, row by row from the top
+/// left.
 const HALVES: [char; 4] = [' ', '▀', '▄', '█'];
 const STILL: Density = Density::new(6, 12);
 
@@ -20,20 +24,20 @@ const fn method<const ACROSS: usize, const COUNT: usize>(moving: Density) -> Met
         densities: [moving, STILL],
         kind: Kind::Mosaic,
         needs_normals: false,
-        choose: mosaic::choose::<Tiles<ACROSS, COUNT>>,
+        choose: mosaic::choose::<TileSums<ACROSS, COUNT>>,
     }
 }
 
-/// Each tile's share of the cell's mean, row by row.
-struct Tiles<const ACROSS: usize, const COUNT: usize> {
+/// A cell's samples summed by tile, row by row, each divided by the cell's sample count.
+struct TileSums<const ACROSS: usize, const COUNT: usize> {
     sums: [Vec4; COUNT],
     total: Vec4,
-    /// The upper half, which falls between the rows of sextants.
+    /// The sum over the upper half, for still sextants only, whose rows cannot split a cell there.
     upper: Option<Vec4>,
     is_still: bool,
 }
 
-impl<const ACROSS: usize, const COUNT: usize> Parts for Tiles<ACROSS, COUNT> {
+impl<const ACROSS: usize, const COUNT: usize> CellSums for TileSums<ACROSS, COUNT> {
     #[inline(always)]
     fn of(framebuffer: &Framebuffer, col: usize, row: usize) -> Self {
         let density = framebuffer.grid.density;
@@ -45,17 +49,19 @@ impl<const ACROSS: usize, const COUNT: usize> Parts for Tiles<ACROSS, COUNT> {
                 for (x, sum) in sums.iter_mut().enumerate() {
                     *sum += line[x * width..][..width]
                         .iter()
-                        .map(|paint| paint.channels())
+                        .map(|pixel| pixel.channels())
                         .sum::<Vec4>();
                 }
             }
         }
         let sums = sums.map(|sum| sum * (density.per_cell() as f32).recip());
         let is_still = density == STILL;
-        let upper = (is_still && COUNT == 6).then(|| {
+        let upper = if is_still && COUNT == 6 {
             let pixels = framebuffer.cell(col, row).take(density.down / 2).flatten();
-            pixels.map(|paint| paint.channels()).sum::<Vec4>() / density.per_cell() as f32
-        });
+            Some(pixels.map(|pixel| pixel.channels()).sum::<Vec4>() / density.per_cell() as f32)
+        } else {
+            None
+        };
         Self { sums, total: sums.iter().sum(), upper, is_still }
     }
 
@@ -63,9 +69,8 @@ impl<const ACROSS: usize, const COUNT: usize> Parts for Tiles<ACROSS, COUNT> {
         self.total
     }
 
-    /// A still tries every pattern. In motion, tiles are taken in the order of one channel.
     #[inline(always)]
-    fn best(&self, merit: impl Fn(Split) -> f32) -> (Split, f32) {
+    fn best(&self, score: impl Fn(Split) -> f32) -> (Split, f32) {
         let glyphs: &[char] = match COUNT {
             2 => &HALVES,
             6 => &SEXTANTS,
@@ -73,15 +78,15 @@ impl<const ACROSS: usize, const COUNT: usize> Parts for Tiles<ACROSS, COUNT> {
         };
         let full = glyphs.len() - 1;
         let half =
-            self.upper.map(|sum| Split { glyph: '▀', opposite: Some('▄'), area: 0.5, sum });
-        let mut best = half.map_or((Split::NONE, f32::MIN), |half| (half, merit(half)));
+            self.upper.map(|sum| Split { glyph: '▀', complement: Some('▄'), area: 0.5, sum });
+        let mut best = half.map_or((Split::NONE, f32::MIN), |half| (half, score(half)));
         let mut consider = |bits: usize, sum| {
             let area = bits.count_ones() as f32 / COUNT as f32;
             let split =
-                Split { glyph: glyphs[bits], opposite: Some(glyphs[full - bits]), area, sum };
-            let merit = merit(split);
-            if merit > best.1 {
-                best = (split, merit);
+                Split { glyph: glyphs[bits], complement: Some(glyphs[full - bits]), area, sum };
+            let score = score(split);
+            if score > best.1 {
+                best = (split, score);
             }
         };
         if self.is_still {
@@ -91,9 +96,11 @@ impl<const ACROSS: usize, const COUNT: usize> Parts for Tiles<ACROSS, COUNT> {
                 consider(bits, sums[bits]);
             }
         } else {
-            let (mut bits, mut sum) = (0, Vec4::ZERO);
-            for &tile in &self.strongest_first()[..COUNT - 1] {
-                (bits, sum) = (bits | 1 << tile, sum + self.sums[tile]);
+            let mut bits = 0;
+            let mut sum = Vec4::ZERO;
+            for &tile in &self.sorted_by_widest_channel()[..COUNT - 1] {
+                bits |= 1 << tile;
+                sum += self.sums[tile];
                 consider(bits, sum);
             }
         }
@@ -101,14 +108,14 @@ impl<const ACROSS: usize, const COUNT: usize> Parts for Tiles<ACROSS, COUNT> {
     }
 }
 
-impl<const ACROSS: usize, const COUNT: usize> Tiles<ACROSS, COUNT> {
-    /// The tiles, by the channel in which they differ most.
-    fn strongest_first(&self) -> [usize; COUNT] {
-        let (least, most) = self
+impl<const ACROSS: usize, const COUNT: usize> TileSums<ACROSS, COUNT> {
+    /// The tiles' indices, in descending order of the channel in which they differ most.
+    fn sorted_by_widest_channel(&self) -> [usize; COUNT] {
+        let (min, max) = self
             .sums
             .iter()
-            .fold((Vec4::MAX, Vec4::MIN), |(least, most), &sum| (least.min(sum), most.max(sum)));
-        let channel = (most - least).max_position();
+            .fold((Vec4::MAX, Vec4::MIN), |(min, max), &sum| (min.min(sum), max.max(sum)));
+        let channel = (max - min).max_position();
         let mut order = std::array::from_fn(|tile| tile);
         order.sort_unstable_by(|&a, &b| self.sums[b][channel].total_cmp(&self.sums[a][channel]));
         order

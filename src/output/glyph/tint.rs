@@ -1,4 +1,7 @@
-//! Colours for glyphs that are drawn in thin strokes.
+//! Chooses the foreground and background colours of glyphs that are drawn in thin strokes.
+//!
+//! A stroke covers little of its cell, so the surface's own colour would look dim in it. The
+//! foreground is brightened, and is kept in contrast with the background.
 
 use glam::{Vec3A, Vec4};
 use ratatui::style::Color;
@@ -8,14 +11,17 @@ use crate::color::{ColorDepth, Rgb, indexed};
 use crate::render::Framebuffer;
 use crate::text::Symbol;
 
-/// How much of a solid's colour shows behind its glyphs, where the scene has a backdrop.
-const BODY: f32 = 0.4;
-/// The greatest lightness at which thin strokes can be read on a light background.
-const PALEST_ON_LIGHT: f32 = 0.5;
+/// How much of a surface's colour shows behind its glyphs, where the scene has a backdrop. Chosen
+/// by eye: with less, objects are dark holes in the sky; with more, their glyphs lose contrast.
+const SURFACE_BACKGROUND: f32 = 0.4;
+/// The greatest luma of a stroke on a light background: the limit at which a colour counts as
+/// light.
+const MAX_LUMA_ON_LIGHT: f32 = 0.5;
 
-/// A cell that shows `glyph` in the colour of its solid samples, before the colour of the rest.
+/// A cell that shows `glyph` in the colour of its solid samples, on the colour of the other
+/// samples.
 #[inline(always)]
-pub fn tinted(
+pub fn colored_cell(
     framebuffer: &Framebuffer,
     style: &Style,
     col: usize,
@@ -37,50 +43,54 @@ fn colored(framebuffer: &Framebuffer, style: &Style, col: usize, row: usize, gly
     }
     if framebuffer.has_backdrop {
         let [solid, rest] = sums(framebuffer, col, row);
-        cell.background = dimmed(style, solid, rest);
+        cell.background = background_color(style, solid, rest);
     }
     if glyph != ' ' {
-        cell.foreground = legible(style, pen(framebuffer, style, col, row), cell.background);
+        cell.foreground =
+            legible(style, stroke_color(framebuffer, style, col, row), cell.background);
     }
     cell
 }
 
-/// The colour of a cell's ink. A glyph's weight already tells light from dark, so its colour need
-/// say less of it.
-fn pen(framebuffer: &Framebuffer, style: &Style, col: usize, row: usize) -> Rgb {
+/// The ink-weighted mean colour of a cell, brightened, or darkened on a light background. A glyph's
+/// weight already shows the shading, so its colour need show less of it.
+fn stroke_color(framebuffer: &Framebuffer, style: &Style, col: usize, row: usize) -> Rgb {
     let pixels = framebuffer.cell(col, row).flatten();
-    let sum: Vec4 = pixels.map(|paint| paint.channels().with_w(1.0) * f32::from(paint.ink())).sum();
+    let sum: Vec4 = pixels.map(|pixel| pixel.channels().with_w(1.0) * f32::from(pixel.ink())).sum();
     let color = Vec3A::from_vec4(sum) / sum.w.max(1.0);
-    let lift = (255.0 / color.max_element().max(16.0)).sqrt();
-    Rgb::from_channels(color * if style.background.is_light() { 0.6 } else { lift })
+    let gain = (255.0 / color.max_element().max(16.0)).sqrt();
+    Rgb::from_channels(color * if style.background.is_light() { 0.6 } else { gain })
 }
 
 /// The background for an authored character: the colour of most of its cell, dimmed if solid.
 pub fn behind_text(framebuffer: &Framebuffer, style: &Style, col: usize, row: usize) -> Color {
     match sums(framebuffer, col, row) {
-        [solid, rest] if solid.w > rest.w => dimmed(style, solid, Vec4::ZERO),
-        [_, rest] => dimmed(style, Vec4::ZERO, rest),
+        [solid, rest] if solid.w > rest.w => background_color(style, solid, Vec4::ZERO),
+        [_, rest] => background_color(style, Vec4::ZERO, rest),
     }
 }
 
-/// The sums of the colours of a cell's solid samples and of the rest, each with their number.
+/// Sums the colours of a cell's solid samples, and those of the rest. Each sum has its count in
+/// `w`.
 fn sums(framebuffer: &Framebuffer, col: usize, row: usize) -> [Vec4; 2] {
     let (mut solid, mut rest) = (Vec4::ZERO, Vec4::ZERO);
-    for paint in framebuffer.cell(col, row).flatten() {
-        *(if paint.is_solid() { &mut solid } else { &mut rest }) += paint.channels().with_w(1.0);
+    for pixel in framebuffer.cell(col, row).flatten() {
+        let sum = if pixel.is_solid() { &mut solid } else { &mut rest };
+        *sum += pixel.channels().with_w(1.0);
     }
     [solid, rest]
 }
 
-fn dimmed(style: &Style, solid: Vec4, rest: Vec4) -> Color {
-    let body = (style.background.channels() * solid.w).lerp(Vec3A::from_vec4(solid), BODY);
+fn background_color(style: &Style, solid: Vec4, rest: Vec4) -> Color {
+    let body =
+        (style.background.channels() * solid.w).lerp(Vec3A::from_vec4(solid), SURFACE_BACKGROUND);
     let color = Rgb::from_channels((body + Vec3A::from_vec4(rest)) / (solid.w + rest.w));
     // Sixteen colours are too coarse to lie behind text.
     style.behind(if style.colors > ColorDepth::Ansi16 { color } else { style.background })
 }
 
-/// How a colour looks, unless it is the terminal's own.
-pub fn shown(color: Color) -> Option<Rgb> {
+/// The sRGB value of a cell's colour; `None` for the terminal's default.
+pub fn to_rgb(color: Color) -> Option<Rgb> {
     match color {
         Color::Rgb(red, green, blue) => Some(Rgb([red, green, blue])),
         Color::Indexed(index) => Some(indexed(index)),
@@ -90,13 +100,16 @@ pub fn shown(color: Color) -> Option<Rgb> {
 
 /// The nearest colour to `color` that does not vanish against `background`.
 pub fn legible(style: &Style, color: Rgb, background: Color) -> Color {
-    let paper = if background == Color::Reset { Some(style.background) } else { shown(background) };
-    if paper.is_some_and(Rgb::is_light) && style.background.is_light() {
-        let darker = [0.0, 0.2, 0.4, 0.6].map(|share| color.mix(Rgb::BLACK, share)).into_iter();
-        let is_dark =
-            |&pen: &Color| shown(pen).is_none_or(|pen| pen.lightness() <= PALEST_ON_LIGHT);
-        let found = darker.map(|color| style.colors.nearest(color)).find(is_dark);
-        return found.unwrap_or_else(|| style.colors.nearest(Rgb::BLACK));
+    let background_rgb =
+        if background == Color::Reset { Some(style.background) } else { to_rgb(background) };
+    if background_rgb.is_some_and(Rgb::is_light) && style.background.is_light() {
+        for fraction in [0.0, 0.2, 0.4, 0.6] {
+            let darker = style.colors.nearest(color.mix(Rgb::BLACK, fraction));
+            if to_rgb(darker).is_none_or(|rgb| rgb.lightness() <= MAX_LUMA_ON_LIGHT) {
+                return darker;
+            }
+        }
+        return style.colors.nearest(Rgb::BLACK);
     }
     if style.colors == ColorDepth::True {
         return style.colors.nearest(color);
@@ -107,7 +120,11 @@ pub fn legible(style: &Style, color: Rgb, background: Color) -> Color {
         background
     };
     let away = if style.background.is_light() { Rgb::BLACK } else { Rgb::WHITE };
-    let candidates =
-        [0.0, 0.15, 0.3, 0.5].into_iter().map(|share| style.colors.nearest(color.mix(away, share)));
-    candidates.into_iter().find(|&candidate| candidate != behind).unwrap_or(Color::Reset)
+    for fraction in [0.0, 0.15, 0.3, 0.5] {
+        let candidate = style.colors.nearest(color.mix(away, fraction));
+        if candidate != behind {
+            return candidate;
+        }
+    }
+    Color::Reset
 }

@@ -1,42 +1,35 @@
-//! The bytes that bring what the terminal shows closer to a buffer, within a budget.
+//! Encodes a buffer as the escape codes that update the screen, within a budget of bytes.
+//!
+//! The encoder keeps a copy of the screen and sends only the cells that differ (delta encoding). If
+//! those exceed the budget, [`rate_distortion`] chooses what to send.
+//!
+//! It is written by hand because ratatui's backend has no budget, sets both colours whenever one
+//! changes, and writes the basic sixteen in their long form. For one 200x50 frame of an orbiting
+//! scene in 256 colours, that backend took 10.4 KB, and a diff with relative moves 4.8 KB.
 
-mod script;
-mod swatch;
-mod thrifty;
+mod cell_style;
+mod draft;
+mod rate_distortion;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 
-use crate::color::Rgb;
-use script::{Head, Script};
-use thrifty::Thrifty;
-
-/// What one frame may cost, and how to spend that.
-#[derive(Clone, Copy, Debug)]
-pub struct Plan {
-    pub budget: usize,
-    /// The part that may be sent roughly; `None` for a picture at rest, which is sent only exactly.
-    pub moving: Option<Rect>,
-    /// The terminal's own background.
-    pub background: Rgb,
-}
-
-impl Plan {
-    pub const UNLIMITED: Self = Self { budget: usize::MAX, moving: None, background: Rgb::BLACK };
-}
+use draft::{Draft, TerminalState};
+pub use rate_distortion::FrameBudget;
+use rate_distortion::RateDistortionEncoder;
 
 #[derive(Default)]
 pub struct Encoder {
+    /// The cells that the terminal shows once all output has arrived.
     shown: Buffer,
-    head: Head,
-    script: Script,
-    thrifty: Thrifty,
+    state: TerminalState,
+    draft: Draft,
+    lossy: RateDistortionEncoder,
     is_exact: bool,
 }
 
 impl Encoder {
-    /// For when something else has written to the terminal.
-    pub fn forget(&mut self) {
+    /// Makes the next frame clear and redraw the screen, whose contents are no longer known.
+    pub fn invalidate(&mut self) {
         self.shown = Buffer::default();
     }
 
@@ -45,19 +38,26 @@ impl Encoder {
         self.is_exact
     }
 
-    pub fn encode(&mut self, buffer: &Buffer, plan: Plan, out: &mut Vec<u8>) {
+    /// Appends to `out` the bytes that bring the screen as close to `buffer` as the budget allows.
+    pub fn encode(&mut self, buffer: &Buffer, budget: FrameBudget, out: &mut Vec<u8>) {
         if self.shown.area != buffer.area {
-            (self.shown, self.head) = (Buffer::empty(buffer.area), Head::default());
+            self.shown = Buffer::empty(buffer.area);
+            self.state = TerminalState::default();
             out.extend(b"\x1b[m\x1b[2J");
         }
-        self.script.start(self.head);
-        self.is_exact = (0..buffer.area.height).all(|y| {
-            self.script.copy_row(buffer, &self.shown, y, 0..buffer.area.width, plan.budget)
-        });
-        if !self.is_exact {
-            self.thrifty.fit(buffer, &self.shown, plan, self.head, &mut self.script);
+        self.draft.start(self.state);
+        self.is_exact = true;
+        for y in 0..buffer.area.height {
+            if !self.draft.diff_row(buffer, &self.shown, y, 0..buffer.area.width, budget.max_bytes)
+            {
+                self.is_exact = false;
+                break;
+            }
         }
-        self.head = self.script.perform(buffer, &mut self.shown, out);
+        if !self.is_exact {
+            self.lossy.fit(buffer, &self.shown, budget, self.state, &mut self.draft);
+        }
+        self.state = self.draft.commit(buffer, &mut self.shown, out);
     }
 }
 

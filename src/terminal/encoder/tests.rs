@@ -1,6 +1,7 @@
 use std::num::NonZeroU16;
 
 use ratatui::buffer::Cell;
+use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
@@ -13,11 +14,11 @@ fn random_color(random: &mut fastrand::Rng) -> Color {
         [random.usize(..3)]
 }
 
-/// Changes about `share` of the cells, to the first `symbols` of the list.
-fn scribble(buffer: &mut Buffer, share: f32, symbols: usize, random: &mut fastrand::Rng) {
+/// Randomizes about `fraction` of the cells, using the first `symbols` entries of [`SYMBOLS`].
+fn randomize(buffer: &mut Buffer, fraction: f32, symbols: usize, random: &mut fastrand::Rng) {
     for row in buffer.content.chunks_mut(buffer.area.width.into()) {
         for cell in row.iter_mut() {
-            if random.f32() < share {
+            if random.f32() < fraction {
                 cell.set_symbol(SYMBOLS[random.usize(..symbols)])
                     .set_fg(random_color(random))
                     .set_bg(random_color(random));
@@ -59,7 +60,7 @@ fn assert_shows(emulator: &vt100::Parser, buffer: &Buffer) {
                 "at {x}, {y}"
             );
             assert!(
-                script::is_blank(wanted)
+                draft::is_blank(wanted)
                     || (shown.fgcolor(), shown.bold())
                         == (color(wanted.fg), wanted.modifier == Modifier::BOLD)
             );
@@ -69,39 +70,47 @@ fn assert_shows(emulator: &vt100::Parser, buffer: &Buffer) {
 }
 
 #[test]
-fn an_independent_emulator_ends_up_showing_the_buffer_whatever_was_skimped_on_the_way() {
+fn an_independent_emulator_ends_up_showing_the_buffer_after_any_lossy_frames() {
     let mut random = fastrand::Rng::with_seed(11);
     for _ in 0..60 {
         let area = Rect::new(0, 0, random.u16(2..40), random.u16(2..12));
-        let (mut buffer, mut encoder, mut emulator) =
-            (Buffer::empty(area), Encoder::default(), emulator(area));
+        let mut buffer = Buffer::empty(area);
+        let mut encoder = Encoder::default();
+        let mut emulator = emulator(area);
         let symbols = SYMBOLS.len() - random.usize(..2);
         for _ in 0..8 {
-            scribble(&mut buffer, random.f32(), symbols, &mut random);
-            let moving =
+            randomize(&mut buffer, random.f32(), symbols, &mut random);
+            let lossy_area =
                 Some(Rect { width: random.u16(..=area.width), height: area.height - 1, ..area });
-            let budget = [usize::MAX, random.usize(100..3000)][random.usize(..2)];
-            let mut plans = std::iter::once(moving)
-                .chain(std::iter::repeat_n(None, if random.bool() { 400 } else { 0 }));
-            let is_exact = plans.any(|moving| {
+            let max_bytes = [usize::MAX, random.usize(100..3000)][random.usize(..2)];
+            let still_frames = if random.bool() { 400 } else { 0 };
+            for lossy_area in
+                std::iter::once(lossy_area).chain(std::iter::repeat_n(None, still_frames))
+            {
                 let mut bytes = Vec::new();
-                encoder.encode(&buffer, Plan { budget, moving, ..Plan::UNLIMITED }, &mut bytes);
+                encoder.encode(
+                    &buffer,
+                    FrameBudget { max_bytes, lossy_area, ..FrameBudget::UNLIMITED },
+                    &mut bytes,
+                );
                 assert!(
-                    bytes.len() <= budget.saturating_add(1400)
-                        && (moving.is_some() || bytes.len() <= budget.saturating_add(64))
+                    bytes.len() <= max_bytes.saturating_add(1400)
+                        && (lossy_area.is_some() || bytes.len() <= max_bytes.saturating_add(64))
                 );
                 emulator.process(&bytes);
-                encoder.is_exact()
-            });
-            if is_exact {
-                assert_shows(&emulator, &buffer);
-            } else {
-                assert_eq!(plans.size_hint().0, 0);
+                if encoder.is_exact() {
+                    assert_shows(&emulator, &buffer);
+                    break;
+                }
             }
         }
         while !encoder.is_exact() {
             let mut bytes = Vec::new();
-            encoder.encode(&buffer, Plan { budget: 200, ..Plan::UNLIMITED }, &mut bytes);
+            encoder.encode(
+                &buffer,
+                FrameBudget { max_bytes: 200, ..FrameBudget::UNLIMITED },
+                &mut bytes,
+            );
             assert!(!bytes.is_empty() || encoder.is_exact());
             emulator.process(&bytes);
         }
@@ -117,10 +126,11 @@ fn a_small_budget_buys_the_whole_picture_roughly_and_not_its_top_exactly() {
         let level = if at.x < 30 { 200 } else { 90 } + (at.x + at.y) as u8 % 7;
         buffer[at].set_bg(Color::Rgb(level, level, level));
     }
-    let (mut emulator, mut bytes) = (emulator(area), Vec::new());
+    let mut emulator = emulator(area);
+    let mut bytes = Vec::new();
     Encoder::default().encode(
         &buffer,
-        Plan { budget: 2000, moving: Some(area), ..Plan::UNLIMITED },
+        FrameBudget { max_bytes: 2000, lossy_area: Some(area), ..FrameBudget::UNLIMITED },
         &mut bytes,
     );
     emulator.process(&bytes);

@@ -1,4 +1,6 @@
-//! Everything that wakes the program, on one channel.
+//! Merges input, replies, signals and wake-ups into one channel.
+//!
+//! The program blocks on that channel alone, so it needs no polling and uses no CPU while idle.
 
 #[cfg(not(unix))]
 mod portable;
@@ -40,23 +42,23 @@ impl EventQueue {
 #[derive(Debug)]
 pub enum Event {
     Input(Input),
-    /// With the moment at which it arrived.
+    /// The terminal answered a query, at this time.
     Reply(Reply, Instant),
     Resized,
-    /// An errand has ended.
+    /// Another thread has a result for the main loop.
     Woken,
-    /// The process is asked to stop until it is continued.
+    /// SIGTSTP asked the process to stop until it is continued.
     Stopped,
-    /// The process is asked to end, by this signal.
+    /// This signal asked the process to exit.
     Ended(i32),
     /// The terminal cannot be read any more.
     Failed(io::Error),
 }
 
-/// What the terminal says when it is asked.
+/// The terminal's answer to a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reply {
-    /// Columns count from 1.
+    /// A cursor position report (CPR). Columns count from 1.
     Cursor {
         column: u16,
     },
@@ -64,6 +66,7 @@ pub enum Reply {
     Background(Rgb),
     SynchronizedOutput,
     KittyKeyboard,
+    /// The primary device attributes (DA1), which mark the end of the probe.
     Attributes,
 }
 

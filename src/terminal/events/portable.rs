@@ -23,7 +23,9 @@ pub fn listen(sender: Sender<Event>) -> io::Result<()> {
                 Ok(_) => None,
                 Err(error) => return drop(sender.send(Event::Failed(error))),
             };
-            if event.is_some_and(|event| sender.send(event).is_err()) {
+            if let Some(event) = event
+                && sender.send(event).is_err()
+            {
                 return;
             }
         }

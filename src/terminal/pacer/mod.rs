@@ -1,193 +1,230 @@
-//! When to send the next frame, and how large it may be. Times are seconds from any fixed moment.
+//! Congestion control: when to send the next frame, and how large it may be.
 //!
-//! ssh takes a megabyte before a write blocks, so only the terminal's replies tell how much has
-//! arrived. The link is modelled as a queue that drains at a steady rate, with a fixed delay beyond
-//! it. A reply, less that delay, says when its frame left the queue: that measures the rate, and
-//! corrects the forecast of when the queue will be empty, which is when the next frame is due.
+//! ssh buffers about a megabyte before a write blocks: without pacing, the screen fell as much as
+//! 34 seconds behind on a 32 KB/s link. Only the terminal's replies tell how much has arrived, so
+//! they serve as acknowledgements.
+//!
+//! As in TCP BBR, the link is modelled by its bottleneck bandwidth and its base round-trip time: a
+//! queue that drains at a steady rate, then a fixed delay. An acknowledgement's time, less that
+//! delay, is when its frame left the queue. That measures the bandwidth, and corrects the forecast
+//! of when the queue will be empty, which is when the next frame is due. A fixed congestion window
+//! is simpler, but a window of one frame gave only 9 frames a second on a fast link with a 100 ms
+//! round trip.
+//!
+//! Times are seconds from any fixed moment. The constants are set by hand, and the tests check
+//! them on simulated links.
 
 use std::collections::VecDeque;
 
-/// Thirty frames a second.
+/// The interval between frames on a link that keeps up.
 pub const FRAME: f64 = 1.0 / 30.0;
-/// A link that cannot carry a fair picture thirty times a second gets it this often.
+/// The longest interval that frames are sized for. On a still slower link, frames shrink instead.
 const SLOW_FRAME: f64 = 1.0 / 14.0;
-/// The bytes of a fair picture, and of the poorest that is worth sending.
-const FAIR: f64 = 5000.0;
-const POOREST: f64 = 600.0;
-/// The share of the measured rate that is used, so that a queue shrinks.
-const HEADROOM: f64 = 0.92;
-/// A frame may go this long before the queue is empty, since making it takes time too.
-const OVERLAP: f64 = 0.012;
-/// The seconds of measurements that the rate is the mean of.
-const MEMORY: f64 = 0.25;
-/// A terminal that answers this fast is taken to be near and fast, until it is measured.
-const NEARBY: f64 = 0.005;
-const FIRST_RATES: [f64; 2] = [2e6, 48e3];
-const RATES: std::ops::RangeInclusive<f64> = 1e3..=1e9;
-/// After this long without a reply that is due, replies are taken to have stopped.
-const PATIENCE: f64 = 3.0;
-/// The least time between queries that only measure the delay.
-const PING_EVERY: f64 = 2.0;
+/// The frame rate is lowered before frames shrink below this size, which happens under 150 KB/s.
+const TARGET_FRAME_BYTES: f64 = 5000.0;
+/// The smallest budget, since a frame of fewer bytes changes too little to be worth sending.
+const MIN_FRAME_BYTES: f64 = 600.0;
+/// The fraction of the bandwidth that frames fill. The rest lets a standing queue drain.
+const UTILIZATION: f64 = 0.92;
+/// A frame is started this long before the queue is empty, since drawing it takes time too.
+const LEAD_TIME: f64 = 0.012;
+/// The time constant of the bandwidth's moving average. A shorter one follows jitter, and a longer
+/// one overfills a link that has slowed.
+const RATE_TIME_CONSTANT: f64 = 0.25;
+/// A terminal whose first round trip is no longer than this is assumed to be local.
+const LOCAL_ROUND_TRIP: f64 = 0.005;
+/// The bytes a second assumed for a local terminal, until they are measured.
+const INITIAL_LOCAL_RATE: f64 = 2e6;
+/// The bytes a second assumed for a remote terminal. A low guess is corrected without causing lag.
+const INITIAL_REMOTE_RATE: f64 = 48e3;
+/// The limits of the bandwidth estimate, which keep one absurd sample from stalling output.
+const RATE_RANGE: std::ops::RangeInclusive<f64> = 1e3..=1e9;
+/// Once an acknowledgement is this much overdue, the terminal is assumed to have stopped replying.
+const ACK_TIMEOUT: f64 = 3.0;
+/// The shortest interval between pings, which are queries that only measure the round trip.
+const PING_INTERVAL: f64 = 2.0;
 
-/// Limits in bytes a second.
+/// Limits on output, in bytes a second.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Caps {
+pub struct RateLimits {
+    /// The user's limit, which holds on any link.
     pub always: Option<f64>,
-    /// For while the link cannot be measured.
+    /// The limit that applies while there are no replies to measure the link by.
     pub unmeasured: Option<f64>,
 }
 
-/// What is known of the link.
+/// The parameters of the link's model.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Measure {
-    /// Bytes a second.
+pub struct LinkEstimate {
+    /// The bottleneck bandwidth, in bytes a second.
     pub rate: f64,
-    /// There and back, with nothing queued.
+    /// The round-trip time with an empty queue.
     pub delay: f64,
 }
 
-/// Output that has not been acknowledged.
+/// One write that has not been acknowledged yet.
 #[derive(Clone, Copy, Debug)]
-struct Parcel {
-    sent: f64,
+struct Packet {
+    sent_at: f64,
     bytes: f64,
-    /// Whether it ends in a query.
-    is_tracked: bool,
+    /// Whether the write ends in a query, and so will be acknowledged.
+    has_query: bool,
 }
 
 #[derive(Debug, Default)]
 pub struct Pacer {
-    caps: Caps,
-    in_flight: VecDeque<Parcel>,
-    measure: Option<Measure>,
-    /// Recent bytes and the seconds that they took, the older the fainter.
-    history: (f64, f64),
-    /// When the last acknowledged parcel left the queue.
-    drained: f64,
-    /// When the caps allow more.
-    allowed: f64,
+    limits: RateLimits,
+    in_flight: VecDeque<Packet>,
+    estimate: Option<LinkEstimate>,
+    /// An exponentially decaying sum of the bytes delivered.
+    recent_bytes: f64,
+    /// An exponentially decaying sum of the time that those bytes took.
+    recent_seconds: f64,
+    /// When the last acknowledged packet left the queue.
+    drained_at: f64,
+    /// When the rate limits next allow a write.
+    allowed_at: f64,
     last_ping: Option<f64>,
 }
 
 impl Pacer {
-    pub fn new(caps: Caps) -> Self {
-        Self { caps, in_flight: VecDeque::with_capacity(256), ..Self::default() }
+    pub fn new(limits: RateLimits) -> Self {
+        Self { limits, in_flight: VecDeque::with_capacity(256), ..Self::default() }
     }
 
-    pub fn measure(&self) -> Option<Measure> {
-        self.measure
+    pub fn estimate(&self) -> Option<LinkEstimate> {
+        self.estimate
     }
 
-    /// The bytes a second that frames are fitted to; `None` for any amount.
+    /// The bytes a second that frames are fitted to; `None` if there is no limit.
     pub fn rate(&self) -> Option<f64> {
-        self.measure.map(|measure| measure.rate).into_iter().chain(self.cap()).reduce(f64::min)
+        match (self.estimate, self.limit()) {
+            (Some(estimate), Some(limit)) => Some(estimate.rate.min(limit)),
+            (Some(estimate), None) => Some(estimate.rate),
+            (None, limit) => limit,
+        }
     }
 
     /// The most bytes that the next frame should have.
     pub fn budget(&self) -> usize {
-        let fitting = |rate: f64| {
-            (FAIR.clamp(rate * FRAME, rate * SLOW_FRAME) * HEADROOM).max(POOREST) as usize
-        };
-        self.rate().map_or(usize::MAX, fitting)
+        let Some(rate) = self.rate() else { return usize::MAX };
+        (TARGET_FRAME_BYTES.clamp(rate * FRAME, rate * SLOW_FRAME) * UTILIZATION)
+            .max(MIN_FRAME_BYTES) as usize
     }
 
     /// When the next frame may go, unless a reply changes that first.
     pub fn ready_at(&mut self, now: f64) -> f64 {
-        let Some(Measure { rate, delay }) = self.measure else { return self.allowed };
-        let (mut empty, mut awaited) = (self.drained, None);
-        for parcel in &self.in_flight {
-            empty = empty.max(parcel.sent) + parcel.bytes / rate;
-            if parcel.is_tracked && awaited.is_none() {
-                awaited = Some(empty + delay);
-                // Had it left the queue more than a delay ago, its reply would be here.
-                empty = empty.max(now - delay);
+        let Some(LinkEstimate { rate, delay }) = self.estimate else { return self.allowed_at };
+        let mut empty_at = self.drained_at;
+        let mut ack_due = None;
+        for packet in &self.in_flight {
+            empty_at = empty_at.max(packet.sent_at) + packet.bytes / rate;
+            if packet.has_query && ack_due.is_none() {
+                ack_due = Some(empty_at + delay);
+                // Had it been dequeued over a round trip ago, its reply would be here.
+                empty_at = empty_at.max(now - delay);
             }
         }
-        match awaited {
-            Some(due) if now > due + PATIENCE => {
-                (self.measure, self.last_ping) = (None, Some(now));
+        match ack_due {
+            Some(due) if now > due + ACK_TIMEOUT => {
+                self.estimate = None;
+                self.last_ping = Some(now);
                 self.in_flight.clear();
-                self.allowed
+                self.allowed_at
             }
-            // However fast the link was, it may have stopped: nothing more goes while a reply is late.
-            Some(due) if now > due + 2.0 * SLOW_FRAME => due + PATIENCE + FRAME,
-            _ => (empty - OVERLAP).max(self.allowed),
+            // The link may have stalled, so nothing more is sent while a reply is late.
+            Some(due) if now > due + 2.0 * SLOW_FRAME => due + ACK_TIMEOUT + FRAME,
+            _ => (empty_at - LEAD_TIME).max(self.allowed_at),
         }
     }
 
-    /// Whether a query should go alone, ahead of the next frame, to measure the delay.
+    /// Whether a query should go alone, ahead of the next frame, to measure the round trip.
     pub fn wants_ping(&self, now: f64) -> bool {
         let is_empty =
-            self.measure.is_none() || self.in_flight.iter().all(|parcel| !parcel.is_tracked);
-        is_empty && self.last_ping.is_none_or(|last| now - last > PING_EVERY)
+            self.estimate.is_none() || self.in_flight.iter().all(|packet| !packet.has_query);
+        is_empty && self.last_ping.is_none_or(|last| now - last > PING_INTERVAL)
     }
 
-    pub fn pinged(&mut self, now: f64) {
+    pub fn on_ping(&mut self, now: f64) {
         self.in_flight.clear();
-        self.in_flight.push_back(Parcel { sent: now, bytes: 0.0, is_tracked: true });
+        self.in_flight.push_back(Packet { sent_at: now, bytes: 0.0, has_query: true });
         self.last_ping = Some(now);
     }
 
-    /// `is_tracked` if the bytes end in a query.
-    pub fn sent(&mut self, now: f64, bytes: usize, is_tracked: bool) {
+    /// Records a write. `has_query` says whether it ends in a query.
+    pub fn on_send(&mut self, now: f64, bytes: usize, has_query: bool) {
         let bytes = bytes as f64;
-        self.allowed = self.cap().map_or(now, |cap| self.allowed.max(now) + bytes / cap);
-        if self.measure.is_some() {
-            // With no query among them, old parcels tell nothing more.
+        self.allowed_at =
+            self.limit().map_or(now, |limit| self.allowed_at.max(now) + bytes / limit);
+        if self.estimate.is_some() {
+            // Old packets without a query would pile up, as nothing acknowledges them.
             while self
                 .in_flight
                 .front()
-                .is_some_and(|old| !old.is_tracked && old.sent < now - PATIENCE)
+                .is_some_and(|old| !old.has_query && old.sent_at < now - ACK_TIMEOUT)
             {
                 self.in_flight.pop_front();
             }
-            self.in_flight.push_back(Parcel { sent: now, bytes, is_tracked });
+            self.in_flight.push_back(Packet { sent_at: now, bytes, has_query });
         }
     }
 
-    pub fn answered(&mut self, now: f64) {
-        let Some(index) = self.in_flight.iter().position(|parcel| parcel.is_tracked) else {
+    /// Takes a reply as the acknowledgement of the oldest query, and updates the estimate.
+    pub fn on_ack(&mut self, now: f64) {
+        let Some(index) = self.in_flight.iter().position(|packet| packet.has_query) else {
             return;
         };
-        let (last, round_trip) = (self.in_flight[index], now - self.in_flight[index].sent);
-        let first_rate = FIRST_RATES[usize::from(round_trip > NEARBY)];
-        let measure = self.measure.get_or_insert(Measure { rate: first_rate, delay: round_trip });
+        let last = self.in_flight[index];
+        let round_trip = now - last.sent_at;
+        let initial_rate =
+            if round_trip > LOCAL_ROUND_TRIP { INITIAL_REMOTE_RATE } else { INITIAL_LOCAL_RATE };
+        let estimate =
+            self.estimate.get_or_insert(LinkEstimate { rate: initial_rate, delay: round_trip });
         // A ping went through an empty queue, so it may also raise the delay.
-        measure.delay = if last.bytes == 0.0 { round_trip } else { measure.delay.min(round_trip) };
+        estimate.delay =
+            if last.bytes == 0.0 { round_trip } else { estimate.delay.min(round_trip) };
 
-        let left = now - measure.delay;
-        let (mut start, mut bytes) = (self.drained, 0.0);
-        for parcel in self.in_flight.drain(..=index) {
-            // Unless it waited behind those before it, only the last one has been timed.
-            if parcel.sent > start + bytes / measure.rate
-                && (bytes == 0.0 || left - last.sent < 2.0 * SLOW_FRAME)
+        let dequeued_at = now - estimate.delay;
+        let mut start = self.drained_at;
+        let mut bytes = 0.0;
+        for packet in self.in_flight.drain(..=index) {
+            // Idle time is not delivery: the sample restarts where the queue was empty.
+            if packet.sent_at > start + bytes / estimate.rate
+                && (bytes == 0.0 || dequeued_at - last.sent_at < 2.0 * SLOW_FRAME)
             {
-                (start, bytes) = (parcel.sent, 0.0);
+                start = packet.sent_at;
+                bytes = 0.0;
             }
-            bytes += parcel.bytes;
+            bytes += packet.bytes;
         }
-        let seconds = (left - start).max(1e-4);
-        self.drained = left;
+        let seconds = (dequeued_at - start).max(1e-4);
+        self.drained_at = dequeued_at;
 
         // The time that a few bytes take is mostly noise, unless it is long or shows a faster link.
         if bytes > 0.0
-            && (bytes > measure.rate * FRAME / 4.0
+            && (bytes > estimate.rate * FRAME / 4.0
                 || seconds > SLOW_FRAME
-                || bytes / seconds > measure.rate)
+                || bytes / seconds > estimate.rate)
         {
-            let kept = (-seconds.max(FRAME) / MEMORY).exp();
-            self.history = (self.history.0 * kept + bytes, self.history.1 * kept + seconds);
-            measure.rate = (self.history.0 / self.history.1).clamp(*RATES.start(), *RATES.end());
+            let decay = (-seconds.max(FRAME) / RATE_TIME_CONSTANT).exp();
+            self.recent_bytes = self.recent_bytes * decay + bytes;
+            self.recent_seconds = self.recent_seconds * decay + seconds;
+            estimate.rate = (self.recent_bytes / self.recent_seconds)
+                .clamp(*RATE_RANGE.start(), *RATE_RANGE.end());
         }
     }
 
     /// How many replies are still to come.
-    pub fn awaited(&self) -> usize {
-        self.in_flight.iter().filter(|parcel| parcel.is_tracked).count()
+    pub fn pending_acks(&self) -> usize {
+        self.in_flight.iter().filter(|packet| packet.has_query).count()
     }
 
-    fn cap(&self) -> Option<f64> {
-        self.caps.always.or(self.caps.unmeasured.filter(|_| self.measure.is_none()))
+    fn limit(&self) -> Option<f64> {
+        if self.estimate.is_some() {
+            self.limits.always
+        } else {
+            self.limits.always.or(self.limits.unmeasured)
+        }
     }
 }
 

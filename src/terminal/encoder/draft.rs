@@ -1,4 +1,7 @@
-//! Output that is being drafted. It changes the record of the screen only when it is performed.
+//! One attempt at encoding a frame: its escape codes, and the cells that they would change.
+//!
+//! Rate control encodes a frame several times to find a version that fits. So a draft leaves the
+//! encoder's copy of the screen alone until it is committed.
 
 use std::ops::Range;
 
@@ -7,54 +10,56 @@ use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
-use crate::output::export::sgr::Brush;
+use crate::output::export::sgr::Attributes;
 
-/// In the record of the screen, a cell that a wide symbol covers. It equals no cell of a buffer.
-const COVERED: &str = "\0";
+/// Marks the second half of a wide symbol in the copy of the screen. No buffer holds this text.
+const WIDE_TAIL: &str = "\0";
 
-/// What the terminal would write with next, and where.
+/// The terminal's current text attributes and cursor position.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Head {
-    pub brush: Brush,
-    /// `None` where the terminal's idea of it may differ from ours.
+pub struct TerminalState {
+    pub attributes: Attributes,
+    /// The cursor's position; `None` where the terminal may disagree with us about it.
     pub cursor: Option<Position>,
 }
 
-/// What is written for a cell of the buffer.
+/// The form in which a cell is sent, which may only approximate it.
 #[derive(Clone, Copy, Debug)]
-pub struct Stroke {
-    /// Whether a space stands in for its symbol.
+pub struct CellWrite {
+    /// Whether a space is sent in place of the cell's symbol.
     pub is_blank: bool,
     pub foreground: Color,
     pub background: Color,
 }
 
 #[derive(Default)]
-pub struct Script {
-    pub head: Head,
+pub struct Draft {
+    /// The terminal's state after the bytes drafted so far.
+    pub state: TerminalState,
     bytes: Vec<u8>,
-    strokes: Vec<(Position, Stroke)>,
+    cell_writes: Vec<(Position, CellWrite)>,
 }
 
-impl Script {
-    pub fn start(&mut self, head: Head) {
-        self.head = head;
+impl Draft {
+    pub fn start(&mut self, state: TerminalState) {
+        self.state = state;
         self.bytes.clear();
-        self.strokes.clear();
+        self.cell_writes.clear();
     }
 
     pub fn len(&self) -> usize {
         self.bytes.len()
     }
 
-    /// Writes exactly those cells that differ. Returns false if it stopped at the budget.
-    pub fn copy_row(
+    /// Writes, without loss, the cells in `columns` of row `y` that differ from the screen. Returns
+    /// false if it stopped at the budget.
+    pub fn diff_row(
         &mut self,
         buffer: &Buffer,
         shown: &Buffer,
         y: u16,
         columns: Range<u16>,
-        budget: usize,
+        max_bytes: usize,
     ) -> bool {
         let (wanted, shown) = (row(buffer, y), row(shown, y));
         let mut x = columns.start;
@@ -66,13 +71,13 @@ impl Script {
                 && is_same_text(symbol, old.symbol())
                 && (cell.fg == old.fg || is_blank(cell));
             if !is_same {
-                if self.len() >= budget {
+                if self.len() >= max_bytes {
                     return false;
                 }
                 self.write(
                     cell,
                     Position { x, y },
-                    Stroke { is_blank: false, foreground: cell.fg, background: cell.bg },
+                    CellWrite { is_blank: false, foreground: cell.fg, background: cell.bg },
                 );
             }
             x += width(symbol);
@@ -80,51 +85,59 @@ impl Script {
         true
     }
 
-    pub fn write(&mut self, cell: &Cell, at: Position, stroke: Stroke) {
+    pub fn write(&mut self, cell: &Cell, at: Position, cell_write: CellWrite) {
         self.move_to(at);
-        let (symbol, modifier) =
-            if stroke.is_blank { (" ", Modifier::empty()) } else { (cell.symbol(), cell.modifier) };
-        let foreground = if stroke.is_blank || is_blank(cell) {
-            self.head.brush.foreground
+        let (symbol, modifier) = if cell_write.is_blank {
+            (" ", Modifier::empty())
         } else {
-            stroke.foreground
+            (cell.symbol(), cell.modifier)
         };
-        self.head.brush.change_to(
-            Brush { foreground, background: stroke.background, modifier },
+        let foreground = if cell_write.is_blank || is_blank(cell) {
+            self.state.attributes.foreground
+        } else {
+            cell_write.foreground
+        };
+        self.state.attributes.change_to(
+            Attributes { foreground, background: cell_write.background, modifier },
             &mut self.bytes,
         );
         self.bytes.extend(symbol.as_bytes());
         // Terminals disagree on the widths of emoji and of clusters, but not of the rest.
         let is_predictable =
             symbol.len() <= 3 && width(symbol) == 1 || is_sextant_or_octant(symbol);
-        self.head.cursor = is_predictable.then_some(Position { x: at.x + 1, ..at });
-        self.strokes.push((at, stroke));
+        self.state.cursor =
+            if is_predictable { Some(Position { x: at.x + 1, ..at }) } else { None };
+        self.cell_writes.push((at, cell_write));
     }
 
-    /// Returns where it leaves the terminal.
-    pub fn perform(&self, buffer: &Buffer, shown: &mut Buffer, out: &mut Vec<u8>) -> Head {
+    /// Appends the bytes to `out`, applies them to `shown`, and returns the terminal's new state.
+    pub fn commit(&self, buffer: &Buffer, shown: &mut Buffer, out: &mut Vec<u8>) -> TerminalState {
         out.extend(&self.bytes);
-        for &(at, Stroke { is_blank, foreground, background }) in &self.strokes {
+        for &(at, CellWrite { is_blank, foreground, background }) in &self.cell_writes {
             let cell = &mut shown[at];
             if is_blank {
                 cell.reset()
             } else {
                 cell.clone_from(&buffer[at])
             }
-            (cell.fg, cell.bg) = (foreground, background);
-            if width(cell.symbol()) == 2 {
-                shown.cell_mut(Position { x: at.x + 1, ..at }).map(|tail| tail.set_symbol(COVERED));
+            cell.fg = foreground;
+            cell.bg = background;
+            if width(cell.symbol()) == 2
+                && let Some(tail) = shown.cell_mut(Position { x: at.x + 1, ..at })
+            {
+                tail.set_symbol(WIDE_TAIL);
             }
         }
-        self.head
+        self.state
     }
 
+    /// Moves the cursor by CUF (relative) where it goes forward in its row, else by CUP (absolute).
     fn move_to(&mut self, to: Position) {
         let out = &mut self.bytes;
         let number = |value: u16, out: &mut Vec<u8>| {
             out.extend(itoa::Buffer::new().format(value).as_bytes())
         };
-        match self.head.cursor {
+        match self.state.cursor {
             Some(from) if from == to => {}
             Some(from) if from.y == to.y && from.x < to.x => {
                 out.extend(b"\x1b[");
@@ -151,22 +164,22 @@ pub fn row(buffer: &Buffer, y: u16) -> &[Cell] {
 
 /// Whether the cell is half of a wide symbol.
 pub fn is_wide(cell: &Cell) -> bool {
-    cell.symbol() == COVERED || width(cell.symbol()) == 2
+    cell.symbol() == WIDE_TAIL || width(cell.symbol()) == 2
 }
 
-/// Whether its foreground does not show.
+/// Whether the cell shows none of its foreground colour.
 pub fn is_blank(cell: &Cell) -> bool {
     matches!(cell.symbol().as_bytes(), b" ") && !cell.modifier.contains(Modifier::REVERSED)
 }
 
-/// Quicker than comparing strings, for ones this short.
+/// Compares byte by byte, which for symbols this short is quicker than `==`.
 fn is_same_text(one: &str, other: &str) -> bool {
     one.len() == other.len() && one.bytes().zip(other.bytes()).all(|(one, other)| one == other)
 }
 
 fn width(symbol: &str) -> u16 {
     match symbol.as_bytes() {
-        // ASCII, box lines and block elements.
+        // ASCII, box lines and block elements are narrow, and skip the table lookup.
         [_] | [0xe2, 0x94..=0x96, _] => 1,
         _ => symbol.width().clamp(1, 2) as u16,
     }

@@ -1,4 +1,7 @@
-//! The characters that terminals draw by rule and not from a font: blocks, mosaics and braille.
+//! The geometry of block elements, sextants, octants and braille.
+//!
+//! Many terminals draw these characters procedurally, to fill the cell exactly, and many fonts lack
+//! them. Exported pictures do the same, so that they show no gaps between cells.
 
 use std::array;
 
@@ -10,21 +13,23 @@ use crate::font::{self, HEIGHT, WIDTH};
 
 /// A cell's size in pixels.
 pub const CELL: UVec2 = uvec2(WIDTH as u32, HEIGHT as u32);
-/// A cell's size in the steps that tiles are measured in: every edge falls on one.
-pub const STEPS: UVec2 = uvec2(8, 24);
-/// In pixels.
+/// A cell's size on the grid that tiles are measured in. Eighths both ways, and thirds of the
+/// height, all fall on it.
+pub const TILE_GRID: UVec2 = uvec2(8, 24);
+/// The radius of a braille dot in pixels, which leaves a gap of two between neighbours.
 pub const DOT_RADIUS: f32 = 2.0;
 
 #[derive(Debug, PartialEq)]
-pub enum Shape {
+pub enum ProceduralGlyph {
+    /// Rectangles filled with the foreground.
     Tiles(Vec<Tile>),
-    /// So much of the foreground all over the cell.
+    /// The foreground mixed evenly into the cell, by this fraction.
     Shade(f32),
-    /// Their centres, in pixels.
+    /// The centres of braille dots, in pixels.
     Dots(Vec<UVec2>),
 }
 
-/// A rectangle, in [`STEPS`].
+/// A rectangle, in [`TILE_GRID`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tile {
     pub corner: UVec2,
@@ -38,12 +43,12 @@ impl Tile {
     }
 }
 
-impl Shape {
-    /// `None` for a character that is left to the font.
+impl ProceduralGlyph {
+    /// The geometry of a character; `None` for one that is left to the font.
     pub fn of(character: char) -> Option<Self> {
         let after = |first: char| u32::from(character) - u32::from(first);
         let eighths = |left, top, across, down| {
-            let eighth = STEPS / 8;
+            let eighth = TILE_GRID / 8;
             let (corner, size) = (uvec2(left, top) * eighth, uvec2(across, down) * eighth);
             Some(Self::Tiles(vec![Tile { corner, size }]))
         };
@@ -60,21 +65,21 @@ impl Shape {
                 Some(Self::Dots(dots.collect()))
             }
             _ => [&QUADRANTS[..], &SEXTANTS, &OCTANTS].into_iter().find_map(|set| {
-                let size = STEPS / uvec2(2, set.len().ilog2() / 2);
+                let size = TILE_GRID / uvec2(2, set.len().ilog2() / 2);
                 let tiles = parts(set, character)?.map(|part| Tile { corner: part * size, size });
                 Some(Self::Tiles(tiles.collect()))
             }),
         }
     }
 
-    /// How much of each of a cell's pixels it covers.
+    /// Rasterizes the glyph to a coverage bitmap of one cell.
     pub fn pixels(&self) -> font::Shape {
         let coverage = |pixel: Vec2| match self {
-            Self::Shade(share) => *share,
+            Self::Shade(fraction) => *fraction,
             Self::Tiles(tiles) => {
                 // An eighth of the width ends in the middle of a pixel.
                 let halves = [0.25, 0.75].map(|x| pixel + Vec2::new(x, 0.5));
-                let halves = halves.map(|half| half * STEPS.as_vec2() / CELL.as_vec2());
+                let halves = halves.map(|half| half * TILE_GRID.as_vec2() / CELL.as_vec2());
                 let is_covered = |half: &&Vec2| tiles.iter().any(|tile| tile.contains(**half));
                 halves.iter().filter(is_covered).count() as f32 / 2.0
             }
@@ -89,8 +94,8 @@ impl Shape {
     }
 }
 
-/// The column and row of each filled part. A character's place in its set has a bit for each
-/// part, two to a row.
+/// The column and row of each filled part of a character. Its index in `set` is a bitmask of those
+/// parts, two to a row.
 fn parts(set: &[char], character: char) -> Option<impl Iterator<Item = UVec2>> {
     let bits = set.iter().position(|&member| member == character)?;
     Some((0..8).filter(move |bit| bits >> bit & 1 == 1).map(|bit| uvec2(bit % 2, bit / 2)))
@@ -102,7 +107,7 @@ mod tests {
 
     /// Whether the middle of each part is inked, with `/` between rows.
     fn sketch(character: char, cols: usize, rows: usize) -> String {
-        let pixels = Shape::of(character).unwrap().pixels();
+        let pixels = ProceduralGlyph::of(character).unwrap().pixels();
         let middle =
             |part: usize, parts: usize, length: usize| (2 * part + 1) * length / (2 * parts);
         let inked = |col, row| pixels[middle(row, rows, HEIGHT)][middle(col, cols, WIDTH)] > 128;
@@ -128,7 +133,9 @@ mod tests {
 
     #[test]
     fn every_block_element_is_a_shape_and_no_letter_is() {
-        assert!(('\u{2580}'..='\u{259f}').all(|block| Shape::of(block).is_some()));
-        assert!([' ', 'a', '─', '山'].into_iter().all(|other| Shape::of(other).is_none()));
+        assert!(('\u{2580}'..='\u{259f}').all(|block| ProceduralGlyph::of(block).is_some()));
+        assert!(
+            [' ', 'a', '─', '山'].into_iter().all(|other| ProceduralGlyph::of(other).is_none())
+        );
     }
 }

@@ -1,28 +1,27 @@
-//! Following edges from corner to corner into long paths.
+//! Contour tracing: links edges, corner to corner, into paths that are as long as possible.
 
 use glam::{IVec2, ivec2};
 
-use super::edges::Edges;
-use super::gauge::Kind;
+use super::edges::{EdgeKind, EdgeMap};
 use crate::render::Density;
 
 const STEPS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 const DIAGONALS: [IVec2; 4] = [ivec2(1, 1), ivec2(-1, 1), ivec2(-1, -1), ivec2(1, -1)];
 
 #[derive(Default)]
-pub struct Tracer {
+pub struct ContourTracer {
     path: Vec<IVec2>,
 }
 
-impl Tracer {
-    /// Uses up the edges, and gives `draw` each path, the most telling kinds first.
-    pub fn follow(
+impl ContourTracer {
+    /// Consumes the edges and passes each path to `draw`, the kinds of highest priority first.
+    pub fn trace(
         &mut self,
-        edges: &mut Edges,
+        edges: &mut EdgeMap,
         density: Density,
-        mut draw: impl FnMut(Kind, &[IVec2]),
+        mut draw: impl FnMut(EdgeKind, &[IVec2]),
     ) {
-        for kind in [Kind::Outline, Kind::Form, Kind::Marking] {
+        for kind in [EdgeKind::Silhouette, EdgeKind::Crease, EdgeKind::Color] {
             let mut index = 0;
             while let Some(corner) = edges.corner(index) {
                 index += 1;
@@ -39,22 +38,24 @@ impl Tracer {
         }
     }
 
-    /// Goes as straight as it can at a fork, and leaps a gap of one sample.
-    fn extend(&mut self, edges: &mut Edges, kind: Kind, density: Density) {
+    /// Extends the path from its last point. It takes the straightest branch at a fork, and bridges
+    /// a gap of one sample in anything but a silhouette.
+    fn extend(&mut self, edges: &mut EdgeMap, kind: EdgeKind, density: Density) {
         while let Some(&end) = self.path.last() {
             let heading = end - self.path[self.path.len().saturating_sub(density.down + 1)];
             let onward = |from: IVec2| {
                 let open = STEPS.into_iter().filter(|&step| edges.kind(from, step) == Some(kind));
                 open.max_by_key(|step| step.dot(heading)).map(|step| (from, step))
             };
-            let leap = || {
+            let bridge_gap = || {
                 let ahead = STEPS.into_iter().chain(DIAGONALS).filter(|gap| gap.dot(heading) >= 0);
                 ahead.filter_map(|gap| onward(end + gap)).find(|(_, step)| step.dot(heading) >= 0)
             };
-            let Some((from, step)) = onward(end).or_else(|| (kind != Kind::Outline).then(leap)?)
-            else {
-                return;
-            };
+            let mut next = onward(end);
+            if next.is_none() && kind != EdgeKind::Silhouette {
+                next = bridge_gap();
+            }
+            let Some((from, step)) = next else { return };
             edges.remove(from, step);
             self.path.push(from + step);
         }

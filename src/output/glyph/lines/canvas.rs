@@ -1,0 +1,86 @@
+//! The grid of cells that lines are drawn on, with priorities for where two lines meet.
+
+use glam::{IVec2, Vec2, ivec2};
+
+use super::edges::EdgeKind;
+
+/// The part of a line that a glyph draws, in rising order of priority among edges of one kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Shallow,
+    Slanted,
+    Steep,
+    Corner,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LineGlyph {
+    pub kind: EdgeKind,
+    pub role: Role,
+    pub glyph: u8,
+}
+
+#[derive(Default)]
+pub struct Canvas {
+    size: IVec2,
+    lines: Vec<Option<LineGlyph>>,
+    is_near_line: Vec<bool>,
+}
+
+impl Canvas {
+    pub fn clear(&mut self, cols: usize, rows: usize) {
+        self.size = ivec2(cols as i32, rows as i32);
+        self.lines.clear();
+        self.lines.resize(cols * rows, None);
+        self.is_near_line.clear();
+        self.is_near_line.resize(cols * rows, false);
+    }
+
+    pub fn glyph(&self, col: usize, row: usize) -> Option<char> {
+        self.lines[row * self.size.x as usize + col].map(|line| line.glyph.into())
+    }
+
+    /// Whether a cell is next to a line. The fill leaves such cells empty, or the line's own dots
+    /// would be lost in it.
+    pub fn is_near_line(&self, col: usize, row: usize) -> bool {
+        self.is_near_line[row * self.size.x as usize + col]
+    }
+
+    /// Writes in the cell that holds `at`, unless that would overwrite a line of higher priority or
+    /// double a steep one.
+    pub fn write(&mut self, at: Vec2, line: LineGlyph) {
+        let cell = at.floor().as_ivec2().max(IVec2::ZERO);
+        let Some(index) = self.index(cell) else { return };
+        let is_free = self.lines[index].is_none_or(|old| {
+            // An underscore lies below its cell's other glyphs, and is not missed.
+            (line.kind, line.role) > (old.kind, old.role)
+                || old.glyph == b'_' && line.role == Role::Steep
+        });
+        let is_double = line.role == Role::Steep
+            && [IVec2::X, IVec2::NEG_X].iter().filter_map(|step| self.get(cell + step)).any(
+                |beside| {
+                    beside.glyph == line.glyph
+                        && (line.glyph != b'|' || line.kind != EdgeKind::Silhouette)
+                },
+            );
+        if is_free && !is_double {
+            self.lines[index] = Some(line);
+            for step in [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y] {
+                if let Some(beside) = self.index(cell + step) {
+                    self.is_near_line[beside] = true;
+                }
+            }
+        }
+    }
+
+    fn get(&self, cell: IVec2) -> Option<LineGlyph> {
+        self.lines[self.index(cell)?]
+    }
+
+    fn index(&self, IVec2 { x, y }: IVec2) -> Option<usize> {
+        if !(0..self.size.x).contains(&x) || !(0..self.size.y).contains(&y) {
+            return None;
+        }
+        Some((y * self.size.x + x) as usize)
+    }
+}
