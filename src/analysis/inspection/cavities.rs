@@ -1,12 +1,13 @@
-//! Tells hollows from solids by where they lie, since winding cannot be trusted.
+//! Finds the shells that are cavities, by nesting, since their winding cannot be trusted.
 //!
-//! A shell is a cavity if it lies within an odd number of others. One part within another that is
-//! wound the same way is an insert, and solid.
+//! A shell is a cavity if it lies within an odd number of others (the even-odd rule). Containment
+//! is tested by ray casting from the shell's six extreme points. A part that lies within another
+//! part and is wound the same way is an insert, and counts as solid.
 
 use glam::DVec3;
 
 use super::Extent;
-use super::search::Tree;
+use super::kd_tree::KdTree;
 use super::shells::Shells;
 use super::surface::Surface;
 
@@ -16,17 +17,18 @@ struct Solid {
     part: u32,
     faces_out: bool,
     extent: Extent,
-    /// Its furthest points each way along each axis. It is within whatever all of them are within.
-    tips: [DVec3; 6],
+    /// The shell's extreme points along each axis. It counts as inside whatever contains all six.
+    extremes: [DVec3; 6],
 }
 
+/// Sets `is_cavity` on each shell that is one.
 pub fn mark(shells: &mut Shells, surface: &Surface) {
     if shells.list.len() < 2 {
         return;
     }
     let solids: Vec<Solid> =
         (0..shells.list.len()).filter_map(|at| Solid::new(at, shells, surface)).collect();
-    let by_corner = Tree::<3>::new(solids.iter().map(|solid| solid.extent.min));
+    let by_corner = KdTree::<3>::new(solids.iter().map(|solid| solid.extent.min));
     for outer in &solids {
         let mut inner = Vec::new();
         by_corner.visit(outer.extent, &mut |at| {
@@ -37,10 +39,10 @@ pub fn mark(shells: &mut Shells, surface: &Surface) {
         if inner.is_empty() {
             continue;
         }
-        let tips: Vec<DVec3> = inner.iter().flat_map(|solid| solid.tips).collect();
+        let extremes: Vec<DVec3> = inner.iter().flat_map(|solid| solid.extremes).collect();
         let faces = shells.faces_of(&shells.list[outer.shell]).map(|face| surface.corners(face));
-        for (solid, are_within) in inner.iter().zip(within(&tips, faces).chunks(6)) {
-            shells.list[solid.shell].is_cavity ^= are_within == [true; 6];
+        for (solid, inside) in inner.iter().zip(are_inside(&extremes, faces).chunks(6)) {
+            shells.list[solid.shell].is_cavity ^= inside == [true; 6];
         }
     }
 }
@@ -48,14 +50,15 @@ pub fn mark(shells: &mut Shells, surface: &Surface) {
 impl Solid {
     fn new(index: usize, shells: &Shells, surface: &Surface) -> Option<Self> {
         let shell = &shells.list[index];
-        let (faces_out, first) = (shell.faces_out()?, shells.faces_of(shell).next()?);
-        let mut tips = [surface.corners(first)[0]; 6];
+        let faces_out = shell.faces_out()?;
+        let first = shells.faces_of(shell).next()?;
+        let mut extremes = [surface.corners(first)[0]; 6];
         for point in shells.faces_of(shell).flat_map(|face| surface.corners(face)) {
             for axis in 0..3 {
-                if point[axis] < tips[axis][axis] {
-                    tips[axis] = point;
-                } else if point[axis] > tips[axis + 3][axis] {
-                    tips[axis + 3] = point;
+                if point[axis] < extremes[axis][axis] {
+                    extremes[axis] = point;
+                } else if point[axis] > extremes[axis + 3][axis] {
+                    extremes[axis + 3] = point;
                 }
             }
         }
@@ -63,8 +66,8 @@ impl Solid {
             shell: index,
             part: surface.parts[first],
             faces_out,
-            extent: Extent::of(tips)?,
-            tips,
+            extent: Extent::of(extremes)?,
+            extremes,
         })
     }
 
@@ -75,9 +78,10 @@ impl Solid {
     }
 }
 
-/// Whether each point has an odd number of the faces above it.
-fn within(points: &[DVec3], faces: impl Iterator<Item = [DVec3; 3]>) -> Vec<bool> {
-    let (tree, mut is_odd) = (Tree::<2>::new(points.iter().copied()), vec![false; points.len()]);
+/// The crossing-number test: whether a ray along +Z from each point hits an odd number of faces.
+fn are_inside(points: &[DVec3], faces: impl Iterator<Item = [DVec3; 3]>) -> Vec<bool> {
+    let tree = KdTree::<2>::new(points.iter().copied());
+    let mut is_odd = vec![false; points.len()];
     for face @ [a, b, c] in faces {
         let beneath = Extent { min: a.min(b).min(c).with_z(f64::MIN), max: a.max(b).max(c) };
         tree.visit(beneath, &mut |at| is_odd[at] ^= is_above(face, points[at]));
@@ -86,7 +90,7 @@ fn within(points: &[DVec3], faces: impl Iterator<Item = [DVec3; 3]>) -> Vec<bool
 }
 
 fn is_above([a, b, c]: [DVec3; 3], point: DVec3) -> bool {
-    // Both faces at an edge do the very same sum for it, so a point under the edge counts once.
+    // Both faces at an edge compute the same expression for it, so a ray through the edge hits one.
     let crosses = |from: DVec3, to: DVec3| {
         let (low, high) = if from.y < to.y { (from, to) } else { (to, from) };
         (low.y..high.y).contains(&point.y) && (high - low).cross(point - low).z > 0.0

@@ -1,13 +1,15 @@
-//! Measures a scene's meshes as they stand at a moment, and finds what keeps them from being solids.
+//! Measures a scene's meshes as they stand at a moment, and finds what keeps them from being
+//! solids.
 //!
-//! [`surface`] welds them into one; [`edges`] finds each triangle's neighbours; [`shells`] groups and
+//! [`surface`] welds them into one; [`half_edges`] finds each triangle's neighbours; [`shells`]
+//! groups and
 //! winds the triangles; [`cavities`] finds the shells that are hollows in others.
 
 mod cavities;
-mod edges;
-mod search;
+mod half_edges;
+mod kd_tree;
+mod regions;
 mod shells;
-mod spots;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -16,9 +18,9 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use self::edges::Edges;
+use self::half_edges::HalfEdges;
+use self::regions::regions;
 use self::shells::Shells;
-use self::spots::spots;
 use self::surface::Surface;
 use super::{FlawKind, Flaws};
 use crate::asset::{Asset, NodeId};
@@ -59,7 +61,7 @@ impl Inspection {
         let parts = parts(scene, time);
         let clouds = parts.iter().filter(|part| part.mesh.is_cloud());
         let surface = Surface::weld(&parts);
-        let edges = Edges::of(&surface);
+        let edges = HalfEdges::of(&surface);
         let mut shells = Shells::of(&surface, &edges);
         cavities::mark(&mut shells, &surface);
 
@@ -78,7 +80,7 @@ impl Inspection {
     }
 }
 
-fn flaws(scene: &Asset, surface: &Surface, edges: &Edges, shells: &Shells) -> Flaws {
+fn flaws(scene: &Asset, surface: &Surface, edges: &HalfEdges, shells: &Shells) -> Flaws {
     let upright = scene.axes.up.upright();
     let in_world = |vertex: u32| upright * surface.points[vertex as usize].as_vec3();
     let lines = |edges: &[[u32; 2]]| edges.iter().map(|edge| edge.map(in_world)).collect();
@@ -93,9 +95,9 @@ fn flaws(scene: &Asset, surface: &Surface, edges: &Edges, shells: &Shells) -> Fl
                 .collect(),
         ),
         spots: [
-            spots(FlawKind::Open, &edges.open, in_world),
-            spots(FlawKind::NonManifold, &edges.non_manifold, in_world),
-            spots(FlawKind::Flipped, &flipped, in_world),
+            regions(FlawKind::Open, &edges.open, in_world),
+            regions(FlawKind::NonManifold, &edges.non_manifold, in_world),
+            regions(FlawKind::Flipped, &flipped, in_world),
         ]
         .concat(),
     }

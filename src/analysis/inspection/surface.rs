@@ -1,19 +1,24 @@
-//! All of a scene's triangles, over vertices that are shared wherever they coincide.
+//! Welds all of a scene's triangles into one indexed mesh.
+//!
+//! STL repeats each vertex, and other formats split vertices at seams, so topology means nothing
+//! until coincident vertices are merged.
 
 use glam::DVec3;
 
 use super::{Extent, Part};
 use crate::geometry::Welder;
 
-/// Vertices closer than this share of the longest side are one. It is a few steps of an `f32`.
+/// Vertices closer than this fraction of the longest side are merged. It is about four times the
+/// precision of an `f32`, so that rounding is welded and a real crack is not.
 const TOLERANCE: f64 = 5e-7;
 
 #[derive(Default)]
 pub struct Surface {
     pub points: Vec<DVec3>,
-    /// Without those that welding has collapsed. Mirrored ones are wound as their originals are.
+    /// The triangles that welding did not collapse. Those of mirrored parts have their winding
+    /// restored.
     pub triangles: Vec<[u32; 3]>,
-    /// Of each triangle.
+    /// The index of the part that each triangle came from.
     pub parts: Vec<u32>,
     pub area: f64,
 }
@@ -50,9 +55,10 @@ impl Surface {
         (b - a).cross(c - a).length() / 2.0
     }
 
-    /// The ends of a side, which is numbered by the corner that it leaves: three to a triangle.
-    pub fn ends(&self, side: u32) -> [u32; 2] {
-        let (triangle, corner) = (self.triangles[side as usize / 3], side as usize % 3);
+    /// The start and end vertices of half-edge `3 * face + corner`, which leaves that corner.
+    pub fn endpoints(&self, half_edge: u32) -> [u32; 2] {
+        let triangle = self.triangles[half_edge as usize / 3];
+        let corner = half_edge as usize % 3;
         [triangle[corner], triangle[(corner + 1) % 3]]
     }
 }

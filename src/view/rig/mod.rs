@@ -1,11 +1,11 @@
 //! Rigs in motion.
 //!
-//! Time passes in equal steps. In each, whatever is held [`lead`]s the rest into place, which gives
-//! them no speed; then gravity moves the [`body`], and its links and the [`floor`] hold it back.
+//! Time passes in equal steps. In each, whatever is held drags the rest into place by [`fabrik`],
+//! which gives them no speed; then [`pbd`] applies gravity, the links and the [`ground`].
 
-mod body;
-mod floor;
-mod lead;
+mod fabrik;
+mod ground;
+mod pbd;
 mod runner;
 
 use glam::Vec3;

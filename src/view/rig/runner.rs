@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 
-use super::body::Body;
-use super::lead::{Neighbours, Tree};
+use super::fabrik::{Adjacency, SpanningTree};
+use super::pbd::ParticleSystem;
 use super::{Hold, STEPS_A_SECOND};
 use crate::asset::rig::{Reach, Rig};
 
@@ -18,7 +18,8 @@ const FIRST_SWEEPS: u32 = 500;
 /// the rig is left alone, so that a swing is lively at first and yet soon over.
 const DRAG: f64 = 1.0;
 const MOST_DRAG: f64 = 4.0;
-/// Steps for which a hand pulls towards a place. Then it stays where it got to, so that all can rest.
+/// Steps for which a hand pulls towards a place. Then it stays where it got to, so that all can
+/// rest.
 const TUG: u32 = STEPS_A_SECOND;
 /// Steps between looks at whether anything still moves.
 const WATCH: u32 = STEPS_A_SECOND / 4;
@@ -28,16 +29,16 @@ const PATIENCE: u32 = 30 * STEPS_A_SECOND;
 /// A point that leads.
 #[derive(Debug)]
 struct Grip {
-    tree: Tree,
+    tree: SpanningTree,
     /// The point, while it leads.
     point: Option<usize>,
 }
 
 #[derive(Debug)]
 pub struct Runner {
-    body: Body,
-    neighbours: Neighbours,
-    from_pins: Tree,
+    body: ParticleSystem,
+    neighbours: Adjacency,
+    from_pins: SpanningTree,
     /// The held point, then the tip that reaches.
     grips: [Grip; 2],
     hold: Option<Hold>,
@@ -64,10 +65,10 @@ impl Runner {
         let free_fall = gravity * f64::from(WATCH * WATCH) / 2.0;
         let is_braced = !rig.joints.is_empty() || rig.links.len() >= count;
         let mut runner = Self {
-            body: Body::new(rig, ground),
-            neighbours: Neighbours::of(rig),
-            from_pins: Tree::new(count),
-            grips: [(); 2].map(|()| Grip { tree: Tree::new(count), point: None }),
+            body: ParticleSystem::new(rig, ground),
+            neighbours: Adjacency::of(rig),
+            from_pins: SpanningTree::new(count),
+            grips: [(); 2].map(|()| Grip { tree: SpanningTree::new(count), point: None }),
             hold: None,
             reach: rig.reach,
             gravity,
@@ -101,15 +102,15 @@ impl Runner {
     fn take_hold_of(&mut self, held: Option<usize>) {
         let Self { body, neighbours, grips: [hand, tip], .. } = self;
         let is_pin = |point: usize| body.particles[point].is_pinned && Some(point) != held;
-        self.from_pins.grow(is_pin, neighbours, body);
+        self.from_pins.rebuild(is_pin, neighbours, body);
         hand.point = held;
-        hand.tree.grow(|point| Some(point) == held, neighbours, body);
+        hand.tree.rebuild(|point| Some(point) == held, neighbours, body);
         // An arm gives way to a hand that holds it, but goes on reaching while its base is moved.
         let is_free = |&tip: &usize| {
             held.is_none_or(|held| body.particles[held].is_pinned || !hand.tree.contains(tip))
         };
         tip.point = self.reach.map(|reach| reach.tip).filter(is_free);
-        tip.tree.grow(|point| Some(point) == tip.point, neighbours, body);
+        tip.tree.rebuild(|point| Some(point) == tip.point, neighbours, body);
         for (point, particle) in body.particles.iter_mut().enumerate() {
             particle.is_fixed = particle.is_pinned || Some(point) == held;
         }
@@ -141,7 +142,7 @@ impl Runner {
             self.fall((DRAG * (1.0 + f64::from(age) * STEP)).min(MOST_DRAG));
         }
         self.fix_leaders(false);
-        self.body.mend();
+        self.body.solve_to_tolerance();
         self.fix_leaders(true);
         self.body.turn_wheels();
     }
@@ -159,19 +160,20 @@ impl Runner {
         if self.is_flat {
             target.z = start.z;
         }
-        let way =
-            tree.within_reach(target + body.floor.push(target, radius), &body.particles) - start;
+        let way = tree
+            .clamp_to_reach(target + body.ground.penetration(target, radius), &body.particles)
+            - start;
         if way.length() <= self.stillness * 1e-3 {
             return;
         }
         let goal = start + way.clamp_length_max(self.stride.max(way.length() / 32.0));
-        let goal = goal + body.floor.push(goal, radius);
+        let goal = goal + body.ground.penetration(goal, radius);
 
         if age == 0 && self.from_pins.contains(point) {
-            tree.kink(&mut body.particles);
+            tree.perturb(&mut body.particles);
         }
         body.particles[point].is_fixed = false;
-        tree.pull(point, goal, &self.from_pins, &mut body.particles);
+        tree.solve(point, goal, &self.from_pins, &mut body.particles);
         // First the rest gives way; then the leader does, by whatever they could not.
         for is_fixed in [true, false] {
             body.particles[point].is_fixed = is_fixed;
@@ -180,7 +182,8 @@ impl Runner {
         body.particles[point].is_fixed = true;
     }
 
-    /// Position-based dynamics: move freely, mend what that broke, and take the whole move as speed.
+    /// Position-based dynamics: move freely, mend what that broke, and take the whole move as
+    /// speed.
     fn fall(&mut self, drag: f64) {
         for particle in &mut self.body.particles {
             particle.previous = particle.position;
@@ -191,8 +194,8 @@ impl Runner {
         for _ in 0..SWEEPS {
             self.from_pins.tether(&mut self.body.particles);
             self.grips[0].tree.tether(&mut self.body.particles);
-            self.body.keep_distances();
-            self.body.stand();
+            self.body.project_distances();
+            self.body.project_contacts();
         }
         // No fall is faster than this, so anything beyond it is only a link being mended.
         let top_speed = self.gravity / (DRAG * STEP);

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::facet::Facet;
+use super::triangle::Triangle;
 use crate::asset::{Asset, AssetKind};
 use crate::geometry::{Bounds, Instance};
 
@@ -28,14 +28,14 @@ impl<'a> Solids<'a> {
     }
 
     /// Every triangle, exactly.
-    pub fn all_facets(&self) -> impl Iterator<Item = Facet> {
-        self.wholes().flat_map(|patch| patch.triangles().map(Facet))
+    pub fn all_facets(&self) -> impl Iterator<Item = Triangle> {
+        self.wholes().flat_map(|patch| patch.triangles().map(Triangle))
     }
 
     /// Visits the triangles that reach into `region`, each within about `tolerance` of the truth.
-    pub fn facets(&self, region: Bounds, tolerance: f32, mut visit: impl FnMut(Facet)) {
+    pub fn facets(&self, region: Bounds, tolerance: f32, mut visit: impl FnMut(Triangle)) {
         self.near(region, tolerance, |patch| {
-            let facets = patch.triangles().map(Facet);
+            let facets = patch.triangles().map(Triangle);
             facets.filter(|facet| region.overlaps(facet.bounds())).for_each(&mut visit);
         });
     }

@@ -3,10 +3,10 @@
 use glam::{Vec3, Vec3Swizzles, vec3};
 
 use super::body_size::BodySize;
-use super::site::Site;
+use super::controller::{Base, WalkController};
+use super::heightfield::Heightfield;
 use super::solids::Solids;
-use super::survey::Survey;
-use super::walker::{Base, WalkController};
+use super::spawn_search::SpawnSearch;
 use crate::asset::{Asset, Mode};
 use crate::camera::Camera;
 use crate::geometry::Bounds;
@@ -25,31 +25,39 @@ impl SpawnPoint {
         if bounds.size() == Vec3::ZERO {
             return Self::in_front_of(bounds, BodySize::HUMAN);
         }
-        let (survey, size) = (Survey::of(solids, bounds), bounds.size());
-        let mut rooms: Vec<f32> =
-            survey.floors().map(|floor| floor.headroom).filter(|room| room.is_finite()).collect();
+        let (heightfield, size) = (Heightfield::of(solids, bounds), bounds.size());
+        let mut rooms: Vec<f32> = heightfield
+            .floors()
+            .map(|floor| floor.headroom)
+            .filter(|room| room.is_finite())
+            .collect();
         rooms.sort_by(f32::total_cmp);
-        let is_indoors = rooms.len() * 5 > survey.footprint * 2;
+        let is_indoors = rooms.len() * 5 > heightfield.footprint * 2;
         let is_flat = size.y < size.xz().max_element() / 3.0;
-        let eye = if rooms.len() * 30 > survey.footprint {
+        let eye = if rooms.len() * 30 > heightfield.footprint {
             (rooms[rooms.len() / 2] / 2.0).min(size.length() / if is_indoors { 5.0 } else { 12.0 })
         } else {
             size.length() / 30.0
         };
-        let site = Site { solids, survey: &survey, body_size: BodySize { eye }, is_indoors };
-        let Some((feet, yaw)) = (is_indoors || is_flat).then(|| site.best_stance()).flatten()
+        let search = SpawnSearch {
+            solids,
+            heightfield: &heightfield,
+            body_size: BodySize { eye },
+            is_indoors,
+        };
+        let Some((feet, yaw)) = (is_indoors || is_flat).then(|| search.best_pose()).flatten()
         else {
-            let is_building = rooms.len() * 5 > survey.footprint;
+            let is_building = rooms.len() * 5 > heightfield.footprint;
             let eye = if is_building { eye } else { size.length() / 8.0 };
             return Self::in_front_of(bounds, BodySize { eye });
         };
         // There would be no climbing back from the ground to a floor that is high above it.
-        let base = if feet.y - bounds.min.y > site.body_size.step() / 2.0 {
-            Base::Void { brink: bounds.min.y, refuge: feet }
+        let base = if feet.y - bounds.min.y > search.body_size.step() / 2.0 {
+            Base::Void { kill_height: bounds.min.y, respawn: feet }
         } else {
             Base::Ground(bounds.min.y)
         };
-        Self::new(WalkController::new(site.body_size, base), feet, yaw)
+        Self::new(WalkController::new(search.body_size, base), feet, yaw)
     }
 
     fn in_front_of(bounds: Bounds, body_size: BodySize) -> Self {
@@ -81,7 +89,9 @@ pub fn walker_in_world(scene: &Asset) -> Option<WalkController> {
     };
     let base = match (ground, floor) {
         (Some(ground), _) if ground < eye.y => Base::Ground(ground),
-        (_, Some(floor)) => Base::Void { brink: scene.bounds().min.y, refuge: eye.with_y(floor) },
+        (_, Some(floor)) => {
+            Base::Void { kill_height: scene.bounds().min.y, respawn: eye.with_y(floor) }
+        }
         (_, None) => Base::Ground(eye.y - body_size.eye),
     };
     Some(WalkController::new(body_size, base))

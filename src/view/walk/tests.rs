@@ -146,7 +146,7 @@ fn a_fall_takes_time_and_ends_on_the_first_floor_below() {
 fn one_who_falls_into_the_void_is_put_back_short_of_the_edge() {
     let start = vec3(-9.0, 5.0, 0.0);
     let mut walk = Walk::from(start, &profile(&[(-10.0, 5.0), (0.0, 5.0)]));
-    walk.walker = WalkController::new(BODY_SIZE, Base::Void { brink: 5.0, refuge: start });
+    walk.walker = WalkController::new(BODY_SIZE, Base::Void { kill_height: 5.0, respawn: start });
     let feet = walk.go(Vec3::X * 10.0, 30);
     assert!((-4.5..-1.5).contains(&feet.x) && (feet.y - 5.0).abs() < 1e-3, "{feet}");
 }

@@ -1,21 +1,25 @@
-//! What a rig stands on: level ground, and the uneven terrain above it.
+//! Collision of spheres with the ground: a level plane, and a terrain profile above it.
+//!
+//! The terrain is a polyline in X and Y, extruded along Z. Its points are sorted by X, so a binary
+//! search finds the few segments near a sphere.
 
 use glam::{DVec2, DVec3, Vec3Swizzles, dvec2};
 
 use crate::asset::rig::Rig;
 
 #[derive(Debug)]
-pub struct Floor {
+pub struct GroundCollider {
+    /// The height of the plane, which is negative infinity where there is none.
     level: f64,
     terrain: Vec<DVec2>,
 }
 
-impl Floor {
+impl GroundCollider {
     pub fn new(rig: &Rig, ground: Option<f32>) -> Self {
         let level = match ground {
             Some(height) => height,
             None if rig.gravity == 0.0 || !rig.terrain.is_empty() => f32::NEG_INFINITY,
-            // Nothing may fall for ever, so it lands just below where its links could hang.
+            // Nothing may fall for ever, so a plane is put just below where the links could hang.
             None => {
                 let feet = rig.points.iter().map(|point| point.position.y - point.size / 2.0);
                 let drop: f32 = rig.links.iter().map(|link| link.length).sum();
@@ -25,31 +29,29 @@ impl Floor {
         Self { level: level.into(), terrain: rig.terrain.iter().map(|it| it.as_dvec2()).collect() }
     }
 
-    /// The shortest move that takes a ball out of the ground.
-    pub fn push(&self, centre: DVec3, radius: f64) -> DVec3 {
-        let mut push = self.terrain_push(centre.xy(), radius);
-        push.y = push.y.max(self.level + radius - centre.y);
-        push.extend(0.0)
+    /// The minimum translation vector that takes a sphere out of the ground; zero if it is clear.
+    pub fn penetration(&self, centre: DVec3, radius: f64) -> DVec3 {
+        let mut correction = self.terrain_penetration(centre.xy(), radius);
+        correction.y = correction.y.max(self.level + radius - centre.y);
+        correction.extend(0.0)
     }
 
-    fn terrain_push(&self, centre: DVec2, radius: f64) -> DVec2 {
+    fn terrain_penetration(&self, centre: DVec2, radius: f64) -> DVec2 {
         if self.terrain.is_empty() {
             return DVec2::ZERO;
         }
         let under = dvec2(centre.x, self.height_at(centre.x));
         let bound = radius + (under.y - centre.y).max(0.0);
         let first = self.terrain.partition_point(|corner| corner.x < centre.x - bound);
-        let slopes = self.terrain[first.saturating_sub(1)..].array_windows();
-        let nearest = slopes
-            .take_while(|[from, _]| from.x <= centre.x + bound)
-            .map(|&[from, to]| {
-                let along = (centre - from).dot(to - from) / from.distance_squared(to);
-                from.lerp(to, along.clamp(0.0, 1.0))
-            })
-            .fold(under, |best, other| {
-                let is_nearer = centre.distance_squared(other) < centre.distance_squared(best);
-                if is_nearer { other } else { best }
-            });
+        let segments = self.terrain[first.saturating_sub(1)..].array_windows();
+        let mut nearest = under;
+        for &[from, to] in segments.take_while(|[from, _]| from.x <= centre.x + bound) {
+            let along = (centre - from).dot(to - from) / from.distance_squared(to);
+            let closest = from.lerp(to, along.clamp(0.0, 1.0));
+            if centre.distance_squared(closest) < centre.distance_squared(nearest) {
+                nearest = closest;
+            }
+        }
         let side = if centre.y < under.y { -1.0 } else { 1.0 };
         let normal = ((centre - nearest) * side).normalize_or(DVec2::Y);
         normal * (radius - centre.distance(nearest) * side).max(0.0)
