@@ -1,6 +1,6 @@
 //! The whole way from a draw list to cells: render, fit a glyph to each cell, and lay text over them.
 
-use super::glyph::steady::Steadier;
+use super::glyph::hysteresis::Hysteresis;
 use super::glyph::{Frame, Style, method, overlay};
 use crate::color::ColorDepth;
 use crate::render::{Counts, Overlay, Pass, RenderTarget, Renderer};
@@ -22,7 +22,7 @@ pub enum Quality {
 pub struct Painter {
     renderer: Renderer,
     frame: Frame,
-    hysteresis: Steadier,
+    hysteresis: Hysteresis,
     counts: Counts,
 }
 
@@ -58,9 +58,9 @@ impl Painter {
         // A mosaic in true colour has no steps to flip between.
         let is_smooth = style.is_mosaic() && style.colors == ColorDepth::True;
         if quality == Quality::Moving && !is_smooth {
-            self.hysteresis.steady(&picture.framebuffer, &list.view, style, &mut self.frame);
+            self.hysteresis.apply(&picture.framebuffer, &list.view, style, &mut self.frame);
         } else {
-            self.hysteresis.forget();
+            self.hysteresis.reset();
         }
         overlay(picture, style, &mut self.frame);
         finished(Pass::Glyphs);

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::facet::Facet;
+use super::triangle::Triangle;
+
 use crate::geometry::{Bounds, Instance};
 use crate::view::{Pose, PosedObject};
 
@@ -21,15 +22,15 @@ impl<'a> Solids<'a> {
     }
 
     /// Every triangle, exactly.
-    pub fn all_facets(&self) -> impl Iterator<Item = Facet> {
-        self.instances().flat_map(|cluster| cluster.triangles().map(Facet))
+    pub fn all_triangles(&self) -> impl Iterator<Item = Triangle> {
+        self.instances().flat_map(|cluster| cluster.triangles().map(Triangle))
     }
 
     /// Visits the triangles that reach into `region`, each within about `tolerance` of the truth.
-    pub fn facets(&self, region: Bounds, tolerance: f32, mut visit: impl FnMut(Facet)) {
+    pub fn triangles(&self, region: Bounds, tolerance: f32, mut visit: impl FnMut(Triangle)) {
         self.near(region, tolerance, |cluster| {
-            let facets = cluster.triangles().map(Facet);
-            facets.filter(|facet| region.overlaps(facet.bounds())).for_each(&mut visit);
+            let triangles = cluster.triangles().map(Triangle);
+            triangles.filter(|triangle| region.overlaps(triangle.bounds())).for_each(&mut visit);
         });
     }
 
