@@ -5,7 +5,7 @@ use ratatui::style::Color;
 use super::glyph::tint::{self, to_rgb};
 use super::*;
 use crate::asset::{Asset, Content, GlyphSet, Material, Node};
-use crate::camera::{Camera, View, Viewport};
+use crate::camera::{Camera, Viewport};
 use crate::color::{ColorDepth, Rgb};
 use crate::geometry::{Axes, Shape};
 use crate::job::JobRunner;

@@ -2,7 +2,7 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::Inspection;
 use crate::analysis::PlacedGeometry;
-use crate::geometry::{Axes, Axis, Bounds, Mesh};
+use crate::geometry::{Axis, Bounds, Mesh};
 use crate::job::Cancellation;
 
 /// A cube from `low` to `high`, wound to face out, whose triangles share no vertices.

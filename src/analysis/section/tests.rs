@@ -1,7 +1,7 @@
 use glam::{Affine3A, vec3};
 
 use super::*;
-use crate::geometry::{Axes, Instance};
+use crate::geometry::{Axes, Instance, Mesh};
 
 /// From -1 to 1, wound to face outwards.
 fn cube() -> Vec<[Vec3; 3]> {

@@ -10,7 +10,7 @@ mod parts;
 mod render;
 mod values;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};

@@ -12,8 +12,6 @@ mod lines;
 
 mod mosaic;
 
-
-
 mod tiles;
 pub(super) mod tint;
 

@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use glam::{Vec3, vec3};
 
 use super::*;

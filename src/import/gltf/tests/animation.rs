@@ -80,7 +80,7 @@ fn morph_targets_add_up_by_weight() {
     let [up, out] = [[0., 4., 0.], [0., 0., 8.]].map(|shift| file.floats(3, &shift.repeat(3)));
     let file = (file.with(PRIMITIVE, "targets", json!([{"POSITION": up}, {"POSITION": out}])))
         .with("/meshes/0", "weights", json!([0.5, 0]));
-    let mut still = file.load();
+    let still = file.load();
     assert!(!still.is_animated());
     assert_near(&corners_at(&still, 1.0)[..1], &[[0., 2., 0.]]);
     let scene = animated(file, 0, "weights", "LINEAR", &[1., 0., 0., 1.]).load();

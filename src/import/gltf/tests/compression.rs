@@ -160,7 +160,7 @@ fn the_quaternion_filter_gives_rotations() {
     let mut file = File::of(&TRIANGLE);
     let rotations = file.filtered("QUATERNION", SHORT, "VEC4", &data);
     let instancing = json!({"EXT_mesh_gpu_instancing": {"attributes": {"ROTATION": rotations}}});
-    let mut scene = file.with("/nodes/0", "extensions", instancing).load();
+    let scene = file.with("/nodes/0", "extensions", instancing).load();
     let expected = [
         [[0., 0., 0.], [1., 0., 0.], [0., 1., 0.]],
         [[0., 0., 0.], [0., 1., 0.], [-1., 0., 0.]],
@@ -181,7 +181,7 @@ fn the_exponential_filter_gives_positions() {
     }
     let mut file = File::of(&TRIANGLE);
     let positions = file.filtered("EXPONENTIAL", FLOAT, "VEC3", &data);
-    let mut scene = file.with_accessor("POSITION", positions).load();
+    let scene = file.with_accessor("POSITION", positions).load();
     let expected = [[1.5, -1.25, 0.], [8., 7., -2.], [1., -12., 0.0625]];
     assert_near(&corners_at(&scene, 0.0), &expected);
 }

@@ -96,7 +96,7 @@ fn wrong_numbers_are_refused_or_load_soundly() {
             let wrong = random.choice([0., 1., 2., 3., 5., 5120., 5123., 4e9, 1e300]).unwrap();
             *random.choice(numbers(&mut file.json)).unwrap() = wrong.into();
         }
-        if let Ok((mut scene, _)) = try_load(&file.source()) {
+        if let Ok((scene, _)) = try_load(&file.source()) {
             assert!(corners_at(&scene, 2.0).iter().all(|corner| corner.is_finite()));
             accepted += 1;
         }

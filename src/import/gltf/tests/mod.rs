@@ -9,7 +9,7 @@ mod shapes;
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use crate::asset::{Asset, Content};
+use crate::asset::Asset;
 use crate::geometry::Instance;
 use crate::import::Source;
 use crate::import::testing::{self, memory};
