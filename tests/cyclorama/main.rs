@@ -1,5 +1,6 @@
 //! The program from outside: one test binary, a file to each feature.
 
+mod architecture;
 mod colour;
 mod commands;
 mod detail;
