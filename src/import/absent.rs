@@ -36,12 +36,17 @@ pub mod threemf {
 pub mod tour {
     format_of_feature!("images");
 
-    pub fn reread(stop: &Stop) -> Result<Stop, Diagnostic> {
+    pub fn reread(_: &Source, stop: &Stop) -> Result<Stop, Diagnostic> {
         Ok(stop.clone())
     }
 
-    pub fn visit(stop: &Stop, _: Camera, importer: &mut Importer) -> Result<Asset, Diagnostic> {
-        load(&Source::Disk(stop.file.clone()), importer)
+    pub fn visit(
+        source: &Source,
+        _: &Stop,
+        _: Camera,
+        importer: &mut Importer,
+    ) -> Result<Asset, Diagnostic> {
+        load(source, importer)
     }
 }
 

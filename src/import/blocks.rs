@@ -9,6 +9,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memrchr2;
 use rayon::prelude::*;
 
+use super::resolver::Stream;
 use super::{Diagnostic, Source, limits};
 
 /// Small enough to be parsed while it is still in the cache.
@@ -63,7 +64,7 @@ pub fn stream_lines<T: Send>(
     parse: impl Fn(&[u8]) -> T + Sync,
     gather: impl FnMut(T) -> Result<(), Diagnostic> + Send,
 ) -> Result<(), Diagnostic> {
-    let (reader, length) = source.open()?;
+    let Stream { reader, length } = source.open()?;
     let mut reader = decoding(reader);
     let mut unfinished = Vec::new();
     let fill = |block: &mut Vec<u8>| {

@@ -1,15 +1,12 @@
 //! The table of formats, and which of them a file is in.
 
-use std::io::Read;
 use std::path::Path;
 
+use super::source::SNIFFED_BYTES;
 use super::{
     Diagnostic, Importer, Source, art, gltf, obj, photo, ply, scene_file, stl, threemf, tour,
 };
 use crate::asset::Asset;
-
-/// How much of a file's start is shown to [`Format::recognises`].
-pub const SNIFFED_BYTES: usize = 4096;
 
 /// A format that can be opened.
 pub struct Format {
@@ -53,23 +50,22 @@ const ART: Format = Format {
 };
 
 pub fn of(source: &Source) -> Result<&'static Format, Diagnostic> {
-    let (reader, length) = source.open()?;
-    if length == 0 {
+    if source.open()?.length == 0 {
         return Err(source.problem("the file is empty"));
     }
     if let Some(format) = FORMATS.iter().find(|format| format.is_named_by(source.path())) {
         return Ok(format);
     }
-    let mut start = Vec::new();
-    reader
-        .take(SNIFFED_BYTES as u64)
-        .read_to_end(&mut start)
-        .map_err(|error| source.io_problem(&error))?;
-    let is_piped_art = matches!(source, Source::Memory { .. }) && art::could_be(&start);
-    let recognised = FORMATS.iter().find(|format| (format.recognises)(&start, length));
-    recognised.or(is_piped_art.then_some(&ART)).ok_or_else(|| {
-        source.problem(format_args!("unknown kind of file; cyclorama opens {}", known_extensions()))
-    })
+    let (start, length) = source.peek(SNIFFED_BYTES)?;
+    if let Some(format) = FORMATS.iter().find(|format| (format.recognises)(&start, length)) {
+        return Ok(format);
+    }
+    // Piped text cannot be given an extension, so it is taken for art.
+    if source.location().is_none() && art::could_be(&start) {
+        return Ok(&ART);
+    }
+    Err(source
+        .problem(format_args!("unknown kind of file; cyclorama opens {}", known_extensions())))
 }
 
 /// Whether its extension is that of a format.

@@ -4,11 +4,13 @@
 
 #[allow(dead_code, unused_imports)]
 mod absent;
+#[cfg(feature = "3mf")]
+mod archive;
 mod art;
 mod blocks;
 mod error;
+pub mod folder;
 mod formats;
-pub mod gallery;
 #[cfg(feature = "gltf")]
 mod gltf;
 pub mod limits;
@@ -23,6 +25,7 @@ mod ply;
 mod polygon;
 mod progress;
 mod reference;
+mod resolver;
 mod scene_file;
 mod source;
 mod stamp;
@@ -63,7 +66,7 @@ impl Importer {
     /// A folder gives the gallery of its files.
     pub fn load(&mut self, source: &Source) -> Result<Asset, Diagnostic> {
         if source.is_folder() {
-            return gallery::of_folder(source);
+            return folder::of_folder(source);
         }
         let mut scene = (formats::of(source)?.load)(source, self)?;
         if scene.title.is_empty() {
@@ -80,21 +83,18 @@ impl Importer {
 
     /// What a hotspot or a card leads to, for one who was looking through `from`.
     pub fn follow(&mut self, location: Location, from: Camera) -> Result<Asset, Diagnostic> {
-        match location {
-            Location::Stop(stop) => Ok(Asset {
-                location: Some(Location::Stop(stop.clone())),
-                ..tour::visit(&stop, from, self)?
-            }),
-            file => self.load(&file.into()),
-        }
+        let source = Source::from(location.clone());
+        let Location::Stop(stop) = &location else { return self.load(&source) };
+        let scene = tour::visit(&source, stop, from, self)?;
+        Ok(Asset { location: Some(location), ..scene })
     }
 
     /// A scene as its files are now.
     pub fn reload(&mut self, location: Location) -> Result<Asset, Diagnostic> {
-        let location = match location {
-            Location::Stop(stop) => Location::Stop(tour::reread(&stop)?.into()),
-            file => file,
-        };
+        if let Location::Stop(stop) = &location {
+            let stop = tour::reread(&Source::from(location.clone()), stop)?;
+            return self.follow(Location::Stop(stop.into()), Camera::default());
+        }
         self.follow(location, Camera::default())
     }
 

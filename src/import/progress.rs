@@ -34,7 +34,7 @@ impl Progress {
     }
 
     /// Tells the load on this thread that it is about to open a file.
-    pub(super) fn note(path: &Path) {
+    pub(super) fn record_file(path: &Path) {
         CURRENT.with_borrow(|progress| {
             if let Some(Ok(mut files)) = progress.as_ref().map(|it| it.files.lock()) {
                 files.entry(path.to_owned()).or_insert_with(|| FileStamp::of(path));
@@ -56,20 +56,20 @@ impl Progress {
     }
 }
 
-pub struct Followed<R> {
+pub struct ProgressReader<R> {
     reader: R,
     length: u64,
     read: u64,
     progress: Option<Arc<Progress>>,
 }
 
-impl<R> Followed<R> {
+impl<R> ProgressReader<R> {
     pub fn new(reader: R, length: u64) -> Self {
         Self { reader, length, read: 0, progress: CURRENT.with_borrow(Clone::clone) }
     }
 }
 
-impl<R: Read> Read for Followed<R> {
+impl<R: Read> Read for ProgressReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         /// So that reading a whole file at once still shows progress.
         const LONGEST_READ: usize = 8 << 20;
@@ -96,7 +96,7 @@ mod tests {
     #[test]
     fn reading_shows_as_progress_until_it_is_cancelled() {
         let progress = Arc::<Progress>::default();
-        let mut file = progress.follow(|| Followed::new(&[0_u8; 40][..], 40));
+        let mut file = progress.follow(|| ProgressReader::new(&[0_u8; 40][..], 40));
         file.read_exact(&mut [0; 10]).unwrap();
         assert_eq!(progress.percent(), 25);
         progress.cancel();

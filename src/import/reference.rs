@@ -1,97 +1,80 @@
-//! Finds the file that a path means, though it was written on another system.
+//! Resolves a path that one file gives for another, even if it was written on another system.
+//!
+//! Models travel between Windows, macOS and Linux with their authors' paths inside. So where the
+//! exact path fails, the search ignores case and Unicode composition, and drops leading folders.
 
-use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use include_dir::Dir;
 use unicode_normalization::UnicodeNormalization;
 
-/// Somewhere that files are kept.
-pub trait Store {
-    fn is_regular_file(&self, path: &Path) -> bool;
-    fn names_in(&self, directory: &Path) -> Vec<OsString>;
-    /// Where `..` leads from `directory`.
-    fn parent(&self, directory: &Path) -> PathBuf;
-}
+use super::resolver::{FileKind, Resolver};
 
-pub struct Disk;
+/// How many trailing components of an absolute path are tried: the file and three folders, enough
+/// for a layout such as `scans/maps/wood.png`.
+const MAX_TRAILING_COMPONENTS: usize = 4;
 
-impl Store for Disk {
-    fn is_regular_file(&self, path: &Path) -> bool {
-        path.is_file()
-    }
-
-    fn names_in(&self, directory: &Path) -> Vec<OsString> {
-        let entries = fs::read_dir(Path::new(".").join(directory)).into_iter().flatten();
-        entries.flatten().map(|entry| entry.file_name()).collect()
-    }
-
-    /// Left to the system, which knows where links lead.
-    fn parent(&self, directory: &Path) -> PathBuf {
-        directory.join("..")
-    }
-}
-
-impl Store for Dir<'_> {
-    fn is_regular_file(&self, path: &Path) -> bool {
-        self.get_file(path).is_some()
-    }
-
-    fn names_in(&self, directory: &Path) -> Vec<OsString> {
-        let directory = if directory == self.path() { Some(self) } else { self.get_dir(directory) };
-        let entries = directory.into_iter().flat_map(Dir::entries);
-        entries.filter_map(|entry| Some(entry.path().file_name()?.to_owned())).collect()
-    }
-
-    fn parent(&self, directory: &Path) -> PathBuf {
-        directory.parent().unwrap_or(directory).to_owned()
-    }
-}
-
-/// The regular file that `reference` means in `directory`; failing that, the path as written.
-pub fn resolve(store: &impl Store, directory: &Path, reference: &str) -> PathBuf {
+/// Returns the regular file that `reference` means in `folder` or, failing that, the path as
+/// written.
+pub fn resolve(resolver: &dyn Resolver, folder: &Path, reference: &str) -> PathBuf {
     let reference = reference.replace('\\', "/");
-    let steps: Vec<&str> = reference.split('/').filter(|step| !matches!(*step, "" | ".")).collect();
+    let components: Vec<&str> =
+        reference.split('/').filter(|component| !matches!(*component, "" | ".")).collect();
     let is_absolute = matches!(reference.as_bytes(), [b'/', ..] | [_, b':', ..]);
-    // Two slashes start a path to another machine, which is never asked.
+    // Two slashes start a path to another machine, which is never contacted.
     let as_written = if is_absolute && !reference.starts_with("//") {
         PathBuf::from(&reference)
     } else {
-        steps.iter().fold(directory.to_owned(), |path, step| enter(store, &path, step))
+        join(resolver, folder, &components)
     };
-    if store.is_regular_file(&as_written) {
+    if is_regular_file(resolver, &as_written) {
         return as_written;
     }
-    // Of a path on its author's disk, the last few steps may have come along with the model.
-    let starts = if is_absolute { steps.len().saturating_sub(4)..steps.len() } else { 0..1 };
-    starts
-        .into_iter()
-        .find_map(|start| follow(store, directory, &steps[start..]))
-        .unwrap_or(as_written)
+    // The last few components of a path on the author's disk may have come along with the model.
+    let count = components.len();
+    let starts =
+        if is_absolute { count.saturating_sub(MAX_TRAILING_COMPONENTS)..count } else { 0..1 };
+    for start in starts {
+        if let Some(path) = find_ignoring_case(resolver, folder, &components[start..]) {
+            return path;
+        }
+    }
+    as_written
 }
 
-fn follow(store: &impl Store, directory: &Path, steps: &[&str]) -> Option<PathBuf> {
-    let mut path = directory.to_owned();
-    for &step in steps {
-        if step == ".." {
-            path = store.parent(&path);
+fn join(resolver: &dyn Resolver, folder: &Path, components: &[&str]) -> PathBuf {
+    let mut path = folder.to_owned();
+    for &component in components {
+        path = if component == ".." { resolver.parent(&path) } else { path.join(component) };
+    }
+    path
+}
+
+/// Follows `components` to a regular file. At each step an exact name wins over a similar one.
+fn find_ignoring_case(
+    resolver: &dyn Resolver,
+    folder: &Path,
+    components: &[&str],
+) -> Option<PathBuf> {
+    let mut path = folder.to_owned();
+    for &component in components {
+        if component == ".." {
+            path = resolver.parent(&path);
             continue;
         }
-        let wanted = folded(step);
-        let alike = store.names_in(&path).into_iter();
-        let alike = alike.filter(|name| folded(&name.to_string_lossy()) == wanted);
-        path.push(alike.min_by_key(|name| (name != step, name.clone()))?);
+        let wanted = fold_case(component);
+        let names = resolver.list(&path).ok()?.into_iter().map(|entry| entry.name);
+        let similar = names.filter(|name| fold_case(&name.to_string_lossy()) == wanted);
+        path.push(similar.min_by_key(|name| (name != component, name.clone()))?);
     }
-    store.is_regular_file(&path).then_some(path)
+    if is_regular_file(resolver, &path) { Some(path) } else { None }
 }
 
-fn enter(store: &impl Store, directory: &Path, step: &str) -> PathBuf {
-    if step == ".." { store.parent(directory) } else { directory.join(step) }
+fn is_regular_file(resolver: &dyn Resolver, path: &Path) -> bool {
+    matches!(resolver.kind(path), Ok(FileKind::Regular))
 }
 
-/// The same for names that Windows or macOS takes to be the same.
-fn folded(name: &str) -> String {
+/// Maps the names that Windows or macOS treats as equal to one string.
+fn fold_case(name: &str) -> String {
     name.nfd().flat_map(char::to_lowercase).collect()
 }
 
@@ -106,7 +89,7 @@ mod tests {
         let directory = tempfile::tempdir().unwrap();
         fs::create_dir(directory.path().join("Maps")).unwrap();
         fs::write(directory.path().join("Maps/gru\u{308}n.png"), "found").unwrap();
-        let model = Source::Disk(directory.path().join("model.obj"));
+        let model = Source::disk(directory.path().join("model.obj"));
         for reference in [
             ".\\Maps\\gru\u{308}n.png",
             "maps/../MAPS//GR\u{dc}N.PNG",
@@ -121,7 +104,8 @@ mod tests {
 
     #[test]
     fn built_in_files_resolve_alike() {
-        let scene = Source::BuiltIn("some/scene.toml".into());
-        assert_eq!(scene.sibling(".\\..\\Avenue.toml"), Source::BuiltIn("avenue.toml".into()));
+        let scene = Source::built_in("some/scene.toml");
+        let found = scene.sibling(".\\..\\Avenue.toml");
+        assert_eq!(found.location(), Source::built_in("avenue.toml").location());
     }
 }

@@ -1,141 +1,163 @@
-//! Where a file's bytes come from, and how one file finds another.
+//! A file as the formats see it: a [`Resolver`] and a path within it.
+//!
+//! Formats reach other files only through [`Source::sibling`], so a reference is looked up wherever
+//! the referring file is kept.
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use include_dir::{Dir, include_dir};
-
-use super::Diagnostic;
-use super::progress::{Followed, Progress};
-use super::reference::{Disk, resolve};
-use crate::asset::Location;
+use super::error::Diagnostic;
+use super::reference::resolve;
+use super::resolver::{BuiltIn, Disk, Entry, FileKind, Memory, Resolver, Stream};
+use crate::asset::{Encoding, Location};
 use crate::text::printable;
 
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
+/// How many bytes of a file's start are examined to recognise its format: one page.
+pub const SNIFFED_BYTES: usize = 4096;
 
-/// A file that can be read, whether or not it is on a disk.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
-    Disk(PathBuf),
-    /// A path below `scenes/`, embedded in the program.
-    BuiltIn(PathBuf),
-    /// Bytes that were read already, such as standard input's.
-    Memory {
-        name: String,
-        bytes: Arc<[u8]>,
-    },
+/// A file or folder that can be read, whether or not it is on a disk.
+#[derive(Clone, Debug)]
+pub struct Source {
+    resolver: Arc<dyn Resolver>,
+    path: PathBuf,
 }
 
 impl From<Location> for Source {
     fn from(location: Location) -> Self {
         match location {
-            Location::Disk(path) => Self::Disk(path),
-            Location::BuiltIn(path) => Self::BuiltIn(path),
-            Location::Stop(stop) => Self::Disk(stop.file.clone()),
+            Location::Disk(path) => Self::disk(path),
+            Location::BuiltIn(path) => Self::built_in(path),
+            Location::Stop(stop) => Self::disk(&stop.file),
         }
     }
 }
 
 impl Source {
-    /// The file at `path` or, where there is none, the built-in scene of that name.
+    pub(super) fn new(resolver: Arc<dyn Resolver>, path: impl Into<PathBuf>) -> Self {
+        Self { resolver, path: path.into() }
+    }
+
+    pub fn disk(path: impl Into<PathBuf>) -> Self {
+        Self::new(Arc::new(Disk), path)
+    }
+
+    /// Names a file that is embedded in the program, by its path below `scenes/`.
+    pub fn built_in(path: impl Into<PathBuf>) -> Self {
+        Self::new(Arc::new(BuiltIn), path)
+    }
+
+    /// Wraps bytes that have been read already. `name` serves as their path: it appears in
+    /// messages, its extension picks the format, and references are relative to it.
+    pub fn memory(name: impl Into<PathBuf>, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self::new(Arc::new(Memory(bytes.into())), name)
+    }
+
+    /// Finds the file at `path` or, where there is none, the built-in scene of that name.
     pub fn find(path: &Path) -> Self {
-        Self::built_in(path)
-            .filter(|_| !path.exists())
-            .unwrap_or_else(|| Self::Disk(path.to_owned()))
+        match BuiltIn::scene(path) {
+            Some(scene) if !path.exists() => Self::built_in(scene),
+            _ => Self::disk(path),
+        }
     }
 
-    /// The file that this one means by `reference`, whichever system that was written on.
+    /// Finds the file that this one means by `reference`, whichever system that was written on.
     pub fn sibling(&self, reference: &str) -> Self {
-        let directory = self.path().parent().unwrap_or(Path::new(""));
-        match self {
-            Self::BuiltIn(_) => Self::BuiltIn(resolve(&BUILT_IN, directory, reference)),
-            Self::Disk(_) | Self::Memory { .. } => Self::Disk(resolve(&Disk, directory, reference)),
-        }
+        let resolver =
+            self.resolver.reference_resolver().unwrap_or_else(|| Arc::clone(&self.resolver));
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let path = resolve(&*resolver, folder, reference);
+        Self { resolver, path }
     }
 
-    /// What to call a part to which this file gives that name, or an empty one.
-    pub fn name_of_part(&self, written: &[u8]) -> String {
-        const LONGEST: usize = 256;
-        printable(&match written {
-            [] => self.path().file_stem().unwrap_or_default().to_string_lossy(),
-            _ => String::from_utf8_lossy(&written[..written.len().min(LONGEST)]),
-        })
-    }
-
-    /// Where the file that this one means by `reference` is, which may be a built-in scene's name.
-    pub fn location_of(&self, reference: &str) -> Result<Location, Diagnostic> {
-        let sibling = self.sibling(reference);
-        match (sibling.open().map(drop), Self::built_in(Path::new(reference)), sibling) {
-            (Ok(()), _, Self::BuiltIn(path)) | (Err(_), Some(Self::BuiltIn(path)), _) => {
-                Ok(Location::BuiltIn(path))
-            }
-            (opened, _, sibling) => opened.map(|()| Location::Disk(sibling.path().to_owned())),
-        }
-    }
-
-    /// Where it can be read again.
-    pub fn location(&self) -> Option<Location> {
-        match self {
-            Self::Disk(path) => Some(Location::Disk(path.clone())),
-            Self::BuiltIn(path) => Some(Location::BuiltIn(path.clone())),
-            Self::Memory { .. } => None,
-        }
-    }
-
-    fn built_in(name: &Path) -> Option<Self> {
-        let scene = name.with_added_extension("toml");
-        BUILT_IN.get_file(&scene).map(|_| Self::BuiltIn(scene))
-    }
-
-    /// The paths of the built-in scenes.
-    pub fn built_in_scenes() -> impl Iterator<Item = &'static Path> {
-        let paths = BUILT_IN.files().map(|file| file.path());
-        paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
-    }
-
-    pub fn is_folder(&self) -> bool {
-        matches!(self, Self::Disk(path) if path.is_dir())
+    /// Names an entry of this folder.
+    pub(super) fn child(&self, entry: &Entry) -> Self {
+        Self::new(Arc::clone(&self.resolver), self.path.join(&entry.name))
     }
 
     pub fn path(&self) -> &Path {
-        match self {
-            Self::Disk(path) | Self::BuiltIn(path) => path,
-            Self::Memory { name, .. } => Path::new(name),
+        &self.path
+    }
+
+    /// Returns one spelling for all the paths that lead to this file.
+    pub(super) fn canonical_path(&self) -> PathBuf {
+        self.resolver.canonical(&self.path)
+    }
+
+    /// Returns the location from which a later import can read this file, if it has one.
+    pub fn location(&self) -> Option<Location> {
+        self.resolver.location(&self.path)
+    }
+
+    /// Locates the file that this one means by `reference`, which may name a built-in scene.
+    pub(super) fn locate(&self, reference: &str) -> Result<Location, Diagnostic> {
+        let sibling = self.sibling(reference);
+        if let Err(missing) = sibling.open() {
+            return BuiltIn::scene(Path::new(reference)).map(Location::BuiltIn).ok_or(missing);
         }
+        sibling.require_location()
     }
 
-    /// A fault in this file.
-    pub fn problem(&self, cause: impl Display) -> Diagnostic {
-        Diagnostic::new(&self.path().to_string_lossy(), cause)
+    /// Returns the location of a file that is to be opened later, and so must have one.
+    pub(super) fn require_location(&self) -> Result<Location, Diagnostic> {
+        self.location().ok_or_else(|| self.problem("it cannot be opened on its own"))
     }
 
-    /// A reader at the file's start, and the file's length.
-    pub fn open(&self) -> Result<(Box<dyn Read + Send + '_>, u64), Diagnostic> {
-        let bytes = match self {
-            Self::Disk(path) => return open_regular(path).map_err(|error| self.io_problem(&error)),
-            Self::BuiltIn(path) => {
-                BUILT_IN.get_file(path).ok_or_else(|| self.problem("no such file"))?.contents()
-            }
-            Self::Memory { bytes, .. } => bytes,
-        };
-        Ok((Box::new(Followed::new(Cursor::new(bytes), bytes.len() as u64)), bytes.len() as u64))
+    /// Returns the file's text encoding, if its resolver knows it.
+    pub(super) fn encoding(&self) -> Option<Encoding> {
+        self.resolver.encoding()
     }
 
-    /// The whole file, unless it is longer than `limit` bytes.
+    pub(super) fn kind(&self) -> Result<FileKind, Diagnostic> {
+        self.resolver.kind(&self.path).map_err(|error| self.io_problem(&error))
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.kind() == Ok(FileKind::Folder)
+    }
+
+    pub(super) fn list(&self) -> Result<Vec<Entry>, Diagnostic> {
+        self.resolver.list(&self.path).map_err(|error| self.io_problem(&error))
+    }
+
+    pub(super) fn open(&self) -> Result<Stream, Diagnostic> {
+        self.resolver.open(&self.path).map_err(|error| self.io_problem(&error))
+    }
+
+    /// Reads the whole file, unless it is longer than `limit` bytes.
     pub fn read(&self, limit: u64) -> Result<Vec<u8>, Diagnostic> {
-        let (reader, length) = self.open()?;
-        if length > limit {
-            return Err(self.problem(format_args!("larger than the limit of {} MiB", limit >> 20)));
-        }
-        let mut bytes = Vec::with_capacity(length as usize);
-        reader.take(length).read_to_end(&mut bytes).map_err(|error| self.io_problem(&error))?;
-        Ok(bytes)
+        self.resolver.read(&self.path, limit).map_err(|error| self.io_problem(&error))
     }
 
+    /// Reads up to `count` bytes from the file's start, and returns them with the file's length.
+    pub(super) fn peek(&self, count: usize) -> Result<(Vec<u8>, u64), Diagnostic> {
+        let Stream { reader, length } = self.open()?;
+        let mut start = Vec::new();
+        reader
+            .take(count as u64)
+            .read_to_end(&mut start)
+            .map_err(|error| self.io_problem(&error))?;
+        Ok((start, length))
+    }
+
+    /// Makes a printable name for an object in this file. An unnamed one takes the file's stem.
+    pub(super) fn name_of_part(&self, written: &[u8]) -> String {
+        /// A longer name would not fit on a line of the screen.
+        const MAX_BYTES: usize = 256;
+        printable(&match written {
+            [] => self.path.file_stem().unwrap_or_default().to_string_lossy(),
+            _ => String::from_utf8_lossy(&written[..written.len().min(MAX_BYTES)]),
+        })
+    }
+
+    /// Makes an error or warning about this file.
+    pub fn problem(&self, cause: impl Display) -> Diagnostic {
+        Diagnostic::new(&self.path.to_string_lossy(), cause)
+    }
+
+    /// Describes a failed read of this file, without the operating system's error number.
     pub fn io_problem(&self, error: &io::Error) -> Diagnostic {
         match error.kind() {
             io::ErrorKind::NotFound => self.problem("no such file"),
@@ -145,17 +167,7 @@ impl Source {
     }
 }
 
-/// UTF-8, or the UTF-16 that a byte-order mark announces; stray bytes become U+FFFD.
+/// Decodes UTF-8, or the UTF-16 that a byte-order mark announces. Stray bytes become U+FFFD.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
-}
-
-fn open_regular(path: &Path) -> io::Result<(Box<dyn Read + Send>, u64)> {
-    Progress::note(path);
-    // Asked before opening, because opening a named pipe can block for ever.
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("not a regular file"));
-    }
-    Ok((Box::new(Followed::new(File::open(path)?, metadata.len())), metadata.len()))
 }

@@ -11,11 +11,11 @@ use crate::color::Rgb;
 use crate::geometry::Mesh;
 
 pub fn quirk(name: &str) -> Source {
-    Source::Disk(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/quirks").join(name))
+    Source::disk(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/quirks").join(name))
 }
 
 pub fn memory(name: &str, bytes: impl AsRef<[u8]>) -> Source {
-    Source::Memory { name: name.into(), bytes: bytes.as_ref().into() }
+    Source::memory(name, bytes.as_ref())
 }
 
 /// The scene, whose guarantees are checked, and the warnings.

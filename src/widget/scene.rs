@@ -51,7 +51,7 @@ impl Scene {
     ///
     /// As for [`open`](Self::open).
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        Self::load(&Source::Memory { name: name.to_owned(), bytes: bytes.into() })
+        Self::load(&Source::memory(name, bytes))
     }
 
     /// Adds an object, in the scene's own axes and units.

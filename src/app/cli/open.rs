@@ -12,7 +12,7 @@ use crate::app::explorer::{Entrance, Explorer, Loaded, Opening, Panes};
 use crate::app::panes::Layout;
 use crate::asset::Asset;
 use crate::camera::Viewport;
-use crate::import::{Diagnostic, Importer, Source, gallery};
+use crate::import::{Diagnostic, Importer, Source, folder};
 use crate::job::JobRunner;
 use crate::place::Place;
 use crate::terminal::Capabilities;
@@ -76,8 +76,8 @@ fn loading(
     let read = move |importer: &mut Importer| {
         let mut scene = match single {
             Some(source) => importer.load(&source)?,
-            None if paths.is_empty() => gallery::of_built_in_scenes(),
-            None => gallery::of_paths(&paths)?,
+            None if paths.is_empty() => folder::of_built_in_scenes(),
+            None => folder::of_paths(&paths)?,
         };
         parts.apply(&mut scene)?;
         Ok(scene)
@@ -106,5 +106,5 @@ fn source(path: &Path) -> Result<Source> {
         "stdin: larger than the limit of {} GiB",
         LONGEST_INPUT >> 30
     );
-    Ok(Source::Memory { name: "stdin".into(), bytes: bytes.into() })
+    Ok(Source::memory("stdin", bytes))
 }

@@ -46,7 +46,7 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
 pub fn read(source: &Source, importer: &mut Importer) -> Result<Art, Diagnostic> {
     let bytes = source.read(MAX_BYTES)?;
     let (bytes, sauce) = dos::split(&bytes);
-    let asked = importer.encoding.filter(|_| !matches!(source, Source::BuiltIn(_)));
+    let asked = source.encoding().or(importer.encoding);
     let is_marked = encoding_rs::Encoding::for_bom(bytes).is_some();
     let is_dos = !is_marked && asked.map_or(sauce.is_some(), |asked| asked == Encoding::Cp437);
     let (text, is_faulty) = if is_dos {

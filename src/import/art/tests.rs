@@ -10,7 +10,7 @@ fn colors(text: &str) -> (Option<u32>, Option<u32>) {
 }
 
 fn open(bytes: &[u8], importer: &mut Importer) -> Result<Asset, Diagnostic> {
-    importer.load(&Source::Memory { name: "strip.txt".into(), bytes: bytes.into() })
+    importer.load(&Source::memory("strip.txt", bytes))
 }
 
 #[test]

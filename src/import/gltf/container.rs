@@ -21,10 +21,10 @@ pub fn open<'a>(
     let text = source::decode(json);
     // Some exporters pad with zeros in place of spaces.
     let text = text.trim_end_matches(['\0', '\x1a']);
-    if let Ok(Header { reader }) = serde_json::from_str(text)
-        && reader.version.split('.').next() != Some("2")
+    if let Ok(Header { asset }) = serde_json::from_str(text)
+        && asset.version.split('.').next() != Some("2")
     {
-        return Err(source.problem(other_version(&reader.version)));
+        return Err(source.problem(other_version(&asset.version)));
     }
     let mut document: Document =
         serde_json::from_str(text).map_err(|error| explain(&error, text, source))?;

@@ -156,7 +156,7 @@ fn decode(reader: &Reader, pictures: BTreeSet<Picture>) -> BTreeMap<Picture, Tex
 
 fn file_of(reader: &Reader, index: Whole) -> Result<Source, Diagnostic> {
     let name = format!("{}: image {index}", reader.source.path().display());
-    let embedded = |bytes: &[u8]| Source::Memory { name: name.clone(), bytes: bytes.into() };
+    let embedded = |bytes: &[u8]| Source::memory(&name, bytes);
     let file = index.among(&reader.document.images, "image").and_then(|image| {
         match (image.buffer_view, &image.uri) {
             (Some(view), _) => reader.view(view).map(embedded),

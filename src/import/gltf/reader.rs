@@ -73,7 +73,7 @@ impl<'a> Reader<'a> {
         let read = || match uri::follow(uri, self.source)? {
             Target::Embedded(bytes) => Ok(bytes),
             Target::File(file) => {
-                self.hold(file.open().map_err(|problem| problem.to_string())?.1)?;
+                self.hold(file.open().map_err(|problem| problem.to_string())?.length)?;
                 file.read(MAX_BYTES).map_err(|problem| problem.to_string())
             }
         };

@@ -50,7 +50,7 @@ macro_rules! objects {
 }
 
 objects! {
-    Header { reader: Version }
+    Header { asset: Version }
     Version { version: String }
     Document {
         #[serde(default)] extensions_required: Vec<String>,

@@ -34,7 +34,7 @@ pub fn recognises(start: &[u8], _length: u64) -> bool {
             b"v" | b"vn" | b"vt" => return words.word().iter().any(u8::is_ascii_digit),
             b"" | b"o" | b"g" | b"s" | b"usemtl" if words.next_line() => {}
             // Nothing but a long header of comments.
-            b"" => return text.starts_with("# ") && start.len() >= super::formats::SNIFFED_BYTES,
+            b"" => return text.starts_with("# ") && start.len() >= source::SNIFFED_BYTES,
             _ => return false,
         }
     }

@@ -120,7 +120,7 @@ fn a_bad_library_or_texture_is_only_a_warning() {
             continue;
         }
         fs::write(path("a.mtl"), saved).unwrap();
-        let (scene, warnings) = try_load(&Source::Disk(path("a.obj"))).unwrap();
+        let (scene, warnings) = try_load(&Source::disk(path("a.obj"))).unwrap();
         assert_eq!(meshes(&scene).next().unwrap().1.color, Rgb([255, 51, 0]));
         assert!(warnings[0].contains("b.mtl:2: \"0,5\" has a decimal comma"));
         assert!(warnings[1].ends_with("gone.png: no such file; the texture is left out"));
@@ -166,6 +166,6 @@ fn damaged_libraries_never_stop_a_model() {
     for library in damaged(b"newmtl a\nKd 1 0.5 0\nmap_Kd -s 2 2 -o 1 -clamp on a.png\n").take(500)
     {
         fs::write(path("a.mtl"), library).unwrap();
-        assert_eq!(try_load(&Source::Disk(path("a.obj"))).unwrap().0.triangle_count(), 1);
+        assert_eq!(try_load(&Source::disk(path("a.obj"))).unwrap().0.triangle_count(), 1);
     }
 }

@@ -1,24 +1,19 @@
 //! Which axis of an OBJ points up. The format does not say, and most files mean Y.
 
-use std::io::Read;
-
 use crate::asset::Asset;
 use crate::geometry::Axis;
 use crate::import::{Source, source};
 
 /// Programs that write OBJ in the axes they work in, which are often Z up.
 const KEEP_THEIR_AXES: [&str; 5] = ["max2obj", "meshlab", "rhino", "freecad", "cloudcompare"];
-const HEADER_BYTES: u64 = 512;
+const HEADER_BYTES: usize = 512;
 
 /// Z for a model from such a program that stands on the plane z = 0 and reaches well below y = 0.
 pub fn up_axis(source: &Source, scene: &Asset) -> Axis {
-    let mut start = Vec::new();
-    let is_read = source
-        .open()
-        .is_ok_and(|(file, _)| file.take(HEADER_BYTES).read_to_end(&mut start).is_ok());
+    let Ok((start, _)) = source.peek(HEADER_BYTES) else { return Axis::Y };
     let header = source::decode(&start).to_lowercase();
     let mut comments = header.lines().filter(|line| line.starts_with('#'));
-    if !is_read || !comments.any(|line| KEEP_THEIR_AXES.iter().any(|name| line.contains(name))) {
+    if !comments.any(|line| KEEP_THEIR_AXES.iter().any(|name| line.contains(name))) {
         return Axis::Y;
     }
     let bounds = scene.bounds();
@@ -40,10 +35,7 @@ mod tests {
             ("# By MeshLab", on_y, Axis::Y),
             ("# By me", on_z, Axis::Y),
         ] {
-            let source = Source::Memory {
-                name: "a.obj".into(),
-                bytes: format!("{header}\n{body}").into_bytes().into(),
-            };
+            let source = Source::memory("a.obj", format!("{header}\n{body}").into_bytes());
             assert_eq!(Importer::default().load(&source).unwrap().axes.up, up, "{header}\n{body}");
         }
     }

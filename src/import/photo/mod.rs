@@ -30,10 +30,7 @@ pub fn alone(photo: Photo) -> Asset {
 
 /// By its content, whatever its name.
 pub fn is_picture(source: &Source) -> bool {
-    let mut start = [0; 8];
-    source.open().is_ok_and(|(mut reader, length)| {
-        reader.read_exact(&mut start).is_ok() && recognises(&start, length)
-    })
+    source.peek(8).is_ok_and(|(start, length)| start.len() == 8 && recognises(&start, length))
 }
 
 /// Spread as its metadata says or, without any, as its shape suggests.

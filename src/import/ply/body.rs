@@ -5,6 +5,7 @@ use std::io::Read;
 use memchr::memrchr2;
 
 use super::header::{Element, Encoding, Header, Scalar};
+use crate::import::resolver::Stream;
 use crate::import::words::{Cause, Words};
 use crate::import::{Diagnostic, Source, blocks, limits};
 
@@ -30,7 +31,7 @@ pub struct Record {
 
 impl<'a> Body<'a> {
     pub fn open(source: &'a Source) -> Result<(Header, Self), Diagnostic> {
-        let (reader, length) = source.open()?;
+        let Stream { reader, length } = source.open()?;
         let reader = Box::new(blocks::decoding(reader));
         let mut body = Self {
             source,

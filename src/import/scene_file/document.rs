@@ -27,9 +27,7 @@ impl Document<'_> {
 
     /// Of a file that is opened only later, but has to be there now.
     pub fn location(self, path: &Spanned<String>) -> Result<Location, Diagnostic> {
-        self.source
-            .location_of(path.get_ref())
-            .map_err(|problem| self.problem(path.span(), problem))
+        self.source.locate(path.get_ref()).map_err(|problem| self.problem(path.span(), problem))
     }
 
     pub fn parse(self) -> Result<World, Diagnostic> {

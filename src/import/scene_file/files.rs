@@ -40,7 +40,7 @@ pub fn within<T>(
     importer: &mut Importer,
     work: impl FnOnce(&mut Importer) -> T,
 ) -> T {
-    importer.files.open.push(identity(scene));
+    importer.files.open.push(scene.canonical_path());
     let result = work(importer);
     importer.files.open.pop();
     result
@@ -53,7 +53,7 @@ pub fn model(
     importer: &mut Importer,
 ) -> Result<Arc<Model>, Diagnostic> {
     let source = document.source.sibling(path);
-    let identity = identity(&source);
+    let identity = source.canonical_path();
     if let Some(model) = importer.files.models.get(&identity) {
         return Ok(Arc::clone(model));
     }
@@ -80,7 +80,7 @@ pub fn art(
     importer: &mut Importer,
 ) -> Result<Arc<Art>, Diagnostic> {
     let source = document.source.sibling(path);
-    let identity = identity(&source);
+    let identity = source.canonical_path();
     if let Some(art) = importer.files.art.get(&identity) {
         return Ok(Arc::clone(art));
     }
@@ -108,14 +108,6 @@ pub fn count_cells(
 /// A problem that shows no spot of its own is shown where its file is named.
 pub fn blame(document: Document, span: Range<usize>, problem: Diagnostic) -> Diagnostic {
     if problem.has_spot() { problem } else { document.problem(span, problem) }
-}
-
-/// The same for every way of writing a file's path.
-fn identity(source: &Source) -> PathBuf {
-    match source {
-        Source::Disk(path) => path.canonicalize().unwrap_or_else(|_| path.clone()),
-        _ => source.path().to_owned(),
-    }
 }
 
 /// The box round a scene's objects, with its sprites at their full height.

@@ -31,7 +31,7 @@ impl Folder {
 
     fn load(&self, text: impl AsRef<[u8]>) -> Result<Asset, Diagnostic> {
         self.write("a.toml", text);
-        Importer::default().load(&Source::Disk(self.0.path().join("a.toml")))
+        Importer::default().load(&Source::disk(self.0.path().join("a.toml")))
     }
 
     fn scene(&self, body: &str) -> Asset {
@@ -67,7 +67,7 @@ fn assert_near(found: impl IntoIterator<Item = Vec3>, expected: &[[f32; 3]]) {
 #[test]
 fn the_avenue_loads_and_stands_still() {
     let mut importer = Importer::default();
-    let scene = importer.load(&Source::BuiltIn("avenue.toml".into())).unwrap();
+    let scene = importer.load(&Source::built_in("avenue.toml")).unwrap();
     assert!(scene.panorama.is_some() && !scene.is_animated());
     assert_eq!(importer.warnings, []);
 }

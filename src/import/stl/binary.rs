@@ -5,6 +5,7 @@ use std::io::Read;
 use glam::Vec3;
 
 use super::weld::{CHUNK_TRIANGLES, Solid};
+use crate::import::resolver::Stream;
 use crate::import::words::check_point;
 use crate::import::{Diagnostic, Importer, Source, blocks, limits};
 
@@ -17,7 +18,7 @@ pub fn has_exact_length(start: &[u8], length: u64) -> bool {
 }
 
 pub fn read(source: &Source, importer: &mut Importer) -> Result<Solid<Vec3>, Diagnostic> {
-    let (mut reader, length) = source.open()?;
+    let Stream { mut reader, length } = source.open()?;
     let Some(body) = length.checked_sub(HEADER_BYTES as u64) else {
         return Err(source.problem("the file is cut off within its header"));
     };

@@ -6,7 +6,6 @@ mod binary;
 mod tests;
 mod weld;
 
-use std::io::Read;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -16,6 +15,9 @@ use super::{Diagnostic, Importer, Source, origin, source};
 use crate::asset::{Asset, Content, Material, Node};
 use crate::geometry::{Axes, Axis, Mesh};
 
+/// How many bytes decide between ASCII and binary: the binary header and its first few records.
+const SNIFFED_BYTES: usize = 512;
+
 pub fn recognises(start: &[u8], length: u64) -> bool {
     let text = source::decode(start).to_ascii_lowercase();
     binary::has_exact_length(start, length)
@@ -23,9 +25,7 @@ pub fn recognises(start: &[u8], length: u64) -> bool {
 }
 
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
-    let (reader, length) = source.open()?;
-    let mut start = Vec::new();
-    reader.take(512).read_to_end(&mut start).map_err(|error| source.io_problem(&error))?;
+    let (start, length) = source.peek(SNIFFED_BYTES)?;
     // Many binary files start with "solid" too, so that word decides nothing.
     if is_text(&start) && !binary::has_exact_length(&start, length) {
         scene(ascii::read(source)?, source)

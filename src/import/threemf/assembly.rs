@@ -58,14 +58,11 @@ struct Assembly<'a> {
     triangles: usize,
 }
 
-pub fn assemble<'a>(
-    mut package: Package<'a>,
-    importer: &'a mut Importer,
-) -> Result<Asset, Diagnostic> {
+pub fn assemble<'a>(package: Package<'a>, importer: &'a mut Importer) -> Result<Asset, Diagnostic> {
     let (source, root_name) = (package.source, package.root()?);
-    let project = Project::read(&mut package, importer)?;
+    let project = Project::read(&package, importer)?;
     let mut assembly = Assembly {
-        root: package.find(&root_name)?,
+        root: package.part_id(&root_name)?,
         package,
         importer,
         project: &project,
@@ -87,9 +84,9 @@ pub fn assemble<'a>(
 impl Assembly<'_> {
     /// Reads a model part, unless that is done.
     fn open(&mut self, name: &str) -> Result<usize, Diagnostic> {
-        let part = self.package.find(name)?;
+        let part = self.package.part_id(name)?;
         if !self.models.contains_key(&part) {
-            self.models.insert(part, Rc::new(Model::read(name, &mut self.package, self.importer)?));
+            self.models.insert(part, Rc::new(Model::read(name, &self.package, self.importer)?));
         }
         Ok(part)
     }
@@ -198,12 +195,10 @@ impl Assembly<'_> {
 
     fn texture(&mut self, part: usize, id: u32, model: &Model) -> Option<Arc<Texture>> {
         let Self { package, importer, textures, .. } = self;
-        let mut read = || {
+        let read = || {
             let stated = (model.properties.pictures.get(&id))
                 .ok_or_else(|| package.source.problem("a texture is used but not defined"))?;
-            let bytes = package.read(&stated.part, limits::PICTURE_BYTES)?.into();
-            let picture =
-                picture::read(&Source::Memory { name: package.label(&stated.part), bytes })?;
+            let picture = picture::read(&package.part(&stated.part))?;
             Ok(Arc::new(Texture::new(picture).wrapped(stated.wrap)))
         };
         let read = || read().map_err(|problem| importer.warn(problem)).ok();

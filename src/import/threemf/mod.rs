@@ -19,8 +19,6 @@ use self::package::Package;
 use super::{Diagnostic, Importer, Source};
 use crate::asset::Asset;
 
-/// Of an archive, and of all that is unzipped from it.
-const UNZIPPED_BYTES: u64 = 4 << 30;
 /// Of XML elements, and of components.
 const XML_NESTING: usize = 64;
 /// The uses of objects and of their meshes in one 3MF file.

@@ -57,7 +57,7 @@ struct Reader {
 impl Model {
     pub fn read(
         name: &str,
-        package: &mut Package,
+        package: &Package,
         importer: &mut Importer,
     ) -> Result<Self, Diagnostic> {
         let mut reader = Reader { millimetres_per_unit: 1.0, ..Reader::default() };

@@ -44,7 +44,7 @@ pub struct Settings {
 }
 
 impl Project {
-    pub fn read(package: &mut Package, importer: &mut Importer) -> Result<Self, Diagnostic> {
+    pub fn read(package: &Package, importer: &mut Importer) -> Result<Self, Diagnostic> {
         let mut project = Self::default();
         for name in [PRUSA_OBJECTS, BAMBU_OBJECTS] {
             // Slicers have left names unescaped here, and the meshes are whole without it.
@@ -54,9 +54,11 @@ impl Project {
                 importer.warn(problem);
             }
         }
-        let mut text = |name| {
-            let bytes = package.has(name).then(|| package.read(name, limits::LINE_BYTES as u64));
-            bytes.transpose().map(|bytes| source::decode(&bytes.unwrap_or_default()).into_owned())
+        let text = |name| -> Result<String, Diagnostic> {
+            if !package.has(name) {
+                return Ok(String::new());
+            }
+            Ok(source::decode(&package.part(name).read(limits::LINE_BYTES as u64)?).into_owned())
         };
         project.filaments = bambu_filaments(&text(BAMBU_PROJECT)?);
         if project.filaments.is_empty() {
@@ -71,7 +73,7 @@ impl Project {
         Some(Rgb(channels.map(|channel| channel + lift)))
     }
 
-    fn read_objects(&mut self, name: &str, package: &mut Package) -> Result<(), Diagnostic> {
+    fn read_objects(&mut self, name: &str, package: &Package) -> Result<(), Diagnostic> {
         let (mut object, mut inner) = (ObjectSettings::default(), None::<Settings>);
         let (mut object_id, mut part_id, mut triangles) = (0, 0, 0..0);
         package.walk(name, |step| {

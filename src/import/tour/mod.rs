@@ -32,23 +32,27 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     let text = decode(&source.read(MAX_BYTES)?).into();
     let start =
         Stop { file: source.path().to_owned(), text, scene: None, aims: Default::default() };
-    visit(&start, Camera::default(), importer)
+    visit(source, &start, Camera::default(), importer)
 }
 
-pub fn reread(stop: &Stop) -> Result<Stop, Diagnostic> {
-    let text = decode(&Source::Disk(stop.file.clone()).read(MAX_BYTES)?).into();
+pub fn reread(source: &Source, stop: &Stop) -> Result<Stop, Diagnostic> {
+    let text = decode(&source.read(MAX_BYTES)?).into();
     Ok(Stop { text, ..stop.clone() })
 }
 
 /// The scene that `stop` names, for one who comes looking through `from`.
-pub fn visit(stop: &Stop, from: Camera, importer: &mut Importer) -> Result<Asset, Diagnostic> {
-    let source = Source::Disk(stop.file.clone());
+pub fn visit(
+    source: &Source,
+    stop: &Stop,
+    from: Camera,
+    importer: &mut Importer,
+) -> Result<Asset, Diagnostic> {
     let root: Value = serde_json::from_str(&stop.text).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |it| it.0);
         source.problem(format_args!("not valid JSON: {cause}")).on_line(error.line())
     })?;
-    let options = Options::of_scene(&source, &root, stop.scene.as_deref())?;
+    let options = Options::of_scene(source, &root, stop.scene.as_deref())?;
 
     let [usual, narrowest, widest] = FOVS;
     let lens = |key, usual| {

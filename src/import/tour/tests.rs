@@ -18,8 +18,8 @@ fn open(
     importer: &mut Importer,
     folder: &tempfile::TempDir,
 ) -> Result<Asset, Diagnostic> {
-    let name = folder.path().join("tour.json").to_string_lossy().into_owned();
-    importer.load(&Source::Memory { name, bytes: text.into() })
+    let name = folder.path().join("tour.json");
+    importer.load(&Source::memory(name, text))
 }
 
 fn folder() -> tempfile::TempDir {
@@ -47,7 +47,7 @@ fn a_tour_has_its_defaults_limits_and_links() {
     let from = Camera { yaw: 3.0, pitch: 4.0, fov: 70.0, ..Camera::default() };
     for (hotspot, expected) in scene.hotspots.iter().zip([[43.0, 7.0, 70.0], [-30.0, 4.0, 120.0]]) {
         let Some(Location::Stop(stop)) = &hotspot.opens else { panic!("{hotspot:?}") };
-        let next = visit(stop, from, &mut importer).unwrap();
+        let next = visit(&Source::disk(&stop.file), stop, from, &mut importer).unwrap();
         let (Camera { yaw, pitch, fov, .. }, field) =
             (next.start.camera, next.photo.unwrap().field());
         assert_eq!([yaw, pitch, fov], expected);

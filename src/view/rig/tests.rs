@@ -15,7 +15,7 @@ struct Harness {
 
 impl Harness {
     fn new(text: &str) -> Self {
-        let source = Source::Memory { name: "a.toml".into(), bytes: text.as_bytes().into() };
+        let source = Source::memory("a.toml", text.as_bytes());
         let scene =
             Importer::default().load(&source).unwrap_or_else(|problem| panic!("{problem:#}"));
         Self { simulation: Simulation::new(&scene), scene, hold: None }

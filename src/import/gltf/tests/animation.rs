@@ -102,7 +102,7 @@ fn a_skin_still_plays_inside_a_scene_file() {
     let text = "version = 1\n[[object]]\nmodel = 'a.glb'\n[[object]]\nmodel = 'a.glb'";
     std::fs::write(folder.path().join("a.glb"), skinned().glb()).unwrap();
     std::fs::write(folder.path().join("a.toml"), text).unwrap();
-    let mut scene = testing::load(&Source::Disk(folder.path().join("a.toml")));
+    let mut scene = testing::load(&Source::disk(folder.path().join("a.toml")));
     let corners = corners_at(&mut scene, 2.0);
     let directions = [0, 3].map(|first| (corners[first + 1] - corners[first]).normalize());
     assert_near(&directions, &[[-FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.]; 2]);

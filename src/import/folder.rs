@@ -1,8 +1,8 @@
 //! Galleries: a card to each file, none of which is read here.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::resolver::{BuiltIn, FileKind};
 use super::{Diagnostic, Source, formats};
 use crate::asset::{Asset, Carousel, Item, Location};
 use crate::text::printable;
@@ -15,7 +15,7 @@ pub fn of_built_in_scenes() -> Asset {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         Item::of_file(name.into_owned(), Location::BuiltIn(path.to_owned()))
     };
-    let mut items: Vec<Item> = Source::built_in_scenes().map(item).collect();
+    let mut items: Vec<Item> = BuiltIn::scenes().map(item).collect();
     items
         .sort_by_key(|item| TOUR.iter().position(|name| *name == item.label).unwrap_or(TOUR.len()));
     gallery("c y c l o r a m a".into(), items)
@@ -23,45 +23,47 @@ pub fn of_built_in_scenes() -> Asset {
 
 /// In the order given. Each has to exist, or be a built-in scene's name.
 pub fn of_paths(paths: &[PathBuf]) -> Result<Asset, Diagnostic> {
-    let item = |path: &PathBuf| match Source::find(path) {
-        Source::BuiltIn(file) => Ok(Item::of_file(name_of(path), Location::BuiltIn(file))),
-        source => match fs::metadata(path) {
-            Ok(metadata) => Ok(item_of(path.clone(), metadata.is_dir())),
-            Err(error) => Err(source.io_problem(&error)),
-        },
-    };
-    let items = paths.iter().map(item).collect::<Result<_, _>>()?;
+    let mut items = Vec::new();
+    for path in paths {
+        let source = Source::find(path);
+        let is_folder = source.kind()? == FileKind::Folder;
+        items.push(card(path, is_folder, &source)?);
+    }
     Ok(gallery(format!("{} files", paths.len()), items))
 }
 
 /// Its files of known kinds and then its folders, without those that are hidden.
 pub fn of_folder(source: &Source) -> Result<Asset, Diagnostic> {
     let mut found = Vec::new();
-    for entry in fs::read_dir(source.path()).map_err(|error| source.io_problem(&error))? {
-        let entry = entry.map_err(|error| source.io_problem(&error))?;
-        let path = entry.path();
-        let is_folder =
-            entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && path.is_dir());
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        if !is_hidden && (is_folder || formats::is_known(&path)) {
-            found.push((is_folder, natural_key(&name_of(&path)), path));
+    for entry in source.list()? {
+        let child = source.child(&entry);
+        let is_hidden = entry.name.as_encoded_bytes().starts_with(b".");
+        if !is_hidden && (entry.is_folder || formats::is_known(child.path())) {
+            found.push((entry.is_folder, child));
         }
     }
     if found.is_empty() {
         let known = formats::known_extensions();
         return Err(source.problem(format_args!("no file in this folder is one of {known}")));
     }
-    found.sort();
-    let items = found.into_iter().map(|(is_folder, _, path)| item_of(path, is_folder));
-    Ok(gallery(printable(&source.path().to_string_lossy()), items.collect()))
+    found.sort_by_cached_key(|(is_folder, child)| {
+        (*is_folder, natural_key(&name_of(child.path())), child.path().to_owned())
+    });
+    let mut items = Vec::new();
+    for (is_folder, child) in found {
+        items.push(card(child.path(), is_folder, &child)?);
+    }
+    Ok(gallery(printable(&source.path().to_string_lossy()), items))
 }
 
 fn gallery(title: String, items: Vec<Item>) -> Asset {
     Asset { title, carousel: Carousel::new(items), ..Asset::default() }
 }
 
-fn item_of(path: PathBuf, is_folder: bool) -> Item {
-    Item::of_file(name_of(&path) + if is_folder { "/" } else { "" }, Location::Disk(path))
+/// Makes a card that is labelled with the last component of `path`, and that opens `source`.
+fn card(path: &Path, is_folder: bool, source: &Source) -> Result<Item, Diagnostic> {
+    let label = name_of(path) + if is_folder { "/" } else { "" };
+    Ok(Item::of_file(label, source.require_location()?))
 }
 
 fn name_of(path: &Path) -> String {
