@@ -9,8 +9,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memrchr2;
 use rayon::prelude::*;
 
+use super::diagnostic::Diagnostic;
+use super::limits;
 use super::resolver::Stream;
-use super::{Diagnostic, Source, limits};
+use super::source::Source;
 
 /// Small enough to be parsed while it is still in the cache.
 const TEXT_BLOCK_BYTES: usize = 128 << 10;
@@ -25,9 +27,10 @@ pub fn stream<T: Send>(
     parse: impl Fn(&[u8]) -> T + Sync,
     mut gather: impl FnMut(T) -> Result<(), Diagnostic> + Send,
 ) -> Result<(), Diagnostic> {
-    let mut refill = |block: &mut Vec<u8>| {
+    let mut refill = |block: &mut Vec<u8>| -> Result<bool, Diagnostic> {
         block.clear();
-        fill(block).map(|()| !block.is_empty())
+        fill(block)?;
+        Ok(!block.is_empty())
     };
     if length < PARALLEL_FROM_BYTES {
         let mut block = Vec::new();
@@ -42,14 +45,19 @@ pub fn stream<T: Send>(
     rayon::scope(|_| {
         loop {
             let earlier = mem::take(&mut parsed);
-            let exchange = || {
-                earlier.into_iter().try_for_each(&mut gather)?;
-                next.iter_mut().try_for_each(|block| refill(block).map(drop))
+            let exchange = || -> Result<(), Diagnostic> {
+                for result in earlier {
+                    gather(result)?;
+                }
+                for block in &mut next {
+                    refill(block)?;
+                }
+                Ok(())
             };
             let filled = current.par_iter().filter(|block| !block.is_empty());
-            let outcome;
-            (outcome, parsed) = rayon::join(exchange, || filled.map(|it| parse(it)).collect());
+            let (outcome, results) = rayon::join(exchange, || filled.map(|it| parse(it)).collect());
             outcome?;
+            parsed = results;
             if next[0].is_empty() {
                 return parsed.into_iter().try_for_each(&mut gather);
             }
@@ -73,7 +81,7 @@ pub fn stream_lines<T: Send>(
             let wanted = TEXT_BLOCK_BYTES.max(block.len());
             block.reserve(wanted);
             let read = reader.by_ref().take(wanted as u64).read_to_end(block);
-            if read.map_err(|error| source.io_problem(&error))? < wanted {
+            if read.map_err(|error| source.io_diagnostic(&error))? < wanted {
                 return Ok(());
             }
             if let Some(end) = end_of_whole_lines(block) {
@@ -82,7 +90,7 @@ pub fn stream_lines<T: Send>(
             }
         }
         let limit = limits::LINE_BYTES >> 20;
-        Err(source.problem(format_args!("a line is longer than the limit of {limit} MiB")))
+        Err(source.diagnostic(format_args!("a line is longer than the limit of {limit} MiB")))
     };
     stream(length, fill, parse, gather)
 }

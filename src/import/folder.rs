@@ -2,27 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
+use super::diagnostic::Diagnostic;
+use super::formats;
 use super::resolver::{BuiltIn, FileKind};
-use super::{Diagnostic, Source, formats};
+use super::source::Source;
 use crate::asset::{Asset, Carousel, Item, Location};
 use crate::text::printable;
 
 /// The built-in scenes that come first; any others follow.
-const TOUR: [&str; 5] = ["avenue", "arches", "skyline", "carousel", "ragdoll"];
+const FEATURED: [&str; 5] = ["avenue", "arches", "skyline", "carousel", "ragdoll"];
 
-pub fn of_built_in_scenes() -> Asset {
+pub fn built_in_gallery() -> Asset {
     let item = |path: &Path| {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         Item::of_file(name.into_owned(), Location::BuiltIn(path.to_owned()))
     };
     let mut items: Vec<Item> = BuiltIn::scenes().map(item).collect();
-    items
-        .sort_by_key(|item| TOUR.iter().position(|name| *name == item.label).unwrap_or(TOUR.len()));
+    items.sort_by_key(|item| {
+        FEATURED.iter().position(|name| *name == item.label).unwrap_or(FEATURED.len())
+    });
     gallery("c y c l o r a m a".into(), items)
 }
 
 /// In the order given. Each has to exist, or be a built-in scene's name.
-pub fn of_paths(paths: &[PathBuf]) -> Result<Asset, Diagnostic> {
+pub fn gallery_of_paths(paths: &[PathBuf]) -> Result<Asset, Diagnostic> {
     let mut items = Vec::new();
     for path in paths {
         let source = Source::find(path);
@@ -33,7 +36,7 @@ pub fn of_paths(paths: &[PathBuf]) -> Result<Asset, Diagnostic> {
 }
 
 /// Its files of known kinds and then its folders, without those that are hidden.
-pub fn of_folder(source: &Source) -> Result<Asset, Diagnostic> {
+pub fn gallery_of_folder(source: &Source) -> Result<Asset, Diagnostic> {
     let mut found = Vec::new();
     for entry in source.list()? {
         let child = source.child(&entry);
@@ -44,7 +47,7 @@ pub fn of_folder(source: &Source) -> Result<Asset, Diagnostic> {
     }
     if found.is_empty() {
         let known = formats::known_extensions();
-        return Err(source.problem(format_args!("no file in this folder is one of {known}")));
+        return Err(source.diagnostic(format_args!("no file in this folder is one of {known}")));
     }
     found.sort_by_cached_key(|(is_folder, child)| {
         (*is_folder, natural_key(&name_of(child.path())), child.path().to_owned())
@@ -97,6 +100,6 @@ mod tests {
 
     #[test]
     fn the_avenue_leads_the_built_in_scenes() {
-        assert_eq!(of_built_in_scenes().carousel.unwrap().items()[0].label, "avenue");
+        assert_eq!(built_in_gallery().carousel.unwrap().items()[0].label, "avenue");
     }
 }

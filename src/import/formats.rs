@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::source::SNIFFED_BYTES;
-use super::{
-    Diagnostic, Importer, Source, art, gltf, obj, photo, ply, scene_file, stl, threemf, tour,
-};
+use super::diagnostic::Diagnostic;
+use super::importer::Importer;
+use super::source::{SNIFFED_BYTES, Source};
+use super::{art, gltf, obj, photo, ply, scene_file, stl, threemf, tour};
 use crate::asset::Asset;
 
 /// A format that can be opened.
@@ -18,7 +18,7 @@ pub struct Format {
 }
 
 impl Format {
-    fn is_named_by(&self, path: &Path) -> bool {
+    fn matches_extension(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
         self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
@@ -49,11 +49,11 @@ const ART: Format = Format {
     load: art::load,
 };
 
-pub fn of(source: &Source) -> Result<&'static Format, Diagnostic> {
+pub fn detect(source: &Source) -> Result<&'static Format, Diagnostic> {
     if source.open()?.length == 0 {
-        return Err(source.problem("the file is empty"));
+        return Err(source.diagnostic("the file is empty"));
     }
-    if let Some(format) = FORMATS.iter().find(|format| format.is_named_by(source.path())) {
+    if let Some(format) = FORMATS.iter().find(|format| format.matches_extension(source.path())) {
         return Ok(format);
     }
     let (start, length) = source.peek(SNIFFED_BYTES)?;
@@ -61,16 +61,16 @@ pub fn of(source: &Source) -> Result<&'static Format, Diagnostic> {
         return Ok(format);
     }
     // Piped text cannot be given an extension, so it is taken for art.
-    if source.location().is_none() && art::could_be(&start) {
+    if source.location().is_none() && art::looks_like_art(&start) {
         return Ok(&ART);
     }
     Err(source
-        .problem(format_args!("unknown kind of file; cyclorama opens {}", known_extensions())))
+        .diagnostic(format_args!("unknown kind of file; cyclorama opens {}", known_extensions())))
 }
 
 /// Whether its extension is that of a format.
 pub fn is_known(path: &Path) -> bool {
-    FORMATS.iter().any(|format| format.is_named_by(path))
+    FORMATS.iter().any(|format| format.matches_extension(path))
 }
 
 pub fn known_extensions() -> String {

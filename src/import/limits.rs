@@ -13,8 +13,8 @@ pub const COORDINATE: f64 = 1e18;
 pub const LINE_BYTES: usize = 16 << 20;
 pub const PLY_HEADER_BYTES: usize = 1 << 20;
 pub const MATERIAL_LIBRARY_BYTES: u64 = 256 << 20;
-pub const PICTURE_BYTES: u64 = 1 << 30;
-pub const PICTURE_PIXELS: u64 = 16_384 * 16_384;
+pub const IMAGE_BYTES: u64 = 1 << 30;
+pub const IMAGE_PIXELS: u64 = 16_384 * 16_384;
 
 /// Names the limit that a model of this size is past.
 pub fn check_model(triangles: usize, vertices: usize) -> Result<(), String> {

@@ -2,91 +2,82 @@
 //!
 //! A new format needs a `recognises`, a `load`, and a line in the table in [`formats`].
 
-#[allow(dead_code, unused_imports)]
-mod absent;
 #[cfg(feature = "3mf")]
 mod archive;
 mod art;
 mod blocks;
-mod error;
+mod diagnostic;
 pub mod folder;
 mod formats;
 #[cfg(feature = "gltf")]
 mod gltf;
+#[cfg(feature = "images")]
+mod images;
+mod importer;
 pub mod limits;
 #[cfg(test)]
 mod mutation;
 mod obj;
 mod origin;
 mod photo;
-#[cfg(feature = "images")]
-mod picture;
 mod ply;
-mod polygon;
 mod progress;
 mod reference;
 mod resolver;
 mod scene_file;
 mod source;
-mod stamp;
 mod stl;
+#[allow(dead_code, unused_imports)]
+mod stubs;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "3mf")]
 mod threemf;
+mod tokenizer;
 #[cfg(feature = "images")]
 mod tour;
-mod words;
+mod triangulate;
 
-pub use error::Diagnostic;
-pub use progress::Progress;
+pub use diagnostic::Diagnostic;
+pub use importer::Importer;
+pub use progress::{FileStamp, Progress};
 pub use source::Source;
-pub use stamp::FileStamp;
 
 // A module that is compiled shadows its stand-in.
 #[allow(unused_imports)]
-use self::absent::*;
-use crate::asset::{Art, Asset, AssetKind, Encoding, Location};
+use self::stubs::*;
+use crate::asset::{Art, Asset, AssetKind, Location};
 use crate::camera::Camera;
 use crate::text::printable;
 
 /// A model of more triangles is shaded flat: its facets are too small to see.
 pub const SMOOTHED_TRIANGLES: usize = 250_000;
 
-/// One load, through all the files that it touches.
-#[derive(Debug, Default)]
-pub struct Importer {
-    pub warnings: Vec<Diagnostic>,
-    /// Of art files. `None` leaves it to each.
-    pub encoding: Option<Encoding>,
-    files: scene_file::Files,
-}
-
 impl Importer {
     /// A folder gives the gallery of its files.
     pub fn load(&mut self, source: &Source) -> Result<Asset, Diagnostic> {
         if source.is_folder() {
-            return folder::of_folder(source);
+            return folder::gallery_of_folder(source);
         }
-        let mut scene = (formats::of(source)?.load)(source, self)?;
-        if scene.title.is_empty() {
+        let mut asset = (formats::detect(source)?.load)(source, self)?;
+        if asset.title.is_empty() {
             let name = source.path().file_name().unwrap_or_default();
-            scene.title = printable(&name.to_string_lossy());
+            asset.title = printable(&name.to_string_lossy());
         }
-        if scene.kind == AssetKind::Model && scene.triangle_count() <= SMOOTHED_TRIANGLES {
-            scene.smooth();
+        if asset.kind == AssetKind::Model && asset.triangle_count() <= SMOOTHED_TRIANGLES {
+            asset.smooth();
         }
-        scene.prepare_clouds();
-        scene.location = source.location();
-        Ok(scene)
+        asset.prepare_clouds();
+        asset.location = source.location();
+        Ok(asset)
     }
 
     /// What a hotspot or a card leads to, for one who was looking through `from`.
     pub fn follow(&mut self, location: Location, from: Camera) -> Result<Asset, Diagnostic> {
         let source = Source::from(location.clone());
         let Location::Stop(stop) = &location else { return self.load(&source) };
-        let scene = tour::visit(&source, stop, from, self)?;
-        Ok(Asset { location: Some(location), ..scene })
+        let asset = tour::load_stop(&source, stop, from, self)?;
+        Ok(Asset { location: Some(location), ..asset })
     }
 
     /// A scene as its files are now.
@@ -97,15 +88,9 @@ impl Importer {
         }
         self.follow(location, Camera::default())
     }
-
-    fn warn(&mut self, warning: Diagnostic) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
-    }
 }
 
 /// Text that a program gives, read as art is.
 pub fn label(text: &str) -> Result<Art, String> {
-    art::parse(text).map_err(|unfit| unfit.to_string())
+    art::parse(text).map_err(|error| error.to_string())
 }

@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
-
-use super::FileStamp;
+use std::time::SystemTime;
 
 /// Shared between the thread that loads and the one that waits.
 #[derive(Debug, Default)]
@@ -86,6 +87,24 @@ impl<R: Read> Read for ProgressReader<R> {
             std::cmp::Ordering::Greater => {}
         }
         Ok(count)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileStamp {
+    pub path: PathBuf,
+    /// Its length and when it was written; `None` if it was missing.
+    state: Option<(u64, SystemTime)>,
+}
+
+impl FileStamp {
+    pub fn of(path: &Path) -> Self {
+        let state = fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?)));
+        Self { path: path.to_owned(), state: state.ok() }
+    }
+
+    pub fn is_stale(&self) -> bool {
+        *self != Self::of(&self.path)
     }
 }
 

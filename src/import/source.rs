@@ -9,7 +9,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::error::Diagnostic;
+use super::diagnostic::Diagnostic;
 use super::reference::resolve;
 use super::resolver::{BuiltIn, Disk, Entry, FileKind, Memory, Resolver, Stream};
 use crate::asset::{Encoding, Location};
@@ -102,7 +102,7 @@ impl Source {
 
     /// Returns the location of a file that is to be opened later, and so must have one.
     pub(super) fn require_location(&self) -> Result<Location, Diagnostic> {
-        self.location().ok_or_else(|| self.problem("it cannot be opened on its own"))
+        self.location().ok_or_else(|| self.diagnostic("it cannot be opened on its own"))
     }
 
     /// Returns the file's text encoding, if its resolver knows it.
@@ -111,7 +111,7 @@ impl Source {
     }
 
     pub(super) fn kind(&self) -> Result<FileKind, Diagnostic> {
-        self.resolver.kind(&self.path).map_err(|error| self.io_problem(&error))
+        self.resolver.kind(&self.path).map_err(|error| self.io_diagnostic(&error))
     }
 
     pub fn is_folder(&self) -> bool {
@@ -119,16 +119,16 @@ impl Source {
     }
 
     pub(super) fn list(&self) -> Result<Vec<Entry>, Diagnostic> {
-        self.resolver.list(&self.path).map_err(|error| self.io_problem(&error))
+        self.resolver.list(&self.path).map_err(|error| self.io_diagnostic(&error))
     }
 
     pub(super) fn open(&self) -> Result<Stream, Diagnostic> {
-        self.resolver.open(&self.path).map_err(|error| self.io_problem(&error))
+        self.resolver.open(&self.path).map_err(|error| self.io_diagnostic(&error))
     }
 
     /// Reads the whole file, unless it is longer than `limit` bytes.
     pub fn read(&self, limit: u64) -> Result<Vec<u8>, Diagnostic> {
-        self.resolver.read(&self.path, limit).map_err(|error| self.io_problem(&error))
+        self.resolver.read(&self.path, limit).map_err(|error| self.io_diagnostic(&error))
     }
 
     /// Reads up to `count` bytes from the file's start, and returns them with the file's length.
@@ -138,12 +138,12 @@ impl Source {
         reader
             .take(count as u64)
             .read_to_end(&mut start)
-            .map_err(|error| self.io_problem(&error))?;
+            .map_err(|error| self.io_diagnostic(&error))?;
         Ok((start, length))
     }
 
     /// Makes a printable name for an object in this file. An unnamed one takes the file's stem.
-    pub(super) fn name_of_part(&self, written: &[u8]) -> String {
+    pub(super) fn object_name(&self, written: &[u8]) -> String {
         /// A longer name would not fit on a line of the screen.
         const MAX_BYTES: usize = 256;
         printable(&match written {
@@ -153,16 +153,16 @@ impl Source {
     }
 
     /// Makes an error or warning about this file.
-    pub fn problem(&self, cause: impl Display) -> Diagnostic {
+    pub fn diagnostic(&self, cause: impl Display) -> Diagnostic {
         Diagnostic::new(&self.path.to_string_lossy(), cause)
     }
 
     /// Describes a failed read of this file, without the operating system's error number.
-    pub fn io_problem(&self, error: &io::Error) -> Diagnostic {
+    pub fn io_diagnostic(&self, error: &io::Error) -> Diagnostic {
         match error.kind() {
-            io::ErrorKind::NotFound => self.problem("no such file"),
-            io::ErrorKind::Other => self.problem(error),
-            kind => self.problem(kind),
+            io::ErrorKind::NotFound => self.diagnostic("no such file"),
+            io::ErrorKind::Other => self.diagnostic(error),
+            kind => self.diagnostic(kind),
         }
     }
 }

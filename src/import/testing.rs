@@ -1,11 +1,14 @@
 //! What the tests of every model format need.
 
+pub use super::mutation::damaged;
+
 use std::path::Path;
 
 use glam::{DVec3, Vec2};
 
-pub use super::mutation::damaged;
-use super::{Diagnostic, Importer, Source};
+use super::diagnostic::Diagnostic;
+use super::importer::Importer;
+use super::source::Source;
 use crate::asset::{Asset, Content, Material};
 use crate::color::Rgb;
 use crate::geometry::Mesh;
@@ -21,8 +24,8 @@ pub fn memory(name: &str, bytes: impl AsRef<[u8]>) -> Source {
 /// The scene, whose guarantees are checked, and the warnings.
 pub fn try_load(source: &Source) -> Result<(Asset, Vec<String>), Diagnostic> {
     let mut importer = Importer::default();
-    let scene = importer.load(source)?;
-    for (mesh, _) in meshes(&scene) {
+    let asset = importer.load(source)?;
+    for (mesh, _) in meshes(&asset) {
         let count = mesh.positions.len();
         assert!(count > 0 && mesh.positions.iter().chain(&mesh.normals).all(|it| it.is_finite()));
         assert!(mesh.triangles.as_flattened().iter().all(|&index| (index as usize) < count));
@@ -30,38 +33,38 @@ pub fn try_load(source: &Source) -> Result<(Asset, Vec<String>), Diagnostic> {
             assert!(length == 0 || length == count);
         }
     }
-    Ok((scene, importer.warnings.iter().map(Diagnostic::to_string).collect()))
+    Ok((asset, importer.warnings.iter().map(Diagnostic::to_string).collect()))
 }
 
 /// A file that loads without a warning.
 pub fn load(source: &Source) -> Asset {
-    let (scene, warnings) = try_load(source).unwrap();
+    let (asset, warnings) = try_load(source).unwrap();
     assert_eq!(warnings, [""; 0]);
-    scene
+    asset
 }
 
 pub fn error(source: &Source) -> String {
     try_load(source).map(|(_, warnings)| warnings).unwrap_err().to_string()
 }
 
-pub fn meshes(scene: &Asset) -> impl Iterator<Item = (&Mesh, &Material)> {
-    scene.objects.iter().filter_map(|object| match &object.content {
+pub fn meshes(asset: &Asset) -> impl Iterator<Item = (&Mesh, &Material)> {
+    asset.objects.iter().filter_map(|object| match &object.content {
         Content::Mesh { mesh, material } => Some((&**mesh, material)),
         _ => None,
     })
 }
 
 /// Every triangle, in the file's coordinates.
-pub fn triangles(scene: &Asset) -> Vec<[DVec3; 3]> {
-    let point = |mesh: &Mesh, at: u32| mesh.positions[at as usize].as_dvec3() + scene.axes.origin;
-    meshes(scene)
+pub fn triangles(asset: &Asset) -> Vec<[DVec3; 3]> {
+    let point = |mesh: &Mesh, at: u32| mesh.positions[at as usize].as_dvec3() + asset.axes.origin;
+    meshes(asset)
         .flat_map(|(mesh, _)| mesh.triangles.iter().map(move |it| it.map(|at| point(mesh, at))))
         .collect()
 }
 
-pub fn bounds(scene: &Asset) -> [DVec3; 2] {
-    let points = meshes(scene).flat_map(|(mesh, _)| &mesh.positions);
-    let points = points.map(|point| point.as_dvec3() + scene.axes.origin);
+pub fn bounds(asset: &Asset) -> [DVec3; 2] {
+    let points = meshes(asset).flat_map(|(mesh, _)| &mesh.positions);
+    let points = points.map(|point| point.as_dvec3() + asset.axes.origin);
     points.fold([DVec3::MAX, DVec3::MIN], |[min, max], point| [min.min(point), max.max(point)])
 }
 
@@ -101,23 +104,23 @@ fn quirky_models_measure_as_stated_and_equal_their_twins() {
     assert_eq!(rows.len(), 20);
     for row in rows {
         let [name, twin, count, min, max, _] = row[..] else { panic!("{row:?}") };
-        let (scene, warnings) = try_load(&quirk(name)).unwrap();
+        let (asset, warnings) = try_load(&quirk(name)).unwrap();
         assert_eq!(warnings.len(), usize::from(name == "missing_mtl.obj"), "{warnings:?}");
-        assert_eq!(scene.triangle_count().to_string(), count, "{name}");
-        let shown = bounds(&scene).map(|DVec3 { x, y, z }| format!("{x} {y} {z}"));
+        assert_eq!(asset.triangle_count().to_string(), count, "{name}");
+        let shown = bounds(&asset).map(|DVec3 { x, y, z }| format!("{x} {y} {z}"));
         assert_eq!(shown, [min, max], "{name}");
         // A polygon can be cut in more ways than one.
         if opens(twin) && name != "concave_ngon.obj" {
-            assert_eq!(appearance(&scene), appearance(&load(&quirk(twin))), "{name}");
+            assert_eq!(appearance(&asset), appearance(&load(&quirk(twin))), "{name}");
         }
     }
 }
 
 /// Each corner's place within the bounds, its texture coordinates and its colour.
-fn appearance(scene: &Asset) -> Vec<(DVec3, Option<Vec2>, Rgb, Option<Rgb>)> {
-    let shift = scene.axes.origin - bounds(scene)[0];
+fn appearance(asset: &Asset) -> Vec<(DVec3, Option<Vec2>, Rgb, Option<Rgb>)> {
+    let shift = asset.axes.origin - bounds(asset)[0];
     let mut corners = Vec::new();
-    for (mesh, Material { color, texture, .. }) in meshes(scene) {
+    for (mesh, Material { color, texture, .. }) in meshes(asset) {
         let texel = texture.as_ref().map(|it| it.sample(Vec2::splat(0.25), 1.0));
         let texel = texel.map(|texel| Rgb::from_channels(texel.truncate().into()));
         corners.extend(mesh.triangles.as_flattened().iter().map(|&index| {

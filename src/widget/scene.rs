@@ -33,7 +33,7 @@ impl Scene {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let source = Source::find(path.as_ref());
         if source.is_folder() {
-            return Err(Error(source.problem("it is a folder")));
+            return Err(Error(source.diagnostic("it is a folder")));
         }
         Self::load(&source)
     }

@@ -76,8 +76,8 @@ fn loading(
     let read = move |importer: &mut Importer| {
         let mut scene = match single {
             Some(source) => importer.load(&source)?,
-            None if paths.is_empty() => folder::of_built_in_scenes(),
-            None => folder::of_paths(&paths)?,
+            None if paths.is_empty() => folder::built_in_gallery(),
+            None => folder::gallery_of_paths(&paths)?,
         };
         parts.apply(&mut scene)?;
         Ok(scene)

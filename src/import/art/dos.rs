@@ -29,7 +29,8 @@ pub fn split(bytes: &[u8]) -> (&[u8], Option<Sauce>) {
         return (bytes, None);
     };
     let is_text = kind == 1;
-    let width = Some(usize::from(u16::from_le_bytes([low, high]))).filter(|&it| is_text && it > 0);
+    let width = usize::from(u16::from_le_bytes([low, high]));
+    let width = if is_text && width > 0 { Some(width) } else { None };
     let before_comments = art.len().saturating_sub(5 + 64 * usize::from(comments));
     let art =
         if art[before_comments..].starts_with(b"COMNT") { &art[..before_comments] } else { art };

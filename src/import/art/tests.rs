@@ -23,8 +23,8 @@ fn the_way_a_file_was_saved_makes_no_difference() {
         "a\x1b[7Cb\x1b[31m  \x1b[m\n\n\x1b[Cc\x1aSAUCE\0",
         "\x1b[2J\x1b]0;title\x07a\x1b[?25l       b\x1b]unfinished\n\x1b[\n c\x07",
     ] {
-        let scene = open(saved.as_bytes(), &mut Importer::default()).unwrap();
-        assert_eq!(*scene.panorama.unwrap().art, Art::plain("a       b\n\n c"), "{saved:?}");
+        let asset = open(saved.as_bytes(), &mut Importer::default()).unwrap();
+        assert_eq!(*asset.panorama.unwrap().art, Art::plain("a       b\n\n c"), "{saved:?}");
     }
 }
 
@@ -51,20 +51,20 @@ fn wide_characters_take_two_cells_and_marks_none() {
 
 #[test]
 fn what_is_no_picture_is_refused() {
-    assert_eq!(parse(" \n\t\x1b[31m \n"), Err(Unfit::Blank));
-    assert_eq!(parse("PK\0\0"), Err(Unfit::Binary));
-    assert_eq!(parse(&"\x1b[60000Cx".repeat(100_000)), Err(Unfit::TooLarge));
-    assert_eq!(parse(&("x".repeat(3000) + &"\n".repeat(3000) + "x")), Err(Unfit::TooLarge));
+    assert_eq!(parse(" \n\t\x1b[31m \n"), Err(ArtError::Blank));
+    assert_eq!(parse("PK\0\0"), Err(ArtError::Binary));
+    assert_eq!(parse(&"\x1b[60000Cx".repeat(100_000)), Err(ArtError::TooLarge));
+    assert_eq!(parse(&("x".repeat(3000) + &"\n".repeat(3000) + "x")), Err(ArtError::TooLarge));
 }
 
 #[test]
 fn another_encoding_is_pointed_out() {
     let mut importer = Importer::default();
-    let problem = open(b"ok\ncaf\x82", &mut importer).unwrap_err().to_string();
-    assert_eq!(problem, "strip.txt:2: not UTF-8; for art from DOS, add --encoding cp437");
+    let diagnostic = open(b"ok\ncaf\x82", &mut importer).unwrap_err().to_string();
+    assert_eq!(diagnostic, "strip.txt:2: not UTF-8; for art from DOS, add --encoding cp437");
     importer.encoding = Some(Encoding::Cp437);
-    let scene = open(b"ok\ncaf\x82\x03", &mut importer).unwrap();
-    assert_eq!(*scene.panorama.unwrap().art, Art::plain("ok\ncaf\u{e9}\u{2665}"));
+    let asset = open(b"ok\ncaf\x82\x03", &mut importer).unwrap();
+    assert_eq!(*asset.panorama.unwrap().art, Art::plain("ok\ncaf\u{e9}\u{2665}"));
 }
 
 /// With a record that gives a width of 3 and iCE colours.
@@ -98,16 +98,16 @@ fn the_cursor_moves_and_overwrites() {
     ] {
         assert_eq!(parse(text), Ok(Art::plain(shown)), "{text:?}");
     }
-    assert_eq!(parse(&"\x1b[1999;1999Hx\x1b[2J".repeat(5000)), Err(Unfit::TooLarge));
+    assert_eq!(parse(&"\x1b[1999;1999Hx\x1b[2J".repeat(5000)), Err(ArtError::TooLarge));
 }
 
 #[test]
 fn damaged_dos_art_has_no_control_code() {
     let sample = with_sauce(b"\x1b[1;5;44m\xdb\x01\x1b[s\r\n\x1b[2;2Hab\x1b[u\x1b[Kcdef");
     let mut random = fastrand::Rng::with_seed(1);
-    let scenes =
+    let assets =
         (0..3000).flat_map(|_| open(&mutated(&sample, &mut random), &mut Importer::default()));
-    let checked = scenes.map(|scene| scene.panorama.unwrap().art).inspect(|art| {
+    let checked = assets.map(|asset| asset.panorama.unwrap().art).inspect(|art| {
         let mut cells = (0..art.height()).flat_map(|y| art.row(y));
         assert!(!cells.any(|cell| cell.symbol.as_str().contains(char::is_control)));
     });
@@ -116,9 +116,9 @@ fn damaged_dos_art_has_no_control_code() {
 
 #[test]
 fn a_strip_alone_is_looked_at_from_its_middle() {
-    let scene = open(b"1\n2\n3\n4\n5", &mut Importer::default()).unwrap();
-    assert_eq!((scene.kind, scene.start.mode), (AssetKind::Panorama, Mode::Look));
-    assert_eq!(scene.panorama.unwrap().horizon, 2.0);
+    let asset = open(b"1\n2\n3\n4\n5", &mut Importer::default()).unwrap();
+    assert_eq!((asset.kind, asset.start.mode), (AssetKind::Panorama, Mode::Look));
+    assert_eq!(asset.panorama.unwrap().horizon, 2.0);
 }
 
 #[test]

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::Fault;
 use super::reader::Reader;
-use super::schema::{Sparse, SparsePart, Whole};
+use super::schema::{Sparse, SparsePart, Uint};
+use crate::import::diagnostic::Cause;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Component {
@@ -20,7 +20,7 @@ pub enum Component {
 }
 
 impl Component {
-    fn from_code(code: Whole) -> Result<Self, Fault> {
+    fn from_code(code: Uint) -> Result<Self, Cause> {
         Ok(match code.0 {
             5120 => Self::I8,
             5121 => Self::U8,
@@ -71,7 +71,7 @@ impl Component {
 
 pub struct Accessor<'a> {
     reader: &'a Reader<'a>,
-    index: Whole,
+    index: Uint,
     pub count: usize,
     /// Components to an element.
     pub width: usize,
@@ -85,28 +85,32 @@ pub struct Accessor<'a> {
 }
 
 /// Elements that were decompressed, to stand in for an accessor's own.
-pub struct Unpacked {
+pub struct Decompressed {
     pub bytes: Vec<u8>,
     pub component: Component,
     pub width: usize,
 }
 
 impl<'a> Accessor<'a> {
-    pub fn open(reader: &'a Reader<'a>, index: Whole) -> Result<Self, Fault> {
-        Self::over(reader, index, None)
+    pub fn open(reader: &'a Reader<'a>, index: Uint) -> Result<Self, Cause> {
+        Self::open_with(reader, index, None)
     }
 
-    pub fn over(reader: &'a Reader, index: Whole, data: Option<Unpacked>) -> Result<Self, Fault> {
-        let declared = index.among(&reader.document.accessors, "accessor")?;
-        let blame = |fault| format!("accessor {index}: {fault}");
-        let component = Component::from_code(declared.component_type).map_err(blame)?;
+    pub fn open_with(
+        reader: &'a Reader,
+        index: Uint,
+        data: Option<Decompressed>,
+    ) -> Result<Self, Cause> {
+        let declared = index.lookup(&reader.document.accessors, "accessor")?;
+        let in_context = |cause| format!("accessor {index}: {cause}");
+        let component = Component::from_code(declared.component_type).map_err(in_context)?;
         let width = match declared.shape.as_str() {
             "SCALAR" => 1,
             "VEC2" => 2,
             "VEC3" => 3,
             "VEC4" => 4,
             "MAT4" => 16,
-            shape => return Err(blame(format!("unexpected type {shape:.20}"))),
+            shape => return Err(in_context(format!("unexpected type {shape:.20}"))),
         };
         let mut accessor = Self {
             reader,
@@ -119,33 +123,35 @@ impl<'a> Accessor<'a> {
             stride: width * component.size(),
             replaced: FxHashMap::default(),
         };
-        if let Some(Unpacked { bytes, component, width }) = data {
+        if let Some(Decompressed { bytes, component, width }) = data {
             let stride = width * component.size();
-            let (count, bytes) = (bytes.len() / stride, Some(bytes.into()));
+            let count = bytes.len() / stride;
+            let bytes = Some(bytes.into());
             accessor = Self { count, width, component, bytes, stride, ..accessor };
         } else if let Some(view) = declared.buffer_view {
-            let (bytes, size) = (reader.view(view)?, accessor.stride);
+            let bytes = reader.view(view)?;
+            let size = accessor.stride;
             accessor.stride = reader.document.buffer_views[view.0].byte_stride.0.max(size);
             let bytes = span(bytes, declared.byte_offset, accessor.count, size, accessor.stride);
-            accessor.bytes = Some(bytes.map_err(blame)?.into());
+            accessor.bytes = Some(bytes.map_err(in_context)?.into());
         }
         if let Some(sparse) = &declared.sparse {
-            accessor.replace(sparse).map_err(blame)?;
+            accessor.replace(sparse).map_err(in_context)?;
         }
         Ok(accessor)
     }
 
-    fn replace(&mut self, Sparse { count, indices, values }: &Sparse) -> Result<(), Fault> {
+    fn replace(&mut self, Sparse { count, indices, values }: &Sparse) -> Result<(), Cause> {
         let reader = self.reader;
-        let elements = |part: &SparsePart, size| {
+        let elements = |array: &SparsePart, size| {
             let bytes =
-                span(reader.view(part.buffer_view)?, part.byte_offset, count.0, size, size)?;
-            Ok::<_, Fault>(bytes.chunks_exact(size))
+                span(reader.view(array.buffer_view)?, array.byte_offset, count.0, size, size)?;
+            Ok::<_, Cause>(bytes.chunks_exact(size))
         };
         let kind = Component::from_code(indices.component_type)?;
         let values = elements(values, self.width * self.component.size())?;
         let indices = elements(indices, kind.size())?;
-        reader.afford(count.0)?;
+        reader.charge_elements(count.0)?;
         for (index, value) in indices.zip(values) {
             self.replaced.insert(check_index(kind.read(index), self.count)? as usize, value);
         }
@@ -164,17 +170,17 @@ impl<'a> Accessor<'a> {
         element
     }
 
-    /// The elements at `places`, finite or not.
-    pub fn pick_any<const N: usize>(
+    /// The elements at `indices`, finite or not.
+    pub fn gather_unchecked<const N: usize>(
         &self,
-        places: impl ExactSizeIterator<Item = usize>,
-    ) -> Result<Vec<[f32; N]>, Fault> {
-        self.reader.afford(places.len())?;
+        indices: impl ExactSizeIterator<Item = usize>,
+    ) -> Result<Vec<[f32; N]>, Cause> {
+        self.reader.charge_elements(indices.len())?;
         let is_scaled = self.is_normalized && self.component != Component::F32;
         let scale = self.component.full_scale();
         let real = |value: f64| if is_scaled { (value / scale).max(-1.0) } else { value } as f32;
-        let mut elements = Vec::with_capacity(places.len());
-        for at in places {
+        let mut elements = Vec::with_capacity(indices.len());
+        for at in indices {
             if at >= self.count {
                 return Err(format!("accessor {} has only {} elements", self.index, self.count));
             }
@@ -183,34 +189,34 @@ impl<'a> Accessor<'a> {
         Ok(elements)
     }
 
-    pub fn pick<const N: usize>(
+    pub fn gather<const N: usize>(
         &self,
-        places: impl ExactSizeIterator<Item = usize>,
-    ) -> Result<Vec<[f32; N]>, Fault> {
+        indices: impl ExactSizeIterator<Item = usize>,
+    ) -> Result<Vec<[f32; N]>, Cause> {
         if self.width != N {
             return Err(format!("accessor {} has {} components, not {N}", self.index, self.width));
         }
-        let elements = self.pick_any(places)?;
+        let elements = self.gather_unchecked(indices)?;
         match elements.as_flattened().iter().find(|value| !value.is_finite()) {
             Some(value) => Err(format!("accessor {}: {value} is not a finite number", self.index)),
             None => Ok(elements),
         }
     }
 
-    pub fn all<const N: usize>(&self) -> Result<Vec<[f32; N]>, Fault> {
-        self.pick(0..self.count)
+    pub fn all<const N: usize>(&self) -> Result<Vec<[f32; N]>, Cause> {
+        self.gather(0..self.count)
     }
 
     /// Its elements, as indices into so many vertices.
-    pub fn indices(&self, vertices: usize) -> Result<Vec<u32>, Fault> {
-        self.reader.afford(self.count)?;
+    pub fn indices(&self, vertices: usize) -> Result<Vec<u32>, Cause> {
+        self.reader.charge_elements(self.count)?;
         let index = |at| check_index(self.element::<1>(at)[0], vertices);
         let indices: Result<_, _> = (0..self.count).map(index).collect();
-        indices.map_err(|fault| format!("accessor {}: {fault}", self.index))
+        indices.map_err(|cause| format!("accessor {}: {cause}", self.index))
     }
 }
 
-pub fn check_index(index: f64, count: usize) -> Result<u32, Fault> {
+pub fn check_index(index: f64, count: usize) -> Result<u32, Cause> {
     if (0.0..count as f64).contains(&index) {
         Ok(index as u32)
     } else {
@@ -221,11 +227,11 @@ pub fn check_index(index: f64, count: usize) -> Result<u32, Fault> {
 /// The bytes from the first of `count` elements of `size` to the end of the last.
 fn span(
     view: &[u8],
-    offset: Whole,
+    offset: Uint,
     count: usize,
     size: usize,
     stride: usize,
-) -> Result<&[u8], Fault> {
+) -> Result<&[u8], Cause> {
     let length =
         count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
     view.get(offset.0..).and_then(|rest| rest.get(..length)).ok_or_else(|| {

@@ -2,9 +2,9 @@
 
 use serde_json::error::Category;
 
-use super::Fault;
-use super::schema::{Document, Header, Mesh, Node, Whole};
-use crate::import::{Diagnostic, Source, source};
+use super::schema::{Document, Header, Mesh, Node, Uint};
+use crate::import::diagnostic::{Cause, Diagnostic};
+use crate::import::source::{self, Source};
 
 pub const MAGIC: &[u8] = b"glTF";
 const HEADER_BYTES: usize = 12;
@@ -14,7 +14,7 @@ pub fn open<'a>(
     source: &Source,
 ) -> Result<(Document, Option<&'a [u8]>), Diagnostic> {
     let (json, binary) = if bytes.starts_with(MAGIC) {
-        chunks(bytes).map_err(|fault| source.problem(fault))?
+        chunks(bytes).map_err(|cause| source.diagnostic(cause))?
     } else {
         (bytes, None)
     };
@@ -24,28 +24,29 @@ pub fn open<'a>(
     if let Ok(Header { asset }) = serde_json::from_str(text)
         && asset.version.split('.').next() != Some("2")
     {
-        return Err(source.problem(other_version(&asset.version)));
+        return Err(source.diagnostic(other_version(&asset.version)));
     }
     let mut document: Document =
-        serde_json::from_str(text).map_err(|error| explain(&error, text, source))?;
+        serde_json::from_str(text).map_err(|error| json_diagnostic(&error, text, source))?;
     if document.nodes.is_empty() {
-        let alone = |(index, _): (_, &Mesh)| Node { mesh: Some(Whole(index)), ..Node::default() };
+        let alone = |(index, _): (_, &Mesh)| Node { mesh: Some(Uint(index)), ..Node::default() };
         document.nodes = document.meshes.iter().enumerate().map(alone).collect();
     }
     Ok((document, binary))
 }
 
-fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Fault> {
+fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Cause> {
     let cut_off = || format!("the file is cut off after {} bytes", bytes.len());
     let number = |at: usize| {
         let word = bytes.get(at..).and_then(<[u8]>::first_chunk).ok_or_else(cut_off)?;
-        Ok::<_, Fault>(u32::from_le_bytes(*word) as usize)
+        Ok::<_, Cause>(u32::from_le_bytes(*word) as usize)
     };
     let (version, length) = (number(4)?, number(8)?);
     if version != 2 {
         return Err(other_version(&version.to_string()));
     }
-    let (mut json, mut binary, mut at) = (None, None, HEADER_BYTES);
+    let (mut json, mut binary) = (None, None);
+    let mut at = HEADER_BYTES;
     while at < length && (json.is_none() || binary.is_none()) {
         let size = number(at)?;
         let chunk = bytes.get(at + 8..).and_then(|rest| rest.get(..size)).ok_or_else(cut_off)?;
@@ -59,14 +60,14 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Fault> {
     Ok((json.ok_or("the GLB has no JSON chunk")?, binary))
 }
 
-fn other_version(version: &str) -> Fault {
+fn other_version(version: &str) -> Cause {
     format!("glTF version {version:.20} is not supported, only version 2")
 }
 
-fn explain(error: &serde_json::Error, text: &str, source: &Source) -> Diagnostic {
+fn json_diagnostic(error: &serde_json::Error, text: &str, source: &Source) -> Diagnostic {
     const CONTEXT: usize = 24;
     if error.classify() == Category::Eof {
-        return source.problem("the file is cut off").on_line(error.line());
+        return source.diagnostic("the file is cut off").on_line(error.line());
     }
     // The JSON is often one very long line, so the spot is quoted.
     let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
@@ -75,5 +76,5 @@ fn explain(error: &serde_json::Error, text: &str, source: &Source) -> Diagnostic
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
     let near = line[start..end].trim();
-    source.problem(format_args!("{cause:.120} near `{near}`")).on_line(error.line())
+    source.diagnostic(format_args!("{cause:.120} near `{near}`")).on_line(error.line())
 }

@@ -6,20 +6,20 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::Fault;
-use super::reader::Reader;
-use super::schema::{self, TextureUse, Whole};
-use super::uri::{self, Target};
+use super::reader::{Reader, Target, resolve_uri};
+use super::schema::{self, TextureUse, Uint};
 use crate::asset::{Material, Shading, Texture, Transparency, Wrap};
 use crate::color::Rgb;
-use crate::import::{Diagnostic, Source, picture};
+use crate::import::diagnostic::{Cause, Diagnostic};
+use crate::import::images;
+use crate::import::source::Source;
 
 /// Of all a model's textures. Those that come after are left out.
 const MAX_PIXELS: f32 = 1e9;
 /// So many pictures are decoded side by side.
-const BATCH: usize = 4;
+const IMAGES_PER_BATCH: usize = 4;
 /// A base colour that reflects less than this is black.
-const DARK: f32 = 0.02;
+const BLACK_THRESHOLD: f32 = 0.02;
 /// How much of its opacity clear glass loses. The rest stands for its reflections.
 const GLASS_CLARITY: f32 = 0.7;
 
@@ -28,7 +28,7 @@ const GLASS_CLARITY: f32 = 0.7;
 pub struct Appearance {
     pub material: Material,
     /// Which texture coordinates it uses, and how it moves them.
-    pub mapping: Option<(Whole, Affine2)>,
+    pub mapping: Option<(Uint, Affine2)>,
     /// Whether the alpha of texture and vertices is ignored.
     pub is_opaque: bool,
 }
@@ -40,41 +40,41 @@ impl Appearance {
 }
 
 /// An image, and whether its alpha is ignored.
-type Picture = (Whole, bool);
+type ImageKey = (Uint, bool);
 
 /// The materials of these indices.
-pub fn read(reader: &Reader, used: BTreeSet<Whole>) -> BTreeMap<Whole, Appearance> {
-    let mut finishes = BTreeMap::new();
-    let mut wishes = Vec::new();
+pub fn read(reader: &Reader, used: BTreeSet<Uint>) -> BTreeMap<Uint, Appearance> {
+    let mut appearances = BTreeMap::new();
+    let mut requests = Vec::new();
     for index in used {
-        let Ok(material) = index.among(&reader.document.materials, "material") else {
+        let Ok(material) = index.lookup(&reader.document.materials, "material") else {
             reader.warn(format_args!("material {index} is missing"));
             continue;
         };
-        let (appearance, texture) = reduce(material);
-        match texture.map(|texture| (texture, locate(reader, texture.index))) {
-            Some((texture, Ok((image, wrap)))) => {
-                wishes.push((index, (image, appearance.is_opaque), wrap, mapping(texture)));
+        let (appearance, texture) = simplify(material);
+        if let Some(texture) = texture {
+            match locate(reader, texture.index) {
+                Ok((image, wrap)) => {
+                    requests.push((index, (image, appearance.is_opaque), wrap, mapping(texture)))
+                }
+                Err(cause) => reader.warn(cause),
             }
-            Some((_, Err(fault))) => reader.warn(fault),
-            None => {}
         }
-        finishes.insert(index, appearance);
+        appearances.insert(index, appearance);
     }
-    let textures = decode(reader, wishes.iter().map(|&(_, picture, ..)| picture).collect());
-    for (index, picture, wrap, mapping) in wishes {
-        if let (Some(appearance), Some(texture)) =
-            (finishes.get_mut(&index), textures.get(&picture))
+    let textures = decode(reader, requests.iter().map(|&(_, key, ..)| key).collect());
+    for (index, key, wrap, mapping) in requests {
+        if let (Some(appearance), Some(texture)) = (appearances.get_mut(&index), textures.get(&key))
         {
             appearance.material.texture = Some(Arc::new(texture.wrapped(wrap)));
             appearance.mapping = Some(mapping);
         }
     }
-    finishes
+    appearances
 }
 
 /// The finish without its texture, and the texture that it should have.
-fn reduce(material: &schema::Material) -> (Appearance, Option<&TextureUse>) {
+fn simplify(material: &schema::Material) -> (Appearance, Option<&TextureUse>) {
     let extensions = &material.extensions;
     let base = extensions.diffuse.as_ref().unwrap_or(&material.base);
     let factor = base.factor.map_or(Vec4::ONE, Vec4::from).max(Vec4::ZERO).min(Vec4::ONE);
@@ -86,7 +86,7 @@ fn reduce(material: &schema::Material) -> (Appearance, Option<&TextureUse>) {
     let (reflects, emits) = (reflected.max_element(), emitted.max_element());
     let (color, texture, shading) = match (&base.texture, &material.emissive_texture) {
         (texture, _) if extensions.unlit.is_some() => (reflected, texture.as_ref(), Shading::Glow),
-        (_, texture) if reflects < DARK && emits > reflects => {
+        (_, texture) if reflects < BLACK_THRESHOLD && emits > reflects => {
             (emitted, texture.as_ref(), Shading::Glow)
         }
         (None, None) if emits > 0.5 => (emitted, None, Shading::Glow),
@@ -102,77 +102,78 @@ fn reduce(material: &schema::Material) -> (Appearance, Option<&TextureUse>) {
     let opacity = if is_opaque { 1.0 } else { factor.w };
     let mut material =
         Material { shading, opacity, transparency, ..Material::colored(to_srgb(color)) };
-    material.fade(1.0 - GLASS_CLARITY * extensions.glass.transmission_factor.min(1.0));
+    material.fade(1.0 - GLASS_CLARITY * extensions.transmission.transmission_factor.min(1.0));
     (Appearance { material, mapping: None, is_opaque }, texture)
 }
 
-fn mapping(texture: &TextureUse) -> (Whole, Affine2) {
-    let placing = &texture.extensions.placing;
-    let scale = placing.scale.map_or(Vec2::ONE, Vec2::from);
+fn mapping(texture: &TextureUse) -> (Uint, Affine2) {
+    let transform = &texture.extensions.transform;
+    let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
     (
-        placing.tex_coord.unwrap_or(texture.tex_coord),
-        Affine2::from_scale_angle_translation(scale, -placing.rotation, placing.offset.into()),
+        transform.tex_coord.unwrap_or(texture.tex_coord),
+        Affine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into()),
     )
 }
 
 /// A texture's image and how it wraps.
-fn locate(reader: &Reader, index: Whole) -> Result<(Whole, [Wrap; 2]), Fault> {
-    let texture = index.among(&reader.document.textures, "texture")?;
+fn locate(reader: &Reader, index: Uint) -> Result<(Uint, [Wrap; 2]), Cause> {
+    let texture = index.lookup(&reader.document.textures, "texture")?;
     let image = texture.source.ok_or("a texture is not shown: it has no PNG or JPEG picture")?;
-    let sampler = texture.sampler.map(|it| it.among(&reader.document.samplers, "sampler"));
+    let sampler = texture.sampler.map(|it| it.lookup(&reader.document.samplers, "sampler"));
     let codes = sampler.transpose()?.map_or([None; 2], |it| [it.wrap_s, it.wrap_t]);
     let wrap = codes.map(|code| match code {
-        Some(Whole(33071)) => Wrap::Clamp,
-        Some(Whole(33648)) => Wrap::Mirror,
+        Some(Uint(33071)) => Wrap::Clamp,
+        Some(Uint(33648)) => Wrap::Mirror,
         _ => Wrap::Repeat,
     });
     Ok((image, wrap))
 }
 
-fn decode(reader: &Reader, pictures: BTreeSet<Picture>) -> BTreeMap<Picture, Texture> {
-    let (mut textures, mut pixels) = (BTreeMap::new(), 0.0);
-    for batch in Vec::from_iter(pictures).chunks(BATCH) {
+fn decode(reader: &Reader, keys: BTreeSet<ImageKey>) -> BTreeMap<ImageKey, Texture> {
+    let mut textures = BTreeMap::new();
+    let mut pixels = 0.0;
+    for batch in Vec::from_iter(keys).chunks(IMAGES_PER_BATCH) {
         if pixels > MAX_PIXELS {
             reader
                 .warn(format_args!("textures past the limit of {MAX_PIXELS} pixels are left out"));
             break;
         }
-        let files: Vec<_> = batch.iter().map(|&(image, _)| file_of(reader, image)).collect();
+        let files: Vec<_> = batch.iter().map(|&(image, _)| image_source(reader, image)).collect();
         let decoded: Vec<_> = (files.into_par_iter().zip(batch))
             .map(|(file, &(_, is_opaque))| texture(&file?, is_opaque))
             .collect();
-        for (&picture, texture) in batch.iter().zip(decoded) {
+        for (&key, texture) in batch.iter().zip(decoded) {
             match texture {
                 Ok(texture) => {
                     pixels += texture.size().element_product();
-                    textures.insert(picture, texture);
+                    textures.insert(key, texture);
                 }
-                Err(problem) => reader.report(problem),
+                Err(diagnostic) => reader.report(diagnostic),
             }
         }
     }
     textures
 }
 
-fn file_of(reader: &Reader, index: Whole) -> Result<Source, Diagnostic> {
+fn image_source(reader: &Reader, index: Uint) -> Result<Source, Diagnostic> {
     let name = format!("{}: image {index}", reader.source.path().display());
     let embedded = |bytes: &[u8]| Source::memory(&name, bytes);
-    let file = index.among(&reader.document.images, "image").and_then(|image| {
+    let file = index.lookup(&reader.document.images, "image").and_then(|image| {
         match (image.buffer_view, &image.uri) {
             (Some(view), _) => reader.view(view).map(embedded),
-            (None, Some(uri)) => uri::follow(uri, reader.source).map(|target| match target {
+            (None, Some(uri)) => resolve_uri(uri, reader.source).map(|target| match target {
                 Target::Embedded(bytes) => embedded(&bytes),
                 Target::File(file) => file,
             }),
             (None, None) => Err("it has no data".into()),
         }
     });
-    file.map_err(|fault| Diagnostic::new(&name, fault))
+    file.map_err(|cause| Diagnostic::new(&name, cause))
 }
 
 fn texture(file: &Source, is_opaque: bool) -> Result<Texture, Diagnostic> {
-    let picture = picture::read(file)?;
-    Ok(Texture::new(if is_opaque { picture.opaque() } else { picture }))
+    let bitmap = images::read(file)?;
+    Ok(Texture::new(if is_opaque { bitmap.opaque() } else { bitmap }))
 }
 
 /// From amounts of light, 0 to 1.

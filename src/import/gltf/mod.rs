@@ -5,37 +5,29 @@
 //! and [`objects`] hangs the meshes on them.
 
 mod accessor;
-mod clip;
-mod compression;
+mod animation;
 mod container;
-mod geometry;
-mod instances;
-mod lines;
+mod draco;
+mod hierarchy;
 mod materials;
 mod objects;
-mod parts;
-mod pliancy;
+mod primitive;
 mod reader;
 mod schema;
 #[cfg(test)]
 mod tests;
-mod tree;
-mod uri;
 
-use self::clip::Clip;
-use self::reader::Reader;
-use self::tree::Tree;
-use super::{Diagnostic, Importer, Source, limits, source};
+use self::animation::Clip;
+use self::hierarchy::Hierarchy;
+use self::reader::{MAX_BYTES, Reader};
+use super::diagnostic::{Cause, Diagnostic};
+use super::importer::Importer;
+use super::limits;
+use super::source::{self, Source};
 use crate::asset::Asset;
 use crate::geometry::Bounds;
 
-/// What is wrong with the file, in words.
-type Fault = String;
-
-/// Of the file with its buffers, and of all that is decompressed from them.
-const MAX_BYTES: u64 = 4 << 30;
-
-const SUPPORTED: [&str; 10] = [
+const SUPPORTED_EXTENSIONS: [&str; 10] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "KHR_draco_mesh_compression",
@@ -48,7 +40,7 @@ const SUPPORTED: [&str; 10] = [
     "KHR_texture_transform",
 ];
 /// Words in the names of extensions without which a model still has its shape.
-const COSMETIC: [&str; 4] = ["_materials_", "_texture_", "_lights_", "_techniques_"];
+const COSMETIC_EXTENSIONS: [&str; 4] = ["_materials_", "_texture_", "_lights_", "_techniques_"];
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     let text = source::decode(start);
@@ -61,51 +53,53 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     let bytes = source.read(MAX_BYTES)?;
     let (document, binary) = container::open(&bytes, source)?;
     let reader = Reader::new(source, &document, binary, bytes.len());
-    let scene = build(&reader).map_err(|fault| source.problem(fault))?;
-    reader.into_warnings().into_iter().for_each(|warning| importer.warn(warning));
-    Ok(scene)
+    let asset = build(&reader).map_err(|cause| source.diagnostic(cause))?;
+    for warning in reader.into_warnings() {
+        importer.warn(warning);
+    }
+    Ok(asset)
 }
 
-fn build(reader: &Reader) -> Result<Asset, Fault> {
+fn build(reader: &Reader) -> Result<Asset, Cause> {
     check_extensions(reader)?;
-    let clip = Clip::first(reader).unwrap_or_else(|fault| {
-        reader.warn(format_args!("the animation is not played: {fault}"));
+    let clip = Clip::first(reader).unwrap_or_else(|cause| {
+        reader.warn(format_args!("the animation is not played: {cause}"));
         Clip::default()
     });
-    let mut tree = Tree::grow(reader.document, &clip)?;
-    let mut scene = objects::hang(reader, &clip, &mut tree)?;
-    if scene.objects.is_empty() {
+    let mut hierarchy = Hierarchy::build(reader.document, &clip)?;
+    let mut asset = objects::attach(reader, &clip, &mut hierarchy)?;
+    if asset.objects.is_empty() {
         return Err("it has no meshes to show".into());
     }
-    tree.plant(&mut scene);
-    scene.deform(0.0);
+    hierarchy.insert_into(&mut asset);
+    asset.deform(0.0);
     if !clip.period.passes() {
-        scene.deformations = Default::default();
+        asset.deformations = Default::default();
     }
-    check_reach(&scene)?;
-    Ok(scene)
+    check_coordinates(&asset)?;
+    Ok(asset)
 }
 
-fn check_extensions(reader: &Reader) -> Result<(), Fault> {
+fn check_extensions(reader: &Reader) -> Result<(), Cause> {
     let required = reader.document.extensions_required.iter();
-    for name in required.filter(|name| !SUPPORTED.contains(&name.as_str())) {
-        let fault = format!("the required extension {name:.80} is not supported");
-        if !COSMETIC.iter().any(|word| name.contains(word)) {
-            return Err(fault);
+    for name in required.filter(|name| !SUPPORTED_EXTENSIONS.contains(&name.as_str())) {
+        let cause = format!("the required extension {name:.80} is not supported");
+        if !COSMETIC_EXTENSIONS.iter().any(|word| name.contains(word)) {
+            return Err(cause);
         }
-        reader.warn(fault);
+        reader.warn(cause);
     }
     Ok(())
 }
 
-fn check_reach(scene: &Asset) -> Result<(), Fault> {
+fn check_coordinates(asset: &Asset) -> Result<(), Cause> {
     let mut poses = Vec::new();
-    scene.pose(0.0, &mut poses);
-    for object in &scene.objects {
-        let corners = parts::bounds(&object.content).corners();
+    asset.pose(0.0, &mut poses);
+    for object in &asset.objects {
+        let corners = objects::bounds(&object.content).corners();
         let corners = corners.map(|corner| poses[object.node.0].transform_point3(corner));
         let Bounds { min, max } = Bounds::of(corners);
-        let reach = (min.abs().max(max.abs()).as_dvec3() + scene.axes.origin.abs()).max_element();
+        let reach = (min.abs().max(max.abs()).as_dvec3() + asset.axes.origin.abs()).max_element();
         if !corners.iter().all(|corner| corner.is_finite()) || reach > limits::COORDINATE {
             return Err(format!("{} lies past the limit of {:e}", object.name, limits::COORDINATE));
         }

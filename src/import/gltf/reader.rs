@@ -3,18 +3,27 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt::Display;
 
-use super::schema::{Document, Whole};
-use super::uri::{self, Target};
-use super::{Fault, MAX_BYTES, compression};
-use crate::import::{Diagnostic, Source};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use meshoptimizer_rs::{Workspace, codec};
+use percent_encoding::percent_decode_str;
 
+use super::schema::{Document, Meshopt, Uint};
+use crate::import::diagnostic::{Cause, Diagnostic};
+use crate::import::source::Source;
+
+/// The most bytes in a file, its buffers and all that is decompressed from them. A GLB states its
+/// length in 32 bits, so it cannot be longer.
+pub const MAX_BYTES: u64 = 4 << 30;
 /// A file may make us work through so many elements, and so many more for each byte that it has.
 /// This stops one that claims endless zeros or has the same numbers read over and over.
-const FREE_ELEMENTS: u64 = 8_000_000;
-const ELEMENTS_A_BYTE: u64 = 16;
+const BASE_ELEMENT_BUDGET: u64 = 8_000_000;
+const ELEMENTS_PER_BYTE: u64 = 16;
+/// Meshopt cannot pack more tightly, even when all bytes are the same.
+const MESHOPT_RATIO: usize = 1024;
 const MAX_WARNINGS: usize = 100;
 
-type Lazy = OnceCell<Result<Vec<u8>, Fault>>;
+type Lazy = OnceCell<Result<Vec<u8>, Cause>>;
 
 pub struct Reader<'a> {
     pub source: &'a Source,
@@ -46,19 +55,20 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn view(&self, index: Whole) -> Result<&[u8], Fault> {
-        let view = index.among(&self.document.buffer_views, "buffer view")?;
-        let Some(packed) = &view.extensions.meshopt else {
+    pub fn view(&self, index: Uint) -> Result<&[u8], Cause> {
+        let view = index.lookup(&self.document.buffer_views, "buffer view")?;
+        let Some(compressed) = &view.extensions.meshopt else {
             return self.slice(view.buffer, view.byte_offset, view.byte_length);
         };
-        force(&self.views[index.0], || {
-            let bytes = self.slice(packed.buffer, packed.byte_offset, packed.byte_length)?;
-            compression::meshopt(packed, bytes, self)
-                .map_err(|fault| format!("buffer view {index}: {fault}"))
+        get_or_load(&self.views[index.0], || {
+            let bytes =
+                self.slice(compressed.buffer, compressed.byte_offset, compressed.byte_length)?;
+            decode_meshopt(compressed, bytes, self)
+                .map_err(|cause| format!("buffer view {index}: {cause}"))
         })
     }
 
-    fn slice(&self, index: Whole, offset: Whole, length: Whole) -> Result<&[u8], Fault> {
+    fn slice(&self, index: Uint, offset: Uint, length: Uint) -> Result<&[u8], Cause> {
         let buffer = self.buffer(index)?;
         buffer.get(offset.0..).and_then(|rest| rest.get(..length.0)).ok_or_else(|| {
             let (has, needs) = (buffer.len(), offset.0.saturating_add(length.0));
@@ -66,22 +76,26 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn buffer(&self, index: Whole) -> Result<&[u8], Fault> {
-        let Some(uri) = &index.among(&self.document.buffers, "buffer")?.uri else {
+    fn buffer(&self, index: Uint) -> Result<&[u8], Cause> {
+        let Some(uri) = &index.lookup(&self.document.buffers, "buffer")?.uri else {
             return self.binary.ok_or_else(|| format!("buffer {index} has no data"));
         };
-        let read = || match uri::follow(uri, self.source)? {
+        let read = || match resolve_uri(uri, self.source)? {
             Target::Embedded(bytes) => Ok(bytes),
             Target::File(file) => {
-                self.hold(file.open().map_err(|problem| problem.to_string())?.length)?;
-                file.read(MAX_BYTES).map_err(|problem| problem.to_string())
+                self.charge_bytes(
+                    file.open().map_err(|diagnostic| diagnostic.to_string())?.length,
+                )?;
+                file.read(MAX_BYTES).map_err(|diagnostic| diagnostic.to_string())
             }
         };
-        force(&self.buffers[index.0], || read().map_err(|fault| format!("buffer {index}: {fault}")))
+        get_or_load(&self.buffers[index.0], || {
+            read().map_err(|cause| format!("buffer {index}: {cause}"))
+        })
     }
 
     /// Takes note that so many more bytes are read or decompressed.
-    pub fn hold(&self, bytes: u64) -> Result<(), Fault> {
+    pub fn charge_bytes(&self, bytes: u64) -> Result<(), Cause> {
         self.bytes.update(|held| held.saturating_add(bytes));
         if self.bytes.get() > MAX_BYTES {
             return Err(format!("past the limit of {} GiB of data", MAX_BYTES >> 30));
@@ -90,9 +104,9 @@ impl<'a> Reader<'a> {
     }
 
     /// To be asked before so many elements are read or copied.
-    pub fn afford(&self, elements: usize) -> Result<(), Fault> {
+    pub fn charge_elements(&self, elements: usize) -> Result<(), Cause> {
         let total = self.elements.get() + elements as u64;
-        if total > FREE_ELEMENTS + ELEMENTS_A_BYTE * self.bytes.get().min(MAX_BYTES) {
+        if total > BASE_ELEMENT_BUDGET + ELEMENTS_PER_BYTE * self.bytes.get().min(MAX_BYTES) {
             return Err(format!("{total} elements are past the limit for a file of this size"));
         }
         self.elements.set(total);
@@ -100,7 +114,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn warn(&self, cause: impl Display) {
-        self.report(self.source.problem(cause));
+        self.report(self.source.diagnostic(cause));
     }
 
     pub fn report(&self, warning: Diagnostic) {
@@ -115,6 +129,77 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn force(cell: &Lazy, read: impl FnOnce() -> Result<Vec<u8>, Fault>) -> Result<&[u8], Fault> {
-    cell.get_or_init(read).as_deref().map_err(Fault::clone)
+fn get_or_load(cell: &Lazy, read: impl FnOnce() -> Result<Vec<u8>, Cause>) -> Result<&[u8], Cause> {
+    cell.get_or_init(read).as_deref().map_err(Cause::clone)
+}
+
+fn decode_meshopt(compressed: &Meshopt, bytes: &[u8], reader: &Reader) -> Result<Vec<u8>, Cause> {
+    let (count, stride) = (compressed.count.0, compressed.byte_stride.0);
+    let length = count.saturating_mul(stride);
+    if length / MESHOPT_RATIO > bytes.len() {
+        return Err(format!("a count of {count} does not fit in {} meshopt bytes", bytes.len()));
+    }
+    reader.charge_bytes(length as u64)?;
+    let damaged = |error| format!("the meshopt data is damaged: {error}");
+    let workspace = &mut Workspace::default();
+    let mut data = match compressed.mode.as_str() {
+        "ATTRIBUTES" => codec::decode_vertex_buffer(count, stride, bytes, workspace),
+        "TRIANGLES" => codec::decode_index_buffer(count, stride, bytes, workspace),
+        "INDICES" => codec::decode_index_sequence(count, stride, bytes, workspace),
+        mode => return Err(format!("unknown meshopt mode {mode:.20}")),
+    }
+    .map_err(damaged)?;
+    match compressed.filter.as_deref() {
+        None | Some("NONE") => Ok(()),
+        Some("OCTAHEDRAL") => codec::decode_filter_oct(&mut data, count, stride, workspace),
+        Some("QUATERNION") => codec::decode_filter_quat(&mut data, count, stride, workspace),
+        Some("EXPONENTIAL") => codec::decode_filter_exp(&mut data, count, stride, workspace),
+        Some("COLOR") => codec::decode_filter_color(&mut data, count, stride, workspace),
+        Some(filter) => return Err(format!("unknown meshopt filter {filter:.20}")),
+    }
+    .map_err(damaged)?;
+    Ok(data)
+}
+
+pub enum Target {
+    Embedded(Vec<u8>),
+    File(Source),
+}
+
+pub fn resolve_uri(uri: &str, from: &Source) -> Result<Target, Cause> {
+    match uri.split_once(':') {
+        Some((scheme, data)) if scheme.eq_ignore_ascii_case("data") => decode_data_uri(data)
+            .map(Target::Embedded)
+            .ok_or_else(|| "the data URI is damaged".into()),
+        Some((scheme, path)) if scheme.eq_ignore_ascii_case("file") => {
+            Ok(file_target(path.strip_prefix("//").unwrap_or(path), from))
+        }
+        // One letter is a drive.
+        Some((scheme, rest)) if scheme.len() > 1 && rest.starts_with("//") => {
+            Err(format!("{uri:.120} is not fetched: only local files are read"))
+        }
+        _ => Ok(file_target(uri, from)),
+    }
+}
+
+fn decode_data_uri(data: &str) -> Option<Vec<u8>> {
+    let (kind, payload) = data.split_once(',')?;
+    let mut bytes = std::borrow::Cow::from(percent_decode_str(payload)).into_owned();
+    if !kind.ends_with(";base64") {
+        return Some(bytes);
+    }
+    bytes.retain(|byte| !byte.is_ascii_whitespace());
+    STANDARD_PAD_INDIFFERENT.decode(bytes).ok()
+}
+
+/// Some exporters write a name as it is, even one with a percent sign.
+fn file_target(path: &str, from: &Source) -> Target {
+    let decoded = from.sibling(&percent_decode_str(path).decode_utf8_lossy());
+    if decoded.open().is_err() {
+        let as_written = from.sibling(path);
+        if as_written.open().is_ok() {
+            return Target::File(as_written);
+        }
+    }
+    Target::File(decoded)
 }

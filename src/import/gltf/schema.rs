@@ -5,40 +5,41 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use super::Fault;
+use crate::import::diagnostic::Cause;
 
 /// An index, a count or a code. JSON may write it as `3` or `3.0`.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[serde(try_from = "f64")]
-pub struct Whole(pub usize);
+pub struct Uint(pub usize);
 
-impl TryFrom<f64> for Whole {
-    type Error = Fault;
+impl TryFrom<f64> for Uint {
+    type Error = Cause;
 
-    fn try_from(number: f64) -> Result<Self, Fault> {
-        let whole = number as u32;
-        (f64::from(whole) == number)
-            .then_some(Self(whole as usize))
-            .ok_or_else(|| format!("{number:?} is out of range for an index or a count"))
+    fn try_from(number: f64) -> Result<Self, Cause> {
+        let integer = number as u32;
+        if f64::from(integer) != number {
+            return Err(format!("{number:?} is out of range for an index or a count"));
+        }
+        Ok(Self(integer as usize))
     }
 }
 
-impl Whole {
+impl Uint {
     /// The `kind` of thing at this index.
-    pub fn among<'a, T>(self, all: &'a [T], kind: &str) -> Result<&'a T, Fault> {
-        let fault = || format!("{kind} {self} is out of range: there are {}", all.len());
-        all.get(self.0).ok_or_else(fault)
+    pub fn lookup<'a, T>(self, all: &'a [T], kind: &str) -> Result<&'a T, Cause> {
+        let cause = || format!("{kind} {self} is out of range: there are {}", all.len());
+        all.get(self.0).ok_or_else(cause)
     }
 }
 
-impl fmt::Display for Whole {
+impl fmt::Display for Uint {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(formatter)
     }
 }
 
 /// Accessors by what they hold.
-pub type Attributes = BTreeMap<String, Whole>;
+pub type Attributes = BTreeMap<String, Uint>;
 
 /// JSON objects with keys in camel case. Those marked `default` may be left out.
 macro_rules! objects {
@@ -54,7 +55,7 @@ objects! {
     Version { version: String }
     Document {
         #[serde(default)] extensions_required: Vec<String>,
-        scene: Option<Whole>,
+        scene: Option<Uint>,
         #[serde(default)] scenes: Vec<Roots>,
         #[serde(default)] nodes: Vec<Node>,
         #[serde(default)] meshes: Vec<Mesh>,
@@ -69,16 +70,16 @@ objects! {
         #[serde(default)] buffers: Vec<Buffer>,
     }
 
-    Roots { #[serde(default)] nodes: Vec<Whole> }
+    Roots { #[serde(default)] nodes: Vec<Uint> }
     Node {
         name: Option<String>,
-        #[serde(default)] children: Vec<Whole>,
+        #[serde(default)] children: Vec<Uint>,
         matrix: Option<Box<[f64; 16]>>,
         translation: Option<[f64; 3]>,
         rotation: Option<[f64; 4]>,
         scale: Option<[f64; 3]>,
-        mesh: Option<Whole>,
-        skin: Option<Whole>,
+        mesh: Option<Uint>,
+        skin: Option<Uint>,
         weights: Option<Vec<f32>>,
         #[serde(default)] extensions: NodeExtensions,
     }
@@ -96,20 +97,20 @@ objects! {
     }
     Primitive {
         attributes: Attributes,
-        indices: Option<Whole>,
-        mode: Option<Whole>,
-        material: Option<Whole>,
+        indices: Option<Uint>,
+        mode: Option<Uint>,
+        material: Option<Uint>,
         #[serde(default)] targets: Vec<Attributes>,
         #[serde(default)] extensions: PrimitiveExtensions,
     }
     PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco> }
-    Draco { buffer_view: Whole, attributes: Attributes }
+    Draco { buffer_view: Uint, attributes: Attributes }
 
-    Skin { joints: Vec<Whole>, inverse_bind_matrices: Option<Whole> }
+    Skin { joints: Vec<Uint>, inverse_bind_matrices: Option<Uint> }
     Animation { #[serde(default)] channels: Vec<Channel>, #[serde(default)] samplers: Vec<Curve> }
-    Channel { sampler: Whole, target: Target }
-    Target { node: Option<Whole>, path: String }
-    Curve { input: Whole, output: Whole, interpolation: Option<String> }
+    Channel { sampler: Uint, target: Target }
+    Target { node: Option<Uint>, path: String }
+    Curve { input: Uint, output: Uint, interpolation: Option<String> }
 
     Material {
         #[serde(rename = "pbrMetallicRoughness", default)] base: Base,
@@ -127,47 +128,47 @@ objects! {
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] diffuse: Option<Base>,
         #[serde(rename = "KHR_materials_unlit")] unlit: Option<Unlit>,
         #[serde(rename = "KHR_materials_emissive_strength", default)] emission: Emission,
-        #[serde(rename = "KHR_materials_transmission", default)] glass: Glass,
+        #[serde(rename = "KHR_materials_transmission", default)] transmission: Glass,
     }
     Unlit {}
     Emission { emissive_strength: Option<f32> }
     Glass { #[serde(default)] transmission_factor: f32 }
     TextureUse {
-        index: Whole,
-        #[serde(default)] tex_coord: Whole,
+        index: Uint,
+        #[serde(default)] tex_coord: Uint,
         #[serde(default)] extensions: TextureUseExtensions,
     }
-    TextureUseExtensions { #[serde(rename = "KHR_texture_transform", default)] placing: Placing }
+    TextureUseExtensions { #[serde(rename = "KHR_texture_transform", default)] transform: Placing }
     Placing {
         #[serde(default)] offset: [f32; 2],
         #[serde(default)] rotation: f32,
         scale: Option<[f32; 2]>,
-        tex_coord: Option<Whole>,
+        tex_coord: Option<Uint>,
     }
-    Texture { source: Option<Whole>, sampler: Option<Whole> }
-    Sampler { wrap_s: Option<Whole>, wrap_t: Option<Whole> }
-    Image { uri: Option<String>, buffer_view: Option<Whole> }
+    Texture { source: Option<Uint>, sampler: Option<Uint> }
+    Sampler { wrap_s: Option<Uint>, wrap_t: Option<Uint> }
+    Image { uri: Option<String>, buffer_view: Option<Uint> }
 
     Accessor {
-        buffer_view: Option<Whole>,
-        #[serde(default)] byte_offset: Whole,
-        component_type: Whole,
+        buffer_view: Option<Uint>,
+        #[serde(default)] byte_offset: Uint,
+        component_type: Uint,
         #[serde(default)] normalized: bool,
-        count: Whole,
+        count: Uint,
         #[serde(rename = "type")] shape: String,
         sparse: Option<Sparse>,
     }
-    Sparse { count: Whole, indices: SparsePart, values: SparsePart }
+    Sparse { count: Uint, indices: SparsePart, values: SparsePart }
     SparsePart {
-        buffer_view: Whole,
-        #[serde(default)] byte_offset: Whole,
-        #[serde(default)] component_type: Whole,
+        buffer_view: Uint,
+        #[serde(default)] byte_offset: Uint,
+        #[serde(default)] component_type: Uint,
     }
     View {
-        buffer: Whole,
-        #[serde(default)] byte_offset: Whole,
-        byte_length: Whole,
-        #[serde(default)] byte_stride: Whole,
+        buffer: Uint,
+        #[serde(default)] byte_offset: Uint,
+        byte_length: Uint,
+        #[serde(default)] byte_stride: Uint,
         #[serde(default)] extensions: ViewExtensions,
     }
     ViewExtensions {
@@ -175,11 +176,11 @@ objects! {
         meshopt: Option<Meshopt>,
     }
     Meshopt {
-        buffer: Whole,
-        #[serde(default)] byte_offset: Whole,
-        byte_length: Whole,
-        byte_stride: Whole,
-        count: Whole,
+        buffer: Uint,
+        #[serde(default)] byte_offset: Uint,
+        byte_length: Uint,
+        byte_stride: Uint,
+        count: Uint,
         mode: String,
         filter: Option<String>,
     }

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec2, Vec3};
 
-use super::indices::{Index, Indices};
+use crate::import::diagnostic::Cause;
 use crate::import::limits;
-use crate::import::words::{Cause, Words, quoted};
+use crate::import::tokenizer::{Tokenizer, quoted};
 
 /// The colour of a vertex that has none, among others that have.
-pub const UNCOLORED: Vec3 = Vec3::INFINITY;
+pub const NO_COLOR: Vec3 = Vec3::INFINITY;
 
 #[derive(Debug, Default)]
 pub struct Elements {
@@ -38,7 +38,7 @@ impl Elements {
     }
 
     /// The lengths of the lists that `indices` point into.
-    pub fn listed(&self) -> [usize; 3] {
+    pub fn lengths(&self) -> [usize; 3] {
         [self.positions.len(), self.uvs.len(), self.normals.len()]
     }
 }
@@ -61,14 +61,14 @@ pub enum MarkerKind {
 
 /// Something that is left out, with a warning the first time.
 #[derive(Clone, Copy, Debug)]
-pub enum Omission {
+pub enum Skipped {
     Curve,
     ShortFace,
     NotFinite,
     Unknown,
 }
 
-impl Omission {
+impl Skipped {
     pub const ALL: [Self; 4] = [Self::Curve, Self::ShortFace, Self::NotFinite, Self::Unknown];
 
     pub fn cause(self) -> &'static str {
@@ -88,11 +88,11 @@ impl Omission {
 pub struct Block {
     pub geometry: Elements,
     pub markers: Vec<Marker>,
-    /// The first line of each kind of [`Omission`].
-    pub omissions: [Option<usize>; Omission::ALL.len()],
+    /// The first line of each kind of [`Skipped`].
+    pub skipped_lines: [Option<usize>; Skipped::ALL.len()],
     /// The line breaks up to the end, or up to the fault.
     pub lines: usize,
-    pub fault: Option<Cause>,
+    pub error: Option<Cause>,
     /// Whether the last line has a statement but no line break.
     pub unfinished: bool,
 }
@@ -100,76 +100,80 @@ pub struct Block {
 impl Block {
     pub fn parse(text: &[u8]) -> Self {
         let mut block = Self::default();
-        let mut words = Words::new(text);
+        let mut tokens = Tokenizer::new(text);
         loop {
-            let keyword = words.word();
-            if let Err(cause) = block.statement(keyword, &mut words) {
+            let keyword = tokens.token();
+            if let Err(cause) = block.statement(keyword, &mut tokens) {
                 let cut_off =
-                    if words.is_unfinished() { "the file ends in mid-line: " } else { "" };
-                block.fault = Some(format!("{cut_off}{cause}"));
+                    if tokens.is_unfinished() { "the file ends in mid-line: " } else { "" };
+                block.error = Some(format!("{cut_off}{cause}"));
                 break;
             }
-            if !words.next_line() {
+            if !tokens.next_line() {
                 block.unfinished = !keyword.is_empty();
                 break;
             }
         }
-        block.lines = words.line;
+        block.lines = tokens.line;
         block
     }
 
     #[inline]
-    fn statement(&mut self, keyword: &[u8], words: &mut Words) -> Result<(), Cause> {
+    fn statement(&mut self, keyword: &[u8], tokens: &mut Tokenizer) -> Result<(), Cause> {
         match keyword {
-            b"v" => self.vertex(words)?,
-            b"f" if self.plain_triangle(words).is_some() => {}
-            b"f" => self.face(words)?,
+            b"v" => self.vertex(tokens)?,
+            b"f" => {
+                if self.plain_triangle(tokens).is_none() {
+                    self.face(tokens)?;
+                }
+            }
             b"vt" => {
-                let u = words.number()?;
-                let v = if words.has_more() { words.number()? } else { 0.0 };
-                let uv = self.finite(DVec3::new(u, v, 0.0), words);
+                let u = tokens.number()?;
+                let v = if tokens.has_more() { tokens.number()? } else { 0.0 };
+                let uv = self.finite(DVec3::new(u, v, 0.0), tokens);
                 self.geometry.uvs.push(uv.truncate());
             }
             b"vn" => {
-                let normal = DVec3::new(words.number()?, words.number()?, words.number()?);
-                let normal = self.finite(normal, words);
+                let normal = DVec3::new(tokens.number()?, tokens.number()?, tokens.number()?);
+                let normal = self.finite(normal, tokens);
                 self.geometry.normals.push(normal.normalize_or_zero());
             }
-            b"o" => self.mark(MarkerKind::Object, words),
-            b"g" => self.mark(MarkerKind::Group, words),
-            b"usemtl" => self.mark(MarkerKind::Material, words),
-            b"mtllib" => self.mark(MarkerKind::Library, words),
-            b"l" | b"curv" | b"curv2" | b"surf" => self.omit(Omission::Curve, words),
+            b"o" => self.mark(MarkerKind::Object, tokens),
+            b"g" => self.mark(MarkerKind::Group, tokens),
+            b"usemtl" => self.mark(MarkerKind::Material, tokens),
+            b"mtllib" => self.mark(MarkerKind::Library, tokens),
+            b"l" | b"curv" | b"curv2" | b"surf" => self.skip_statement(Skipped::Curve, tokens),
             b"" | b"s" | b"p" | b"vp" | b"mg" | b"cstype" | b"deg" | b"bmat" | b"step"
             | b"parm" | b"trim" | b"hole" | b"scrv" | b"sp" | b"end" | b"con" | b"bevel"
             | b"c_interp" | b"d_interp" | b"lod" | b"usemap" | b"maplib" | b"shadow_obj"
             | b"trace_obj" | b"ctech" | b"stech" => {}
-            _ => return self.unusual_statement(keyword, words),
+            _ => return self.unusual_statement(keyword, tokens),
         }
         Ok(())
     }
 
     #[cold]
-    fn unusual_statement(&mut self, keyword: &[u8], words: &mut Words) -> Result<(), Cause> {
+    fn unusual_statement(&mut self, keyword: &[u8], tokens: &mut Tokenizer) -> Result<(), Cause> {
         if keyword.iter().any(u8::is_ascii_uppercase) {
-            return self.statement(&keyword.to_ascii_lowercase(), words);
+            return self.statement(&keyword.to_ascii_lowercase(), tokens);
         }
         // Skipping what was meant as a vertex would shift every later index.
         let garbled = matches!(keyword, [b'v' | b'f', next, ..] if !next.is_ascii_alphabetic());
-        if garbled || words.is_unfinished() {
+        if garbled || tokens.is_unfinished() {
             return Err(format!("{} is not an OBJ keyword", quoted(keyword)));
         }
-        self.omit(Omission::Unknown, words);
+        self.skip_statement(Skipped::Unknown, tokens);
         Ok(())
     }
 
-    fn vertex(&mut self, words: &mut Words) -> Result<(), Cause> {
+    fn vertex(&mut self, tokens: &mut Tokenizer) -> Result<(), Cause> {
         let Elements { positions, colors, .. } = &mut self.geometry;
-        let position = words.point()?;
+        let position = tokens.point()?;
         // A weight, a colour, or a colour and its alpha.
-        let (mut extras, mut count) = ([0.0; 3], 0);
-        while count < extras.len() && words.has_more() {
-            extras[count] = words.number()? as f32;
+        let mut extras = [0.0; 3];
+        let mut count = 0;
+        while count < extras.len() && tokens.has_more() {
+            extras[count] = tokens.number()? as f32;
             count += 1;
         }
         if count == extras.len() {
@@ -177,7 +181,7 @@ impl Block {
             if !color.is_finite() {
                 return Err("a colour is NaN or infinite".into());
             }
-            colors.resize(positions.len(), UNCOLORED);
+            colors.resize(positions.len(), NO_COLOR);
             colors.push(color);
         }
         positions.push(position);
@@ -186,31 +190,35 @@ impl Block {
 
     /// Takes three positive indices and nothing else, which is what most faces of large files are.
     #[inline]
-    fn plain_triangle(&mut self, words: &mut Words) -> Option<()> {
-        let mut ahead = *words;
+    fn plain_triangle(&mut self, tokens: &mut Tokenizer) -> Option<()> {
+        let mut ahead = *tokens;
         let mut index = || {
-            let index = ahead.has_more().then(|| ahead.integer())??;
-            (index > 0 && ahead.at_end_of_word()).then_some(index)
+            if !ahead.has_more() {
+                return None;
+            }
+            let index = ahead.integer()?;
+            if index > 0 && ahead.at_end_of_token() { Some(index) } else { None }
         };
         let corners = [index()?, index()?, index()?];
-        if ahead.has_more() || ahead.line != words.line {
+        if ahead.has_more() || ahead.line != tokens.line {
             return None;
         }
-        let (triangle, listed) = (self.geometry.triangle_count(), self.geometry.positions.len());
+        let triangle = self.geometry.triangle_count();
+        let lengths = self.geometry.positions.len();
         let indices = &mut self.geometry.indices[0];
-        let corners = corners.map(|index| indices.resolve(index, listed, words.line));
+        let corners = corners.map(|index| indices.resolve(index, lengths, tokens.line));
         indices.push(triangle, corners);
-        *words = ahead;
+        *tokens = ahead;
         Some(())
     }
 
     /// Adds a fan, since the positions that decide how to cut the face may be in another block.
-    fn face(&mut self, words: &mut Words) -> Result<(), Cause> {
+    fn face(&mut self, tokens: &mut Tokenizer) -> Result<(), Cause> {
         let start = self.geometry.triangle_count();
-        let [mut first, mut previous] = [[Index::ABSENT; 3]; 2];
+        let [mut first, mut previous] = [[Index::NONE; 3]; 2];
         let mut count = 0;
-        while words.has_more() {
-            let corner = self.corner(words)?;
+        while tokens.has_more() {
+            let corner = self.corner(tokens)?;
             if count == 0 {
                 first = corner;
             } else if count >= 2 {
@@ -228,11 +236,11 @@ impl Block {
             }
         }
         let lacks = |list: usize| first[list].is_given() && !previous[list].is_given();
-        if (count < 3 || lacks(1) || lacks(2)) && words.is_unfinished() {
+        if (count < 3 || lacks(1) || lacks(2)) && tokens.is_unfinished() {
             return Err("the face is incomplete".into());
         }
         match count {
-            ..3 => self.omit(Omission::ShortFace, words),
+            ..3 => self.skip_statement(Skipped::ShortFace, tokens),
             3 => {}
             _ => self.geometry.polygons.push(start as u32..(start + count - 2) as u32),
         }
@@ -241,44 +249,132 @@ impl Block {
 
     /// `1`, `1/2`, `1//3` or `1/2/3`.
     #[inline]
-    fn corner(&mut self, words: &mut Words) -> Result<[Index; 3], Cause> {
-        let mut start = *words;
-        let mut corner = [Index::ABSENT; 3];
-        let listed = self.geometry.listed();
+    fn corner(&mut self, tokens: &mut Tokenizer) -> Result<[Index; 3], Cause> {
+        let mut start = *tokens;
+        let mut corner = [Index::NONE; 3];
+        let lengths = self.geometry.lengths();
         for (list, indices) in self.geometry.indices.iter_mut().enumerate() {
-            match words.integer() {
+            match tokens.integer() {
                 Some(0) if list == 0 => {
                     return Err("index 0 is out of range: they start at 1".into());
                 }
                 None if list == 0 => break,
                 // Some exporters write 0 for "none".
                 None | Some(0) => {}
-                Some(index) => corner[list] = indices.resolve(index, listed[list], words.line),
+                Some(index) => corner[list] = indices.resolve(index, lengths[list], tokens.line),
             }
-            if words.at_end_of_word() {
+            if tokens.at_end_of_token() {
                 return Ok(corner);
             }
-            if !words.skip(b'/') {
+            if !tokens.skip(b'/') {
                 break;
             }
         }
-        Err(format!("{} is not a corner such as 1, 1/2, 1//3 or 1/2/3", quoted(start.word())))
+        Err(format!("{} is not a corner such as 1, 1/2, 1//3 or 1/2/3", quoted(start.token())))
     }
 
-    fn finite(&mut self, vector: DVec3, words: &Words) -> Vec3 {
+    fn finite(&mut self, vector: DVec3, tokens: &Tokenizer) -> Vec3 {
         if vector.as_vec3().is_finite() {
             return vector.as_vec3();
         }
-        self.omit(Omission::NotFinite, words);
+        self.skip_statement(Skipped::NotFinite, tokens);
         Vec3::ZERO
     }
 
-    fn mark(&mut self, kind: MarkerKind, words: &mut Words) {
+    fn mark(&mut self, kind: MarkerKind, tokens: &mut Tokenizer) {
         let triangle = self.geometry.triangle_count();
-        self.markers.push(Marker { kind, name: words.name().into(), triangle });
+        self.markers.push(Marker { kind, name: tokens.rest_of_line().into(), triangle });
     }
 
-    fn omit(&mut self, omission: Omission, words: &Words) {
-        self.omissions[omission as usize].get_or_insert(words.line);
+    fn skip_statement(&mut self, skipped: Skipped, tokens: &Tokenizer) {
+        self.skipped_lines[skipped as usize].get_or_insert(tokens.line);
+    }
+}
+
+/// Stands for an index that a corner does not give.
+pub const NO_INDEX: u32 = u32::MAX;
+
+/// The furthest that the indices of a block reach in one direction.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    /// How many entries the list must have.
+    pub needed: i64,
+    pub written: i64,
+    pub line: usize,
+}
+
+/// An index from zero, into the whole file's list or else from the block's first entry on.
+#[derive(Clone, Copy, Debug)]
+pub struct Index {
+    value: u32,
+    relative: bool,
+}
+
+impl Index {
+    pub const NONE: Self = Self { value: NO_INDEX, relative: false };
+
+    pub fn is_given(self) -> bool {
+        self.value != NO_INDEX || self.relative
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Indices {
+    /// Ends with the last triangle that has any.
+    pub triangles: Vec<[u32; 3]>,
+    /// The corners that count from the block's first entry.
+    relative: Vec<usize>,
+    /// Positive indices must be met by the end of the file.
+    pub forward: Extent,
+    /// Negative ones must be met before the block.
+    pub backward: Extent,
+}
+
+impl Indices {
+    /// Notes a non-zero index, `written` when the block had `length` entries.
+    #[inline]
+    pub fn resolve(&mut self, written: i64, length: usize, line: usize) -> Index {
+        let relative = written < 0;
+        let (value, needed, extent) = if relative {
+            (length as i64 + written, -written - length as i64, &mut self.backward)
+        } else {
+            (written - 1, written, &mut self.forward)
+        };
+        if needed > extent.needed {
+            *extent = Extent { needed, written, line };
+        }
+        Index { value: value as u32, relative }
+    }
+
+    #[inline]
+    pub fn push(&mut self, triangle: usize, corners: [Index; 3]) {
+        if self.triangles.len() < triangle {
+            self.triangles.resize(triangle, [NO_INDEX; 3]);
+        }
+        self.triangles.push(corners.map(|index| index.value));
+        for (corner, index) in corners.iter().enumerate() {
+            if index.relative {
+                self.relative.push(3 * triangle + corner);
+            }
+        }
+    }
+
+    /// Adds a block that follows so many triangles, entries and lines.
+    pub fn append(&mut self, mut block: Self, triangles: usize, length: usize, lines: usize) {
+        let corners = block.triangles.as_flattened_mut();
+        for &corner in &block.relative {
+            corners[corner] = corners[corner].wrapping_add(length as u32);
+        }
+        if !block.triangles.is_empty() {
+            self.triangles.resize(triangles, [NO_INDEX; 3]);
+            self.triangles.append(&mut block.triangles);
+        }
+        if block.forward.needed > self.forward.needed {
+            self.forward = Extent { line: lines + block.forward.line, ..block.forward };
+        }
+    }
+
+    pub fn get(&self, triangle: usize) -> [u32; 3] {
+        self.triangles.get(triangle).copied().unwrap_or([NO_INDEX; 3])
     }
 }

@@ -1,38 +1,38 @@
 //! Wavefront OBJ.
 //!
-//! [`block`] parses runs of lines, each on its own; [`document`] joins them; [`parts`] sorts the
+//! [`block`] parses runs of lines, each on its own; [`document`] joins them; [`submeshes`] sorts the
 //! triangles into meshes; [`mtl`] finds their materials.
 
 mod block;
 mod document;
-mod indices;
-mod mask;
+mod meshes;
 mod mtl;
-mod parts;
 #[cfg(test)]
 mod tests;
-mod upright;
 
 use std::sync::Arc;
 
 use self::block::Block;
 use self::document::Document;
+use self::meshes::MeshBuilder;
 use self::mtl::Library;
-use self::parts::Mesher;
-use super::words::Words;
-use super::{Diagnostic, Importer, Source, blocks, origin, source};
+use super::diagnostic::Diagnostic;
+use super::importer::Importer;
+use super::source::{self, Source};
+use super::tokenizer::Tokenizer;
+use super::{blocks, origin};
 use crate::asset::{Asset, Content, Material, Node};
 use crate::color::Rgb;
 use crate::geometry::{Axes, Axis};
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     let text = source::decode(start);
-    let mut words = Words::new(text.as_bytes());
+    let mut tokens = Tokenizer::new(text.as_bytes());
     loop {
-        match words.word() {
+        match tokens.token() {
             b"mtllib" => return true,
-            b"v" | b"vn" | b"vt" => return words.word().iter().any(u8::is_ascii_digit),
-            b"" | b"o" | b"g" | b"s" | b"usemtl" if words.next_line() => {}
+            b"v" | b"vn" | b"vt" => return tokens.token().iter().any(u8::is_ascii_digit),
+            b"" | b"o" | b"g" | b"s" | b"usemtl" if tokens.next_line() => {}
             // Nothing but a long header of comments.
             b"" => return text.starts_with("# ") && start.len() >= source::SNIFFED_BYTES,
             _ => return false,
@@ -47,21 +47,40 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     let Document { mut geometry, markers, .. } = document;
 
     let mut library = Library::read(&markers, source, importer);
-    let parts = parts::sort(&markers, geometry.triangle_count());
+    let submeshes = meshes::split_submeshes(&markers, geometry.triangle_count());
     let origin = origin::choose(geometry.positions.iter().copied());
-    let mut scene = Asset::model(Axes { origin, up: Axis::Y });
-    let mut mesher = Mesher::new(&mut geometry, origin);
-    for part in &parts {
-        let finish = part.material.and_then(|name| library.finish(name, source, importer));
-        let mesh = mesher.mesh(part, finish.as_ref().and_then(|finish| finish.placement));
-        let material = match finish {
-            Some(finish) => finish.material,
+    let mut asset = Asset::model(Axes { origin, up: Axis::Y });
+    let mut builder = MeshBuilder::new(&mut geometry, origin);
+    for submesh in &submeshes {
+        let appearance =
+            submesh.material.and_then(|name| library.appearance(name, source, importer));
+        let mesh = builder
+            .mesh(submesh, appearance.as_ref().and_then(|appearance| appearance.uv_transform));
+        let material = match appearance {
+            Some(appearance) => appearance.material,
             None if mesh.colors.is_empty() => Material::default(),
             None => Material::colored(Rgb::WHITE),
         };
         let content = Content::Mesh { mesh: Arc::new(mesh), material };
-        scene.add(source.name_of_part(part.name), Node::default(), content);
+        asset.add(source.object_name(submesh.name), Node::default(), content);
     }
-    scene.axes.up = upright::up_axis(source, &scene);
-    Ok(scene)
+    asset.axes.up = up_axis(source, &asset);
+    Ok(asset)
+}
+
+/// Programs that write OBJ in the axes they work in, which are often Z up.
+const Z_UP_PROGRAMS: [&str; 5] = ["max2obj", "meshlab", "rhino", "freecad", "cloudcompare"];
+const HEADER_BYTES: usize = 512;
+
+/// Z for a model from such a program that stands on the plane z = 0 and reaches well below y = 0.
+pub fn up_axis(source: &Source, asset: &Asset) -> Axis {
+    let Ok((start, _)) = source.peek(HEADER_BYTES) else { return Axis::Y };
+    let header = source::decode(&start).to_lowercase();
+    let mut comments = header.lines().filter(|line| line.starts_with('#'));
+    if !comments.any(|line| Z_UP_PROGRAMS.iter().any(|name| line.contains(name))) {
+        return Axis::Y;
+    }
+    let bounds = asset.bounds();
+    let foot = asset.axes.to_file(bounds.min) / bounds.size().as_dvec3();
+    if foot.z.abs() < 0.03 && foot.y < -0.1 { Axis::Z } else { Axis::Y }
 }

@@ -8,39 +8,41 @@ use glam::{Affine2, Vec2, Vec3A};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block::{Marker, MarkerKind};
-use super::mask;
-use crate::asset::{Bitmap, Material, Texture, Wrap};
+use crate::asset::{Bitmap, Material, Texel, Texture, Transparency, Wrap};
 use crate::color::Rgb;
-use crate::import::words::{Cause, Words, quoted};
-use crate::import::{Diagnostic, Importer, Source, blocks, limits, picture};
+use crate::import::diagnostic::{Cause, Diagnostic};
+use crate::import::importer::Importer;
+use crate::import::source::Source;
+use crate::import::tokenizer::{Tokenizer, quoted};
+use crate::import::{blocks, images, limits};
 
 /// Anything fainter would be lost among the characters.
-const LEAST_OPACITY: f32 = 0.1;
+const MIN_OPACITY: f32 = 0.1;
 
 /// A material, and how its texture is laid over the file's texture coordinates.
 pub struct Appearance {
     pub material: Material,
-    pub placement: Option<Affine2>,
+    pub uv_transform: Option<Affine2>,
 }
 
 #[derive(Default)]
 struct Definition {
     color: Option<Rgb>,
-    map: Option<Map>,
+    map: Option<TextureMap>,
     /// `d`.
     opacity: Option<f32>,
     /// `Tr`.
     transparency: Option<f32>,
     /// `map_d`.
-    mask: Option<Map>,
+    mask: Option<TextureMap>,
 }
 
 /// Of a map and a mask.
 type Paths = [Option<PathBuf>; 2];
 
-struct Map {
-    picture: Source,
-    placement: Affine2,
+struct TextureMap {
+    file: Source,
+    uv_transform: Affine2,
     wrap: Wrap,
 }
 
@@ -58,12 +60,19 @@ impl Library {
     pub fn read(markers: &[Marker], model: &Source, importer: &mut Importer) -> Self {
         let mut library = Self::default();
         let mut seen = FxHashSet::default();
-        let statements = markers.iter().filter(|marker| marker.kind == MarkerKind::Library);
-        for marker in statements.filter(|it| !it.name.is_empty() && seen.insert(&it.name)) {
+        for marker in markers {
+            if marker.kind != MarkerKind::Library || marker.name.is_empty() {
+                continue;
+            }
+            let is_new = seen.insert(&marker.name);
+            if !is_new {
+                continue;
+            }
             for file in files_named(&String::from_utf8_lossy(&marker.name), model) {
-                if let Err(problem) = library.read_file(&file, importer) {
-                    let cause = format_args!("{}; its materials are left plain", problem.cause());
-                    importer.warn(file.problem(cause));
+                if let Err(diagnostic) = library.read_file(&file, importer) {
+                    let cause =
+                        format_args!("{}; its materials are left plain", diagnostic.cause());
+                    importer.warn(file.diagnostic(cause));
                     library.warned = true;
                 }
             }
@@ -71,7 +80,7 @@ impl Library {
         library
     }
 
-    pub fn finish(
+    pub fn appearance(
         &mut self,
         name: &[u8],
         model: &Source,
@@ -80,15 +89,16 @@ impl Library {
         let Some(definition) = self.definitions.get(name) else {
             // Blender's names for no material.
             if !self.warned && !matches!(name, b"(null)" | b"None") {
-                importer
-                    .warn(model.problem(format_args!("material {} is not defined", quoted(name))));
+                importer.warn(
+                    model.diagnostic(format_args!("material {} is not defined", quoted(name))),
+                );
                 self.warned = true;
             }
             return None;
         };
         let Definition { color, map, mask, .. } = definition;
         let layout = map.as_ref().or(mask.as_ref());
-        let texture = layout.and_then(|&Map { wrap, .. }| {
+        let texture = layout.and_then(|&TextureMap { wrap, .. }| {
             let key = (definition.paths(), wrap == Wrap::Clamp);
             self.textures.entry(key).or_insert_with(|| definition.texture(wrap, importer)).clone()
         });
@@ -96,14 +106,17 @@ impl Library {
         let color = color.filter(|&color| map.is_none() || color != Rgb::BLACK);
         let color = color.or(texture.as_ref().map(|_| Rgb::WHITE));
         let opacity = definition.opacity();
-        let mut material =
-            color.map(Material::colored).or((opacity < 1.0).then(Material::default))?;
+        let mut material = match color {
+            Some(color) => Material::colored(color),
+            None if opacity < 1.0 => Material::default(),
+            None => return None,
+        };
         if let (Some(texture), Some(_)) = (&texture, mask) {
-            material.transparency = mask::cutout(texture);
+            material.transparency = cutout(texture);
         }
         material.fade(opacity);
-        let placement = texture.as_ref().and(layout).map(|map| map.placement);
-        Some(Appearance { material: Material { texture, ..material }, placement })
+        let uv_transform = texture.as_ref().and(layout).map(|map| map.uv_transform);
+        Some(Appearance { material: Material { texture, ..material }, uv_transform })
     }
 
     fn read_file(&mut self, file: &Source, importer: &mut Importer) -> Result<(), Diagnostic> {
@@ -111,93 +124,99 @@ impl Library {
         let mut text = Vec::new();
         blocks::decoding(&*bytes)
             .read_to_end(&mut text)
-            .map_err(|error| file.io_problem(&error))?;
+            .map_err(|error| file.io_diagnostic(&error))?;
 
-        let mut words = Words::new(&text);
+        let mut tokens = Tokenizer::new(&text);
         let mut current = &mut Definition::default();
-        let mut first_fault = None;
+        let mut first_error = None;
         loop {
-            let outcome = match &*words.word().to_ascii_lowercase() {
-                b"newmtl" => {
-                    current = self.definitions.entry(words.name().into()).or_default();
-                    Ok(())
-                }
-                b"kd" => color(&mut words).map(|color| current.color = Some(color)),
-                b"map_kd" => Map::parse(&mut words, file).map(|map| current.map = map),
-                b"d" => share(&mut words).map(|share| current.opacity = Some(share)),
-                b"tr" => share(&mut words).map(|share| current.transparency = Some(share)),
-                b"map_d" => Map::parse(&mut words, file).map(|map| current.mask = map),
-                _ => Ok(()),
-            };
-            if let Err(cause) = outcome {
-                first_fault.get_or_insert_with(|| file.problem(cause).on_line(words.line + 1));
+            let keyword = tokens.token().to_ascii_lowercase();
+            if keyword == b"newmtl" {
+                current = self.definitions.entry(tokens.rest_of_line().into()).or_default();
+            } else if let Err(cause) = current.set(&keyword, &mut tokens, file) {
+                first_error.get_or_insert_with(|| file.diagnostic(cause).on_line(tokens.line + 1));
             }
-            if !words.next_line() {
+            if !tokens.next_line() {
                 break;
             }
         }
-        if let Some(fault) = first_fault {
-            importer.warn(fault);
+        if let Some(error) = first_error {
+            importer.warn(error);
         }
         Ok(())
     }
 }
 
 impl Definition {
+    /// Applies one statement. Statements that do not affect the picture are ignored.
+    fn set(&mut self, keyword: &[u8], tokens: &mut Tokenizer, file: &Source) -> Result<(), Cause> {
+        match keyword {
+            b"kd" => self.color = Some(color(tokens)?),
+            b"map_kd" => self.map = TextureMap::parse(tokens, file)?,
+            b"d" => self.opacity = Some(fraction(tokens)?),
+            b"tr" => self.transparency = Some(fraction(tokens)?),
+            b"map_d" => self.mask = TextureMap::parse(tokens, file)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
     /// Exporters disagree on which end of `d` and `Tr` is clear, so both ends are opaque.
     fn opacity(&self) -> f32 {
         let opacity = self.opacity.or(self.transparency.map(|clear| 1.0 - clear));
-        opacity.filter(|&share| share > 0.0).map_or(1.0, |share| share.clamp(LEAST_OPACITY, 1.0))
+        opacity
+            .filter(|&fraction| fraction > 0.0)
+            .map_or(1.0, |fraction| fraction.clamp(MIN_OPACITY, 1.0))
     }
 
     /// The map's colours, with the mask as their alpha.
     fn texture(&self, wrap: Wrap, importer: &mut Importer) -> Option<Arc<Texture>> {
         let [map_path, mask_path] = self.paths();
-        let mut picture = self.map.as_ref().and_then(|map| map.read(importer));
+        let mut bitmap = self.map.as_ref().and_then(|map| map.read(importer));
         if map_path != mask_path {
             let mask = self.mask.as_ref().and_then(|mask| mask.read(importer));
-            picture = mask::combine(picture, mask);
+            bitmap = apply_mask(bitmap, mask);
         }
-        Some(Arc::new(Texture::new(mask::unless_all_clear(picture?)).wrapped([wrap; 2])))
+        Some(Arc::new(Texture::new(opaque_if_invisible(bitmap?)).wrapped([wrap; 2])))
     }
 
     fn paths(&self) -> Paths {
-        [&self.map, &self.mask].map(|map| Some(map.as_ref()?.picture.path().to_owned()))
+        [&self.map, &self.mask].map(|map| Some(map.as_ref()?.file.path().to_owned()))
     }
 }
 
-impl Map {
+impl TextureMap {
     /// Options, then a file's name; `None` where there is no name.
-    fn parse(words: &mut Words, library: &Source) -> Result<Option<Self>, Cause> {
-        let (mut scale, mut offset, mut wrap) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
+    fn parse(tokens: &mut Tokenizer, library: &Source) -> Result<Option<Self>, Cause> {
+        let mut scale = Vec2::ONE;
+        let mut offset = Vec2::ZERO;
+        let mut wrap = Wrap::Repeat;
         loop {
-            let mut ahead = *words;
-            match ahead.word() {
+            let mut ahead = *tokens;
+            match ahead.token() {
                 b"-s" => scale = option_vector(&mut ahead, 1.0)?,
                 b"-o" => offset = option_vector(&mut ahead, 0.0)?,
                 b"-t" | b"-mm" => _ = option_vector(&mut ahead, 0.0)?,
-                b"-clamp" => wrap = if ahead.word() == b"on" { Wrap::Clamp } else { Wrap::Repeat },
+                b"-clamp" => wrap = if ahead.token() == b"on" { Wrap::Clamp } else { Wrap::Repeat },
                 b"-blendu" | b"-blendv" | b"-bm" | b"-boost" | b"-cc" | b"-colorspace"
-                | b"-imfchan" | b"-texres" | b"-type" => _ = ahead.word(),
+                | b"-imfchan" | b"-texres" | b"-type" => _ = ahead.token(),
                 _ => break,
             }
-            *words = ahead;
+            *tokens = ahead;
         }
-        let name = String::from_utf8_lossy(words.name());
-        let placement = Affine2::from_scale_angle_translation(scale, 0.0, offset);
-        Ok((!name.is_empty()).then(|| Self {
-            picture: file_named(&name, library),
-            placement,
-            wrap,
-        }))
+        let name = String::from_utf8_lossy(tokens.rest_of_line());
+        let uv_transform = Affine2::from_scale_angle_translation(scale, 0.0, offset);
+        if name.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(Self { file: file_named(&name, library), uv_transform, wrap }))
     }
 
     fn read(&self, importer: &mut Importer) -> Option<Bitmap> {
-        let picture = picture::read(&self.picture).map_err(|problem| {
-            let cause = format_args!("{}; the texture is left out", problem.cause());
-            importer.warn(self.picture.problem(cause));
+        let bitmap = images::read(&self.file).map_err(|diagnostic| {
+            self.file.diagnostic(format_args!("{}; the texture is left out", diagnostic.cause()))
         });
-        picture.ok()
+        importer.ok_or_warn(bitmap)
     }
 }
 
@@ -217,10 +236,10 @@ fn file_named(name: &str, referrer: &Source) -> Source {
 }
 
 /// One number is a grey.
-fn color(words: &mut Words) -> Result<Rgb, Cause> {
-    let red = words.number()?;
+fn color(tokens: &mut Tokenizer) -> Result<Rgb, Cause> {
+    let red = tokens.number()?;
     let channels =
-        if words.has_more() { [red, words.number()?, words.number()?] } else { [red; 3] };
+        if tokens.has_more() { [red, tokens.number()?, tokens.number()?] } else { [red; 3] };
     let channels = Vec3A::from_array(channels.map(|channel| channel as f32));
     if !channels.is_finite() {
         return Err("a colour is NaN or infinite".into());
@@ -229,18 +248,60 @@ fn color(words: &mut Words) -> Result<Rgb, Cause> {
 }
 
 /// One number, which `-halo` may precede.
-fn share(words: &mut Words) -> Result<f32, Cause> {
-    let mut ahead = *words;
-    if ahead.word() == b"-halo" {
-        *words = ahead;
+fn fraction(tokens: &mut Tokenizer) -> Result<f32, Cause> {
+    let mut ahead = *tokens;
+    if ahead.token() == b"-halo" {
+        *tokens = ahead;
     }
-    let share = words.number()? as f32;
-    if share.is_finite() { Ok(share) } else { Err("an opacity is NaN or infinite".into()) }
+    let fraction = tokens.number()? as f32;
+    if fraction.is_finite() { Ok(fraction) } else { Err("an opacity is NaN or infinite".into()) }
 }
 
 /// The first two of one to three numbers.
-fn option_vector(words: &mut Words, default: f64) -> Result<Vec2, Cause> {
-    let vector = Vec2::new(words.number()? as f32, words.number().unwrap_or(default) as f32);
-    _ = words.number();
+fn option_vector(tokens: &mut Tokenizer, default: f64) -> Result<Vec2, Cause> {
+    let vector = Vec2::new(tokens.number()? as f32, tokens.number().unwrap_or(default) as f32);
+    _ = tokens.number();
     if vector.is_finite() { Ok(vector) } else { Err("an option is NaN or infinite".into()) }
+}
+
+/// The colours, or white, with the mask's alpha; or with its brightness, if it is opaque all over.
+pub fn apply_mask(colors: Option<Bitmap>, mask: Option<Bitmap>) -> Option<Bitmap> {
+    let Some(mask) = mask else { return colors.map(Bitmap::opaque) };
+    let has_alpha = mask.pixels().iter().any(|pixel| pixel[3] < u8::MAX);
+    let colors = colors.unwrap_or_else(|| Bitmap::new(1, 1, vec![u8::MAX; 4]));
+    let larger = if colors.pixels().len() >= mask.pixels().len() { &colors } else { &mask };
+    let size = larger.dimensions();
+    let mut colors = resize_nearest(colors, size);
+    for (pixel, &mask) in colors.pixels_mut().iter_mut().zip(resize_nearest(mask, size).pixels()) {
+        pixel[3] = if has_alpha { mask[3] } else { luma(mask) };
+    }
+    Some(colors)
+}
+
+/// Nobody means a mask to hide a whole part.
+pub fn opaque_if_invisible(bitmap: Bitmap) -> Bitmap {
+    if bitmap.pixels().iter().all(|pixel| pixel[3] == 0) { bitmap.opaque() } else { bitmap }
+}
+
+/// Seen small, a texture is its mean, so a sparse one is cut below that and does not vanish.
+pub fn cutout(texture: &Texture) -> Transparency {
+    Transparency::Cutout((texture.coverage() * 0.9).clamp(0.5 / 255.0, 0.5))
+}
+
+/// By the weights of Rec. 709.
+fn luma(pixel: Texel) -> u8 {
+    let [red, green, blue, _] = pixel.map(u32::from);
+    ((2126 * red + 7152 * green + 722 * blue) / 10_000) as u8
+}
+
+fn resize_nearest(bitmap: Bitmap, (width, height): (u32, u32)) -> Bitmap {
+    if bitmap.dimensions() == (width, height) {
+        return bitmap;
+    }
+    let nearest = |at: u32, new: u32, old: u32| {
+        ((2 * u64::from(at) + 1) * u64::from(old) / (2 * u64::from(new))) as u32
+    };
+    Bitmap::from_fn(width, height, |x, y| {
+        bitmap.pixel(nearest(x, width, bitmap.width()), nearest(y, height, bitmap.height()))
+    })
 }

@@ -6,7 +6,8 @@ use std::fs;
 use glam::{DVec3, Vec2, Vec3, dvec3};
 
 use crate::color::Rgb;
-use crate::import::Source;
+use crate::geometry::Axis;
+use crate::import::source::Source;
 use crate::import::testing::*;
 
 const CORNERS: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
@@ -59,8 +60,8 @@ fn faults_are_named_with_their_line() {
 #[test]
 fn what_is_left_out_is_said_once() {
     let text = format!("{CORNERS}l 1 2\nl 2 3\nusemtl gold\nf 1 2 3\nv 5 5 5");
-    let (scene, warnings) = try_load(&obj(text)).unwrap();
-    assert_eq!(bounds(&scene)[1], dvec3(1.0, 1.0, 0.0));
+    let (asset, warnings) = try_load(&obj(text)).unwrap();
+    assert_eq!(bounds(&asset)[1], dvec3(1.0, 1.0, 0.0));
     assert_eq!(
         warnings,
         [
@@ -80,9 +81,9 @@ fn a_concave_polygon_keeps_its_notch() {
 fn a_group_that_comes_back_is_one_part() {
     let face = "f 1 2 3\n";
     let text = format!("{CORNERS}{face}o car\n{face}g do\x1bor\n{face}g\n{face}g empty\n");
-    let scene = load(&obj(text));
-    let names: Vec<_> = scene.objects.iter().map(|object| &*object.name).collect();
-    let counts: Vec<_> = meshes(&scene).map(|(mesh, _)| mesh.triangles.len()).collect();
+    let asset = load(&obj(text));
+    let names: Vec<_> = asset.objects.iter().map(|object| &*object.name).collect();
+    let counts: Vec<_> = meshes(&asset).map(|(mesh, _)| mesh.triangles.len()).collect();
     assert_eq!((names, counts), (vec!["a", "car", "do?or"], vec![1, 2, 1]));
 }
 
@@ -90,8 +91,8 @@ fn a_group_that_comes_back_is_one_part() {
 fn given_normals_and_colours_are_kept() {
     for red in ["1 0 0", "255 0 0"] {
         let text = format!("v 0 0 0 {red}\nv 1 0 0\nv 0 1 0\nvn 2 0 0\nf 1//1 2//1 3//1\n");
-        let scene = load(&obj(text));
-        let (mesh, material) = meshes(&scene).next().unwrap();
+        let asset = load(&obj(text));
+        let (mesh, material) = meshes(&asset).next().unwrap();
         assert_eq!(mesh.normals, [Vec3::X; 3]);
         assert_eq!(mesh.colors, [[255, 0, 0, 255], [255; 4], [255; 4]]);
         assert_eq!(material.color, Rgb::WHITE);
@@ -100,8 +101,8 @@ fn given_normals_and_colours_are_kept() {
 
 #[test]
 fn a_texture_stands_upright() {
-    let scene = load(&quirk("backslash_texture.obj"));
-    let (mesh, material) = meshes(&scene).next().unwrap();
+    let asset = load(&quirk("backslash_texture.obj"));
+    let (mesh, material) = meshes(&asset).next().unwrap();
     let top_left = mesh.positions.iter().position(|&it| it == Vec3::Y).unwrap();
     assert_eq!(mesh.uvs[top_left], Vec2::ZERO);
     let texel = material.texture.as_ref().unwrap().sample(Vec2::splat(0.25), 1.0);
@@ -120,8 +121,8 @@ fn a_bad_library_or_texture_is_only_a_warning() {
             continue;
         }
         fs::write(path("a.mtl"), saved).unwrap();
-        let (scene, warnings) = try_load(&Source::disk(path("a.obj"))).unwrap();
-        assert_eq!(meshes(&scene).next().unwrap().1.color, Rgb([255, 51, 0]));
+        let (asset, warnings) = try_load(&Source::disk(path("a.obj"))).unwrap();
+        assert_eq!(meshes(&asset).next().unwrap().1.color, Rgb([255, 51, 0]));
         assert!(warnings[0].contains("b.mtl:2: \"0,5\" has a decimal comma"));
         assert!(warnings[1].ends_with("gone.png: no such file; the texture is left out"));
     }
@@ -144,9 +145,9 @@ fn indices_and_lines_carry_across_blocks_on_any_number_of_threads() {
         .collect();
     for threads in [1, 3] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let scene = pool.install(|| load(&obj(&text)));
-        assert!(triangles(&scene) == expected);
-        assert_eq!(scene.objects.len(), QUADS / 7 + 1);
+        let asset = pool.install(|| load(&obj(&text)));
+        assert!(triangles(&asset) == expected);
+        assert_eq!(asset.objects.len(), QUADS / 7 + 1);
     }
     assert!(error(&obj(text + "f 1 2 999999\n")).starts_with("a.obj:150003: "));
 }
@@ -167,5 +168,19 @@ fn damaged_libraries_never_stop_a_model() {
     {
         fs::write(path("a.mtl"), library).unwrap();
         assert_eq!(try_load(&Source::disk(path("a.obj"))).unwrap().0.triangle_count(), 1);
+    }
+}
+
+#[test]
+fn only_a_known_program_and_a_model_standing_on_z_together_mean_z_up() {
+    let (on_z, on_y) =
+        ("v 0 -1 0\nv 1 1 0\nv 0 0 2\nf 1 2 3\n", "v 0 0 0\nv 1 1 0\nv 0 0 2\nf 1 2 3\n");
+    for (header, body, up) in [
+        ("# By MeshLab", on_z, Axis::Z),
+        ("# By MeshLab", on_y, Axis::Y),
+        ("# By me", on_z, Axis::Y),
+    ] {
+        let source = obj(format!("{header}\n{body}"));
+        assert_eq!(load(&source).axes.up, up, "{header}\n{body}");
     }
 }

@@ -1,7 +1,9 @@
 //! The six faces of a cube, from six files or from one picture of them unfolded.
 
 use crate::asset::{Bitmap, Mipmaps, Photo, Texel};
-use crate::import::{Diagnostic, Source, limits, picture};
+use crate::import::diagnostic::Diagnostic;
+use crate::import::source::Source;
+use crate::import::{images, limits};
 
 /// The column and row of each face in a cross.
 const CROSS: [(u32, u32); 6] = [(1, 1), (2, 1), (3, 1), (0, 1), (1, 0), (1, 2)];
@@ -11,18 +13,18 @@ pub fn read_faces(faces: &[Option<Source>; 6]) -> Result<Photo, Diagnostic> {
     let mut stack: Option<Bitmap> = None;
     for (index, source) in (0..).zip(faces) {
         let Some(source) = source else { continue };
-        let (face, _) = picture::read_upright(source)?;
+        let (face, _) = images::read_upright(source)?;
         let (width, height) = face.dimensions();
         let side = stack.as_ref().map_or(width, Bitmap::width);
         if (width, height) != (side, side) {
             let cause =
                 format!("a cube's faces are squares of one size, and this is {width}x{height}");
-            return Err(source.problem(cause));
+            return Err(source.diagnostic(cause));
         }
-        if 6 * u64::from(side).pow(2) > limits::PICTURE_PIXELS {
-            let limit = limits::PICTURE_PIXELS;
+        if 6 * u64::from(side).pow(2) > limits::IMAGE_PIXELS {
+            let limit = limits::IMAGE_PIXELS;
             return Err(
-                source.problem(format!("six such faces are past the limit of {limit} pixels"))
+                source.diagnostic(format!("six such faces are past the limit of {limit} pixels"))
             );
         }
         let stack = stack.get_or_insert_with(|| Bitmap::clear(side, 6 * side)).pixels_mut();
@@ -33,16 +35,16 @@ pub fn read_faces(faces: &[Option<Source>; 6]) -> Result<Photo, Diagnostic> {
 }
 
 /// `None` unless it is four squares by three, of which just those outside the cross are blank.
-pub fn of_cross(picture: &Bitmap) -> Option<Photo> {
-    let side = picture.width() / 4;
-    if side < 8 || picture.dimensions() != (4 * side, 3 * side) {
+pub fn from_cross(bitmap: &Bitmap) -> Option<Photo> {
+    let side = bitmap.width() / 4;
+    if side < 8 || bitmap.dimensions() != (4 * side, 3 * side) {
         return None;
     }
-    let blank = picture.pixel(0, 0);
+    let blank = bitmap.pixel(0, 0);
     // Probed away from each square's edges, where JPEG smears one into the next.
     let blanks = |(column, row): (u32, u32)| {
         let probe = |at: u32| {
-            picture.pixel(
+            bitmap.pixel(
                 column * side + side * (1 + at % 7) / 8,
                 row * side + side * (1 + at / 7) / 8,
             )
@@ -50,13 +52,19 @@ pub fn of_cross(picture: &Bitmap) -> Option<Photo> {
         let is_blank = |pixel: &Texel| pixel.iter().zip(blank).all(|(a, b)| a.abs_diff(b) < 6);
         (0..49).map(probe).filter(is_blank).count()
     };
-    let fits =
-        |square| if CROSS.contains(&square) { blanks(square) < 25 } else { blanks(square) == 49 };
-    (0..12).map(|at| (at % 4, at / 4)).all(fits).then(|| {
-        let stack = Bitmap::from_fn(side, 6 * side, |x, y| {
-            let (column, row) = CROSS[(y / side) as usize];
-            picture.pixel(column * side + x, row * side + y % side)
-        });
-        Photo::cube(Mipmaps::new(stack, 6))
-    })
+    for row in 0..3 {
+        for column in 0..4 {
+            let blanks = blanks((column, row));
+            // A face must be less than half blank, and any other square wholly blank.
+            let fits = if CROSS.contains(&(column, row)) { blanks < 25 } else { blanks == 49 };
+            if !fits {
+                return None;
+            }
+        }
+    }
+    let stack = Bitmap::from_fn(side, 6 * side, |x, y| {
+        let (column, row) = CROSS[(y / side) as usize];
+        bitmap.pixel(column * side + x, row * side + y % side)
+    });
+    Some(Photo::cube(Mipmaps::new(stack, 6)))
 }

@@ -10,8 +10,8 @@ pub struct Crop {
     pub is_cylindrical: bool,
 }
 
-/// `shape` is the picture's width over its height. Only proportions count, so it may be resized.
-pub fn crop(xmp: &str, shape: f32) -> Result<Option<Crop>, &'static str> {
+/// `aspect_ratio` is the picture's width over its height. Only proportions count, so it may be resized.
+pub fn crop(xmp: &str, aspect_ratio: f32) -> Result<Option<Crop>, &'static str> {
     let number = |name| {
         let parse = |text: &str| text.parse().ok().filter(|number: &f32| number.abs() < 1e9);
         property(xmp, name).map(|text| parse(text).ok_or("a size is not a number")).transpose()
@@ -19,7 +19,7 @@ pub fn crop(xmp: &str, shape: f32) -> Result<Option<Crop>, &'static str> {
     let Some(full_width) = number("FullPanoWidthPixels")? else { return Ok(None) };
     let full = vec2(full_width, number("FullPanoHeightPixels")?.unwrap_or(full_width / 2.0));
     let width = number("CroppedAreaImageWidthPixels")?.unwrap_or(full.x);
-    let size = vec2(width, number("CroppedAreaImageHeightPixels")?.unwrap_or(width / shape));
+    let size = vec2(width, number("CroppedAreaImageHeightPixels")?.unwrap_or(width / aspect_ratio));
     let margin = (full - size) / 2.0;
     let corner = vec2(
         number("CroppedAreaLeftPixels")?.unwrap_or(margin.x),
@@ -32,10 +32,11 @@ pub fn crop(xmp: &str, shape: f32) -> Result<Option<Crop>, &'static str> {
     {
         return Err("the cropped area does not fit in the whole");
     }
-    if (size.x / size.y / shape - 1.0).abs() > 0.05 {
+    if (size.x / size.y / aspect_ratio - 1.0).abs() > 0.05 {
         return Err("the picture's proportions have changed");
     }
-    let (centre, size) = ((corner + size / 2.0) / full.max(Vec2::ONE) - 0.5, size / full.max(size));
+    let centre = (corner + size / 2.0) / full.max(Vec2::ONE) - 0.5;
+    let size = size / full.max(size);
     let pitch = if is_cylindrical { 0.0 } else { centre.y.clamp(-0.5, 0.5) * -180.0 };
     let field = AngularRange::around(
         vec2(centre.x.fract() * 360.0, pitch),

@@ -7,7 +7,10 @@ mod tests;
 
 pub use cube::read_faces;
 
-use super::{Diagnostic, Importer, Source, picture};
+use super::diagnostic::Diagnostic;
+use super::images;
+use super::importer::Importer;
+use super::source::Source;
 use crate::asset::{Asset, AssetKind, Bitmap, Mipmaps, Mode, Photo, ViewDefaults, Wrapping};
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
@@ -16,10 +19,10 @@ pub fn recognises(start: &[u8], _length: u64) -> bool {
 
 /// A photo with nothing in front of it.
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
-    Ok(alone(read(source, importer)?))
+    Ok(into_asset(read(source, importer)?))
 }
 
-pub fn alone(photo: Photo) -> Asset {
+pub fn into_asset(photo: Photo) -> Asset {
     Asset {
         kind: AssetKind::Panorama,
         start: ViewDefaults { mode: Mode::Look, ..ViewDefaults::default() },
@@ -29,14 +32,16 @@ pub fn alone(photo: Photo) -> Asset {
 }
 
 /// By its content, whatever its name.
-pub fn is_picture(source: &Source) -> bool {
+pub fn is_image(source: &Source) -> bool {
     source.peek(8).is_ok_and(|(start, length)| start.len() == 8 && recognises(&start, length))
 }
 
 /// Spread as its metadata says or, without any, as its shape suggests.
 pub fn read(source: &Source, importer: &mut Importer) -> Result<Photo, Diagnostic> {
     let (pixels, crop) = read_with_crop(source, importer)?;
-    if let (None, Some(photo)) = (crop, cube::of_cross(&pixels)) {
+    if crop.is_none()
+        && let Some(photo) = cube::from_cross(&pixels)
+    {
         return Ok(photo);
     }
     let mut photo = Photo::new(Mipmaps::new(pixels, 1));
@@ -52,10 +57,10 @@ pub fn read_with_crop(
     source: &Source,
     importer: &mut Importer,
 ) -> Result<(Bitmap, Option<gpano::Crop>), Diagnostic> {
-    let (pixels, xmp) = picture::read_upright(source)?;
-    let shape = pixels.width() as f32 / pixels.height() as f32;
-    let crop = gpano::crop(&String::from_utf8_lossy(&xmp), shape).unwrap_or_else(|cause| {
-        importer.warn(source.problem(format_args!("its GPano metadata is ignored: {cause}")));
+    let (pixels, xmp) = images::read_upright(source)?;
+    let aspect_ratio = pixels.width() as f32 / pixels.height() as f32;
+    let crop = gpano::crop(&String::from_utf8_lossy(&xmp), aspect_ratio).unwrap_or_else(|cause| {
+        importer.warn(source.diagnostic(format_args!("its GPano metadata is ignored: {cause}")));
         None
     });
     Ok((pixels, crop))

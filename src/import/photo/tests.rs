@@ -21,13 +21,13 @@ fn mend_checksums(mut png: Vec<u8>) -> Vec<u8> {
 fn a_damaged_photo_opens_soundly_or_not_at_all() {
     const COPIES: usize = 2000;
     for name in ["gpano_cropped.jpg", "exif_180.jpg", "quad.png"] {
-        let original = quirk(name).read(limits::PICTURE_BYTES).unwrap();
+        let original = quirk(name).read(limits::IMAGE_BYTES).unwrap();
         let mend = if name.ends_with("png") { mend_checksums } else { std::convert::identity };
         assert_eq!(mend(original.clone()), original);
         let mut opened = 0;
         for bytes in damaged(&original).map(mend).take(COPIES) {
-            let Ok((scene, _)) = try_load(&memory(name, bytes)) else { continue };
-            let (photo, viewport) = (scene.photo.unwrap(), Viewport::new(80, 24));
+            let Ok((asset, _)) = try_load(&memory(name, bytes)) else { continue };
+            let (photo, viewport) = (asset.photo.unwrap(), Viewport::new(80, 24));
             let aims = photo.aims(photo.natural_fov(viewport), viewport);
             assert!(aims.size().is_finite() && aims.size().min_element() >= 0.0, "{photo:?}");
             opened += 1;

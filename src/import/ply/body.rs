@@ -5,9 +5,11 @@ use std::io::Read;
 use memchr::memrchr2;
 
 use super::header::{Element, Encoding, Header, Scalar};
+use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::resolver::Stream;
-use crate::import::words::{Cause, Words};
-use crate::import::{Diagnostic, Source, blocks, limits};
+use crate::import::source::Source;
+use crate::import::tokenizer::Tokenizer;
+use crate::import::{blocks, limits};
 
 const WINDOW_BYTES: usize = 128 << 10;
 const CUT_OFF: &str = "the file is cut off";
@@ -18,7 +20,7 @@ pub struct Body<'a> {
     encoding: Encoding,
     window: Vec<u8>,
     /// How much of the window has been used.
-    used: usize,
+    consumed: usize,
     /// Of the window's first unused byte, in an ASCII file.
     line: usize,
 }
@@ -38,20 +40,22 @@ impl<'a> Body<'a> {
             reader,
             encoding: Encoding::Ascii,
             window: Vec::new(),
-            used: 0,
+            consumed: 0,
             line: 0,
         };
-        body.slide(limits::PLY_HEADER_BYTES).map_err(|cause| source.problem(cause))?;
+        body.refill(limits::PLY_HEADER_BYTES).map_err(|cause| source.diagnostic(cause))?;
         let header = Header::parse(&body.window, length, source)?;
-        (body.encoding, body.used, body.line) = (header.encoding, header.bytes, header.lines + 1);
+        body.encoding = header.encoding;
+        body.consumed = header.bytes;
+        body.line = header.lines + 1;
         Ok((header, body))
     }
 
-    /// Hands each record of `element`, which must come next, to `take`.
+    /// Hands each record of `element`, which must come next, to `visit`.
     pub fn read(
         &mut self,
         element: &Element,
-        mut take: impl FnMut(&Record) -> Result<(), Cause>,
+        mut visit: impl FnMut(&Record) -> Result<(), Cause>,
     ) -> Result<(), Diagnostic> {
         let columns = element.properties.len();
         if columns == 0 {
@@ -59,56 +63,76 @@ impl<'a> Body<'a> {
         }
         let mut record = Record { values: vec![0.0; columns], lists: vec![Vec::new(); columns] };
         let mut done = 0;
-        let mut take = |record: &Record| take(record).map(|()| done += 1);
+        let visit = |record: &Record| {
+            visit(record)?;
+            done += 1;
+            Ok(())
+        };
         let outcome = match self.encoding {
-            Encoding::Ascii => self.read_lines(element, &mut record, take),
-            _ => (0..element.count).try_for_each(|_| {
-                record.fill(element, |scalar| self.binary_value(scalar))?;
-                take(&record)
-            }),
+            Encoding::Ascii => self.read_lines(element, &mut record, visit),
+            _ => self.read_binary(element, &mut record, visit),
         };
         outcome.map_err(|cause| {
             let Element { name, count, .. } = element;
-            let problem = self.problem(format!("{name} {} of {count}: {cause}", done + 1));
-            if self.encoding == Encoding::Ascii { problem.on_line(self.line) } else { problem }
+            let diagnostic = self.diagnostic(format!("{name} {} of {count}: {cause}", done + 1));
+            if self.encoding == Encoding::Ascii {
+                diagnostic.on_line(self.line)
+            } else {
+                diagnostic
+            }
         })
     }
 
     /// Whether only padding follows.
     pub fn is_finished(&mut self) -> Result<bool, Diagnostic> {
-        self.slide(WINDOW_BYTES).map_err(|cause| self.problem(cause))?;
+        self.refill(WINDOW_BYTES).map_err(|cause| self.diagnostic(cause))?;
         Ok(self.window.iter().all(|&byte| byte <= b' '))
     }
 
-    pub fn problem(&self, cause: impl std::fmt::Display) -> Diagnostic {
-        self.source.problem(cause)
+    pub fn diagnostic(&self, cause: impl std::fmt::Display) -> Diagnostic {
+        self.source.diagnostic(cause)
+    }
+
+    fn read_binary(
+        &mut self,
+        element: &Element,
+        record: &mut Record,
+        mut visit: impl FnMut(&Record) -> Result<(), Cause>,
+    ) -> Result<(), Cause> {
+        for _ in 0..element.count {
+            record.fill(element, |scalar| self.binary_value(scalar))?;
+            visit(record)?;
+        }
+        Ok(())
     }
 
     fn read_lines(
         &mut self,
         element: &Element,
         record: &mut Record,
-        mut take: impl FnMut(&Record) -> Result<(), Cause>,
+        mut visit: impl FnMut(&Record) -> Result<(), Cause>,
     ) -> Result<(), Cause> {
         let mut unread = element.count;
         while unread > 0 {
             let end = self.end_of_whole_lines()?;
-            let (mut words, first_line) = (Words::new(&self.window[self.used..end]), self.line);
+            let mut tokens = Tokenizer::new(&self.window[self.consumed..end]);
+            let first_line = self.line;
             loop {
-                self.line = first_line + words.line;
-                if words.has_more() {
-                    record.fill(element, |_| words.number())?;
-                    if words.has_more() {
+                self.line = first_line + tokens.line;
+                if tokens.has_more() {
+                    record.fill(element, |_| tokens.number())?;
+                    if tokens.has_more() {
                         return Err("the line has more numbers than the header declares".into());
                     }
-                    take(record)?;
+                    visit(record)?;
                     unread -= 1;
                 }
-                if !words.next_line() || unread == 0 {
+                if !tokens.next_line() || unread == 0 {
                     break;
                 }
             }
-            (self.used, self.line) = (end - words.bytes_left(), first_line + words.line);
+            self.consumed = end - tokens.bytes_left();
+            self.line = first_line + tokens.line;
         }
         Ok(())
     }
@@ -116,16 +140,16 @@ impl<'a> Body<'a> {
     /// Slides the window until it holds at least one whole line.
     fn end_of_whole_lines(&mut self) -> Result<usize, Cause> {
         loop {
-            let unused = &self.window[self.used..];
+            let unused = &self.window[self.consumed..];
             // A CR at the very end may be half of a CRLF.
             if let Some(at) = memrchr2(b'\n', b'\r', unused.strip_suffix(b"\r").unwrap_or(unused)) {
-                return Ok(self.used + at + 1);
+                return Ok(self.consumed + at + 1);
             }
             if unused.len() > limits::LINE_BYTES {
                 let limit = limits::LINE_BYTES >> 20;
                 return Err(format!("a line is longer than the limit of {limit} MiB"));
             }
-            if !self.slide(WINDOW_BYTES.max(unused.len()))? {
+            if !self.refill(WINDOW_BYTES.max(unused.len()))? {
                 return if self.window.is_empty() {
                     Err(CUT_OFF.into())
                 } else {
@@ -154,13 +178,13 @@ impl<'a> Body<'a> {
     /// The next value's bytes, the least significant first.
     #[inline(always)]
     fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Cause> {
-        if self.window.len() < self.used + N {
-            self.slide(WINDOW_BYTES)?;
+        if self.window.len() < self.consumed + N {
+            self.refill(WINDOW_BYTES)?;
         }
-        let Some(&(mut bytes)) = self.window[self.used..].first_chunk::<N>() else {
+        let Some(&(mut bytes)) = self.window[self.consumed..].first_chunk::<N>() else {
             return Err(CUT_OFF.into());
         };
-        self.used += N;
+        self.consumed += N;
         if self.encoding == Encoding::BigEndian {
             bytes.reverse();
         }
@@ -169,9 +193,9 @@ impl<'a> Body<'a> {
 
     /// Drops what is used, reads up to `wanted` bytes more, and says whether there were any.
     #[cold]
-    fn slide(&mut self, wanted: usize) -> Result<bool, Cause> {
-        self.window.drain(..self.used);
-        self.used = 0;
+    fn refill(&mut self, wanted: usize) -> Result<bool, Cause> {
+        self.window.drain(..self.consumed);
+        self.consumed = 0;
         let read = self.reader.by_ref().take(wanted as u64).read_to_end(&mut self.window);
         read.map(|count| count > 0).map_err(|error| error.to_string())
     }

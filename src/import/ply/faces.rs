@@ -7,13 +7,12 @@ use glam::{DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
-use super::colors::Colors;
 use super::header::Element;
-use super::vertices::texture_point;
+use super::vertices::{ColorReader, to_uv};
 use crate::geometry::{Bounds, Mesh};
-use crate::import::polygon::Cutter;
-use crate::import::words::Cause;
-use crate::import::{Diagnostic, limits};
+use crate::import::diagnostic::{Cause, Diagnostic};
+use crate::import::limits;
+use crate::import::triangulate::Triangulator;
 
 #[derive(Default)]
 pub struct Faces {
@@ -34,20 +33,22 @@ impl Faces {
         body: &mut Body,
     ) -> Result<(), Diagnostic> {
         let corners = corner_list(element, body)?;
-        let (uvs, texture) = (element.list(&["texcoord"]), element.columns(["texnumber"]));
-        let mut colors = Colors::of(element);
+        let uvs = element.list(&["texcoord"]);
+        let texture = element.columns(["texnumber"]);
+        let mut colors = ColorReader::of(element);
         body.read(element, |record| {
-            let (corners, first) = (&record.lists[corners], self.triangles.len());
+            let corners = &record.lists[corners];
+            let first = self.triangles.len();
             if corners.len() > limits::POLYGON_CORNERS {
                 return Err(format!("past the limit of {} corners", limits::POLYGON_CORNERS));
             }
             for last in 2..corners.len() {
-                let blade = [0, last - 1, last];
-                self.push(blade.map(|corner| corners[corner]), vertices)?;
+                let fan_corners = [0, last - 1, last];
+                self.push(fan_corners.map(|corner| corners[corner]), vertices)?;
                 if let Some(column) = uvs {
                     let pairs = record.lists[column].as_chunks().0;
                     let uv = |corner: usize| pairs.get(corner).copied().unwrap_or_default();
-                    self.uvs.push(blade.map(uv).map(texture_point));
+                    self.uvs.push(fan_corners.map(uv).map(to_uv));
                 }
                 if let Some([column]) = texture {
                     self.textures.push(record.values[column] as u32);
@@ -61,7 +62,7 @@ impl Faces {
             }
             Ok(())
         })?;
-        self.colors = colors.map(Colors::finish).unwrap_or_default();
+        self.colors = colors.map(ColorReader::finish).unwrap_or_default();
         Ok(())
     }
 
@@ -87,18 +88,20 @@ impl Faces {
     /// A mesh for each of the file's `textures` that is used, with its number.
     pub fn meshes(mut self, mut vertices: Mesh, textures: usize) -> BTreeMap<usize, Mesh> {
         if textures == 0 {
-            (self.uvs, self.textures) = Default::default();
+            self.uvs = Vec::new();
+            self.textures = Vec::new();
         }
         if !vertices.colors.is_empty() {
             self.colors = Vec::new();
         }
-        self.cut_concave_polygons(&vertices.positions);
+        self.triangulate_concave_polygons(&vertices.positions);
         if self.uvs.is_empty() && self.colors.is_empty() && self.textures.is_empty() {
             vertices.triangles = self.triangles;
             return BTreeMap::from([(0, vertices)]);
         }
         // A vertex is repeated for each look that its faces give it.
-        let (mut meshes, mut copies) = (BTreeMap::<usize, Mesh>::new(), FxHashMap::default());
+        let mut meshes = BTreeMap::<usize, Mesh>::new();
+        let mut copies = FxHashMap::default();
         for (face, triangle) in self.triangles.iter().enumerate() {
             let texture = self.textures.get(face).copied().unwrap_or(0);
             let mesh = meshes.entry(texture as usize).or_default();
@@ -106,8 +109,8 @@ impl Faces {
                 let vertex = triangle[corner] as usize;
                 let uv = self.uvs.get(face).map(|uvs| &uvs[corner]).or(vertices.uvs.get(vertex));
                 let color = self.colors.get(face).or(vertices.colors.get(vertex));
-                let look = (uv.map(|uv| uv.to_array().map(f32::to_bits)), color.copied());
-                *copies.entry((triangle[corner], texture, look)).or_insert_with(|| {
+                let attributes = (uv.map(|uv| uv.to_array().map(f32::to_bits)), color.copied());
+                *copies.entry((triangle[corner], texture, attributes)).or_insert_with(|| {
                     mesh.positions.push(vertices.positions[vertex]);
                     mesh.normals.extend(vertices.normals.get(vertex));
                     mesh.uvs.extend(uv);
@@ -133,16 +136,17 @@ impl Faces {
         limits::check_model(self.triangles.len(), 0)
     }
 
-    fn cut_concave_polygons(&mut self, positions: &[Vec3]) {
-        let (mut cutter, mut points) = (Cutter::default(), Vec::<DVec3>::new());
+    fn triangulate_concave_polygons(&mut self, positions: &[Vec3]) {
+        let mut triangulator = Triangulator::default();
+        let mut points = Vec::<DVec3>::new();
         for fan in &self.fans {
             let triangles = &mut self.triangles[fan.clone()];
             points.clear();
             points.extend(outline(triangles).map(|index| positions[index as usize].as_dvec3()));
-            if let Some(cut) = cutter.cut(&points) {
-                recut(triangles, cut);
+            if let Some(triangulation) = triangulator.triangulate(&points) {
+                retriangulate(triangles, triangulation);
                 if let Some(uvs) = self.uvs.get_mut(fan.clone()) {
-                    recut(uvs, cut);
+                    retriangulate(uvs, triangulation);
                 }
             }
         }
@@ -151,16 +155,16 @@ impl Faces {
 
 fn corner_list(element: &Element, body: &Body) -> Result<usize, Diagnostic> {
     (element.list(&["vertex_indices", "vertex_index"]))
-        .ok_or_else(|| body.problem("the faces have no list named vertex_indices"))
+        .ok_or_else(|| body.diagnostic("the faces have no list named vertex_indices"))
 }
 
 fn outline<T: Copy>(fan: &[[T; 3]]) -> impl Iterator<Item = T> {
-    [fan[0][0], fan[0][1]].into_iter().chain(fan.iter().map(|blade| blade[2]))
+    [fan[0][0], fan[0][1]].into_iter().chain(fan.iter().map(|fan_corners| fan_corners[2]))
 }
 
-fn recut<T: Copy>(fan: &mut [[T; 3]], cut: &[[u32; 3]]) {
+fn retriangulate<T: Copy>(fan: &mut [[T; 3]], triangulation: &[[u32; 3]]) {
     let outline: Vec<T> = outline(fan).collect();
-    for (triangle, corners) in fan.iter_mut().zip(cut) {
+    for (triangle, corners) in fan.iter_mut().zip(triangulation) {
         *triangle = corners.map(|corner| outline[corner as usize]);
     }
 }

@@ -2,8 +2,15 @@
 
 use memchr::memchr2;
 
-use crate::import::words::{Cause, Words, quoted};
-use crate::import::{Diagnostic, Source, limits};
+use crate::import::diagnostic::{Cause, Diagnostic};
+use crate::import::limits;
+use crate::import::source::{self, Source};
+use crate::import::tokenizer::{Tokenizer, quoted};
+
+pub fn recognises(start: &[u8], _length: u64) -> bool {
+    let text = source::decode(start);
+    text.split_whitespace().next().is_some_and(|token| token.eq_ignore_ascii_case("ply"))
+}
 
 #[derive(Default)]
 pub struct Header {
@@ -54,8 +61,8 @@ pub enum Scalar {
 impl Header {
     /// `start` holds all of the header, of a file of `length` bytes.
     pub fn parse(start: &[u8], length: u64, source: &Source) -> Result<Self, Diagnostic> {
-        if !super::recognises(&start[..start.len().min(256)], length) {
-            return Err(source.problem("not a PLY file: it does not start with \"ply\""));
+        if !recognises(&start[..start.len().min(256)], length) {
+            return Err(source.diagnostic("not a PLY file: it does not start with \"ply\""));
         }
         let mut header = Self::default();
         let mut ends_lines_with_cr = false;
@@ -63,19 +70,19 @@ impl Header {
             let rest = &start[header.bytes..];
             let Some(end) = memchr2(b'\n', b'\r', rest) else {
                 let limit = limits::PLY_HEADER_BYTES >> 20;
-                return Err(source.problem(format_args!(
+                return Err(source.diagnostic(format_args!(
                     "the header is cut off, or longer than the limit of {limit} MiB"
                 )));
             };
             header.lines += 1;
-            let is_last = (header.declare(Words::new(&rest[..end])))
-                .map_err(|cause| source.problem(cause).on_line(header.lines))?;
+            let is_last = (header.parse_line(Tokenizer::new(&rest[..end])))
+                .map_err(|cause| source.diagnostic(cause).on_line(header.lines))?;
             // Where lines end with a bare CR, an LF after the last is the first byte of the data.
             let is_crlf = rest[end..].starts_with(b"\r\n") && !(is_last && ends_lines_with_cr);
             ends_lines_with_cr = rest[end] == b'\r' && !is_crlf;
             header.bytes += end + 1 + usize::from(is_crlf);
             if is_last {
-                header.check_counts(length).map_err(|cause| source.problem(cause))?;
+                header.check_counts(length).map_err(|cause| source.diagnostic(cause))?;
                 return Ok(header);
             }
         }
@@ -86,15 +93,17 @@ impl Header {
     }
 
     /// Takes in one line, and says whether it was the last.
-    fn declare(&mut self, mut words: Words) -> Result<bool, Cause> {
-        match lower_case(words.word()).as_str() {
+    fn parse_line(&mut self, mut tokens: Tokenizer) -> Result<bool, Cause> {
+        match lower_case(tokens.token()).as_str() {
             "end_header" => return Ok(true),
-            "format" => self.encoding = Encoding::parse(words.word())?,
-            "comment" if words.word().eq_ignore_ascii_case(b"TextureFile") => {
-                self.textures.push(String::from_utf8_lossy(words.name()).trim_matches('"').into());
+            "format" => self.encoding = Encoding::parse(tokens.token())?,
+            "comment" if tokens.token().eq_ignore_ascii_case(b"TextureFile") => {
+                self.textures
+                    .push(String::from_utf8_lossy(tokens.rest_of_line()).trim_matches('"').into());
             }
             "element" => {
-                let (name, count) = (lower_case(words.word()), words.word());
+                let name = lower_case(tokens.token());
+                let count = tokens.token();
                 let count = (lower_case(count).parse())
                     .map_err(|_| format!("{} is not a count", quoted(count)))?;
                 if matches!(name.as_str(), "vertex" | "face" | "tristrips")
@@ -106,7 +115,7 @@ impl Header {
             }
             "property" => {
                 let element = self.elements.last_mut().ok_or("a property belongs to no element")?;
-                element.properties.push(Property::parse(words)?);
+                element.properties.push(Property::parse(tokens)?);
             }
             _ => {}
         }
@@ -114,14 +123,14 @@ impl Header {
     }
 
     fn check_counts(&self, length: u64) -> Result<(), Cause> {
-        let mut room = length.saturating_sub(self.bytes as u64);
+        let mut remaining = length.saturating_sub(self.bytes as u64);
         for Element { name, count, properties } in &self.elements {
-            let least = |property: &Property| match self.encoding {
+            let min_bytes = |property: &Property| match self.encoding {
                 Encoding::Ascii => 1,
                 _ => property.length.unwrap_or(property.scalar).bytes(),
             };
-            let needed = count.saturating_mul(properties.iter().map(least).sum());
-            room = room.checked_sub(needed as u64).ok_or_else(|| {
+            let needed = count.saturating_mul(properties.iter().map(min_bytes).sum());
+            remaining = remaining.checked_sub(needed as u64).ok_or_else(|| {
                 let name = quoted(name.as_bytes());
                 format!("the file is cut off: it has no room for {count} of {name}")
             })?;
@@ -131,12 +140,12 @@ impl Header {
 }
 
 impl Encoding {
-    fn parse(word: &[u8]) -> Result<Self, Cause> {
-        match lower_case(word).as_str() {
+    fn parse(token: &[u8]) -> Result<Self, Cause> {
+        match lower_case(token).as_str() {
             "ascii" => Ok(Self::Ascii),
             "binary_little_endian" => Ok(Self::LittleEndian),
             "binary_big_endian" => Ok(Self::BigEndian),
-            _ => Err(format!("{} is not a PLY format", quoted(word))),
+            _ => Err(format!("{} is not a PLY format", quoted(token))),
         }
     }
 }
@@ -159,18 +168,20 @@ impl Element {
 }
 
 impl Property {
-    fn parse(mut words: Words) -> Result<Self, Cause> {
-        let (mut kind, mut length) = (words.word(), None);
+    fn parse(mut tokens: Tokenizer) -> Result<Self, Cause> {
+        let mut kind = tokens.token();
+        let mut length = None;
         if kind.eq_ignore_ascii_case(b"list") {
-            (length, kind) = (Some(Scalar::parse(words.word())?), words.word());
+            length = Some(Scalar::parse(tokens.token())?);
+            kind = tokens.token();
         }
-        Ok(Self { scalar: Scalar::parse(kind)?, length, name: lower_case(words.word()) })
+        Ok(Self { scalar: Scalar::parse(kind)?, length, name: lower_case(tokens.token()) })
     }
 }
 
 impl Scalar {
-    fn parse(word: &[u8]) -> Result<Self, Cause> {
-        Ok(match lower_case(word).as_str() {
+    fn parse(token: &[u8]) -> Result<Self, Cause> {
+        Ok(match lower_case(token).as_str() {
             "char" | "int8" => Self::I8,
             "uchar" | "uint8" => Self::U8,
             "short" | "int16" => Self::I16,
@@ -181,7 +192,7 @@ impl Scalar {
             "uint64" => Self::U64,
             "float" | "float32" => Self::F32,
             "double" | "float64" => Self::F64,
-            _ => return Err(format!("{} is not a PLY type", quoted(word))),
+            _ => return Err(format!("{} is not a PLY type", quoted(token))),
         })
     }
 
@@ -195,6 +206,6 @@ impl Scalar {
     }
 }
 
-fn lower_case(word: &[u8]) -> String {
-    String::from_utf8_lossy(word).to_ascii_lowercase()
+fn lower_case(token: &[u8]) -> String {
+    String::from_utf8_lossy(token).to_ascii_lowercase()
 }

@@ -3,12 +3,13 @@
 //! [`header`] lists the elements; [`body`] streams their records to [`vertices`] and [`faces`].
 
 mod body;
-mod colors;
 mod faces;
 mod header;
 #[cfg(test)]
 mod tests;
 mod vertices;
+
+pub use header::recognises;
 
 use std::sync::Arc;
 
@@ -16,19 +17,18 @@ use self::body::Body;
 use self::faces::Faces;
 use self::header::Header;
 use self::vertices::Vertices;
-use super::{Diagnostic, Importer, Source, picture, source};
+use super::diagnostic::Diagnostic;
+use super::images;
+use super::importer::Importer;
+use super::source::Source;
 use crate::asset::{Asset, Content, Material, Node, Texture};
 use crate::color::Rgb;
 use crate::geometry::{Axes, Axis};
 
-pub fn recognises(start: &[u8], _length: u64) -> bool {
-    let text = source::decode(start);
-    text.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("ply"))
-}
-
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
     let (header, mut body) = Body::open(source)?;
-    let (mut vertices, mut faces) = (Vertices::default(), Faces::default());
+    let mut vertices = Vertices::default();
+    let mut faces = Faces::default();
     let vertex_count = header.count_of("vertex");
     let is_cloud = header.count_of("face") == 0 && header.count_of("tristrips") == 0;
     for element in header.elements.iter().filter(|element| element.count > 0) {
@@ -42,19 +42,20 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
         }
     }
     if !body.is_finished()? {
-        importer
-            .warn(source.problem("the file holds more than its header counts; that is left out"));
+        importer.warn(
+            source.diagnostic("the file holds more than its header counts; that is left out"),
+        );
     }
     let Vertices { mesh, origin, missing } = vertices;
     if mesh.positions.is_empty() {
-        return Err(source.problem("the file has no points"));
+        return Err(source.diagnostic("the file has no points"));
     }
     if missing > 0 {
         importer
-            .warn(source.problem(format_args!("points left out as NaN or infinite: {missing}")));
+            .warn(source.diagnostic(format_args!("points left out as NaN or infinite: {missing}")));
     }
 
-    let mut scene = Asset::model(Axes { origin, up: Axis::Y });
+    let mut asset = Asset::model(Axes { origin, up: Axis::Y });
     for (number, mut mesh) in faces.meshes(mesh, header.textures.len()) {
         let texture =
             if mesh.uvs.is_empty() { None } else { texture(&header, number, source, importer) };
@@ -67,9 +68,9 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
             if mesh.colors.is_empty() { Material::default() } else { Material::colored(Rgb::WHITE) }
         };
         let content = Content::Mesh { mesh: Arc::new(mesh), material };
-        scene.add(source.name_of_part(b""), Node::default(), content);
+        asset.add(source.object_name(b""), Node::default(), content);
     }
-    Ok(scene)
+    Ok(asset)
 }
 
 fn texture(
@@ -78,6 +79,7 @@ fn texture(
     source: &Source,
     importer: &mut Importer,
 ) -> Option<Arc<Texture>> {
-    let picture = picture::read(&source.sibling(header.textures.get(number)?));
-    Some(Arc::new(Texture::new(picture.map_err(|problem| importer.warn(problem)).ok()?)))
+    let file = source.sibling(header.textures.get(number)?);
+    let bitmap = importer.ok_or_warn(images::read(&file))?;
+    Some(Arc::new(Texture::new(bitmap)))
 }

@@ -1,6 +1,6 @@
 use glam::{DVec3, Vec2, dvec3};
 
-use crate::import::Source;
+use crate::import::source::Source;
 use crate::import::testing::*;
 
 /// A dart of area 4, whose fan would cover 8.
@@ -62,8 +62,8 @@ fn cloud(others: &[&str], rows: &str) -> Source {
 }
 
 fn colors(source: &Source) -> Vec<[u8; 3]> {
-    let scene = load(source);
-    meshes(&scene).flat_map(|(mesh, _)| &mesh.colors).map(|&[r, g, b, _]| [r, g, b]).collect()
+    let asset = load(source);
+    meshes(&asset).flat_map(|(mesh, _)| &mesh.colors).map(|&[r, g, b, _]| [r, g, b]).collect()
 }
 
 #[test]
@@ -73,11 +73,11 @@ fn every_encoding_and_line_end_gives_the_same_dart() {
         .flat_map(|end| [true, false].map(|big| binary_dart(big, end)));
     for bytes in as_saved(DART).into_iter().chain(binary) {
         let source = memory("stdin", bytes);
-        let scene = load(&source);
+        let asset = load(&source);
         let areas: Vec<f64> =
-            triangles(&scene).iter().map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).collect();
+            triangles(&asset).iter().map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).collect();
         assert_eq!(areas, [2.0, 2.0]);
-        assert_eq!(bounds(&scene), [DVec3::Z, dvec3(4.0, 3.0, 1.0)]);
+        assert_eq!(bounds(&asset), [DVec3::Z, dvec3(4.0, 3.0, 1.0)]);
         assert!(colors(&source).contains(&[10, 20, 30]));
     }
 }
@@ -114,8 +114,8 @@ fn colours_come_in_many_names_and_ranges() {
 fn a_long_survey_keeps_its_millimetres() {
     let rows: String =
         (0..70_000).map(|step| format!("512345.{:03} 5412345 7\r\n", step % 1000)).collect();
-    let scene = load(&cloud(&[], &rows));
-    let last = meshes(&scene).next().unwrap().0.positions[69_998].as_dvec3() + scene.axes.origin;
+    let asset = load(&cloud(&[], &rows));
+    let last = meshes(&asset).next().unwrap().0.positions[69_998].as_dvec3() + asset.axes.origin;
     assert!(last.abs_diff_eq(dvec3(512_345.998, 5_412_345.0, 7.0), 1e-6), "{last}");
     let broken = error(&cloud(&[], &(rows + "1 2")));
     assert_eq!(broken, "a.ply:70008: vertex 70001 of 70001: a number is missing");
@@ -123,8 +123,8 @@ fn a_long_survey_keeps_its_millimetres() {
 
 #[test]
 fn a_cloud_drops_the_points_that_were_not_seen() {
-    let (scene, warnings) = try_load(&cloud(&[], "1 2 3\nnan nan nan\n0 0 0")).unwrap();
-    assert_eq!(meshes(&scene).next().unwrap().0.positions.len(), 2);
+    let (asset, warnings) = try_load(&cloud(&[], "1 2 3\nnan nan nan\n0 0 0")).unwrap();
+    assert_eq!(meshes(&asset).next().unwrap().0.positions.len(), 2);
     assert_eq!(warnings, ["a.ply: points left out as NaN or infinite: 1"]);
 }
 
@@ -146,17 +146,17 @@ fn faces_bring_their_own_colours_and_texture_points() {
     assert_eq!(shown, [[[9, 0, 0]; 3], [[0, 9, 0]; 3]].concat());
 
     let rows = "3 0 1 2 6 0 0.25 1 0 0 1\n3 2 1 3 6 0 1 1 0 1 1";
-    let scene = load(&square(&format!("{faces} list uchar float texcoord"), rows));
-    let (mesh, material) = meshes(&scene).next().unwrap();
+    let asset = load(&square(&format!("{faces} list uchar float texcoord"), rows));
+    let (mesh, material) = meshes(&asset).next().unwrap();
     assert!(material.texture.is_some());
     assert_eq!((mesh.uvs.len(), mesh.uvs[0]), (4, Vec2::new(0.0, 0.75)));
 }
 
 #[test]
 fn strips_keep_one_winding() {
-    let scene = load(&square("tristrips 1\nproperty list int int vertex_indices", "5 0 1 2 3 -1"));
+    let asset = load(&square("tristrips 1\nproperty list int int vertex_indices", "5 0 1 2 3 -1"));
     let sides: Vec<f64> =
-        triangles(&scene).iter().map(|[a, b, c]| (b - a).cross(c - a).z).collect();
+        triangles(&asset).iter().map(|[a, b, c]| (b - a).cross(c - a).z).collect();
     assert_eq!(sides, [1.0, 1.0]);
 }
 

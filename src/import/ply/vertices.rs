@@ -2,12 +2,12 @@
 
 use glam::{DVec3, Vec2, Vec3, vec2};
 
-use super::body::Body;
-use super::colors::Colors;
-use super::header::Element;
+use super::body::{Body, Record};
+use super::header::{Element, Scalar};
 use crate::geometry::{Bounds, Mesh};
-use crate::import::words::check_point;
-use crate::import::{Diagnostic, origin};
+use crate::import::diagnostic::Diagnostic;
+use crate::import::origin;
+use crate::import::tokenizer::check_point;
 
 /// The origin is chosen by so many points, so that the rest need never be held as `f64`.
 const LEADING_POINTS: usize = 1 << 16;
@@ -27,11 +27,12 @@ pub struct Vertices {
 impl Vertices {
     pub fn read(element: &Element, is_cloud: bool, body: &mut Body) -> Result<Self, Diagnostic> {
         let position = (element.columns(["x", "y", "z"]))
-            .ok_or_else(|| body.problem("the vertices have no x, y and z"))?;
+            .ok_or_else(|| body.diagnostic("the vertices have no x, y and z"))?;
         let normal = NORMAL_NAMES.into_iter().find_map(|names| element.columns(names));
         let uv = UV_NAMES.into_iter().find_map(|names| element.columns(names));
-        let mut colors = Colors::of(element);
-        let (mut vertices, mut leading) = (Self::default(), Vec::new());
+        let mut colors = ColorReader::of(element);
+        let mut vertices = Self::default();
+        let mut leading = Vec::new();
         body.read(element, |record| {
             let point = DVec3::from(record.at(position));
             if is_cloud && !point.is_finite() {
@@ -49,19 +50,19 @@ impl Vertices {
                 }
             }
             if let Some(columns) = uv {
-                uvs.push(texture_point(record.at(columns)));
+                uvs.push(to_uv(record.at(columns)));
             }
             if let Some(colors) = &mut colors {
                 colors.push(record);
             }
             Ok(())
         })?;
-        vertices.settle(&mut leading);
+        vertices.choose_origin(&mut leading);
         let mesh = &mut vertices.mesh;
         if !mesh.normals.is_empty() {
             mesh.normals.resize(mesh.positions.len(), Vec3::ZERO);
         }
-        mesh.colors = colors.map(Colors::finish).unwrap_or_default();
+        mesh.colors = colors.map(ColorReader::finish).unwrap_or_default();
         mesh.bounds = Bounds::of(mesh.positions.iter().copied());
         Ok(vertices)
     }
@@ -71,7 +72,7 @@ impl Vertices {
         if self.mesh.positions.is_empty() {
             leading.push(point);
             if leading.len() == LEADING_POINTS {
-                self.settle(leading);
+                self.choose_origin(leading);
             }
         } else {
             self.mesh.positions.push((point - self.origin).as_vec3());
@@ -79,7 +80,7 @@ impl Vertices {
     }
 
     /// Chooses the origin, unless that is done.
-    fn settle(&mut self, leading: &mut Vec<DVec3>) {
+    fn choose_origin(&mut self, leading: &mut Vec<DVec3>) {
         if !leading.is_empty() {
             self.origin = origin::choose(leading.iter().copied());
             self.mesh.positions.extend(leading.drain(..).map(|it| (it - self.origin).as_vec3()));
@@ -88,6 +89,64 @@ impl Vertices {
 }
 
 /// PLY counts from a picture's bottom left corner.
-pub fn texture_point([u, v]: [f64; 2]) -> Vec2 {
-    Some(vec2(u as f32, 1.0 - v as f32)).filter(|point| point.is_finite()).unwrap_or_default()
+pub fn to_uv([u, v]: [f64; 2]) -> Vec2 {
+    let uv = vec2(u as f32, 1.0 - v as f32);
+    if uv.is_finite() { uv } else { Vec2::ZERO }
+}
+
+const NAMES: [[&str; 3]; 4] = [
+    ["red", "green", "blue"],
+    ["diffuse_red", "diffuse_green", "diffuse_blue"],
+    ["r", "g", "b"],
+    ["ambient_red", "ambient_green", "ambient_blue"],
+];
+/// A Gaussian splat's colour is the weight of the constant spherical harmonic, 1 / (2 sqrt(pi)).
+const HARMONIC_NAMES: [&str; 3] = ["f_dc_0", "f_dc_1", "f_dc_2"];
+const CONSTANT_HARMONIC: f64 = 0.282_094_791_773_878_14;
+
+pub struct ColorReader {
+    columns: [usize; 3],
+    is_harmonic: bool,
+    /// What stands for full brightness, judging by the values so far: 1, 255 or 65,535.
+    full_scale: f64,
+    colors: Vec<[u8; 4]>,
+}
+
+impl ColorReader {
+    pub fn of(element: &Element) -> Option<Self> {
+        let plain = NAMES.into_iter().find_map(|names| element.columns(names));
+        let columns = plain.or_else(|| element.columns(HARMONIC_NAMES))?;
+        let is_fraction =
+            matches!(element.properties[columns[0]].scalar, Scalar::F32 | Scalar::F64);
+        let full_scale = if is_fraction { 1.0 } else { 255.0 };
+        Some(Self { columns, is_harmonic: plain.is_none(), full_scale, colors: Vec::new() })
+    }
+
+    #[inline]
+    pub fn push(&mut self, record: &Record) {
+        let mut channels = record.at(self.columns);
+        let brightest = channels[0].max(channels[1]).max(channels[2]);
+        if self.is_harmonic {
+            channels = channels.map(|weight| 0.5 + CONSTANT_HARMONIC * weight);
+        } else if brightest >= self.full_scale + 1.0 && self.full_scale < 65_535.0 {
+            self.widen(if brightest < 256.0 { 255.0 } else { 65_535.0 });
+        }
+        let scale = 255.0 / self.full_scale;
+        let byte = |index: usize| (channels[index] * scale + 0.5) as u8;
+        self.colors.push([byte(0), byte(1), byte(2), u8::MAX]);
+    }
+
+    /// None where all are black or all white, which is how some programs write "no colour".
+    pub fn finish(self) -> Vec<[u8; 4]> {
+        let are_all = |level| self.colors.iter().all(|color| color[..3] == [level; 3]);
+        if are_all(0) || are_all(u8::MAX) { Vec::new() } else { self.colors }
+    }
+
+    #[cold]
+    fn widen(&mut self, full_scale: f64) {
+        for channel in self.colors.iter_mut().flat_map(|color| &mut color[..3]) {
+            *channel = (f64::from(*channel) * self.full_scale / full_scale).round() as u8;
+        }
+        self.full_scale = full_scale;
+    }
 }

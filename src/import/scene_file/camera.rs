@@ -7,13 +7,12 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::document::Document;
-use super::schema::Key;
-use super::values::{Name, Number, Positive, Vector, Within};
+use super::values::{Key, Name, Number, Positive, Vector, Within};
 use crate::asset::{Asset, Controls, Mode, ViewDefaults};
 use crate::camera::{Camera, wrap_degrees};
-use crate::import::Diagnostic;
+use crate::import::diagnostic::Diagnostic;
 
-const STANDING: Vec3 = vec3(0.0, 1.7, 0.0);
+const DEFAULT_EYE: Vec3 = vec3(0.0, 1.7, 0.0);
 
 type Pitch = Within<-90, 90>;
 type Fov = Within<{ Camera::MIN_FOV as i32 }, { Camera::MAX_FOV as i32 }>;
@@ -41,17 +40,18 @@ impl CameraTable {
         self.mode.0 == Mode::Look && self.fov.is_none()
     }
 
-    pub fn build(&self, document: Document, scene: &Asset) -> Result<ViewDefaults, Diagnostic> {
-        let mut camera = self.aim(document, scene)?;
-        let usual = Controls::default();
+    pub fn build(&self, document: Document, asset: &Asset) -> Result<ViewDefaults, Diagnostic> {
+        let mut camera = self.aim(document, asset)?;
+        let default = Controls::default();
         let pitch_limits = match &self.pitch_limits {
             Some(limits) => range(document, limits, self.pitch)?,
-            None => usual.pitch_limits,
+            None => default.pitch_limits,
         };
         let fov_limits = match &self.fov_limits {
             Some(limits) => range(document, limits, self.fov)?,
             None => {
-                usual.fov_limits.start().min(camera.fov)..=usual.fov_limits.end().max(camera.fov)
+                default.fov_limits.start().min(camera.fov)
+                    ..=default.fov_limits.end().max(camera.fov)
             }
         };
         camera.pitch = camera.pitch.clamp(*pitch_limits.start(), *pitch_limits.end());
@@ -60,8 +60,8 @@ impl CameraTable {
         let controls = Controls {
             yaw_limits: None,
             follows_pointer: self.follow_pointer,
-            speed: self.speed.map_or(usual.speed, |speed| speed.0),
-            turn_speed: self.turn_speed.map_or(usual.turn_speed, |speed| speed.0),
+            speed: self.speed.map_or(default.speed, |speed| speed.0),
+            turn_speed: self.turn_speed.map_or(default.turn_speed, |speed| speed.0),
             pitch_limits,
             fov_limits,
         };
@@ -69,34 +69,35 @@ impl CameraTable {
     }
 
     fn eye(&self) -> Vec3 {
-        self.eye.map_or(STANDING, |eye| eye.0)
+        self.eye.map_or(DEFAULT_EYE, |eye| eye.0)
     }
 
     /// A camera with the right angles and distance, still to be put in its place.
-    fn aim(&self, document: Document, scene: &Asset) -> Result<Camera, Diagnostic> {
-        let usual = Camera::default();
+    fn aim(&self, document: Document, asset: &Asset) -> Result<Camera, Diagnostic> {
+        let default = Camera::default();
         let mut camera = Camera {
-            yaw: self.yaw.map_or(usual.yaw, |yaw| wrap_degrees(yaw.0)),
-            pitch: self.pitch.map_or(usual.pitch, |pitch| pitch.0),
+            yaw: self.yaw.map_or(default.yaw, |yaw| wrap_degrees(yaw.0)),
+            pitch: self.pitch.map_or(default.pitch, |pitch| pitch.0),
             roll: wrap_degrees(self.roll.0),
-            fov: self.fov.map_or(usual.fov, |fov| fov.0),
-            ..usual
+            fov: self.fov.map_or(default.fov, |fov| fov.0),
+            ..default
         };
         let has_angles = self.yaw.is_some() || self.pitch.is_some();
         let orbits = self.mode.0 == Mode::Orbit;
         let target = match &self.target {
             Some(target) if has_angles => {
                 let cause = "give either `target`, or `yaw` and `pitch`";
-                return Err(document.problem(target.span(), cause));
+                return Err(document.diagnostic(target.span(), cause));
             }
             Some(target) if target.get_ref().0 == self.eye() => {
-                return Err(document.problem(target.span(), "the target is at the eye"));
+                return Err(document.diagnostic(target.span(), "the target is at the eye"));
             }
             Some(target) => target.get_ref().0,
-            None if orbits => scene.bounds().centre(),
+            None if orbits => asset.bounds().centre(),
             None => return Ok(camera),
         };
-        let sight = Some(target - self.eye()).filter(|it| it.length() > 0.0).unwrap_or(Vec3::NEG_Z);
+        let sight = target - self.eye();
+        let sight = if sight.length() > 0.0 { sight } else { Vec3::NEG_Z };
         if !has_angles {
             camera.look_along(sight);
         }
@@ -112,12 +113,12 @@ fn range<const MIN: i32, const MAX: i32>(
 ) -> Result<RangeInclusive<f32>, Diagnostic> {
     let range = match limits.get_ref()[..] {
         [Within(low), Within(high)] if low <= high => low..=high,
-        _ => return Err(document.problem(limits.span(), "expected [lowest, highest]")),
+        _ => return Err(document.diagnostic(limits.span(), "expected [lowest, highest]")),
     };
     match start {
         Some(Within(start)) if !range.contains(&start) => {
             let cause = format!("the camera starts at {start}, outside these limits");
-            Err(document.problem(limits.span(), cause))
+            Err(document.diagnostic(limits.span(), cause))
         }
         _ => Ok(range),
     }

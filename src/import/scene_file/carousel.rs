@@ -6,11 +6,11 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::document::Document;
-use super::files;
-use super::schema::Key;
-use super::values::Color;
+use super::includes;
+use super::values::{Color, Key};
 use crate::asset::{Asset, Carousel, Face, Item};
-use crate::import::{Diagnostic, Importer};
+use crate::import::diagnostic::Diagnostic;
+use crate::import::importer::Importer;
 use crate::text::printable;
 
 #[derive(Deserialize)]
@@ -33,14 +33,14 @@ struct ItemTable {
 impl CarouselTable {
     pub fn add_to(
         self,
-        scene: &mut Asset,
+        asset: &mut Asset,
         document: Document,
         importer: &mut Importer,
     ) -> Result<(), Diagnostic> {
         let items = self.items.get_ref().iter().map(|table| build(table, document, importer));
         let carousel = Carousel::new(items.collect::<Result<_, _>>()?);
-        let empty = || document.problem(self.items.span(), "a carousel needs at least one item");
-        scene.carousel = Some(carousel.ok_or_else(empty)?);
+        let empty = || document.diagnostic(self.items.span(), "a carousel needs at least one item");
+        asset.carousel = Some(carousel.ok_or_else(empty)?);
         Ok(())
     }
 }
@@ -53,10 +53,10 @@ fn build(
     let ItemTable { art, preview, label, note, color, opens } = table.get_ref();
     let (face, shown) = match (art, preview) {
         (Some(path), None) => {
-            (Face::Art(files::art(document, path.span(), path.get_ref(), importer)?), path)
+            (Face::Art(includes::art(document, path.span(), path.get_ref(), importer)?), path)
         }
         (None, Some(path)) => (Face::Blank, path),
-        _ => return Err(document.problem(table.span(), "an item has either `art` or `preview`")),
+        _ => return Err(document.diagnostic(table.span(), "an item has either `art` or `preview`")),
     };
     let location = |path| document.location(path);
     let stem = Path::new(shown.get_ref()).file_stem().unwrap_or_default().to_string_lossy();

@@ -3,14 +3,13 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
-use super::schema::World;
-use super::spelling;
 use crate::asset::Location;
-use crate::import::{Diagnostic, Source};
+use crate::import::diagnostic::Diagnostic;
+use crate::import::source::Source;
 
 const VERSION: u64 = 1;
 
@@ -21,28 +20,30 @@ pub struct Document<'a> {
 }
 
 impl Document<'_> {
-    pub fn problem(self, span: Range<usize>, cause: impl Display) -> Diagnostic {
-        self.source.problem(cause).at(self.text, span)
+    pub fn diagnostic(self, span: Range<usize>, cause: impl Display) -> Diagnostic {
+        self.source.diagnostic(cause).at(self.text, span)
     }
 
     /// Of a file that is opened only later, but has to be there now.
     pub fn location(self, path: &Spanned<String>) -> Result<Location, Diagnostic> {
-        self.source.locate(path.get_ref()).map_err(|problem| self.problem(path.span(), problem))
+        self.source
+            .locate(path.get_ref())
+            .map_err(|diagnostic| self.diagnostic(path.span(), diagnostic))
     }
 
-    pub fn parse(self) -> Result<World, Diagnostic> {
+    pub fn parse<T: DeserializeOwned>(self) -> Result<T, Diagnostic> {
         let explain = |error: toml::de::Error| {
-            self.problem(error.span().unwrap_or_default(), spelling::reword(error.message()))
+            self.diagnostic(error.span().unwrap_or_default(), reword(error.message()))
         };
         let table = DeTable::parse(self.text).map_err(explain)?;
         // The version comes first: a newer file's keys are not mistakes.
         self.check_version(table.get_ref())?;
-        World::deserialize(Deserializer::from(table)).map_err(explain)
+        T::deserialize(Deserializer::from(table)).map_err(explain)
     }
 
     fn check_version(self, table: &DeTable) -> Result<(), Diagnostic> {
         let Some(version) = table.get("version") else {
-            return Err(self.problem(0..0, format!("a scene starts with `version = {VERSION}`")));
+            return Err(self.diagnostic(0..0, format!("a scene starts with `version = {VERSION}`")));
         };
         let cause = match version.get_ref().as_integer().and_then(|it| it.as_str().parse().ok()) {
             Some(VERSION) => return Ok(()),
@@ -51,6 +52,37 @@ impl Document<'_> {
             }
             _ => format!("expected `version = {VERSION}`"),
         };
-        Err(self.problem(version.span(), cause))
+        Err(self.diagnostic(version.span(), cause))
     }
+}
+
+/// Names the known word that is nearest to `word` or, where none is near, all of them.
+pub fn unknown_word<'a>(kind: &str, word: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let word: String = word.chars().take(40).collect();
+    let known: Vec<&str> = known.collect();
+    let similarity =
+        |other: &str| strsim::normalized_damerau_levenshtein(&word.to_lowercase(), other);
+    let nearest = known.iter().rev().max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
+    match nearest.filter(|nearest| similarity(nearest) >= 0.5 || word.starts_with(**nearest)) {
+        Some(nearest) => format!("unknown {kind} `{word}`; did you mean `{nearest}`?"),
+        None => format!("unknown {kind} `{word}`; expected one of {}", known.join(", ")),
+    }
+}
+
+/// One of serde's messages in the words of TOML. Its text is the only place that lists the keys.
+fn reword(message: &str) -> String {
+    let unknown_key = message.strip_prefix("unknown field `");
+    if let Some((key, known)) = unknown_key.and_then(|rest| rest.rsplit_once("`, expected ")) {
+        return unknown_word("key", key, known.split('`').skip(1).step_by(2));
+    }
+    let words = [
+        ("missing field", "missing key"),
+        ("invalid type: map, expected a sequence", "expected a list; its heading is [[doubled]]"),
+        ("invalid type: map", "found a table"),
+        ("invalid type: sequence", "found a list"),
+        ("invalid type:", "found"),
+        ("expected a sequence", "expected a list"),
+        ("expected f64", "expected a number"),
+    ];
+    words.iter().fold(message.to_owned(), |text, (serde, toml)| text.replace(serde, toml))
 }

@@ -4,15 +4,18 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::document::Document;
-use super::files;
-use super::schema::Key;
-use super::values::{Color, Count, Name, Number, OneOrMore, Positive, Vector, Within, each};
+use super::includes;
+use super::values::{
+    Color, Count, Key, Name, Number, OneOrMore, Positive, Projection, Vector, Within,
+    spanned_values,
+};
 use crate::asset::{
     Asset, Fog, Ground, GroundPattern, Light, Panorama, PhotoProjection, Sky, Wrapping,
 };
-use crate::choice::choices;
 use crate::color::Rgb;
-use crate::import::{Diagnostic, Importer, photo};
+use crate::import::diagnostic::Diagnostic;
+use crate::import::importer::Importer;
+use crate::import::photo;
 
 type Curvature =
     Within<{ *Wrapping::CURVATURES.start() as i32 }, { *Wrapping::CURVATURES.end() as i32 }>;
@@ -28,46 +31,44 @@ pub struct PanoramaTable {
     horizon: Option<Number>,
 }
 
-choices! {
-    pub enum Projection {
-        Cylinder = "cylinder",
-        Strips = "strips",
-        Sphere = "sphere",
-    }
-}
-
 impl PanoramaTable {
     pub fn add_to(
         self,
-        scene: &mut Asset,
+        asset: &mut Asset,
         document: Document,
         importer: &mut Importer,
     ) -> Result<(), Diagnostic> {
-        let (wrapping, span) = (self.wrapping(document)?, self.source.span());
-        let paths = each(&self.source);
+        let wrapping = self.wrapping(document)?;
+        let span = self.source.span();
+        let paths = spanned_values(&self.source);
         let photo = match paths[..] {
-            [(_, path)] if !photo::is_picture(&document.source.sibling(path)) => {
-                let art = files::art(document, span, path, importer)?;
+            [(_, path)] if !photo::is_image(&document.source.sibling(path)) => {
+                let art = includes::art(document, span, path, importer)?;
                 let horizon = self.horizon.map_or(art.height() as f32, |rows| rows.0);
-                let (wrapping, color) = (wrapping.unwrap_or_default(), self.color.map(|it| it.0));
-                scene.panorama = Some(Panorama { art, wrapping, color, horizon });
+                let wrapping = wrapping.unwrap_or_default();
+                let color = self.color.map(|it| it.0);
+                asset.panorama = Some(Panorama { art, wrapping, color, horizon });
                 return Ok(());
             }
             _ if self.color.is_some() || self.horizon.is_some() => {
-                return Err(document.problem(span, "`color` and `horizon` are for art, not images"));
+                return Err(
+                    document.diagnostic(span, "`color` and `horizon` are for art, not images")
+                );
             }
             [(_, path)] => photo::read(&document.source.sibling(path), importer),
             _ if paths.len() == 6 => photo::read_faces(&std::array::from_fn(|face| {
                 Some(document.source.sibling(paths[face].1))
             })),
-            _ => return Err(document.problem(span, "expected one file, or a cube's six faces")),
+            _ => return Err(document.diagnostic(span, "expected one file, or a cube's six faces")),
         };
-        let photo =
-            scene.photo.insert(photo.map_err(|problem| files::blame(document, span, problem))?);
-        // A backdrop goes round the viewer, even if it is an ordinary photo.
-        let usual = (photo.projection == PhotoProjection::Flat).then_some(Wrapping::Cylinder);
-        if let Some(wrapping) = wrapping.or(usual) {
+        let photo = asset.photo.insert(
+            photo.map_err(|diagnostic| includes::at_reference(document, span, diagnostic))?,
+        );
+        if let Some(wrapping) = wrapping {
             photo.wrap(wrapping);
+        } else if photo.projection == PhotoProjection::Flat {
+            // A backdrop goes round the viewer, even if it is an ordinary photo.
+            photo.wrap(Wrapping::Cylinder);
         }
         Ok(())
     }
@@ -81,7 +82,9 @@ impl PanoramaTable {
                 strip_width: strip_width
                     .map_or(Wrapping::USUAL_STRIP_WIDTH, |it| it.get_ref().0 as u16),
             })),
-            (_, Some(span)) => Err(document.problem(span, "this needs `projection = \"strips\"`")),
+            (_, Some(span)) => {
+                Err(document.diagnostic(span, "this needs `projection = \"strips\"`"))
+            }
             (Some(Projection::Cylinder), None) => Ok(Some(Wrapping::Cylinder)),
             (Some(Projection::Sphere), None) => Ok(Some(Wrapping::Sphere)),
             (None, None) => Ok(None),
@@ -141,7 +144,7 @@ impl FogTable {
         let end = match self.end {
             Some(end) if end.get_ref().0 <= start => {
                 let cause = format!("the fog must end beyond its start, {start}");
-                return Err(document.problem(end.span(), cause));
+                return Err(document.diagnostic(end.span(), cause));
             }
             Some(end) => end.get_ref().0,
             None => start + 100.0,
@@ -161,7 +164,8 @@ pub struct LightTable {
 impl LightTable {
     pub fn build(&self, document: Document) -> Result<Light, Diagnostic> {
         let direction = |from: &Spanned<Vector>| {
-            let no_direction = || document.problem(from.span(), "a direction cannot be all zeros");
+            let no_direction =
+                || document.diagnostic(from.span(), "a direction cannot be all zeros");
             from.get_ref().0.try_normalize().ok_or_else(no_direction)
         };
         Ok(Light {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::files::Model;
-use super::parts::{Body, Part};
+use super::prototype::{Body, Prototype};
 use crate::asset::{Asset, Content, Motion, Node, NodeId, Object, Shading};
 use crate::color::Rgb;
+use crate::import::importer::IncludedModel;
 
 /// What a part takes from the groups round it, unless it says otherwise.
 #[derive(Clone, Copy, Default)]
@@ -22,65 +22,78 @@ struct Inherited<'a> {
     copy: u32,
 }
 
-pub fn add(parts: &[Part], scene: &mut Asset) {
-    parts.iter().for_each(|part| add_copies(part, Inherited::default(), scene));
-}
-
-fn add_copies<'a>(part: &'a Part, outer: Inherited<'a>, scene: &mut Asset) {
-    let Some(repeat) = part.repeat else {
-        return add_copy(part, Affine3A::IDENTITY, outer, scene);
-    };
-    for copy in 0..repeat.count() {
-        add_copy(part, repeat.placement(copy), Inherited { copy, ..outer }, scene);
+pub fn add(prototypes: &[Prototype], asset: &mut Asset) {
+    for prototype in prototypes {
+        add_copies(prototype, Inherited::default(), asset);
     }
 }
 
-fn add_copy<'a>(part: &'a Part, placement: Affine3A, outer: Inherited<'a>, scene: &mut Asset) {
-    let transform =
-        Affine3A::from_translation(part.position) * placement * Affine3A::from_quat(part.rotation);
-    let motion = if part.spin == Vec3::ZERO { Motion::Still } else { Motion::Spin(part.spin) };
-    let node = scene.add_node(Node { parent: outer.node, transform, motion });
-    let turn = (outer.copy as usize).checked_rem(part.colors.len());
+fn add_copies<'a>(prototype: &'a Prototype, outer: Inherited<'a>, asset: &mut Asset) {
+    let Some(repeat) = prototype.repeat else {
+        return add_copy(prototype, Affine3A::IDENTITY, outer, asset);
+    };
+    for copy in 0..repeat.count() {
+        add_copy(prototype, repeat.placement(copy), Inherited { copy, ..outer }, asset);
+    }
+}
+
+fn add_copy<'a>(
+    prototype: &'a Prototype,
+    placement: Affine3A,
+    outer: Inherited<'a>,
+    asset: &mut Asset,
+) {
+    let transform = Affine3A::from_translation(prototype.position)
+        * placement
+        * Affine3A::from_quat(prototype.rotation);
+    let motion =
+        if prototype.spin == Vec3::ZERO { Motion::Still } else { Motion::Spin(prototype.spin) };
+    let node = asset.add_node(Node { parent: outer.node, transform, motion });
+    let turn = (outer.copy as usize).checked_rem(prototype.colors.len());
     let own = Inherited {
         node: Some(node),
-        name: part.name.as_ref().or(outer.name),
-        color: turn.map(|turn| part.colors[turn]).or(outer.color),
-        shading: part.shading.or(outer.shading),
-        opacity: part.opacity.or(outer.opacity),
-        is_solid: part.is_solid.or(outer.is_solid),
+        name: prototype.name.as_ref().or(outer.name),
+        color: turn.map(|turn| prototype.colors[turn]).or(outer.color),
+        shading: prototype.shading.or(outer.shading),
+        opacity: prototype.opacity.or(outer.opacity),
+        is_solid: prototype.is_solid.or(outer.is_solid),
         copy: outer.copy,
     };
-    match &part.body {
+    match &prototype.body {
         Body::Single { content, scale } => {
-            let name = own.name.cloned().unwrap_or_else(|| part.kind.into());
+            let name = own.name.cloned().unwrap_or_else(|| prototype.kind.into());
             // The size has a node of its own, inside the spin, so that turning does not shear it.
             let node = match *scale {
                 Vec3::ONE => node,
-                scale => scene.add_node(own.child(Affine3A::from_scale(scale))),
+                scale => asset.add_node(own.child(Affine3A::from_scale(scale))),
             };
-            let object = Object::new(name, node, own.dress(content, 1.0));
-            scene.objects.push(Object { is_solid: own.is_solid.unwrap_or(false), ..object });
+            let object = Object::new(name, node, own.restyle(content, 1.0));
+            asset.objects.push(Object { is_solid: own.is_solid.unwrap_or(false), ..object });
         }
-        Body::Model { model, scale } => add_model(model, *scale, own, scene),
-        Body::Group(members) => members.iter().for_each(|member| add_copies(member, own, scene)),
+        Body::Model { model, scale } => add_model(model, *scale, own, asset),
+        Body::Group(members) => {
+            for member in members {
+                add_copies(member, own, asset);
+            }
+        }
     }
 }
 
-fn add_model(model: &Model, scale: Vec3, own: Inherited, scene: &mut Asset) {
+fn add_model(model: &IncludedModel, scale: Vec3, own: Inherited, asset: &mut Asset) {
     let fit = Affine3A::from_scale(scale)
         * Affine3A::from_translation(-model.bounds.centre())
-        * Affine3A::from_quat(model.scene.axes.up.upright());
-    let root = scene.add_node(own.child(fit));
+        * Affine3A::from_quat(model.asset.axes.up.upright());
+    let root = asset.add_node(own.child(fit));
     let moved = |NodeId(index)| NodeId(root.0 + 1 + index);
-    for node in &model.scene.nodes {
-        scene.add_node(Node { parent: Some(node.parent.map_or(root, moved)), ..node.clone() });
+    for node in &model.asset.nodes {
+        asset.add_node(Node { parent: Some(node.parent.map_or(root, moved)), ..node.clone() });
     }
-    let deformations = model.scene.deformations.all.iter();
-    scene.deformations.all.extend(deformations.map(|it| it.after(scene.objects.len(), root.0 + 1)));
-    scene.objects.extend(model.scene.objects.iter().map(|object| Object {
+    let deformations = model.asset.deformations.all.iter();
+    asset.deformations.all.extend(deformations.map(|it| it.after(asset.objects.len(), root.0 + 1)));
+    asset.objects.extend(model.asset.objects.iter().map(|object| Object {
         name: Arc::clone(own.name.unwrap_or(&object.name)),
         node: moved(object.node),
-        content: own.dress(&object.content, scale.y),
+        content: own.restyle(&object.content, scale.y),
         is_solid: own.is_solid.unwrap_or(object.is_solid),
         ..*object
     }));
@@ -91,8 +104,8 @@ impl Inherited<'_> {
         Node { parent: self.node, transform, motion: Motion::Still }
     }
 
-    /// `content` in this colour, shading and opacity. No node scales a sprite, so `growth` does.
-    fn dress(self, content: &Content, growth: f32) -> Content {
+    /// `content` in this colour, shading and opacity. No node scales a sprite, so `scale` does.
+    fn restyle(self, content: &Content, scale: f32) -> Content {
         let mut content = content.clone();
         match &mut content {
             Content::Mesh { material, .. } => {
@@ -101,7 +114,7 @@ impl Inherited<'_> {
                 material.fade(self.opacity.unwrap_or(1.0));
             }
             Content::Sprite { height, color, .. } => {
-                *height *= growth;
+                *height *= scale;
                 *color = self.color.or(*color);
             }
             Content::Label { color, .. } => *color = self.color.or(*color),

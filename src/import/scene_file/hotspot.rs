@@ -5,11 +5,10 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::document::Document;
-use super::schema::Key;
-use super::values::{Count, Number, Vector, Within};
+use super::values::{Count, Key, Number, Vector, Within};
 use crate::asset::{Anchor, Asset, Hotspot};
 use crate::camera::direction;
-use crate::import::Diagnostic;
+use crate::import::diagnostic::Diagnostic;
 use crate::text::printable;
 
 #[derive(Default, Deserialize)]
@@ -27,10 +26,10 @@ pub struct HotspotTable {
 
 pub fn build(
     table: &Spanned<HotspotTable>,
-    scene: &Asset,
+    asset: &Asset,
     document: Document,
 ) -> Result<Hotspot, Diagnostic> {
-    let refuse = |cause| Err(document.problem(table.span(), cause));
+    let refuse = |cause| Err(document.diagnostic(table.span(), cause));
     let HotspotTable { position, yaw, pitch, column, line, label, note, opens } = table.get_ref();
     let by_angles = yaw.is_some() || pitch.is_some();
     let anchor = match (position, by_angles, column.or(*line).is_some()) {
@@ -41,7 +40,7 @@ pub fn build(
         (None, false, true) => {
             let [column, line] =
                 [column, line].map(|count| count.map_or(1, |count| count.0 as usize));
-            match &scene.panorama {
+            match &asset.panorama {
                 Some(panorama)
                     if column <= panorama.art.width() && line <= panorama.art.height() =>
                 {

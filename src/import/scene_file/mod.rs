@@ -8,27 +8,53 @@ mod carousel;
 mod document;
 mod environment;
 mod expand;
-mod figures;
-mod files;
 mod hotspot;
-mod kind;
-mod parts;
-mod repeat;
+mod includes;
+mod object;
+mod prototype;
 mod rig;
-mod schema;
-mod size;
-mod spelling;
 mod values;
 
-pub use files::Files;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
 
+use self::camera::CameraTable;
+use self::carousel::CarouselTable;
 use self::document::Document;
-use super::source::decode;
-use super::{Diagnostic, Importer, Source};
-use crate::asset::{Asset, AssetKind};
+use self::environment::{FogTable, GroundTable, LightTable, PanoramaTable, SkyTable};
+use self::hotspot::HotspotTable;
+use self::object::ObjectTable;
+use self::rig::RigTable;
+use self::values::Name;
+use super::diagnostic::Diagnostic;
+use super::importer::Importer;
+use super::source::{Source, decode};
+use crate::asset::{Asset, AssetKind, GlyphSet};
 use crate::text::printable;
 
 const MAX_BYTES: u64 = 16 << 20;
+
+/// The top-level keys of a scene file.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SceneTable {
+    /// Checked before the rest is read.
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
+    title: String,
+    glyphs: Option<Name<GlyphSet>>,
+    camera: CameraTable,
+    panorama: Option<PanoramaTable>,
+    ground: Option<GroundTable>,
+    sky: Option<SkyTable>,
+    fog: Option<FogTable>,
+    light: Vec<LightTable>,
+    object: Vec<Spanned<ObjectTable>>,
+    hotspot: Vec<Spanned<HotspotTable>>,
+    rig: Vec<RigTable>,
+    carousel: Option<CarouselTable>,
+}
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     let sets_version = |line: &str| line.split_once('=').is_some_and(|it| it.0.trim() == "version");
@@ -38,40 +64,41 @@ pub fn recognises(start: &[u8], _length: u64) -> bool {
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
     let bytes = source.read(MAX_BYTES)?;
     let document = Document { source, text: &decode(&bytes) };
-    let world = document.parse()?;
+    let scene: SceneTable = document.parse()?;
 
-    let mut scene = Asset {
-        title: printable(&world.title),
-        ground: world.ground.map(environment::GroundTable::build),
-        sky: world.sky.map(environment::SkyTable::build),
-        lights: world.light.iter().map(|table| table.build(document)).collect::<Result<_, _>>()?,
+    let mut asset = Asset {
+        title: printable(&scene.title),
+        ground: scene.ground.map(GroundTable::build),
+        sky: scene.sky.map(SkyTable::build),
+        lights: scene.light.iter().map(|table| table.build(document)).collect::<Result<_, _>>()?,
         ..Asset::default()
     };
-    if let Some(panorama) = world.panorama {
-        panorama.add_to(&mut scene, document, importer)?;
+    if let Some(panorama) = scene.panorama {
+        panorama.add_to(&mut asset, document, importer)?;
     }
-    scene.fog = world.fog.map(|table| table.build(document, scene.sky)).transpose()?;
+    asset.fog = scene.fog.map(|table| table.build(document, asset.sky)).transpose()?;
 
-    let parts =
-        files::within(source, importer, |importer| parts::check(&world.object, document, importer));
-    expand::add(&parts?, &mut scene);
-    for rig in world.rig {
-        rig.add_to(&mut scene, document)?;
+    let prototypes = includes::while_including(source, importer, |importer| {
+        prototype::check(&scene.object, document, importer)
+    });
+    expand::add(&prototypes?, &mut asset);
+    for rig in scene.rig {
+        rig.add_to(&mut asset, document)?;
     }
-    if let Some(carousel) = world.carousel {
-        carousel.add_to(&mut scene, document, importer)?;
+    if let Some(carousel) = scene.carousel {
+        carousel.add_to(&mut asset, document, importer)?;
     }
-    let hotspots = world.hotspot.iter().map(|table| hotspot::build(table, &scene, document));
-    scene.hotspots = hotspots.collect::<Result<_, _>>()?;
+    let hotspots = scene.hotspot.iter().map(|table| hotspot::build(table, &asset, document));
+    asset.hotspots = hotspots.collect::<Result<_, _>>()?;
     // Art with nothing in front of it is there to be read, so it keeps its natural size.
-    let has_panorama = scene.panorama.is_some() || scene.photo.is_some();
-    if has_panorama && scene.objects.is_empty() && world.camera.only_looks() {
-        scene.kind = AssetKind::Panorama;
+    let has_panorama = asset.panorama.is_some() || asset.photo.is_some();
+    if has_panorama && asset.objects.is_empty() && scene.camera.only_looks() {
+        asset.kind = AssetKind::Panorama;
     }
 
-    scene.start = world.camera.build(document, &scene)?;
-    scene.start.glyphs = world.glyphs.map(|name| name.0);
-    Ok(scene)
+    asset.start = scene.camera.build(document, &asset)?;
+    asset.start.glyphs = scene.glyphs.map(|name| name.0);
+    Ok(asset)
 }
 
 #[cfg(test)]

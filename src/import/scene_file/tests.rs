@@ -34,8 +34,8 @@ impl Folder {
         Importer::default().load(&Source::disk(self.0.path().join("a.toml")))
     }
 
-    fn scene(&self, body: &str) -> Asset {
-        self.load(versioned(body)).unwrap_or_else(|problem| panic!("{problem:#}"))
+    fn asset(&self, body: &str) -> Asset {
+        self.load(versioned(body)).unwrap_or_else(|diagnostic| panic!("{diagnostic:#}"))
     }
 
     fn error(&self, text: &str) -> String {
@@ -67,8 +67,8 @@ fn assert_near(found: impl IntoIterator<Item = Vec3>, expected: &[[f32; 3]]) {
 #[test]
 fn the_avenue_loads_and_stands_still() {
     let mut importer = Importer::default();
-    let scene = importer.load(&Source::built_in("avenue.toml")).unwrap();
-    assert!(scene.panorama.is_some() && !scene.is_animated());
+    let asset = importer.load(&Source::built_in("avenue.toml")).unwrap();
+    assert!(asset.panorama.is_some() && !asset.is_animated());
     assert_eq!(importer.warnings, []);
 }
 
@@ -86,9 +86,9 @@ fn each_example_in_the_manual_loads_however_it_is_saved() {
 
 #[test]
 fn a_scene_has_only_the_surroundings_that_it_names() {
-    let scene = Folder::new().scene("[panorama]\nsource = 'skyline.txt'\nprojection = 'strips'");
-    assert!(scene.ground.is_none() && scene.sky.is_none() && scene.fog.is_none());
-    let panorama = scene.panorama.unwrap();
+    let asset = Folder::new().asset("[panorama]\nsource = 'skyline.txt'\nprojection = 'strips'");
+    assert!(asset.ground.is_none() && asset.sky.is_none() && asset.fog.is_none());
+    let panorama = asset.panorama.unwrap();
     assert_eq!(panorama.horizon, 2.0);
     assert_eq!(panorama.wrapping, Wrapping::Strips { curvature: 70.0, strip_width: 2 });
 }
@@ -96,9 +96,9 @@ fn a_scene_has_only_the_surroundings_that_it_names() {
 #[test]
 fn an_orbit_turns_round_its_target_or_the_objects() {
     for rest in ["target = [4, 0, 0]", "[[object]]\nshape = 'box'\nposition = [4, 0, 0]"] {
-        let scene =
-            Folder::new().scene(&format!("[camera]\nmode = 'orbit'\neye = [0, 0, 4]\n{rest}"));
-        let camera = scene.start.camera;
+        let asset =
+            Folder::new().asset(&format!("[camera]\nmode = 'orbit'\neye = [0, 0, 4]\n{rest}"));
+        let camera = asset.start.camera;
         assert_near([camera.eye(), camera.pivot], &[[0.0, 0.0, 4.0], [4.0, 0.0, 0.0]]);
         assert!((camera.yaw - 45.0).abs() < 1e-4);
     }
@@ -109,29 +109,29 @@ fn copies_stand_in_rows_rings_and_arcs() {
     let folder = Folder::new();
     let places = |keys| -> Vec<Vec3> {
         folder
-            .scene(&object(&format!("label = 'x', position = [0, 0, 10], {keys}")))
+            .asset(&object(&format!("label = 'x', position = [0, 0, 10], {keys}")))
             .points()
             .collect()
     };
     assert_near(places("row = { count = 2, step = [1, 2, 3] }"), &[[0., 0., 10.], [1., 2., 13.]]);
     let ring = [[0., 0., 12.], [2., 0., 10.], [0., 0., 8.], [-2., 0., 10.]];
     assert_near(places("ring = { count = 4, radius = 2 }"), &ring);
-    let arch = [[-2., 0., 10.], [0., 2., 10.], [2., 0., 10.]];
-    assert_near(places("arc = { count = 3, radius = 2 }"), &arch);
+    let arc = [[-2., 0., 10.], [0., 2., 10.], [2., 0., 10.]];
+    assert_near(places("arc = { count = 3, radius = 2 }"), &arc);
     assert_near(places("arc = { count = 1 }"), &[[0., 1., 10.]]);
     assert_near(places("arc = { count = 2, angle = 360 }"), &[[-1., 0., 10.], [1., 0., 10.]]);
 }
 
 #[test]
 fn members_follow_their_group_and_colours_follow_the_copies() {
-    let scene = Folder::new().scene(&object(
+    let asset = Folder::new().asset(&object(
         "name = 'pair', rotation = [0, 90, 0], row = { count = 2 }, color = ['#f00', '#0f0'], group = [
             { label = 'a', position = [0, 0, 5] },
             { label = 'b', color = ['#00f', '#fff'] },
         ]",
     ));
-    assert_near(scene.points(), &[[5., 0., 0.], [0., 0., 0.], [6., 0., 0.], [1., 0., 0.]]);
-    for (object, hex) in scene.objects.iter().zip([0xff0000, 0x0000ff, 0x00ff00, 0xffffff]) {
+    assert_near(asset.points(), &[[5., 0., 0.], [0., 0., 0.], [6., 0., 0.], [1., 0., 0.]]);
+    for (object, hex) in asset.objects.iter().zip([0xff0000, 0x0000ff, 0x00ff00, 0xffffff]) {
         let Content::Label { color, .. } = object.content else { panic!("not a label") };
         assert_eq!((&*object.name, color), ("pair", Some(Rgb::hex(hex))));
     }
@@ -139,17 +139,17 @@ fn members_follow_their_group_and_colours_follow_the_copies() {
 
 #[test]
 fn a_long_box_keeps_its_shape_as_it_spins() {
-    let scene = Folder::new().scene(&object("shape = 'box', size = [4, 1, 1], spin = [0, 90, 0]"));
+    let asset = Folder::new().asset(&object("shape = 'box', size = [4, 1, 1], spin = [0, 90, 0]"));
     let mut poses = Vec::new();
-    scene.pose(1.0, &mut poses);
-    let corner = poses[scene.objects[0].node.0].transform_point3(Vec3::splat(0.5));
+    asset.pose(1.0, &mut poses);
+    let corner = poses[asset.objects[0].node.0].transform_point3(Vec3::splat(0.5));
     assert_near([corner], &[[0.5, 0.5, -2.0]]);
 }
 
 #[test]
 fn a_model_is_upright_centred_and_sized() {
-    let scene = Folder::new().scene(&object("model = 'part.stl', position = [0, 5, 0], size = 4"));
-    let bounds = scene.bounds();
+    let asset = Folder::new().asset(&object("model = 'part.stl', position = [0, 5, 0], size = 4"));
+    let bounds = asset.bounds();
     assert_near([bounds.centre(), bounds.size()], &[[0.0, 5.0, 0.0], [1.0, 4.0, 2.0]]);
 }
 
@@ -157,10 +157,10 @@ fn a_model_is_upright_centred_and_sized() {
 fn an_included_scene_is_loaded_once_and_its_sprites_grow_with_it() {
     let folder = Folder::new();
     folder.write("café.toml", versioned(&object("drawing = 'i', size = 2")));
-    let scene =
-        folder.scene("object = [{ model = 'café.toml', size = 6 }, { model = './café.toml' }]");
-    assert_near(scene.points(), &[[0.0, -3.0, 0.0], [0.0, -1.0, 0.0]]);
-    let [(large, 6.0), (small, 2.0)] = [0, 1].map(|index| match &scene.objects[index].content {
+    let asset =
+        folder.asset("object = [{ model = 'café.toml', size = 6 }, { model = './café.toml' }]");
+    assert_near(asset.points(), &[[0.0, -3.0, 0.0], [0.0, -1.0, 0.0]]);
+    let [(large, 6.0), (small, 2.0)] = [0, 1].map(|index| match &asset.objects[index].content {
         Content::Sprite { sprite, height, .. } => (sprite, *height),
         _ => panic!("not a sprite"),
     }) else {
@@ -171,8 +171,8 @@ fn an_included_scene_is_loaded_once_and_its_sprites_grow_with_it() {
 
 #[test]
 fn a_drawing_loses_its_margins_and_may_be_opaque() {
-    let scene = Folder::new().scene(&object(r#"drawing = "\n    o\n   | |\n", opaque = true"#));
-    let Content::Sprite { sprite, .. } = &scene.objects[0].content else { panic!("not a sprite") };
+    let asset = Folder::new().asset(&object(r#"drawing = "\n    o\n   | |\n", opaque = true"#));
+    let Content::Sprite { sprite, .. } = &asset.objects[0].content else { panic!("not a sprite") };
     assert_eq!(*sprite.nearest(2.0), Art::plain(" o\n|\u{a0}|"));
 }
 
@@ -231,7 +231,7 @@ fn errors_name_the_cause_and_show_the_spot() {
 fn endless_nesting_and_doubling_are_refused() {
     let folder = Folder::new();
     let nested = |depth| "group = [{ ".repeat(depth) + "label = 'x'" + &" }]".repeat(depth);
-    assert_eq!(folder.scene(&object(&nested(16))).objects.len(), 1);
+    assert_eq!(folder.asset(&object(&nested(16))).objects.len(), 1);
     assert!(folder.error(&versioned(&object(&nested(17)))).contains("more than 16 deep"));
     assert!(folder.load(versioned(&object(&nested(100_000)))).is_err());
 
@@ -255,11 +255,11 @@ fn a_damaged_scene_is_sound_or_shows_the_spot() {
     for example in examples.iter().cycle().take(2000) {
         let text = mutated(example.as_bytes(), &mut random);
         match folder.load(&text) {
-            Ok(scene) => {
-                assert!(scene.points().chain([scene.start.camera.eye()]).all(Vec3::is_finite));
+            Ok(asset) => {
+                assert!(asset.points().chain([asset.start.camera.eye()]).all(Vec3::is_finite));
                 sound += 1;
             }
-            Err(problem) => assert!(problem.has_spot() || text.is_empty(), "{problem}"),
+            Err(diagnostic) => assert!(diagnostic.has_excerpt() || text.is_empty(), "{diagnostic}"),
         }
     }
     assert!(sound > 50);

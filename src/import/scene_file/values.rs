@@ -10,11 +10,14 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Deserializer, Error, IntoDeserializer, SeqAccess, Visitor};
 use toml::Spanned;
 
-use super::environment::Projection;
-use super::spelling;
+use super::document::unknown_word;
 use crate::asset::{GlyphSet, GroundPattern, Mode, Shading};
+use crate::choice::choices;
 use crate::color::{NAMED, Rgb};
 use crate::geometry::Shape;
+
+/// A key that may be left out, and that later checks can point at.
+pub type Key<T> = Option<Spanned<T>>;
 
 /// A number from `MIN` to `MAX`.
 #[derive(Clone, Copy, Default)]
@@ -72,9 +75,10 @@ impl<const MAX: u32> TryFrom<f64> for Count<MAX> {
     type Error = String;
 
     fn try_from(value: f64) -> Result<Self, String> {
-        let fits = value.fract() == 0.0 && (1.0..=MAX.into()).contains(&value);
-        let count = fits.then_some(Self(value as u32));
-        count.ok_or_else(|| format!("expected a whole number from 1 to {MAX}"))
+        if value.fract() != 0.0 || !(1.0..=MAX.into()).contains(&value) {
+            return Err(format!("expected a whole number from 1 to {MAX}"));
+        }
+        Ok(Self(value as u32))
     }
 }
 
@@ -105,7 +109,7 @@ impl TryFrom<String> for Color {
             if text.starts_with('#') || text.chars().all(|digit| digit.is_ascii_hexdigit()) {
                 "expected a colour like \"#e03030\", \"#f80\" or \"red\"".to_owned()
             } else {
-                spelling::unknown("colour", &text, NAMED.iter().map(|&(name, _)| name))
+                unknown_word("colour", &text, NAMED.iter().map(|&(name, _)| name))
             }
         })
     }
@@ -131,6 +135,14 @@ macro_rules! chosen_by_name {
     };
 }
 
+choices! {
+    pub enum Projection {
+        Cylinder = "cylinder",
+        Strips = "strips",
+        Sphere = "sphere",
+    }
+}
+
 chosen_by_name! {
     GlyphSet: "glyph set",
     GroundPattern: "pattern",
@@ -148,7 +160,7 @@ impl<'de, T: Choice> Deserialize<'de> for Name<T> {
         let (word, choices) = (String::deserialize(deserializer)?, T::choices());
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word));
         chosen.map(|&(_, choice)| Self(choice)).ok_or_else(|| {
-            Error::custom(spelling::unknown(T::KIND, &word, choices.iter().map(|it| it.0)))
+            Error::custom(unknown_word(T::KIND, &word, choices.iter().map(|it| it.0)))
         })
     }
 }
@@ -160,7 +172,7 @@ pub enum OneOrMore<T> {
 }
 
 /// Each value with its place in the file.
-pub fn each<T>(values: &Spanned<OneOrMore<T>>) -> Vec<(Range<usize>, &T)> {
+pub fn spanned_values<T>(values: &Spanned<OneOrMore<T>>) -> Vec<(Range<usize>, &T)> {
     match values.get_ref() {
         OneOrMore::One(value) => vec![(values.span(), value)],
         OneOrMore::More(list) => list.iter().map(|value| (value.span(), value.get_ref())).collect(),

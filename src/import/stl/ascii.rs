@@ -3,26 +3,29 @@
 use glam::DVec3;
 
 use super::weld::{CHUNK_TRIANGLES, Solid};
-use crate::import::polygon::Cutter;
-use crate::import::words::{Cause, Words, quoted};
-use crate::import::{Diagnostic, Source, blocks, limits};
+use crate::import::diagnostic::{Cause, Diagnostic};
+use crate::import::source::Source;
+use crate::import::tokenizer::{Tokenizer, quoted};
+use crate::import::triangulate::Triangulator;
+use crate::import::{blocks, limits};
 
 const CUT_OFF: &str = "the file is cut off before \"endsolid\"";
 
 pub fn read(source: &Source) -> Result<Vec<Solid<DVec3>>, Diagnostic> {
     let mut reader = Reader::default();
-    let (mut lines, mut last_line) = (0, 1);
+    let mut lines = 0;
+    let mut last_line = 1;
     blocks::stream_lines(source, parse, |(statements, line_breaks)| {
         for (line, statement) in statements {
             last_line = lines + line + 1;
             let outcome = statement.and_then(|statement| reader.apply(statement));
-            outcome.map_err(|cause| source.problem(cause).on_line(last_line))?;
+            outcome.map_err(|cause| source.diagnostic(cause).on_line(last_line))?;
         }
         lines += line_breaks;
         Ok(())
     })?;
     if reader.is_open {
-        return Err(source.problem(CUT_OFF).on_line(last_line));
+        return Err(source.diagnostic(CUT_OFF).on_line(last_line));
     }
     Ok(reader.solids)
 }
@@ -35,38 +38,38 @@ enum Statement {
 }
 
 /// A line, counted from the block's start, and a statement on it.
-type Located = (usize, Result<Statement, Cause>);
+type LocatedStatement = (usize, Result<Statement, Cause>);
 
 /// A block's statements up to the first fault, and its number of line breaks.
-fn parse(text: &[u8]) -> (Vec<Located>, usize) {
-    let mut words = Words::new(text);
+fn parse(text: &[u8]) -> (Vec<LocatedStatement>, usize) {
+    let mut tokens = Tokenizer::new(text);
     let mut statements = Vec::new();
     loop {
-        if !words.has_more() {
-            if words.next_line() {
+        if !tokens.has_more() {
+            if tokens.next_line() {
                 continue;
             }
             break;
         }
-        match statement(&mut words) {
+        match statement(&mut tokens) {
             Ok(None) => {}
-            Ok(Some(statement)) => statements.push((words.line, Ok(statement))),
+            Ok(Some(statement)) => statements.push((tokens.line, Ok(statement))),
             Err(cause) => {
                 let cause =
-                    if words.is_unfinished() { format!("{CUT_OFF}: {cause}") } else { cause };
-                statements.push((words.line, Err(cause)));
+                    if tokens.is_unfinished() { format!("{CUT_OFF}: {cause}") } else { cause };
+                statements.push((tokens.line, Err(cause)));
                 break;
             }
         }
     }
-    (statements, words.line)
+    (statements, tokens.line)
 }
 
-fn statement(words: &mut Words) -> Result<Option<Statement>, Cause> {
-    let word = words.word();
-    let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
+fn statement(tokens: &mut Tokenizer) -> Result<Option<Statement>, Cause> {
+    let token = tokens.token();
+    let is = |keyword: &str| token.eq_ignore_ascii_case(keyword.as_bytes());
     Ok(if is("vertex") {
-        Some(Statement::Vertex(words.point()?))
+        Some(Statement::Vertex(tokens.point()?))
     } else if is("endloop") || is("endfacet") {
         Some(Statement::EndFacet)
     } else if is("facet") || is("outer") || is("loop") {
@@ -74,18 +77,18 @@ fn statement(words: &mut Words) -> Result<Option<Statement>, Cause> {
     } else if is("normal") || is("color") {
         // Skipped unread, since a degenerate facet's normal is NaN in many spellings.
         for _ in 0..3 {
-            words.word();
+            tokens.token();
         }
         None
     } else if is("solid") {
-        Some(Statement::Solid(words.name().into()))
-    } else if is("endsolid") || is("end") && words.word().eq_ignore_ascii_case(b"solid") {
-        words.name();
+        Some(Statement::Solid(tokens.rest_of_line().into()))
+    } else if is("endsolid") || is("end") && tokens.token().eq_ignore_ascii_case(b"solid") {
+        tokens.rest_of_line();
         Some(Statement::EndSolid)
     } else if is("end") {
         Some(Statement::EndFacet)
     } else {
-        return Err(format!("{} is not an STL keyword", quoted(word)));
+        return Err(format!("{} is not an STL keyword", quoted(token)));
     })
 }
 
@@ -97,7 +100,7 @@ struct Reader {
     outline: Vec<DVec3>,
     unwelded: Vec<[DVec3; 3]>,
     triangle_count: usize,
-    cutter: Cutter,
+    triangulator: Triangulator,
 }
 
 impl Reader {
@@ -126,7 +129,7 @@ impl Reader {
             count @ (1 | 2) => return Err(format!("a facet has only {count} of its 3 vertices")),
             count => self.triangle_count += count - 2,
         }
-        match self.cutter.cut(outline) {
+        match self.triangulator.triangulate(outline) {
             Some(cut) => {
                 self.unwelded.extend(cut.iter().map(|it| it.map(|at| outline[at as usize])))
             }

@@ -5,9 +5,12 @@ use std::io::Read;
 use glam::Vec3;
 
 use super::weld::{CHUNK_TRIANGLES, Solid};
+use crate::import::diagnostic::Diagnostic;
+use crate::import::importer::Importer;
 use crate::import::resolver::Stream;
-use crate::import::words::check_point;
-use crate::import::{Diagnostic, Importer, Source, blocks, limits};
+use crate::import::source::Source;
+use crate::import::tokenizer::check_point;
+use crate::import::{blocks, limits};
 
 const HEADER_BYTES: usize = 84;
 const RECORD_BYTES: usize = 50;
@@ -20,29 +23,29 @@ pub fn has_exact_length(start: &[u8], length: u64) -> bool {
 pub fn read(source: &Source, importer: &mut Importer) -> Result<Solid<Vec3>, Diagnostic> {
     let Stream { mut reader, length } = source.open()?;
     let Some(body) = length.checked_sub(HEADER_BYTES as u64) else {
-        return Err(source.problem("the file is cut off within its header"));
+        return Err(source.diagnostic("the file is cut off within its header"));
     };
     let mut header = [0; HEADER_BYTES];
-    reader.read_exact(&mut header).map_err(|error| source.io_problem(&error))?;
+    reader.read_exact(&mut header).map_err(|error| source.io_diagnostic(&error))?;
     let count = count(stated_count(&header), body, source, importer)?;
-    limits::check_model(count, 0).map_err(|cause| source.problem(cause))?;
+    limits::check_model(count, 0).map_err(|cause| source.diagnostic(cause))?;
 
     let mut unread = count;
     let fill = |block: &mut Vec<u8>| {
         let records = unread.min(CHUNK_TRIANGLES);
         unread -= records;
         block.resize(records * RECORD_BYTES, 0);
-        reader.read_exact(block).map_err(|error| source.io_problem(&error))
+        reader.read_exact(block).map_err(|error| source.io_diagnostic(&error))
     };
     let parse = |block: &[u8]| Solid::welded(block.as_chunks().0.iter().map(corners));
     let mut solid = Solid::default();
     blocks::stream(length, fill, parse, |chunk| {
         for (index, &point) in chunk.points.iter().enumerate() {
-            check_point(point.into()).map_err(|cause| {
+            if let Err(cause) = check_point(point.into()) {
                 let earlier = chunk.triangles.iter().take_while(|it| !it.contains(&(index as u32)));
                 let number = solid.triangles.len() + earlier.count() + 1;
-                source.problem(format_args!("triangle {number}: {cause}"))
-            })?;
+                return Err(source.diagnostic(format_args!("triangle {number}: {cause}")));
+            }
         }
         solid.append(chunk);
         Ok(())
@@ -57,16 +60,19 @@ fn count(
     source: &Source,
     importer: &mut Importer,
 ) -> Result<usize, Diagnostic> {
-    let held = body / RECORD_BYTES as u64;
-    let mismatch = format!("the header counts {stated} triangles, but there is room for {held}");
-    if stated > held {
-        return Err(source.problem(format_args!("the file is cut off, or is not STL: {mismatch}")));
+    let capacity = body / RECORD_BYTES as u64;
+    let mismatch =
+        format!("the header counts {stated} triangles, but there is room for {capacity}");
+    if stated > capacity {
+        return Err(
+            source.diagnostic(format_args!("the file is cut off, or is not STL: {mismatch}"))
+        );
     }
     // A writer that streams may never go back to fill in the count.
     let unfilled = stated == 0 && body.is_multiple_of(RECORD_BYTES as u64);
-    let count = if unfilled { held } else { stated };
-    if stated < held && count > 0 {
-        importer.warn(source.problem(format_args!("{mismatch}; {count} are shown")));
+    let count = if unfilled { capacity } else { stated };
+    if stated < capacity && count > 0 {
+        importer.warn(source.diagnostic(format_args!("{mismatch}; {count} are shown")));
     }
     Ok(count.try_into().unwrap_or(usize::MAX))
 }

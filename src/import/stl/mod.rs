@@ -11,7 +11,10 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use self::weld::Solid;
-use super::{Diagnostic, Importer, Source, origin, source};
+use super::diagnostic::Diagnostic;
+use super::importer::Importer;
+use super::origin;
+use super::source::{self, Source};
 use crate::asset::{Asset, Content, Material, Node};
 use crate::geometry::{Axes, Axis, Mesh};
 
@@ -28,9 +31,9 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     let (start, length) = source.peek(SNIFFED_BYTES)?;
     // Many binary files start with "solid" too, so that word decides nothing.
     if is_text(&start) && !binary::has_exact_length(&start, length) {
-        scene(ascii::read(source)?, source)
+        build_asset(ascii::read(source)?, source)
     } else {
-        scene(vec![binary::read(source, importer)?], source)
+        build_asset(vec![binary::read(source, importer)?], source)
     }
 }
 
@@ -39,21 +42,21 @@ fn is_text(start: &[u8]) -> bool {
     !source::decode(start).contains(|character| matches!(character, '\0'..='\x08'))
 }
 
-fn scene<P: Copy + Into<DVec3>>(
+fn build_asset<P: Copy + Into<DVec3>>(
     mut solids: Vec<Solid<P>>,
     source: &Source,
 ) -> Result<Asset, Diagnostic> {
     solids.retain(|solid| !solid.triangles.is_empty());
     if solids.is_empty() {
-        return Err(source.problem("the file has no triangles"));
+        return Err(source.diagnostic("the file has no triangles"));
     }
     let origin = origin::choose(solids.iter().flat_map(|solid| &solid.points).map(|&it| it.into()));
-    let mut scene = Asset::model(Axes { origin, up: Axis::Z });
+    let mut asset = Asset::model(Axes { origin, up: Axis::Z });
     for Solid { name, points, triangles } in solids {
         let positions = points.into_iter().map(|point| (point.into() - origin).as_vec3());
         let mesh = Arc::new(Mesh::new(positions.collect(), triangles));
         let content = Content::Mesh { mesh, material: Material::default() };
-        scene.add(source.name_of_part(&name), Node::default(), content);
+        asset.add(source.object_name(&name), Node::default(), content);
     }
-    Ok(scene)
+    Ok(asset)
 }

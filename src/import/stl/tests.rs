@@ -21,11 +21,11 @@ fn binary(count: u32, triangles: &[[Vec3; 3]]) -> Vec<u8> {
 
 #[test]
 fn text_reads_the_same_however_it_was_saved() {
-    let scene = load(&memory("stdin", ASCII));
-    assert_eq!((&*scene.objects[0].name, scene.axes.up), ("far part", Axis::Z));
-    assert_eq!(triangles(&scene)[0][0].x, 5_000_000.25);
+    let asset = load(&memory("stdin", ASCII));
+    assert_eq!((&*asset.objects[0].name, asset.axes.up), ("far part", Axis::Z));
+    assert_eq!(triangles(&asset)[0][0].x, 5_000_000.25);
     for saved in as_saved(ASCII) {
-        assert_eq!(triangles(&load(&memory("a.stl", saved))), triangles(&scene));
+        assert_eq!(triangles(&load(&memory("a.stl", saved))), triangles(&asset));
     }
 }
 
@@ -61,8 +61,8 @@ fn a_count_is_not_trusted() {
     assert!(allocated.bytes_max < 10_000);
 
     for (stated, shown) in [(0, 2), (1, 1)] {
-        let (scene, warnings) = try_load(&memory("a.stl", binary(stated, &[TRIANGLE; 2]))).unwrap();
-        assert_eq!((scene.triangle_count(), warnings.len()), (shown, 1));
+        let (asset, warnings) = try_load(&memory("a.stl", binary(stated, &[TRIANGLE; 2]))).unwrap();
+        assert_eq!((asset.triangle_count(), warnings.len()), (shown, 1));
     }
 }
 

@@ -18,19 +18,19 @@ pub struct Solid<P> {
 
 impl<P: Copy + PartialEq + Into<DVec3>> Solid<P> {
     pub fn welded(chunk: impl ExactSizeIterator<Item = [P; 3]>) -> Self {
-        const VACANT: u16 = u16::MAX;
+        const EMPTY_SLOT: u16 = u16::MAX;
         debug_assert!(chunk.len() <= CHUNK_TRIANGLES);
-        let mut table = vec![VACANT; (8 * chunk.len()).next_power_of_two()];
+        let mut table = vec![EMPTY_SLOT; (8 * chunk.len()).next_power_of_two()];
         let mask = table.len() - 1;
         let mut points = Vec::with_capacity(chunk.len());
         let mut triangles = vec![[0; 3]; chunk.len()];
         for (triangle, corners) in triangles.iter_mut().zip(chunk) {
             for (index, point) in triangle.iter_mut().zip(corners) {
                 let mut slot = hash(point.into()) & mask;
-                while table[slot] != VACANT && points[usize::from(table[slot])] != point {
+                while table[slot] != EMPTY_SLOT && points[usize::from(table[slot])] != point {
                     slot = (slot + 1) & mask;
                 }
-                if table[slot] == VACANT {
+                if table[slot] == EMPTY_SLOT {
                     table[slot] = points.len() as u16;
                     points.push(point);
                 }

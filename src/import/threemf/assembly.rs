@@ -1,25 +1,35 @@
 //! Follows the build's items through their components, and places a shared mesh for each.
 
+use std::collections::BTreeMap;
 use std::iter;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::model::{Model, Object, Reference};
 use super::package::Package;
-use super::pieces::{Painter, Submesh};
+use super::properties::{Paint, Properties, Property};
 use super::slicer::{ObjectSettings, Project, Settings};
-use super::{PLACEMENTS, XML_NESTING};
+use super::xml::MAX_NESTING;
 use crate::asset::{Asset, Content, Material, Node, Texture};
-use crate::geometry::{Axes, Axis, Mesh};
-use crate::import::words::check_point;
-use crate::import::{Diagnostic, Importer, Source, limits, origin, picture};
+use crate::color::Rgb;
+use crate::geometry::{Axes, Axis, Bounds, Mesh};
+use crate::import::diagnostic::Diagnostic;
+use crate::import::importer::Importer;
+use crate::import::source::Source;
+use crate::import::tokenizer::check_point;
+use crate::import::{images, limits, origin};
+
+/// The most uses of objects and of their meshes in one file. Components can double the count at
+/// each level of nesting, so the file's size does not bound it. It equals glTF's limit.
+const MAX_INSTANCES: usize = 1_000_000;
 
 /// A mesh in its object's space.
 #[derive(Clone)]
-struct Shape {
+struct ObjectMesh {
     /// Of its volume, if that has one.
     name: Option<Arc<str>>,
     mesh: Arc<Mesh>,
@@ -27,15 +37,15 @@ struct Shape {
     origin: DVec3,
 }
 
-struct Placed {
+struct Instance {
     name: Arc<str>,
-    shape: Shape,
+    object_mesh: ObjectMesh,
     transform: DAffine3,
 }
 
 /// What an object takes from those that it is a component of.
 #[derive(Clone, Copy)]
-struct Context<'a> {
+struct Inherited<'a> {
     part: usize,
     transform: DAffine3,
     name: &'a str,
@@ -50,16 +60,17 @@ struct Assembly<'a> {
     root: usize,
     models: FxHashMap<usize, Rc<Model>>,
     /// By part, object and filament.
-    shapes: FxHashMap<(usize, u32, u32), Rc<[Shape]>>,
+    meshes: FxHashMap<(usize, u32, u32), Rc<[ObjectMesh]>>,
     /// By part and id.
     textures: FxHashMap<(usize, u32), Option<Arc<Texture>>>,
-    placed: Vec<Placed>,
+    placements: Vec<Instance>,
     instances: usize,
     triangles: usize,
 }
 
 pub fn assemble<'a>(package: Package<'a>, importer: &'a mut Importer) -> Result<Asset, Diagnostic> {
-    let (source, root_name) = (package.source, package.root()?);
+    let source = package.source;
+    let root_name = package.root()?;
     let project = Project::read(&package, importer)?;
     let mut assembly = Assembly {
         root: package.part_id(&root_name)?,
@@ -67,18 +78,19 @@ pub fn assemble<'a>(package: Package<'a>, importer: &'a mut Importer) -> Result<
         importer,
         project: &project,
         models: FxHashMap::default(),
-        shapes: FxHashMap::default(),
+        meshes: FxHashMap::default(),
         textures: FxHashMap::default(),
-        placed: Vec::new(),
+        placements: Vec::new(),
         instances: 0,
         triangles: 0,
     };
     let part = assembly.open(&root_name)?;
-    let context = Context { part, transform: DAffine3::IDENTITY, name: "", filament: 1, depth: 0 };
+    let inherited =
+        Inherited { part, transform: DAffine3::IDENTITY, name: "", filament: 1, depth: 0 };
     for item in &Rc::clone(&assembly.models[&part]).build {
-        assembly.place(item, None, context)?;
+        assembly.place(item, None, inherited)?;
     }
-    scene(assembly.placed, source)
+    build_asset(assembly.placements, source)
 }
 
 impl Assembly<'_> {
@@ -96,27 +108,29 @@ impl Assembly<'_> {
         &mut self,
         reference: &Reference,
         as_part: Option<&Settings>,
-        outer: Context,
+        outer: Inherited,
     ) -> Result<(), Diagnostic> {
-        let (source, id) = (self.package.source, reference.object);
+        let source = self.package.source;
+        let id = reference.object;
         self.count(1, 0)?;
-        if outer.depth == XML_NESTING {
-            let limit = XML_NESTING;
-            return Err(source.problem(format_args!(
+        if outer.depth == MAX_NESTING {
+            let limit = MAX_NESTING;
+            return Err(source.diagnostic(format_args!(
                 "object {id} contains itself, or is nested past the limit of {limit}"
             )));
         }
         let part = if reference.part.is_empty() { outer.part } else { self.open(&reference.part)? };
         let model = Rc::clone(&self.models[&part]);
-        let object = (model.objects.get(&id))
-            .ok_or_else(|| source.problem(format_args!("object {id} is used but not defined")))?;
-        let settings = self.project.objects.get(&id).filter(|_| part == self.root);
+        let object = (model.objects.get(&id)).ok_or_else(|| {
+            source.diagnostic(format_args!("object {id} is used but not defined"))
+        })?;
+        let settings = if part == self.root { self.project.objects.get(&id) } else { None };
         let stated = || as_part.into_iter().chain(settings.map(|settings| &settings.own));
         if object.is_hidden || stated().any(|settings| settings.is_hidden) {
             return Ok(());
         }
         let mut names = stated().map(|it| it.name.as_str()).chain([&*object.name, outer.name]);
-        let context = Context {
+        let inherited = Inherited {
             part,
             transform: outer.transform * reference.transform,
             name: names.find(|name| !name.is_empty()).unwrap_or_default(),
@@ -124,35 +138,37 @@ impl Assembly<'_> {
             depth: outer.depth + 1,
         };
 
-        let key = (part, id, context.filament);
-        if !self.shapes.contains_key(&key) {
-            let shapes = self.shapes_of(object, settings, &model, context)?;
-            self.shapes.insert(key, shapes.into());
+        let key = (part, id, inherited.filament);
+        if !self.meshes.contains_key(&key) {
+            let meshes = self.build_meshes(object, settings, &model, inherited)?;
+            self.meshes.insert(key, meshes.into());
         }
-        for shape in &*Rc::clone(&self.shapes[&key]) {
-            self.count(1, shape.mesh.triangles.len())?;
-            let name = shape.name.clone().unwrap_or_else(|| self.name(context.name));
-            let transform = context.transform * DAffine3::from_translation(shape.origin);
-            self.placed.push(Placed { name, shape: shape.clone(), transform });
+        for object_mesh in &*Rc::clone(&self.meshes[&key]) {
+            self.count(1, object_mesh.mesh.triangles.len())?;
+            let name = object_mesh.name.clone().unwrap_or_else(|| self.name(inherited.name));
+            let transform = inherited.transform * DAffine3::from_translation(object_mesh.origin);
+            self.placements.push(Instance { name, object_mesh: object_mesh.clone(), transform });
         }
 
         let mut uses = FxHashMap::<u32, usize>::default();
         for component in &object.components {
             let parts = settings.and_then(|settings| settings.parts.get(&component.object));
-            let earlier = uses.entry(component.object).and_modify(|count| *count += 1).or_default();
-            self.place(component, parts.and_then(|parts| parts.get(*earlier)), context)?;
+            let earlier = uses.entry(component.object).or_default();
+            self.place(component, parts.and_then(|parts| parts.get(*earlier)), inherited)?;
+            *earlier += 1;
         }
         Ok(())
     }
 
-    fn shapes_of(
+    fn build_meshes(
         &mut self,
         object: &Object,
         settings: Option<&ObjectSettings>,
         model: &Model,
-        context: Context,
-    ) -> Result<Vec<Shape>, Diagnostic> {
-        let (source, count) = (self.package.source, object.triangles.len());
+        inherited: Inherited,
+    ) -> Result<Vec<ObjectMesh>, Diagnostic> {
+        let source = self.package.source;
+        let count = object.triangles.len();
         if count == 0 {
             return Ok(Vec::new());
         }
@@ -163,82 +179,174 @@ impl Assembly<'_> {
             || volumes.iter().map(|(run, _)| run.len()).sum::<usize>() != count
         {
             return Err(
-                source.problem("the slicer's volumes do not match their object's triangles")
+                source.diagnostic("the slicer's volumes do not match their object's triangles")
             );
         }
         let origin = origin::choose(object.points.iter().copied());
-        let mut shapes = Vec::new();
+        let mut meshes = Vec::new();
         for (run, volume) in volumes.iter().filter(|(_, volume)| !volume.is_hidden) {
-            let filament = self.project.color_of(volume.filament.unwrap_or(context.filament));
-            let bare = filament.unwrap_or(Material::default().color);
-            let mut painter = Painter {
+            let filament = self.project.color_of(volume.filament.unwrap_or(inherited.filament));
+            let default_color = filament.unwrap_or(Material::default().color);
+            let mut builder = SubmeshBuilder {
                 properties: &model.properties,
                 project: self.project,
-                bare,
-                has_missed: false,
+                default_color,
+                has_missing_property: false,
             };
-            for Submesh { mesh, color, texture: id } in painter.pieces(object, run.clone(), origin)
-            {
-                let texture = id.and_then(|id| self.texture(context.part, id, model));
-                let color = if id.is_some() && texture.is_none() { bare } else { color };
+            for Submesh { mesh, color, texture: id } in builder.build(object, run.clone(), origin) {
+                let texture = id.and_then(|id| self.texture(inherited.part, id, model));
+                let color = if id.is_some() && texture.is_none() { default_color } else { color };
                 let material = Material { texture, ..Material::colored(color) };
-                let name = (!volume.name.is_empty()).then(|| self.name(&volume.name));
-                shapes.push(Shape { name, mesh: Arc::new(mesh), material, origin });
+                let name =
+                    if volume.name.is_empty() { None } else { Some(self.name(&volume.name)) };
+                meshes.push(ObjectMesh { name, mesh: Arc::new(mesh), material, origin });
             }
-            if painter.has_missed {
+            if builder.has_missing_property {
                 self.importer
-                    .warn(source.problem("a colour or material is missing or not supported"));
+                    .warn(source.diagnostic("a colour or material is missing or not supported"));
             }
         }
-        Ok(shapes)
+        Ok(meshes)
     }
 
     fn texture(&mut self, part: usize, id: u32, model: &Model) -> Option<Arc<Texture>> {
         let Self { package, importer, textures, .. } = self;
         let read = || {
-            let stated = (model.properties.pictures.get(&id))
-                .ok_or_else(|| package.source.problem("a texture is used but not defined"))?;
-            let picture = picture::read(&package.part(&stated.part))?;
-            Ok(Arc::new(Texture::new(picture).wrapped(stated.wrap)))
+            let stated = (model.properties.textures.get(&id))
+                .ok_or_else(|| package.source.diagnostic("a texture is used but not defined"))?;
+            let bitmap = images::read(&package.part(&stated.part))?;
+            Ok(Arc::new(Texture::new(bitmap).wrapped(stated.wrap)))
         };
-        let read = || read().map_err(|problem| importer.warn(problem)).ok();
-        textures.entry((part, id)).or_insert_with(read).clone()
+        textures.entry((part, id)).or_insert_with(|| importer.ok_or_warn(read())).clone()
     }
 
     fn name(&self, written: &str) -> Arc<str> {
-        self.package.source.name_of_part(written.as_bytes()).into()
+        self.package.source.object_name(written.as_bytes()).into()
     }
 
     fn count(&mut self, instances: usize, triangles: usize) -> Result<(), Diagnostic> {
         let source = self.package.source;
         self.instances += instances;
         self.triangles += triangles;
-        if self.instances > PLACEMENTS {
-            return Err(source.problem(format_args!("past the limit of {PLACEMENTS} instances")));
+        if self.instances > MAX_INSTANCES {
+            return Err(
+                source.diagnostic(format_args!("past the limit of {MAX_INSTANCES} instances"))
+            );
         }
-        limits::check_model(self.triangles, 0).map_err(|cause| source.problem(cause))
+        limits::check_model(self.triangles, 0).map_err(|cause| source.diagnostic(cause))
     }
 }
 
-fn scene(placed: Vec<Placed>, source: &Source) -> Result<Asset, Diagnostic> {
-    if placed.is_empty() {
-        return Err(source.problem("the file has no triangles to print"));
+fn build_asset(placements: Vec<Instance>, source: &Source) -> Result<Asset, Diagnostic> {
+    if placements.is_empty() {
+        return Err(source.diagnostic("the file has no triangles to print"));
     }
-    let corners = |Placed { shape, transform, .. }: &Placed| {
-        shape.mesh.bounds.corners().map(|corner| transform.transform_point3(corner.as_dvec3()))
+    let corners = |Instance { object_mesh, transform, .. }: &Instance| {
+        object_mesh
+            .mesh
+            .bounds
+            .corners()
+            .map(|corner| transform.transform_point3(corner.as_dvec3()))
     };
-    for part in &placed {
+    for part in &placements {
         let axes = iter::once(part.transform.translation)
             .chain([0, 1, 2].map(|at| part.transform.matrix3.col(at)));
         for point in axes.chain(corners(part)) {
-            check_point(point).map_err(|cause| source.problem(cause))?;
+            check_point(point).map_err(|cause| source.diagnostic(cause))?;
         }
     }
-    let origin = origin::choose(placed.iter().flat_map(corners));
-    let mut scene = Asset::model(Axes { origin, up: Axis::Z });
-    for Placed { name, shape: Shape { mesh, material, .. }, transform } in placed {
+    let origin = origin::choose(placements.iter().flat_map(corners));
+    let mut asset = Asset::model(Axes { origin, up: Axis::Z });
+    for Instance { name, object_mesh: ObjectMesh { mesh, material, .. }, transform } in placements {
         let transform = (DAffine3::from_translation(-origin) * transform).as_affine3a();
-        scene.add(name, Node { transform, ..Node::default() }, Content::Mesh { mesh, material });
+        asset.add(name, Node { transform, ..Node::default() }, Content::Mesh { mesh, material });
     }
-    Ok(scene)
+    Ok(asset)
+}
+
+pub struct Submesh {
+    pub mesh: Mesh,
+    pub color: Rgb,
+    pub texture: Option<u32>,
+}
+
+pub struct SubmeshBuilder<'a> {
+    pub properties: &'a Properties,
+    pub project: &'a Project,
+    /// Of whatever has no paint.
+    pub default_color: Rgb,
+    /// Whether a triangle has asked for a property that is not there.
+    pub has_missing_property: bool,
+}
+
+impl SubmeshBuilder<'_> {
+    /// Of a run of the object's triangles, with `origin` subtracted.
+    pub fn build(&mut self, object: &Object, run: Range<usize>, origin: DVec3) -> Vec<Submesh> {
+        let position = |point: &DVec3| (point - origin).as_vec3();
+        if run.len() == object.triangles.len()
+            && object.paints.is_empty()
+            && let Property::Color(color) = self.property(object.paint, 0)
+        {
+            let mesh =
+                Mesh::new(object.points.iter().map(position).collect(), object.triangles.clone());
+            return vec![Submesh { mesh, color, texture: None }];
+        }
+        // A vertex is repeated for each look that its triangles give it.
+        let mut meshes = BTreeMap::<_, Mesh>::new();
+        let mut copies = FxHashMap::default();
+        for index in run {
+            let paint = object.paints.get(index).copied().unwrap_or(object.paint);
+            let properties = [0, 1, 2].map(|corner| self.property(paint, corner));
+            let texture = match properties[0] {
+                Property::Texel { texture, .. } => Some(texture),
+                Property::Color(_) => None,
+            };
+            let mesh = meshes.entry(texture).or_default();
+            let triangle = [0, 1, 2].map(|corner| {
+                let vertex = object.triangles[index][corner];
+                let (Rgb([red, green, blue]), uv) = match properties[corner] {
+                    Property::Color(color) => (color, Vec2::ZERO),
+                    Property::Texel { uv, .. } => (self.default_color, uv),
+                };
+                let attributes = (texture, [red, green, blue], uv.to_array().map(f32::to_bits));
+                *copies.entry((vertex, attributes)).or_insert_with(|| {
+                    mesh.positions.push(position(&object.points[vertex as usize]));
+                    match texture {
+                        Some(_) => mesh.uvs.push(uv),
+                        None => mesh.colors.push([red, green, blue, u8::MAX]),
+                    }
+                    mesh.positions.len() as u32 - 1
+                })
+            });
+            mesh.triangles.push(triangle);
+        }
+        meshes.into_iter().map(|(texture, mesh)| Submesh::new(mesh, texture)).collect()
+    }
+
+    fn property(&mut self, paint: Paint, corner: usize) -> Property {
+        let property = match paint {
+            Paint::None => None,
+            Paint::Filament(number) => self.project.color_of(number).map(Property::Color),
+            Paint::Group(group, indices) => {
+                let property = self.properties.get(group, indices[corner]);
+                self.has_missing_property |= property.is_none();
+                property
+            }
+        };
+        property.unwrap_or(Property::Color(self.default_color))
+    }
+}
+
+impl Submesh {
+    fn new(mut mesh: Mesh, texture: Option<u32>) -> Self {
+        mesh.bounds = Bounds::of(mesh.positions.iter().copied());
+        let mut color = Rgb::WHITE;
+        if let Some(&first @ [red, green, blue, _]) = mesh.colors.first()
+            && mesh.colors.iter().all(|&other| other == first)
+        {
+            color = Rgb([red, green, blue]);
+            mesh.colors = Vec::new();
+        }
+        Self { mesh, color, texture }
+    }
 }

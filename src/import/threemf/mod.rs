@@ -6,7 +6,6 @@
 mod assembly;
 mod model;
 mod package;
-mod pieces;
 mod properties;
 mod slicer;
 #[cfg(test)]
@@ -16,13 +15,10 @@ mod xml;
 use memchr::memmem;
 
 use self::package::Package;
-use super::{Diagnostic, Importer, Source};
+use super::diagnostic::Diagnostic;
+use super::importer::Importer;
+use super::source::Source;
 use crate::asset::Asset;
-
-/// Of XML elements, and of components.
-const XML_NESTING: usize = 64;
-/// The uses of objects and of their meshes in one 3MF file.
-const PLACEMENTS: usize = 1_000_000;
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     let names = ["3D/", "_rels/", "[Content_Types].xml", "Metadata/"];

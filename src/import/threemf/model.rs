@@ -7,10 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::package::Package;
 use super::properties::{Paint, Properties};
-use super::xml::{self, Step, Tag};
-use super::{XML_NESTING, slicer};
-use crate::import::words::{Cause, check_point, quoted};
-use crate::import::{Diagnostic, Importer, limits};
+use super::slicer;
+use super::xml::{self, MAX_NESTING, Tag, XmlEvent};
+use crate::import::diagnostic::{Cause, Diagnostic};
+use crate::import::importer::Importer;
+use crate::import::limits;
+use crate::import::tokenizer::{check_point, quoted};
 
 /// The extensions that are read, by a word of their namespaces.
 const EXTENSIONS: [&str; 3] = ["/core/", "/production/", "/material/"];
@@ -61,10 +63,10 @@ impl Model {
         importer: &mut Importer,
     ) -> Result<Self, Diagnostic> {
         let mut reader = Reader { millimetres_per_unit: 1.0, ..Reader::default() };
-        package.walk(name, |step| reader.take(step))?;
+        package.walk(name, |event| reader.visit(event))?;
         if !reader.unknown_extensions.is_empty() {
             let names = reader.unknown_extensions.join(", ");
-            importer.warn(package.source.problem(format_args!(
+            importer.warn(package.source.diagnostic(format_args!(
                 "only the meshes are shown: the required extension {names} is not supported"
             )));
         }
@@ -73,16 +75,16 @@ impl Model {
 }
 
 impl Reader {
-    fn take(&mut self, step: Step) -> Result<(), Cause> {
-        match step {
-            Step::Open("vertex", tag) => {
+    fn visit(&mut self, event: XmlEvent) -> Result<(), Cause> {
+        match event {
+            XmlEvent::Open("vertex", tag) => {
                 let [x, y, z] = tag.attributes(["x", "y", "z"])?;
                 let point = DVec3::new(x.number()?, y.number()?, z.number()?);
                 self.object.points.push(check_point(point * self.millimetres_per_unit)?);
             }
-            Step::Open("triangle", tag) => self.triangle(tag)?,
-            Step::Open("model", tag) => self.start(tag)?,
-            Step::Open("object", tag) => {
+            XmlEvent::Open("triangle", tag) => self.triangle(tag)?,
+            XmlEvent::Open("model", tag) => self.start(tag)?,
+            XmlEvent::Open("object", tag) => {
                 let [id, group, index] = tag.attributes(["id", "pid", "pindex"])?;
                 let indices = [index.optional()?.unwrap_or(0); 3];
                 self.id = id.number()?;
@@ -95,28 +97,29 @@ impl Reader {
                     ..Object::default()
                 };
             }
-            Step::Close("object") => {
-                if self.model.objects.insert(self.id, mem::take(&mut self.object)).is_some() {
+            XmlEvent::Close("object") => {
+                if self.model.objects.contains_key(&self.id) {
                     return Err(format!("there is a second object {}", self.id));
                 }
+                self.model.objects.insert(self.id, mem::take(&mut self.object));
             }
-            Step::Open("component", tag) => {
+            XmlEvent::Open("component", tag) => {
                 let component = self.reference(tag)?;
                 self.object.components.push(component);
             }
-            Step::Open("item", tag) => {
+            XmlEvent::Open("item", tag) => {
                 let item = self.reference(tag)?;
                 self.model.build.push(item);
             }
-            Step::Open("metadata", tag) => {
+            XmlEvent::Open("metadata", tag) => {
                 self.is_in_hiding_setting = slicer::is_hiding_setting(&tag.text("name")?);
             }
-            Step::Text(text) if self.is_in_hiding_setting => {
+            XmlEvent::Text(text) if self.is_in_hiding_setting => {
                 self.object.is_hidden |= text.trim().eq_ignore_ascii_case("true");
             }
-            Step::Close("metadata") => self.is_in_hiding_setting = false,
-            Step::Open(name, tag) => self.model.properties.take(name, tag)?,
-            Step::Text(_) | Step::Close(_) => {}
+            XmlEvent::Close("metadata") => self.is_in_hiding_setting = false,
+            XmlEvent::Open(name, tag) => self.model.properties.visit(name, tag)?,
+            XmlEvent::Text(_) | XmlEvent::Close(_) => {}
         }
         Ok(())
     }
@@ -131,7 +134,7 @@ impl Reader {
             "meter" => 1000.0,
             unit => return Err(format!("{} is not a unit of 3MF", quoted(unit.as_bytes()))),
         };
-        for prefix in tag.text("requiredextensions")?.split_whitespace().take(XML_NESTING) {
+        for prefix in tag.text("requiredextensions")?.split_whitespace().take(MAX_NESTING) {
             let namespace = tag.text(prefix)?;
             if !EXTENSIONS.iter().any(|known| namespace.contains(known)) {
                 let name = namespace.split_once("manufacturing/").map_or(prefix, |(_, name)| name);
@@ -144,7 +147,7 @@ impl Reader {
     fn triangle(&mut self, tag: Tag) -> Result<(), Cause> {
         let names = ["v1", "v2", "v3", "pid", "p1", "p2", "p3", "paint_color", "mmu_segmentation"];
         let [v1, v2, v3, group, p1, p2, p3, bambu, prusa] = tag.attributes(names)?;
-        let Object { points, triangles, paint: usual, paints, .. } = &mut self.object;
+        let Object { points, triangles, paint: object_paint, paints, .. } = &mut self.object;
         let corners: [u32; 3] = [v1.number()?, v2.number()?, v3.number()?];
         if let Some(index) = corners.iter().find(|&&index| index as usize >= points.len()) {
             return Err(format!(
@@ -152,7 +155,7 @@ impl Reader {
                 points.len()
             ));
         }
-        let paint = match (group.optional()?.or(usual.group()), p1.optional()?) {
+        let paint = match (group.optional()?.or(object_paint.group()), p1.optional()?) {
             (Some(group), Some(first)) => {
                 let indices =
                     [first, p2.optional()?.unwrap_or(first), p3.optional()?.unwrap_or(first)];
@@ -165,7 +168,7 @@ impl Reader {
                 .map(Paint::Filament),
         };
         if let Some(paint) = paint {
-            paints.resize(triangles.len(), *usual);
+            paints.resize(triangles.len(), *object_paint);
             paints.push(paint);
         }
         triangles.push(corners);

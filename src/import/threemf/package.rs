@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
-use super::xml::{self, Step};
+use super::xml::{self, XmlEvent};
 use crate::import::archive::{self, Archive};
-use crate::import::words::Cause;
-use crate::import::{Diagnostic, Source};
+use crate::import::diagnostic::{Cause, Diagnostic};
+use crate::import::source::Source;
 
 const RELATIONSHIPS: &str = "_rels/.rels";
 /// The root part's conventional name, which is tried where no relationship names one.
@@ -19,8 +19,10 @@ pub struct Package<'a> {
 
 impl<'a> Package<'a> {
     pub fn open(source: &'a Source) -> Result<Self, Diagnostic> {
-        let archive = Archive::new(source.path(), source.read(archive::MAX_BYTES)?)
-            .map_err(|error| source.problem(format_args!("cut off, or not a 3MF file: {error}")))?;
+        let archive =
+            Archive::new(source.path(), source.read(archive::MAX_BYTES)?).map_err(|error| {
+                source.diagnostic(format_args!("cut off, or not a 3MF file: {error}"))
+            })?;
         Ok(Self { source, archive: Arc::new(archive) })
     }
 
@@ -32,7 +34,7 @@ impl<'a> Package<'a> {
     /// Returns a number that identifies a part, however its name is spelt.
     pub fn part_id(&self, name: &str) -> Result<usize, Diagnostic> {
         let part = self.part(name);
-        self.archive.index_of(part.path()).map_err(|error| part.io_problem(&error))
+        self.archive.index_of(part.path()).map_err(|error| part.io_diagnostic(&error))
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -43,8 +45,8 @@ impl<'a> Package<'a> {
     pub fn root(&self) -> Result<String, Diagnostic> {
         let mut root = None;
         if self.has(RELATIONSHIPS) {
-            self.walk(RELATIONSHIPS, |step| {
-                if let Step::Open("Relationship", tag) = step
+            self.walk(RELATIONSHIPS, |event| {
+                if let XmlEvent::Open("Relationship", tag) = event
                     && tag.text("Type")?.ends_with("/3dmodel")
                 {
                     root.get_or_insert(tag.text("Target")?);
@@ -59,10 +61,10 @@ impl<'a> Package<'a> {
     pub fn walk(
         &self,
         name: &str,
-        visit: impl FnMut(Step) -> Result<(), Cause>,
+        visit: impl FnMut(XmlEvent) -> Result<(), Cause>,
     ) -> Result<(), Diagnostic> {
         let part = self.part(name);
         xml::walk(part.open()?.reader, visit)
-            .map_err(|(line, cause)| part.problem(cause).on_line(line))
+            .map_err(|(line, cause)| part.diagnostic(cause).on_line(line))
     }
 }

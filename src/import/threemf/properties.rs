@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::xml::{self, Tag};
 use crate::asset::Wrap;
 use crate::color::Rgb;
-use crate::import::words::Cause;
+use crate::import::diagnostic::Cause;
 
 /// What a triangle says of its colour.
 #[derive(Clone, Copy, Default)]
@@ -25,14 +25,14 @@ pub enum Property {
     Texel { texture: u32, uv: Vec2 },
 }
 
-pub struct Picture {
+pub struct TextureResource {
     pub part: String,
     pub wrap: [Wrap; 2],
 }
 
 #[derive(Default)]
 pub struct Properties {
-    pub pictures: FxHashMap<u32, Picture>,
+    pub textures: FxHashMap<u32, TextureResource>,
     /// An entry that cannot be read keeps its place.
     groups: FxHashMap<u32, Vec<Option<Property>>>,
     /// The group that is being read, and the resources that it draws on.
@@ -52,7 +52,7 @@ impl Properties {
     }
 
     /// Takes in an element, if it is one of the properties'.
-    pub fn take(&mut self, name: &str, tag: Tag) -> Result<(), Cause> {
+    pub fn visit(&mut self, name: &str, tag: Tag) -> Result<(), Cause> {
         let property = match name {
             "texture2d" => {
                 let wrap = |style: String| match style.as_str() {
@@ -60,7 +60,8 @@ impl Properties {
                     _ => Wrap::Repeat,
                 };
                 let wrap = [tag.text("tilestyleu")?, tag.text("tilestylev")?].map(wrap);
-                self.pictures.insert(tag.number("id")?, Picture { part: tag.text("path")?, wrap });
+                self.textures
+                    .insert(tag.number("id")?, TextureResource { part: tag.text("path")?, wrap });
                 return Ok(());
             }
             "basematerials" | "colorgroup" | "texture2dgroup" | "multiproperties" => {
@@ -73,8 +74,10 @@ impl Properties {
             "color" => color(&tag.text("color")?).map(Property::Color),
             "tex2coord" => {
                 let uv = vec2(tag.number("u")?, 1.0 - tag.number::<f32>("v")?);
-                let texture = self.sources.first().filter(|_| uv.is_finite());
-                texture.map(|&texture| Property::Texel { texture, uv })
+                match self.sources.first() {
+                    Some(&texture) if uv.is_finite() => Some(Property::Texel { texture, uv }),
+                    _ => None,
+                }
             }
             // Of several layers, the top one shows.
             "multi" => {

@@ -8,16 +8,18 @@ use serde::Deserialize;
 
 use super::package::Package;
 use super::properties::color;
-use super::xml::Step;
+use super::xml::XmlEvent;
 use crate::color::Rgb;
-use crate::import::{Diagnostic, Importer, limits, source};
+use crate::import::diagnostic::Diagnostic;
+use crate::import::importer::Importer;
+use crate::import::{limits, source};
 
 const PRUSA_OBJECTS: &str = "Metadata/Slic3r_PE_model.config";
 const PRUSA_PROJECT: &str = "Metadata/Slic3r_PE.config";
 const BAMBU_OBJECTS: &str = "Metadata/model_settings.config";
 const BAMBU_PROJECT: &str = "Metadata/project_settings.config";
 /// Black filament is shown as this grey, in which a shape still reads.
-const DARKEST: u8 = 0x48;
+const MIN_FILAMENT_LEVEL: u8 = 0x48;
 
 #[derive(Default)]
 pub struct Project {
@@ -49,9 +51,9 @@ impl Project {
         for name in [PRUSA_OBJECTS, BAMBU_OBJECTS] {
             // Slicers have left names unescaped here, and the meshes are whole without it.
             if package.has(name)
-                && let Err(problem) = project.read_objects(name, package)
+                && let Err(diagnostic) = project.read_objects(name, package)
             {
-                importer.warn(problem);
+                importer.warn(diagnostic);
             }
         }
         let text = |name| -> Result<String, Diagnostic> {
@@ -69,40 +71,49 @@ impl Project {
 
     pub fn color_of(&self, filament: u32) -> Option<Rgb> {
         let Rgb(channels) = (*self.filaments.get((filament as usize).checked_sub(1)?)?)?;
-        let lift = DARKEST.saturating_sub(channels.into_iter().max()?);
+        let lift = MIN_FILAMENT_LEVEL.saturating_sub(channels.into_iter().max()?);
         Some(Rgb(channels.map(|channel| channel + lift)))
     }
 
     fn read_objects(&mut self, name: &str, package: &Package) -> Result<(), Diagnostic> {
-        let (mut object, mut inner) = (ObjectSettings::default(), None::<Settings>);
-        let (mut object_id, mut part_id, mut triangles) = (0, 0, 0..0);
-        package.walk(name, |step| {
-            match step {
-                Step::Open("object", tag) => {
-                    (object_id, object) = (tag.number("id")?, ObjectSettings::default())
+        let mut object = ObjectSettings::default();
+        // The settings of the volume or part that is open, if one is.
+        let mut inner = None::<Settings>;
+        let mut object_id = 0;
+        let mut part_id = 0;
+        let mut triangles = 0..0;
+        package.walk(name, |event| {
+            match event {
+                XmlEvent::Open("object", tag) => {
+                    object_id = tag.number("id")?;
+                    object = ObjectSettings::default();
                 }
-                Step::Open("volume", tag) => {
+                XmlEvent::Open("volume", tag) => {
                     triangles =
                         tag.number("firstid")?..tag.number::<usize>("lastid")?.saturating_add(1);
                     inner = Some(Settings::default());
                 }
-                Step::Open("part", tag) => {
+                XmlEvent::Open("part", tag) => {
                     part_id = tag.number("id")?;
                     inner.insert(Settings::default()).set("volume_type", tag.text("subtype")?);
                 }
-                Step::Open("metadata", tag) => {
+                XmlEvent::Open("metadata", tag) => {
                     inner
                         .as_mut()
                         .unwrap_or(&mut object.own)
                         .set(&tag.text("key")?, tag.text("value")?);
                 }
-                Step::Close("volume") => {
-                    object.volumes.extend(inner.take().map(|it| (triangles.clone(), it)))
+                XmlEvent::Close("volume") => {
+                    if let Some(settings) = inner.take() {
+                        object.volumes.push((triangles.clone(), settings));
+                    }
                 }
-                Step::Close("part") => {
+                XmlEvent::Close("part") => {
                     object.parts.entry(part_id).or_default().extend(inner.take())
                 }
-                Step::Close("object") => _ = self.objects.insert(object_id, mem::take(&mut object)),
+                XmlEvent::Close("object") => {
+                    self.objects.insert(object_id, mem::take(&mut object));
+                }
                 _ => {}
             }
             Ok(())

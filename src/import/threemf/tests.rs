@@ -7,8 +7,9 @@ use zip::write::SimpleFileOptions;
 use crate::asset::Asset;
 use crate::color::Rgb;
 use crate::geometry::Bounds;
+use crate::import::limits;
+use crate::import::source::Source;
 use crate::import::testing::*;
-use crate::import::{Source, limits};
 
 const ROOT: &str = "3D/3dmodel.model";
 /// A square of 1 by 2.
@@ -40,8 +41,8 @@ fn square() -> String {
     model(&format!(r#"<object id="1">{MESH}</object>"#))
 }
 
-fn parts(scene: &Asset) -> Vec<(&str, usize, Rgb)> {
-    let pairs = scene.objects.iter().zip(meshes(scene));
+fn parts(asset: &Asset) -> Vec<(&str, usize, Rgb)> {
+    let pairs = asset.objects.iter().zip(meshes(asset));
     pairs
         .map(|(object, (mesh, material))| (&*object.name, mesh.triangles.len(), material.color))
         .collect()
@@ -54,9 +55,9 @@ fn units_scale_vertices_and_translations_however_the_text_was_saved() {
         .replace("<item", r#"<item transform="0 1 0 -1 0 0 0 0 1 5 0 3""#);
     // XML is case-sensitive.
     for bytes in as_saved(&text).into_iter().filter(|bytes| !bytes.starts_with(b"<MODEL")) {
-        let scene = load(&package(bytes, &[]));
+        let asset = load(&package(bytes, &[]));
         let bounds =
-            Bounds::of(scene.points().map(|point| scene.axes.to_file(point).as_vec3().round()));
+            Bounds::of(asset.points().map(|point| asset.axes.to_file(point).as_vec3().round()));
         assert_eq!([bounds.min, bounds.max], [vec3(30.0, 0.0, 30.0), Vec3::new(50.0, 10.0, 30.0)]);
     }
 }
@@ -85,9 +86,9 @@ fn bambu_parts_are_components_that_share_a_mesh() {
         ("Metadata/model_settings.config", objects),
         ("Metadata/project_settings.config", br##"{"filament_colour": ["#000000", "#00AE42FF"]}"##),
     ];
-    let (scene, green) = (load(&package(root, &others)), Rgb::hex(0x00ae42));
-    assert_eq!(parts(&scene), [("box", 2, green), ("lid", 2, green)]);
-    let shared: Vec<_> = meshes(&scene).map(|(mesh, _)| std::ptr::from_ref(mesh)).collect();
+    let (asset, green) = (load(&package(root, &others)), Rgb::hex(0x00ae42));
+    assert_eq!(parts(&asset), [("box", 2, green), ("lid", 2, green)]);
+    let shared: Vec<_> = meshes(&asset).map(|(mesh, _)| std::ptr::from_ref(mesh)).collect();
     assert_eq!(shared[0], shared[1]);
 
     let painted =
@@ -119,10 +120,10 @@ fn decorated() -> String {
 
 #[test]
 fn triangles_take_their_own_property_or_their_objects() {
-    let picture = quirk("quad.png").read(limits::PICTURE_BYTES).unwrap();
-    let scene = load(&package(decorated(), &[("t.png", &picture)]));
-    assert_eq!(parts(&scene), [("a", 1, Rgb::hex(0xc02010)), ("a", 1, Rgb::WHITE)]);
-    let (mesh, material) = meshes(&scene).last().unwrap();
+    let bitmap = quirk("quad.png").read(limits::IMAGE_BYTES).unwrap();
+    let asset = load(&package(decorated(), &[("t.png", &bitmap)]));
+    assert_eq!(parts(&asset), [("a", 1, Rgb::hex(0xc02010)), ("a", 1, Rgb::WHITE)]);
+    let (mesh, material) = meshes(&asset).last().unwrap();
     assert!(material.texture.is_some() && mesh.uvs == [Vec2::new(0.5, 0.75); 3]);
     let (_, warnings) = try_load(&package(decorated(), &[])).unwrap();
     assert_eq!(warnings, ["a.3mf/t.png: no such part in the archive"]);

@@ -9,12 +9,16 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::XML_NESTING;
+use crate::import::diagnostic::Cause;
 use crate::import::limits;
-use crate::import::words::{Cause, quoted};
+use crate::import::tokenizer::quoted;
+
+/// The deepest nesting of elements, and of components. It bounds the recursion through
+/// components; a 3MF model's own elements nest six deep.
+pub const MAX_NESTING: usize = 64;
 
 #[derive(Clone, Copy)]
-pub enum Step<'a> {
+pub enum XmlEvent<'a> {
     Open(&'a str, Tag<'a>),
     Text(&'a str),
     Close(&'a str),
@@ -31,14 +35,16 @@ pub struct Attribute<'a> {
 /// An error comes with its line.
 pub fn walk(
     reader: impl Read,
-    mut visit: impl FnMut(Step) -> Result<(), Cause>,
+    mut visit: impl FnMut(XmlEvent) -> Result<(), Cause>,
 ) -> Result<(), (usize, Cause)> {
     let text = DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding_rs::UTF_8))
         .bom_override(true)
         .build(reader);
     let mut reader = Reader::from_reader(BufReader::new(text).take(0));
-    let (mut buffer, mut line, mut depth) = (Vec::new(), 1, 0_usize);
+    let mut buffer = Vec::new();
+    let mut line = 1;
+    let mut depth = 0_usize;
     loop {
         reader.get_mut().set_limit(limits::LINE_BYTES as u64);
         let event = reader.read_event_into(&mut buffer);
@@ -47,22 +53,22 @@ pub fn walk(
                 "a tag or text is longer than the limit of {} MiB",
                 limits::LINE_BYTES >> 20
             )),
-            Ok(Event::Start(_)) if depth == XML_NESTING => {
-                Err(format!("elements are nested past the limit of {XML_NESTING}"))
+            Ok(Event::Start(_)) if depth == MAX_NESTING => {
+                Err(format!("elements are nested past the limit of {MAX_NESTING}"))
             }
             Ok(Event::Start(tag)) => {
                 depth += 1;
-                visit(Step::Open(tag.local_name().into_inner(), Tag(tag)))
+                visit(XmlEvent::Open(tag.local_name().into_inner(), Tag(tag)))
             }
             Ok(Event::End(tag)) => {
                 depth = depth.saturating_sub(1);
-                visit(Step::Close(tag.local_name().into_inner()))
+                visit(XmlEvent::Close(tag.local_name().into_inner()))
             }
             Ok(Event::Empty(tag)) => {
                 let name = tag.local_name().into_inner();
-                visit(Step::Open(name, Tag(tag))).and_then(|()| visit(Step::Close(name)))
+                visit(XmlEvent::Open(name, Tag(tag))).and_then(|()| visit(XmlEvent::Close(name)))
             }
-            Ok(Event::Text(text)) => visit(Step::Text(text)),
+            Ok(Event::Text(text)) => visit(XmlEvent::Text(text)),
             Ok(Event::Eof) if depth == 0 => return Ok(()),
             Ok(Event::Eof) => Err("the part is cut off".into()),
             Ok(_) => Ok(()),

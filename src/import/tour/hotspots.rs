@@ -1,21 +1,23 @@
 //! A scene's notes, and its links to other scenes.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
-use super::options::Options;
-use super::{html, onward};
+use super::config::Config;
 use crate::asset::{Aim, Anchor, Hotspot, Location, Stop};
 use crate::camera::direction;
-use crate::import::{Diagnostic, Importer};
+use crate::import::diagnostic::Diagnostic;
+use crate::import::importer::Importer;
 use crate::text::printable;
 
 const MAX_HOTSPOTS: usize = 2000;
 /// In characters. A label is always shown, so it must leave the picture to be seen.
-const LONGEST_LABEL: usize = 28;
+const MAX_LABEL_CHARS: usize = 28;
 
 /// One that is faulty is a warning, and is left out.
 pub fn read(
-    scene: &Options,
+    scene: &Config,
     stop: &Stop,
     importer: &mut Importer,
 ) -> Result<Vec<Hotspot>, Diagnostic> {
@@ -26,41 +28,75 @@ pub fn read(
     if listed.len() > MAX_HOTSPOTS {
         return Err(scene
             .source
-            .problem(format_args!("past the limit of {MAX_HOTSPOTS} hotspots")));
+            .diagnostic(format_args!("past the limit of {MAX_HOTSPOTS} hotspots")));
     }
-    let built = listed.into_iter().map(|spot| hotspot(scene, &scene.inside(spot), stop));
-    Ok(built.filter_map(|hotspot| hotspot.map_err(|problem| importer.warn(problem)).ok()).collect())
+    let mut hotspots = Vec::new();
+    for entry in listed {
+        if let Some(hotspot) = importer.ok_or_warn(hotspot(scene, &scene.nested(entry), stop)) {
+            hotspots.push(hotspot);
+        }
+    }
+    Ok(hotspots)
 }
 
-fn hotspot(scene: &Options, spot: &Options, stop: &Stop) -> Result<Hotspot, Diagnostic> {
-    let [yaw, pitch] = [spot.number("yaw")?, spot.number("pitch")?].map(Option::unwrap_or_default);
+fn hotspot(scene: &Config, entry: &Config, stop: &Stop) -> Result<Hotspot, Diagnostic> {
+    let [yaw, pitch] =
+        [entry.number("yaw")?, entry.number("pitch")?].map(Option::unwrap_or_default);
     let anchor = Anchor::Direction(direction(yaw, pitch));
-    let mut note = html::lines(&spot.text("text").unwrap_or_default());
-    let Some(id) = spot.text("sceneId").filter(|id| !id.is_empty()) else {
-        note.extend(spot.text("URL").as_deref().map(printable));
+    let mut note = html_to_lines(&entry.text("text").unwrap_or_default());
+    let Some(id) = entry.text("sceneId").filter(|id| !id.is_empty()) else {
+        note.extend(entry.text("URL").as_deref().map(printable));
         return Ok(Hotspot { anchor, label: label(&note), note, opens: None });
     };
 
-    let north = |scene: &Options| scene.number("northOffset").map(Option::unwrap_or_default);
+    let north = |scene: &Config| scene.number("northOffset").map(Option::unwrap_or_default);
     let to_same_azimuth = north(scene)? - north(&scene.scene(&id)?)?;
-    let aim = |key| match spot.get(key).as_str() {
+    let aim = |key| match entry.get(key).as_str() {
         Some("same") => Ok(Some(Aim::Turned(0.0))),
         Some("sameAzimuth") if key == "targetYaw" => Ok(Some(Aim::Turned(to_same_azimuth))),
-        _ => spot.number(key).map(|degrees| degrees.map(Aim::At)),
+        _ => entry.number(key).map(|degrees| degrees.map(Aim::At)),
     };
     let aims = [aim("targetYaw")?, aim("targetPitch")?, aim("targetHfov")?];
     note.push(printable(&id));
-    let opens = Some(Location::Stop(onward(stop, id, aims)));
+    let opens = Some(Location::Stop(Arc::new(Stop { scene: Some(id), aims, ..stop.clone() })));
     Ok(Hotspot { anchor, label: label(&note), note: Vec::new(), opens })
 }
 
 /// The first line, or as many of its words as fit.
 fn label(lines: &[String]) -> String {
     let line = lines.first().map_or("", String::as_str);
-    match line.char_indices().nth(LONGEST_LABEL) {
+    match line.char_indices().nth(MAX_LABEL_CHARS) {
         Some((end, _)) => {
             format!("{}...", line[..end].rsplit_once(' ').map_or(&line[..end], |it| it.0))
         }
         None => line.to_owned(),
     }
+}
+
+const BLOCK_TAGS: [&str; 10] = ["br", "p", "div", "li", "tr", "hr", "h1", "h2", "h3", "h4"];
+
+/// Printable lines, none of them empty.
+pub fn html_to_lines(html: &str) -> Vec<String> {
+    let mut pieces = html.split('<');
+    let mut lines = vec![pieces.next().unwrap_or_default().to_owned()];
+    for piece in pieces {
+        let is_tag =
+            piece.starts_with(|first: char| first.is_ascii_alphabetic() || "/!".contains(first));
+        let text = match piece.split_once('>') {
+            Some((tag, text)) if is_tag => {
+                let name = tag.trim_start_matches('/').split([' ', '/']).next().unwrap_or_default();
+                if BLOCK_TAGS.iter().any(|known| name.eq_ignore_ascii_case(known)) {
+                    lines.push(String::new());
+                }
+                ["", text]
+            }
+            _ => ["<", piece],
+        };
+        lines.last_mut().expect("there is a first line").extend(text);
+    }
+    let words = |line: &String| {
+        let line = html_escape::decode_html_entities(line);
+        printable(&line.split_whitespace().collect::<Vec<_>>().join(" "))
+    };
+    lines.iter().map(words).filter(|line| !line.is_empty()).collect()
 }

@@ -34,20 +34,20 @@ fn folder() -> tempfile::TempDir {
 #[test]
 fn a_tour_has_its_defaults_limits_and_links() {
     let (folder, mut importer) = (folder(), Importer::default());
-    let scene = open(format!("\u{feff}{TOUR}").as_bytes(), &mut importer, &folder).unwrap();
+    let asset = open(format!("\u{feff}{TOUR}").as_bytes(), &mut importer, &folder).unwrap();
     assert_eq!(
-        (&*scene.title, scene.start.camera.yaw, scene.start.camera.fov),
+        (&*asset.title, asset.start.camera.yaw, asset.start.camera.fov),
         ("A & B", 20.0, 120.0)
     );
-    let aims = scene.photo.unwrap().aims(60.0, Viewport::new(80, 24));
+    let aims = asset.photo.unwrap().aims(60.0, Viewport::new(80, 24));
     assert_eq!([aims.low.x, aims.high.x].map(f32::round), [130.0, 230.0]);
-    assert_eq!(scene.hotspots[2].note, ["1 < 2", "so?[2J", "page.html"]);
+    assert_eq!(asset.hotspots[2].note, ["1 < 2", "so?[2J", "page.html"]);
     assert_eq!(importer.warnings[0].cause(), "the tour has no scene `c`");
 
     let from = Camera { yaw: 3.0, pitch: 4.0, fov: 70.0, ..Camera::default() };
-    for (hotspot, expected) in scene.hotspots.iter().zip([[43.0, 7.0, 70.0], [-30.0, 4.0, 120.0]]) {
+    for (hotspot, expected) in asset.hotspots.iter().zip([[43.0, 7.0, 70.0], [-30.0, 4.0, 120.0]]) {
         let Some(Location::Stop(stop)) = &hotspot.opens else { panic!("{hotspot:?}") };
-        let next = visit(&Source::disk(&stop.file), stop, from, &mut importer).unwrap();
+        let next = load_stop(&Source::disk(&stop.file), stop, from, &mut importer).unwrap();
         let (Camera { yaw, pitch, fov, .. }, field) =
             (next.start.camera, next.photo.unwrap().field());
         assert_eq!([yaw, pitch, fov], expected);
@@ -71,8 +71,8 @@ fn what_cannot_be_shown_is_named() {
         ("[1]", "not a Pannellum scene"),
         ("{\n\"a\":", "tour.json:2: not valid JSON"),
     ] {
-        let problem = open(text.as_bytes(), &mut Importer::default(), &folder).unwrap_err();
-        assert!(problem.to_string().contains(cause), "{problem}");
+        let diagnostic = open(text.as_bytes(), &mut Importer::default(), &folder).unwrap_err();
+        assert!(diagnostic.to_string().contains(cause), "{diagnostic}");
     }
     let fallback =
         br#"{"type": "multires", "multiRes": {"fallbackPath": "/all/%s", "extension": "png"}}"#;
@@ -84,10 +84,10 @@ fn a_damaged_tour_opens_soundly_or_not_at_all() {
     let (folder, mut random, mut opened) = (folder(), fastrand::Rng::with_seed(1), 0);
     for _ in 0..2000 {
         let text = mutated(TOUR.as_bytes(), &mut random);
-        let Ok(scene) = open(&text, &mut Importer::default(), &folder) else { continue };
-        let aims = scene.photo.unwrap().aims(scene.start.camera.fov, Viewport::new(80, 24));
+        let Ok(asset) = open(&text, &mut Importer::default(), &folder) else { continue };
+        let aims = asset.photo.unwrap().aims(asset.start.camera.fov, Viewport::new(80, 24));
         assert!(aims.size().is_finite() && aims.size().min_element() >= 0.0);
-        let mut texts = scene.hotspots.iter().flat_map(|it| it.note.iter().chain([&it.label]));
+        let mut texts = asset.hotspots.iter().flat_map(|it| it.note.iter().chain([&it.label]));
         assert!(!texts.any(|text| text.contains(char::is_control)));
         opened += 1;
     }

@@ -55,10 +55,10 @@ fn keys_are_joined_by_steps_lines_or_curves_and_loop() {
         // (27 * 2 + 5 * 6) / 32 + 2 * (9 * 4 + 3 * 8) / 64
         ("CUBICSPLINE", cubic.as_flattened(), 4.5),
     ] {
-        let mut scene = animated(File::of(&TRIANGLE), 0, "translation", how, values).load();
-        assert!(scene.is_animated());
+        let mut asset = animated(File::of(&TRIANGLE), 0, "translation", how, values).load();
+        assert!(asset.is_animated());
         for (time, x) in [(0.5, 2.0), (1.5, quarter_way), (4.5, quarter_way)] {
-            assert_near(&corners_at(&mut scene, time)[..1], &[[x, 0., 0.]]);
+            assert_near(&corners_at(&mut asset, time)[..1], &[[x, 0., 0.]]);
         }
     }
 }
@@ -66,10 +66,10 @@ fn keys_are_joined_by_steps_lines_or_curves_and_loop() {
 #[test]
 fn a_turn_is_even_and_takes_the_short_way() {
     let mut turn = QUARTER_TURN;
-    turn[4..].iter_mut().for_each(|part| *part = -*part);
+    turn[4..].iter_mut().for_each(|component| *component = -*component);
     let file = File::of(&TRIANGLE).with("/nodes/0", "scale", json!([2, 2, 2]));
-    let mut scene = animated(file, 0, "rotation", "LINEAR", &turn).load();
-    assert_near(&corners_at(&mut scene, 1.0 + 2.0 / 3.0)[1..2], &[[3_f32.sqrt(), 1., 0.]]);
+    let mut asset = animated(file, 0, "rotation", "LINEAR", &turn).load();
+    assert_near(&corners_at(&mut asset, 1.0 + 2.0 / 3.0)[1..2], &[[3_f32.sqrt(), 1., 0.]]);
 }
 
 #[test]
@@ -81,19 +81,19 @@ fn morph_targets_add_up_by_weight() {
     let mut still = file.load();
     assert!(!still.is_animated());
     assert_near(&corners_at(&mut still, 1.0)[..1], &[[0., 2., 0.]]);
-    let mut scene = animated(file, 0, "weights", "LINEAR", &[1., 0., 0., 1.]).load();
-    assert_near(&corners_at(&mut scene, 1.5)[..1], &[[0., 3., 2.]]);
+    let mut asset = animated(file, 0, "weights", "LINEAR", &[1., 0., 0., 1.]).load();
+    assert_near(&corners_at(&mut asset, 1.5)[..1], &[[0., 3., 2.]]);
 }
 
 #[test]
 fn a_skin_follows_its_joints_alone_without_allocating() {
-    let mut scene = skinned().load();
+    let mut asset = skinned().load();
     assert_near(
-        &Vec::from_iter(scene.points()),
+        &Vec::from_iter(asset.points()),
         &[[0., 0., 0.], [-0.866, 1.5, 0.], [0.75, 1.433, 0.]],
     );
-    assert_eq!(allocation_counter::measure(|| scene.deform(1.5)).count_total, 0);
-    assert_near(&corners_at(&mut scene, 2.0), &[[0., 0., 0.], [-1., 1., 0.], [0.5, 1.5, 0.]]);
+    assert_eq!(allocation_counter::measure(|| asset.deform(1.5)).count_total, 0);
+    assert_near(&corners_at(&mut asset, 2.0), &[[0., 0., 0.], [-1., 1., 0.], [0.5, 1.5, 0.]]);
 }
 
 #[test]
@@ -102,8 +102,8 @@ fn a_skin_still_plays_inside_a_scene_file() {
     let text = "version = 1\n[[object]]\nmodel = 'a.glb'\n[[object]]\nmodel = 'a.glb'";
     std::fs::write(folder.path().join("a.glb"), skinned().glb()).unwrap();
     std::fs::write(folder.path().join("a.toml"), text).unwrap();
-    let mut scene = testing::load(&Source::disk(folder.path().join("a.toml")));
-    let corners = corners_at(&mut scene, 2.0);
+    let mut asset = testing::load(&Source::disk(folder.path().join("a.toml")));
+    let corners = corners_at(&mut asset, 2.0);
     let directions = [0, 3].map(|first| (corners[first + 1] - corners[first]).normalize());
     assert_near(&directions, &[[-FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.]; 2]);
 }

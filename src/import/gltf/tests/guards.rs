@@ -67,9 +67,9 @@ fn a_model_opens_without_what_only_adorns_it() {
         (textured().with_attribute("NORMAL", 3, &[f32::NAN; 9]), "NORMAL holds NaN"),
         (skinned().with("/animations/0/samplers/0", "output", 0), "animation is not played"),
     ] {
-        let (scene, warnings) = try_load(&file.source()).unwrap();
+        let (asset, warnings) = try_load(&file.source()).unwrap();
         assert!(matches!(&warnings[..], [only] if only.contains(cause)), "{warnings:?}");
-        assert_eq!(scene.triangle_count(), 1);
+        assert_eq!(asset.triangle_count(), 1);
     }
 }
 
@@ -96,8 +96,8 @@ fn wrong_numbers_are_refused_or_load_soundly() {
             let wrong = random.choice([0., 1., 2., 3., 5., 5120., 5123., 4e9, 1e300]).unwrap();
             *random.choice(numbers(&mut file.json)).unwrap() = wrong.into();
         }
-        if let Ok((mut scene, _)) = try_load(&file.source()) {
-            assert!(corners_at(&mut scene, 2.0).iter().all(|corner| corner.is_finite()));
+        if let Ok((mut asset, _)) = try_load(&file.source()) {
+            assert!(corners_at(&mut asset, 2.0).iter().all(|corner| corner.is_finite()));
             accepted += 1;
         }
     }

@@ -10,13 +10,13 @@ use crate::color::Rgb;
 use crate::geometry::Mesh;
 
 fn surface(file: &File) -> (Mesh, Material) {
-    let scene = file.load();
-    let (mesh, material) = testing::meshes(&scene).next().unwrap();
+    let asset = file.load();
+    let (mesh, material) = testing::meshes(&asset).next().unwrap();
     (mesh.clone(), material.clone())
 }
 
 /// With one nearly clear red pixel as texture 0.
-pub fn dressed(material: Value) -> File {
+pub fn with_material(material: Value) -> File {
     let mut png = Cursor::new(Vec::new());
     let pixel = image::RgbaImage::from_pixel(1, 1, [200, 0, 0, 10].into());
     pixel.write_to(&mut png, image::ImageFormat::Png).unwrap();
@@ -30,12 +30,13 @@ pub fn dressed(material: Value) -> File {
 }
 
 pub fn textured() -> File {
-    dressed(json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}))
+    with_material(json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}))
 }
 
 #[test]
 fn factors_and_vertex_colours_are_linear() {
-    let file = dressed(json!({"pbrMetallicRoughness": {"baseColorFactor": [0.5, 0.2159, 0, 0.1]}}));
+    let file =
+        with_material(json!({"pbrMetallicRoughness": {"baseColorFactor": [0.5, 0.2159, 0, 0.1]}}));
     let (mesh, material) = surface(&file.with_attribute("COLOR_0", 3, &[0.5; 9]));
     assert_eq!((material.color, material.opacity), (Rgb([188, 128, 0]), 1.0));
     assert_eq!(mesh.colors, [[188, 188, 188, 255]; 3]);
@@ -61,10 +62,11 @@ fn only_a_material_that_is_not_opaque_has_alpha() {
 #[test]
 fn a_texture_transform_scales_then_turns_then_moves_its_own_set() {
     let turn = std::f32::consts::FRAC_PI_2;
-    let placing = json!({"scale": [2, 3], "rotation": turn, "offset": [10, 20], "texCoord": 1});
-    let texture = json!({"index": 0, "extensions": {"KHR_texture_transform": placing}});
+    let transform = json!({"scale": [2, 3], "rotation": turn, "offset": [10, 20], "texCoord": 1});
+    let texture = json!({"index": 0, "extensions": {"KHR_texture_transform": transform}});
     let diffuse = json!({"KHR_materials_pbrSpecularGlossiness": {"diffuseTexture": texture}});
-    let file = dressed(json!({"extensions": diffuse})).with_attribute("TEXCOORD_1", 2, &[1.0; 6]);
+    let file =
+        with_material(json!({"extensions": diffuse})).with_attribute("TEXCOORD_1", 2, &[1.0; 6]);
     assert!(surface(&file).0.uvs[0].abs_diff_eq(Vec2::new(13.0, 18.0), 1e-5));
 }
 
@@ -74,7 +76,7 @@ fn lamps_and_unlit_surfaces_glow() {
         (json!({"extensions": {"KHR_materials_unlit": {}}}), Rgb::WHITE),
         (json!({"emissiveFactor": [1, 0, 0]}), Rgb([255, 0, 0])),
     ] {
-        let (_, material) = surface(&dressed(material));
+        let (_, material) = surface(&with_material(material));
         assert_eq!((material.shading, material.color), (Shading::Glow, color));
     }
 }

@@ -9,7 +9,7 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use crate::asset::{Asset, Content};
-use crate::import::Source;
+use crate::import::source::Source;
 use crate::import::testing::{self, memory};
 
 const TRIANGLE: [f32; 9] = [0., 0., 0., 1., 0., 0., 0., 1., 0.];
@@ -93,11 +93,11 @@ impl File {
 }
 
 /// The corners of every triangle, in the world.
-fn corners_at(scene: &mut Asset, time: f64) -> Vec<Vec3> {
+fn corners_at(asset: &mut Asset, time: f64) -> Vec<Vec3> {
     let (mut poses, mut corners) = (Vec::new(), Vec::new());
-    scene.deform(time);
-    scene.pose(time, &mut poses);
-    for object in &scene.objects {
+    asset.deform(time);
+    asset.pose(time, &mut poses);
+    for object in &asset.objects {
         let Content::Mesh { mesh, .. } = &object.content else { continue };
         let points = mesh.triangles.as_flattened().iter().map(|&it| mesh.positions[it as usize]);
         corners.extend(points.map(|point| poses[object.node.0].transform_point3(point)));

@@ -1,4 +1,4 @@
-//! Containers, accessors, primitive modes and the node tree.
+//! Containers, accessors, primitive modes and the node hierarchy.
 
 use glam::DVec3;
 use meshoptimizer_rs::{Workspace, codec};
@@ -20,13 +20,13 @@ fn quirky_files_measure_as_stated_and_equal_their_twins() {
         ("mirrored_node", 8, [-3., 0., 0.], [0., 2., 1.]),
     ] {
         let [found, twin] = ["gltf", "clean.gltf"].map(|end| {
-            let mut scene = load(&quirk(&format!("{name}.{end}")));
-            let mut corners = corners_at(&mut scene, 0.0);
+            let mut asset = load(&quirk(&format!("{name}.{end}")));
+            let mut corners = corners_at(&mut asset, 0.0);
             let bounds = Bounds::of(corners.clone());
             assert_near(&[bounds.min, bounds.max], &[min, max]);
-            assert_eq!(scene.triangle_count(), count);
+            assert_eq!(asset.triangle_count(), count);
             corners.sort_by_key(|corner| (*corner + 0.0).to_array().map(f32::to_bits));
-            let (mesh, material) = testing::meshes(&scene).next().unwrap();
+            let (mesh, material) = testing::meshes(&asset).next().unwrap();
             let texel = material.texture.as_ref().map(|it| it.sample([0.25; 2].into(), 1.0));
             assert_eq!(texel.is_some(), name == "percent_uri");
             (corners, mesh.uvs.clone(), material.color, texel)
@@ -65,9 +65,9 @@ fn segments_that_touch_become_one_line() {
     ] {
         let mut file = File::of(&SQUARE).with(PRIMITIVE, "mode", mode);
         let indices = file.bytes(1, indices);
-        let scene = file.with(PRIMITIVE, "indices", indices).load();
-        assert_eq!(scene.objects.len(), objects);
-        assert_near(&Vec::from_iter(scene.points()), points);
+        let asset = file.with(PRIMITIVE, "indices", indices).load();
+        assert_eq!(asset.objects.len(), objects);
+        assert_near(&Vec::from_iter(asset.points()), points);
     }
 }
 
@@ -94,9 +94,9 @@ fn a_view_packed_by_meshopt_is_unpacked() {
     let (encoding, workspace) = (Default::default(), &mut Workspace::default());
     file.binary = codec::encode_vertex_buffer(&file.binary, 3, 12, encoding, workspace).unwrap();
     let length = file.binary.len();
-    let packed = json!({"buffer": 0, "byteLength": length, "byteStride": 12, "count": 3, "mode": "ATTRIBUTES"});
+    let compressed = json!({"buffer": 0, "byteLength": length, "byteStride": 12, "count": 3, "mode": "ATTRIBUTES"});
     for name in ["EXT_meshopt_compression", "KHR_meshopt_compression"] {
-        let file = file.clone().with("/bufferViews/0", "extensions", json!({name: packed}));
+        let file = file.clone().with("/bufferViews/0", "extensions", json!({name: compressed}));
         assert_near(&corners(&file), TRIANGLE.as_chunks().0);
     }
 }
@@ -104,8 +104,8 @@ fn a_view_packed_by_meshopt_is_unpacked() {
 #[test]
 fn instances_lie_within_their_node_and_only_the_scene_is_shown() {
     let mut file = File::of(&TRIANGLE);
-    let places = file.floats(3, &[0., 0., 1., 0., 0., 2.]);
-    let instancing = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": places}}});
+    let indices = file.floats(3, &[0., 0., 1., 0., 0., 2.]);
+    let instancing = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": indices}}});
     let nodes = json!([
         {"mesh": 0, "scale": [2, 2, 2], "extensions": instancing},
         {"children": [0], "translation": [5, 0, 0]},
@@ -123,7 +123,7 @@ fn far_off_nodes_keep_their_precision() {
         {"translation": [6_378_137.125, 0, 0], "children": [1]},
         {"translation": [0.001, 0, 0], "mesh": 0},
     ]);
-    let mut scene = File::of(&TRIANGLE).with("", "nodes", nodes).load();
-    let first = corners_at(&mut scene, 0.0)[0];
-    assert!(scene.axes.to_file(first).abs_diff_eq(DVec3::X * 6_378_137.126, 1e-6));
+    let mut asset = File::of(&TRIANGLE).with("", "nodes", nodes).load();
+    let first = corners_at(&mut asset, 0.0)[0];
+    assert!(asset.axes.to_file(first).abs_diff_eq(DVec3::X * 6_378_137.126, 1e-6));
 }

@@ -1,6 +1,6 @@
 use glam::{Vec3, vec3};
 
-use crate::import::Source;
+use crate::import::source::Source;
 use crate::import::testing::{error, load, memory};
 
 const POINTS: &str = r#"points = [
@@ -15,10 +15,10 @@ fn rig(keys: &str) -> Source {
 
 #[test]
 fn a_link_is_as_long_as_it_starts_and_is_drawn_between_its_points() {
-    let scene = load(&rig(&format!("{POINTS}\nlinks = [{{ between = ['hand', 'foot'] }}]")));
-    let link = &scene.rigs[0].links[0];
+    let asset = load(&rig(&format!("{POINTS}\nlinks = [{{ between = ['hand', 'foot'] }}]")));
+    let link = &asset.rigs[0].links[0];
     assert_eq!(link.length, 5.0);
-    let transform = scene.nodes[link.node.0].transform;
+    let transform = asset.nodes[link.node.0].transform;
     for (y, end) in [(-0.5, vec3(0.0, 1.0, -5.0)), (0.5, vec3(3.0, 5.0, -5.0))] {
         assert!(transform.transform_point3(Vec3::Y * y).abs_diff_eq(end, 1e-5));
     }
@@ -26,10 +26,10 @@ fn a_link_is_as_long_as_it_starts_and_is_drawn_between_its_points() {
 
 #[test]
 fn a_rope_starts_with_its_slack_hanging() {
-    let scene = load(&rig("points = [{ name = 'a' }, { name = 'b', position = [6, 0, 0] }]
+    let asset = load(&rig("points = [{ name = 'a' }, { name = 'b', position = [6, 0, 0] }]
         links = [{ between = ['a', 'b'], length = 10, segments = 2 }]"));
-    assert_eq!(scene.rigs[0].points[2].position, vec3(3.0, -4.0, 0.0));
-    assert!(scene.rigs[0].links.iter().map(|link| link.length).eq([5.0, 5.0]));
+    assert_eq!(asset.rigs[0].points[2].position, vec3(3.0, -4.0, 0.0));
+    assert!(asset.rigs[0].links.iter().map(|link| link.length).eq([5.0, 5.0]));
 }
 
 #[test]

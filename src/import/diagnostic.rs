@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use crate::text::{Symbol, printable};
 
+/// What is wrong, in words. A caller that knows the file and the line makes it a [`Diagnostic`].
+pub type Cause = String;
+
 /// A fault in a file: an error if it stopped the load, else a warning.
 ///
 /// It displays as `file:line:column: cause`, without control codes. The alternate form, `{:#}`,
@@ -13,17 +16,17 @@ use crate::text::{Symbol, printable};
 pub struct Diagnostic {
     file: String,
     line: Option<usize>,
-    spot: Option<Box<Spot>>,
+    excerpt: Option<Box<Excerpt>>,
     cause: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Spot {
+struct Excerpt {
     column: usize,
-    excerpt: String,
+    text: String,
 }
 
-impl Spot {
+impl Excerpt {
     /// How many symbols of a long line are shown before the spot, and from it on.
     const CONTEXT: usize = 34;
 
@@ -45,14 +48,19 @@ impl Spot {
         let gutter = " ".repeat(number.to_string().len());
         let indent = " ".repeat(head.len() + width(shown_before));
         let marks = "^".repeat(width(&symbols(&line[marked])).min(width(shown_after)).max(1));
-        let excerpt = format!(" {number} | {}\n {gutter} | {indent}{marks}", shown.trim_end());
-        Self { column: before.len() + 1, excerpt }
+        let lines = format!(" {number} | {}\n {gutter} | {indent}{marks}", shown.trim_end());
+        Self { column: before.len() + 1, text: lines }
     }
 }
 
 impl Diagnostic {
     pub(crate) fn new(file: &str, cause: impl fmt::Display) -> Self {
-        Self { file: printable(file), line: None, spot: None, cause: printable(&cause.to_string()) }
+        Self {
+            file: printable(file),
+            line: None,
+            excerpt: None,
+            cause: printable(&cause.to_string()),
+        }
     }
 
     /// Lines count from 1.
@@ -67,12 +75,13 @@ impl Diagnostic {
         let end = before.len() + after.find('\n').unwrap_or(after.len());
         let marked_end = text.floor_char_boundary(span.end).clamp(before.len(), end);
         let number = before.matches('\n').count() + 1;
-        let spot = Spot::new(number, &text[start..end], before.len() - start..marked_end - start);
-        Self { line: Some(number), spot: Some(Box::new(spot)), ..self }
+        let excerpt =
+            Excerpt::new(number, &text[start..end], before.len() - start..marked_end - start);
+        Self { line: Some(number), excerpt: Some(Box::new(excerpt)), ..self }
     }
 
-    pub(crate) fn has_spot(&self) -> bool {
-        self.spot.is_some()
+    pub(crate) fn has_excerpt(&self) -> bool {
+        self.excerpt.is_some()
     }
 
     /// What is wrong, without the place.
@@ -90,12 +99,15 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}", self.file)?;
-        for number in self.line.into_iter().chain(self.spot.as_ref().map(|spot| spot.column)) {
-            write!(formatter, ":{number}")?;
+        if let Some(line) = self.line {
+            write!(formatter, ":{line}")?;
+        }
+        if let Some(excerpt) = &self.excerpt {
+            write!(formatter, ":{}", excerpt.column)?;
         }
         write!(formatter, ": {}", self.cause)?;
-        match &self.spot {
-            Some(spot) if formatter.alternate() => write!(formatter, "\n{}", spot.excerpt),
+        match &self.excerpt {
+            Some(excerpt) if formatter.alternate() => write!(formatter, "\n{}", excerpt.text),
             _ => Ok(()),
         }
     }
@@ -114,25 +126,25 @@ mod tests {
 
     #[test]
     fn the_mark_stands_under_the_spot_after_tabs_and_wide_characters() {
-        let problem = pointing_at("川x", "first\r\n\t山 = 川x # note\r\nlast");
-        assert_eq!(format!("{problem}"), "a.toml:2:6: wrong");
+        let diagnostic = pointing_at("川x", "first\r\n\t山 = 川x # note\r\nlast");
+        assert_eq!(format!("{diagnostic}"), "a.toml:2:6: wrong");
         assert_eq!(
-            format!("{problem:#}"),
+            format!("{diagnostic:#}"),
             "a.toml:2:6: wrong\n 2 |  山 = 川x # note\n   |       ^^^"
         );
     }
 
     #[test]
     fn a_long_line_is_cut_round_the_spot() {
-        let problem = pointing_at("!", &format!("{}!{}", "a".repeat(500), "b".repeat(500)));
+        let diagnostic = pointing_at("!", &format!("{}!{}", "a".repeat(500), "b".repeat(500)));
         let line = format!(" 1 | ...{}!{}...", "a".repeat(34), "b".repeat(33));
         let mark = format!("   | {}^", " ".repeat(37));
-        assert_eq!(format!("{problem:#}"), format!("a.toml:1:501: wrong\n{line}\n{mark}"));
+        assert_eq!(format!("{diagnostic:#}"), format!("a.toml:1:501: wrong\n{line}\n{mark}"));
     }
 
     #[test]
     fn a_span_past_the_end_marks_the_end() {
-        let problem = Diagnostic::new("a.toml", "wrong").at("ab", 7..9);
-        assert_eq!(format!("{problem:#}"), "a.toml:1:3: wrong\n 1 | ab\n   |   ^");
+        let diagnostic = Diagnostic::new("a.toml", "wrong").at("ab", 7..9);
+        assert_eq!(format!("{diagnostic:#}"), "a.toml:1:3: wrong\n 1 | ab\n   |   ^");
     }
 }

@@ -1,17 +1,19 @@
 //! Stand-ins for the modules that a cargo feature brings. Each says which feature that is.
 
-use super::{Diagnostic, Importer, Source};
+use super::diagnostic::Diagnostic;
+use super::importer::Importer;
+use super::source::Source;
 use crate::asset::{Asset, Bitmap, Stop};
 use crate::camera::Camera;
 
-fn needs<T>(feature: &str, source: &Source) -> Result<T, Diagnostic> {
+fn missing_feature<T>(feature: &str, source: &Source) -> Result<T, Diagnostic> {
     source.open()?;
     Err(source
-        .problem(format_args!("this kind of file needs cyclorama's cargo feature `{feature}`")))
+        .diagnostic(format_args!("this kind of file needs cyclorama's cargo feature `{feature}`")))
 }
 
 /// Without its code, a format is known only by its extension.
-macro_rules! format_of_feature {
+macro_rules! stub_format {
     ($feature:literal) => {
         use super::*;
 
@@ -20,27 +22,27 @@ macro_rules! format_of_feature {
         }
 
         pub fn load(source: &Source, _: &mut Importer) -> Result<Asset, Diagnostic> {
-            needs($feature, source)
+            missing_feature($feature, source)
         }
     };
 }
 
 pub mod gltf {
-    format_of_feature!("gltf");
+    stub_format!("gltf");
 }
 
 pub mod threemf {
-    format_of_feature!("3mf");
+    stub_format!("3mf");
 }
 
 pub mod tour {
-    format_of_feature!("images");
+    stub_format!("images");
 
     pub fn reread(_: &Source, stop: &Stop) -> Result<Stop, Diagnostic> {
         Ok(stop.clone())
     }
 
-    pub fn visit(
+    pub fn load_stop(
         source: &Source,
         _: &Stop,
         _: Camera,
@@ -50,14 +52,14 @@ pub mod tour {
     }
 }
 
-pub mod picture {
+pub mod images {
     use super::*;
 
     pub fn read(source: &Source) -> Result<Bitmap, Diagnostic> {
-        needs("images", source)
+        missing_feature("images", source)
     }
 
     pub fn read_upright(source: &Source) -> Result<(Bitmap, Vec<u8>), Diagnostic> {
-        needs("images", source)
+        missing_feature("images", source)
     }
 }

@@ -13,25 +13,25 @@ const VGA: [u32; 16] = [
 ];
 
 #[derive(Clone, Copy, Default)]
-pub struct Pen {
+pub struct Attributes {
     is_vga: bool,
     has_ice_colors: bool,
     blink: bool,
-    foreground: Option<Ink>,
-    background: Option<Ink>,
+    foreground: Option<SgrColor>,
+    background: Option<SgrColor>,
     bold: bool,
     reverse: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Ink {
+enum SgrColor {
     /// One of the first eight colours, which bold brightens.
     Basic(u8),
     Exact(Rgb),
 }
 
-impl Ink {
-    fn color(self, bold: bool, is_vga: bool) -> Rgb {
+impl SgrColor {
+    fn rgb(self, bold: bool, is_vga: bool) -> Rgb {
         match self {
             Self::Basic(index) if is_vga => {
                 Rgb::hex(VGA[usize::from(index) + 8 * usize::from(bold)])
@@ -52,17 +52,24 @@ impl Ink {
     }
 }
 
-impl Pen {
+impl Attributes {
     pub fn new(is_vga: bool, has_ice_colors: bool) -> Self {
         Self { is_vga, has_ice_colors, ..Self::default() }
     }
 
     pub fn cell(&self, symbol: Symbol) -> ArtCell {
-        let is_icy = self.blink && self.has_ice_colors;
-        let foreground = self.foreground.or((self.is_vga && self.bold).then_some(Ink::Basic(7)));
-        let background = self.background.or(is_icy.then_some(Ink::Basic(0)));
-        let mut foreground = foreground.map(|ink| ink.color(self.bold, self.is_vga));
-        let mut background = background.map(|ink| ink.color(is_icy, self.is_vga));
+        let has_bright_background = self.blink && self.has_ice_colors;
+        // Bold and iCE colours brighten the default colours too, which are light grey on black.
+        let foreground = match self.foreground {
+            None if self.is_vga && self.bold => Some(SgrColor::Basic(7)),
+            color => color,
+        };
+        let background = match self.background {
+            None if has_bright_background => Some(SgrColor::Basic(0)),
+            color => color,
+        };
+        let mut foreground = foreground.map(|color| color.rgb(self.bold, self.is_vga));
+        let mut background = background.map(|color| color.rgb(has_bright_background, self.is_vga));
         if self.reverse {
             (foreground, background) =
                 (background.or(Some(Rgb::BLACK)), foreground.or(Some(indexed(7))));
@@ -75,20 +82,22 @@ impl Pen {
         while let Some(&[code, ref parts @ ..]) = params.next() {
             let basic = (code % 10) as u8;
             let mut extended = || match *parts {
-                [] => Ink::extended(params.by_ref().flatten().copied()),
+                [] => SgrColor::extended(params.by_ref().flatten().copied()),
                 // With colons, a colour space may stand before the channels.
-                [2, _, red, green, blue, ..] => Ink::extended([2, red, green, blue].into_iter()),
-                _ => Ink::extended(parts.iter().copied()),
+                [2, _, red, green, blue, ..] => {
+                    SgrColor::extended([2, red, green, blue].into_iter())
+                }
+                _ => SgrColor::extended(parts.iter().copied()),
             };
             match code {
                 0 => *self = Self::new(self.is_vga, self.has_ice_colors),
                 5 | 25 => self.blink = code == 5,
                 1 | 22 => self.bold = code == 1,
                 7 | 27 => self.reverse = code == 7,
-                30..=37 => self.foreground = Some(Ink::Basic(basic)),
-                40..=47 => self.background = Some(Ink::Basic(basic)),
-                90..=97 => self.foreground = Some(Ink::Exact(indexed(basic + 8))),
-                100..=107 => self.background = Some(Ink::Exact(indexed(basic + 8))),
+                30..=37 => self.foreground = Some(SgrColor::Basic(basic)),
+                40..=47 => self.background = Some(SgrColor::Basic(basic)),
+                90..=97 => self.foreground = Some(SgrColor::Exact(indexed(basic + 8))),
+                100..=107 => self.background = Some(SgrColor::Exact(indexed(basic + 8))),
                 38 => self.foreground = extended().or(self.foreground),
                 48 => self.background = extended().or(self.background),
                 // The underline's colour is not kept, but its numbers must not be read as codes.

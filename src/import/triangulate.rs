@@ -5,27 +5,28 @@ use glam::DVec3;
 
 /// Keeps its buffers from one polygon to the next.
 #[derive(Default)]
-pub struct Cutter {
+pub struct Triangulator {
     earcut: Earcut<f64>,
     indices: Vec<u32>,
 }
 
-impl Cutter {
+impl Triangulator {
     /// The n - 2 triangles of an outline of n corners, wound as it is, or `None` where a fan from
     /// its first corner serves.
-    pub fn cut(&mut self, outline: &[DVec3]) -> Option<&[[u32; 3]]> {
+    pub fn triangulate(&mut self, outline: &[DVec3]) -> Option<&[[u32; 3]]> {
         let from_first = |point: DVec3| point - outline[0];
         let fan =
             outline[1..].windows(2).map(|pair| from_first(pair[0]).cross(from_first(pair[1])));
         let normal: DVec3 = fan.clone().sum();
-        if fan.clone().all(|blade| blade.dot(normal) >= 0.0) {
+        if fan.clone().all(|cross| cross.dot(normal) >= 0.0) {
             return None;
         }
 
         // Dropping an axis, unlike turning the plane, keeps corners that are in line exactly so.
         let dropped = normal.abs().max_position();
-        let flat = outline.iter().map(|&it| [1, 2].map(|by| from_first(it)[(dropped + by) % 3]));
-        self.earcut.earcut(flat, &[], &mut self.indices);
+        let projected =
+            outline.iter().map(|&it| [1, 2].map(|by| from_first(it)[(dropped + by) % 3]));
+        self.earcut.earcut(projected, &[], &mut self.indices);
         // Corners that add no area may have been left out.
         self.indices.resize(3 * (outline.len() - 2), 0);
 
@@ -51,8 +52,8 @@ mod tests {
         let mut dart = [(0., 0.), (2., 1.), (4., 0.), (2., 3.)].map(|(y, z)| dvec3(7.0, y, z));
         for side in [1.0, -1.0] {
             for _ in 0..4 {
-                let mut cutter = Cutter::default();
-                let triangles = cutter.cut(&dart).unwrap_or(&[[0, 1, 2], [0, 2, 3]]);
+                let mut triangulator = Triangulator::default();
+                let triangles = triangulator.triangulate(&dart).unwrap_or(&[[0, 1, 2], [0, 2, 3]]);
                 for triangle in triangles {
                     let [a, b, c] = triangle.map(|corner| dart[corner as usize]);
                     assert_eq!((b - a).cross(c - a).x / 2.0, 2.0 * side);

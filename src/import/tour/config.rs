@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
-use crate::import::{Diagnostic, Source};
+use crate::import::diagnostic::Diagnostic;
+use crate::import::source::Source;
 
 #[derive(Clone)]
-pub struct Options<'a> {
+pub struct Config<'a> {
     pub source: &'a Source,
     /// Of the scene, in a tour.
     pub id: Option<String>,
@@ -14,9 +15,9 @@ pub struct Options<'a> {
     layers: [&'a Value; 3],
 }
 
-impl<'a> Options<'a> {
+impl<'a> Config<'a> {
     /// Those of the scene named, or else of the first.
-    pub fn of_scene(
+    pub fn for_scene(
         source: &'a Source,
         root: &'a Value,
         id: Option<&str>,
@@ -32,14 +33,14 @@ impl<'a> Options<'a> {
 
     /// Those of another scene of the same tour.
     pub fn scene(&self, id: &str) -> Result<Self, Diagnostic> {
-        let missing = || self.source.problem(format_args!("the tour has no scene `{id}`"));
+        let missing = || self.source.diagnostic(format_args!("the tour has no scene `{id}`"));
         let scene = self.root["scenes"].get(id).ok_or_else(missing)?;
         let layers = [self.root, scene, &self.root["default"]];
         Ok(Self { id: Some(id.to_owned()), layers, ..*self })
     }
 
     /// Those of an object within, which inherits nothing.
-    pub fn inside(&self, object: &'a Value) -> Self {
+    pub fn nested(&self, object: &'a Value) -> Self {
         Self { id: None, layers: [object; 3], ..*self }
     }
 
@@ -62,6 +63,8 @@ impl<'a> Options<'a> {
         }
         let number = self.text(key).and_then(|text| text.trim().parse().ok());
         let number = number.filter(|number: &f32| number.abs() <= 1e6);
-        number.map(Some).ok_or_else(|| self.source.problem(format_args!("`{key}` is not an angle")))
+        number
+            .map(Some)
+            .ok_or_else(|| self.source.diagnostic(format_args!("`{key}` is not an angle")))
     }
 }

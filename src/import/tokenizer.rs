@@ -3,20 +3,18 @@
 use glam::DVec3;
 use memchr::memchr2;
 
+use super::diagnostic::Cause;
 use super::limits;
-
-/// Why a line cannot be read.
-pub type Cause = String;
 
 /// A place in a text. Lines end with LF, CRLF or CR, and a backslash before that continues them.
 #[derive(Clone, Copy)]
-pub struct Words<'a> {
+pub struct Tokenizer<'a> {
     rest: &'a [u8],
     /// How many line breaks lie behind.
     pub line: usize,
 }
 
-impl<'a> Words<'a> {
+impl<'a> Tokenizer<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         Self { rest: text, line: 0 }
     }
@@ -64,21 +62,21 @@ impl<'a> Words<'a> {
 
     /// Empty at the end of the line.
     #[inline]
-    pub fn word(&mut self) -> &'a [u8] {
+    pub fn token(&mut self) -> &'a [u8] {
         if !self.has_more() {
             return &[];
         }
         let length = self.rest.iter().position(|&byte| byte <= b' ');
-        let word;
-        (word, self.rest) = self.rest.split_at(length.unwrap_or(self.rest.len()));
-        word
+        let (token, rest) = self.rest.split_at(length.unwrap_or(self.rest.len()));
+        self.rest = rest;
+        token
     }
 
     /// The rest of the line, which may hold spaces and `#`.
-    pub fn name(&mut self) -> &'a [u8] {
+    pub fn rest_of_line(&mut self) -> &'a [u8] {
         self.has_more();
-        let name;
-        (name, self.rest) = self.rest.split_at(self.line_length());
+        let (name, rest) = self.rest.split_at(self.line_length());
+        self.rest = rest;
         &name[..name.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1)]
     }
 
@@ -87,7 +85,7 @@ impl<'a> Words<'a> {
     pub fn number(&mut self) -> Result<f64, Cause> {
         self.has_more();
         match fast_float2::parse_partial(self.rest) {
-            Ok((number, length)) if ends_word(&self.rest[length..]) => {
+            Ok((number, length)) if ends_token(&self.rest[length..]) => {
                 self.rest = &self.rest[length..];
                 Ok(number)
             }
@@ -104,7 +102,7 @@ impl<'a> Words<'a> {
     /// The whole number that starts right here. One that is too large saturates.
     #[inline]
     pub fn integer(&mut self) -> Option<i64> {
-        if let Some((value, length)) = self.rest.first_chunk().and_then(short_number) {
+        if let Some((value, length)) = self.rest.first_chunk().and_then(parse_digits_swar) {
             self.rest = &self.rest[length..];
             return Some(value.into());
         }
@@ -112,23 +110,29 @@ impl<'a> Words<'a> {
         if !negative {
             self.skip(b'+');
         }
-        let (before, mut value) = (self.rest.len(), 0);
+        let before = self.rest.len();
+        let mut value = 0;
         while let [digit @ b'0'..=b'9', rest @ ..] = self.rest {
             value = (value * 10 + i64::from(digit - b'0')).min(1 << 56);
             self.rest = rest;
         }
-        (self.rest.len() < before).then_some(if negative { -value } else { value })
+        if self.rest.len() == before {
+            return None;
+        }
+        Some(if negative { -value } else { value })
     }
 
     /// Steps over `byte` if it comes next.
     #[inline]
     pub fn skip(&mut self, byte: u8) -> bool {
-        self.rest.strip_prefix(&[byte]).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(&[byte]) else { return false };
+        self.rest = rest;
+        true
     }
 
     #[inline]
-    pub fn at_end_of_word(&self) -> bool {
-        ends_word(self.rest)
+    pub fn at_end_of_token(&self) -> bool {
+        ends_token(self.rest)
     }
 
     fn line_length(&self) -> usize {
@@ -146,15 +150,15 @@ impl<'a> Words<'a> {
 
     #[cold]
     fn not_a_number(mut self) -> Cause {
-        let word = self.word();
-        let shown = quoted(word);
-        match word.iter().position(|&byte| byte == b',') {
-            _ if word.is_empty() => "a number is missing".into(),
-            Some(comma) if !word.contains(&b'.') && comma + 1 < word.len() => {
+        let token = self.token();
+        let shown = quoted(token);
+        match token.iter().position(|&byte| byte == b',') {
+            _ if token.is_empty() => "a number is missing".into(),
+            Some(comma) if !token.contains(&b'.') && comma + 1 < token.len() => {
                 format!("{shown} has a decimal comma; numbers need a decimal point")
             }
             Some(_) => format!("{shown} has a comma; numbers are separated by spaces"),
-            None if !word.is_ascii() => format!("{shown} is not a number: it is not all ASCII"),
+            None if !token.is_ascii() => format!("{shown} is not a number: it is not all ASCII"),
             None => format!("{shown} is not a number"),
         }
     }
@@ -172,14 +176,14 @@ pub fn check_point(point: DVec3) -> Result<DVec3, Cause> {
 }
 
 /// The start of a word from a file, for a message.
-pub fn quoted(word: &[u8]) -> String {
+pub fn quoted(token: &[u8]) -> String {
     const LONGEST: usize = 60;
-    let ellipsis = if word.len() > LONGEST { "..." } else { "" };
-    format!("\"{}{ellipsis}\"", String::from_utf8_lossy(&word[..word.len().min(LONGEST)]))
+    let ellipsis = if token.len() > LONGEST { "..." } else { "" };
+    format!("\"{}{ellipsis}\"", String::from_utf8_lossy(&token[..token.len().min(LONGEST)]))
 }
 
 #[inline]
-fn ends_word(rest: &[u8]) -> bool {
+fn ends_token(rest: &[u8]) -> bool {
     // Windows prints NaN as `1.#QNAN`, which is not a number and a comment.
     matches!(rest, [] | [..=b' ' | b'\\', ..] | [b'#'] | [b'#', ..=b' ', ..])
 }
@@ -193,12 +197,15 @@ fn after_line_break(text: &[u8]) -> Option<&[u8]> {
 
 /// The value and the length of a run of one to seven digits, found in one machine word.
 #[inline]
-fn short_number(bytes: &[u8; 8]) -> Option<(u32, usize)> {
-    const EACH: u64 = u64::from_le_bytes([1; 8]);
-    let values = u64::from_le_bytes(*bytes) ^ (EACH * b'0' as u64);
+fn parse_digits_swar(bytes: &[u8; 8]) -> Option<(u32, usize)> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let values = u64::from_le_bytes(*bytes) ^ (ONES * b'0' as u64);
     // A byte of ten or more ends up with its top bit set.
-    let others = (values | values.wrapping_add(EACH * (128 - 10))) & (EACH * 128);
-    let length = Some(others.trailing_zeros() / 8).filter(|length| (1..8).contains(length))?;
+    let non_digits = (values | values.wrapping_add(ONES * (128 - 10))) & (ONES * 128);
+    let length = non_digits.trailing_zeros() / 8;
+    if !(1..8).contains(&length) {
+        return None;
+    }
     // Neighbours are joined into numbers of two digits, then four, then eight.
     let digits = values << (64 - 8 * length);
     let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
@@ -217,8 +224,8 @@ mod tests {
             for length in 1..12 {
                 let digits: String = (0..length).map(|_| random.digit(10)).collect();
                 let text = [digits.as_bytes(), &[end], b"99999999"].concat();
-                let mut words = Words::new(&text);
-                assert_eq!((words.integer(), words.rest.len()), (digits.parse().ok(), 9));
+                let mut tokens = Tokenizer::new(&text);
+                assert_eq!((tokens.integer(), tokens.rest.len()), (digits.parse().ok(), 9));
             }
         }
     }

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::Fault;
 use super::accessor::Accessor;
 use super::reader::Reader;
-use super::schema::{Curve, Whole};
+use super::schema::{Curve, Uint};
 use crate::asset::{Interpolation, Keyed, Period, Track};
+use crate::import::diagnostic::Cause;
 
 const MAX_TARGETS: usize = 10_000;
 
 #[derive(Default)]
 pub struct Clip {
     pub period: Period,
-    pub nodes: FxHashMap<Whole, Tracks>,
+    pub nodes: FxHashMap<Uint, Tracks>,
 }
 
 #[derive(Default)]
@@ -29,19 +29,20 @@ pub struct Tracks {
 }
 
 impl Tracks {
-    pub fn move_the_node(&self) -> bool {
+    pub fn animates_transform(&self) -> bool {
         self.translation.is_some() || self.rotation.is_some() || self.scale.is_some()
     }
 }
 
 impl Clip {
-    pub fn first(reader: &Reader) -> Result<Self, Fault> {
+    pub fn first(reader: &Reader) -> Result<Self, Cause> {
         let mut clip = Self::default();
         let Some(animation) = reader.document.animations.first() else { return Ok(clip) };
         for channel in &animation.channels {
             let Some(node) = channel.target.node else { continue };
-            node.among(&reader.document.nodes, "node")?;
-            let keys = Keys::read(reader, channel.sampler.among(&animation.samplers, "sampler")?)?;
+            node.lookup(&reader.document.nodes, "node")?;
+            let keys =
+                Sampler::read(reader, channel.sampler.lookup(&animation.samplers, "sampler")?)?;
             clip.period.0 = keys.times.iter().copied().fold(clip.period.0, f32::max);
             let tracks = clip.nodes.entry(node).or_default();
             match channel.target.path.as_str() {
@@ -56,14 +57,14 @@ impl Clip {
     }
 }
 
-struct Keys<'a> {
+struct Sampler<'a> {
     times: Vec<f32>,
     values: Accessor<'a>,
     interpolation: Interpolation,
 }
 
-impl<'a> Keys<'a> {
-    fn read(reader: &'a Reader, curve: &Curve) -> Result<Self, Fault> {
+impl<'a> Sampler<'a> {
+    fn read(reader: &'a Reader, curve: &Curve) -> Result<Self, Cause> {
         let interpolation = match curve.interpolation.as_deref() {
             None | Some("LINEAR") => Interpolation::Linear,
             Some("STEP") => Interpolation::Step,
@@ -74,12 +75,12 @@ impl<'a> Keys<'a> {
         Ok(Self { times, values: Accessor::open(reader, curve.output)?, interpolation })
     }
 
-    fn track<T: Keyed, const N: usize>(&self, value: fn([f32; N]) -> T) -> Result<Track<T>, Fault> {
-        self.through(self.values.all()?.into_iter().map(value).collect())
+    fn track<T: Keyed, const N: usize>(&self, value: fn([f32; N]) -> T) -> Result<Track<T>, Cause> {
+        self.track_from(self.values.all()?.into_iter().map(value).collect())
     }
 
     /// The file gives all the weights for one key, then all for the next.
-    fn weights(&self) -> Result<Arc<[Track<f32>]>, Fault> {
+    fn weights(&self) -> Result<Arc<[Track<f32>]>, Cause> {
         let values = self.values.all::<1>()?.into_flattened();
         let per_key = if self.interpolation == Interpolation::Cubic { 3 } else { 1 };
         let targets = (values.len() / (self.times.len() * per_key).max(1)).max(1);
@@ -87,10 +88,10 @@ impl<'a> Keys<'a> {
             return Err(format!("past the limit of {MAX_TARGETS} morph targets"));
         }
         let of = |target| values.iter().skip(target).step_by(targets).copied().collect();
-        (0..targets).map(|target| self.through(of(target))).collect()
+        (0..targets).map(|target| self.track_from(of(target))).collect()
     }
 
-    fn through<T: Keyed>(&self, values: Vec<T>) -> Result<Track<T>, Fault> {
+    fn track_from<T: Keyed>(&self, values: Vec<T>) -> Result<Track<T>, Cause> {
         Track::new(self.times.clone(), values, self.interpolation)
             .ok_or_else(|| "its times are out of order or do not match its values".into())
     }

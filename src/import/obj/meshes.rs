@@ -6,13 +6,12 @@ use std::ops::Range;
 use glam::{Affine2, DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::block::{Elements, Marker, MarkerKind, UNCOLORED};
-use super::indices::ABSENT;
+use super::block::{Elements, Marker, MarkerKind, NO_COLOR, NO_INDEX};
 use crate::color::Rgb;
 use crate::geometry::Mesh;
 
 #[derive(Debug, Default)]
-pub struct Part<'a> {
+pub struct Submesh<'a> {
     pub name: &'a [u8],
     pub material: Option<&'a [u8]>,
     /// Of triangles; none for a point cloud.
@@ -20,42 +19,50 @@ pub struct Part<'a> {
 }
 
 /// The parts in the order of their first triangles; at least one.
-pub fn sort(markers: &[Marker], triangle_count: usize) -> Vec<Part<'_>> {
+pub fn split_submeshes(markers: &[Marker], triangle_count: usize) -> Vec<Submesh<'_>> {
     // A name is known by the first marker that gives it, so that it is hashed only once.
     let mut first_with_name = FxHashMap::default();
     let name_of = |marker: Option<usize>| marker.map(|index| &*markers[index].name);
     let (mut object, mut group, mut material) = (None, None, None);
 
-    let (mut parts, mut numbers) = (Vec::new(), FxHashMap::default());
+    let mut submeshes = Vec::new();
+    let mut numbers = FxHashMap::default();
     let mut start = 0;
     for index in 0..=markers.len() {
         let end = markers.get(index).map_or(triangle_count, |marker| marker.triangle);
         if start < end {
             let number = *numbers.entry((object, group, material)).or_insert_with(|| {
                 let name = name_of(group.or(object)).unwrap_or_default();
-                parts.push(Part { name, material: name_of(material), runs: Vec::new() });
-                parts.len() - 1
+                submeshes.push(Submesh { name, material: name_of(material), runs: Vec::new() });
+                submeshes.len() - 1
             });
-            parts[number].runs.push(start..end);
+            submeshes[number].runs.push(start..end);
             start = end;
         }
         let Some(Marker { kind, name, .. }) = markers.get(index) else { break };
-        let named = (!name.is_empty()).then(|| *first_with_name.entry(name).or_insert(index));
+        let named = if name.is_empty() {
+            None
+        } else {
+            Some(*first_with_name.entry(name).or_insert(index))
+        };
         match kind {
-            MarkerKind::Object => (object, group) = (named, None),
+            MarkerKind::Object => {
+                object = named;
+                group = None;
+            }
             MarkerKind::Group => group = named,
             MarkerKind::Material => material = named,
             MarkerKind::Library => {}
         }
     }
-    if parts.is_empty() {
-        parts.push(Part::default());
+    if submeshes.is_empty() {
+        submeshes.push(Submesh::default());
     }
-    parts
+    submeshes
 }
 
 /// Makes each part's mesh, at a cost that follows the part and not the file.
-pub struct Mesher<'a> {
+pub struct MeshBuilder<'a> {
     geometry: &'a mut Elements,
     origin: DVec3,
     /// From colours as written to 0..255.
@@ -64,28 +71,32 @@ pub struct Mesher<'a> {
     first_vertex: Vec<u32>,
 }
 
-impl<'a> Mesher<'a> {
+impl<'a> MeshBuilder<'a> {
     pub fn new(geometry: &'a mut Elements, origin: DVec3) -> Self {
-        let in_bytes = geometry.colors.iter().any(|&it| it != UNCOLORED && it.max_element() >= 2.0);
+        let in_bytes = geometry.colors.iter().any(|&it| it != NO_COLOR && it.max_element() >= 2.0);
         let color_scale = if in_bytes { 1.0 } else { 255.0 };
         Self { geometry, origin, color_scale, first_vertex: Vec::new() }
     }
 
-    /// The mesh has texture coordinates only if there is a `placement` for them.
-    pub fn mesh(&mut self, part: &Part, placement: Option<Affine2>) -> Mesh {
-        let placement = placement.filter(|_| self.gives(part, 1));
-        let has_normals = self.gives(part, 2);
-        if placement.is_none() && !has_normals && self.uses_everything(part) {
+    /// The mesh has texture coordinates only if there is a `uv_transform` for them.
+    pub fn mesh(&mut self, submesh: &Submesh, uv_transform: Option<Affine2>) -> Mesh {
+        let uv_transform = if uv_transform.is_some() && self.has_indices(submesh, 1) {
+            uv_transform
+        } else {
+            None
+        };
+        let has_normals = self.has_indices(submesh, 2);
+        if uv_transform.is_none() && !has_normals && self.uses_everything(submesh) {
             let triangles = mem::take(&mut self.geometry.indices[0].triangles);
-            return self.positioned(0..self.geometry.positions.len(), triangles);
+            return self.gather_mesh(0..self.geometry.positions.len(), triangles);
         }
 
-        let (vertices, triangles) = self.vertices(part, placement.is_some(), has_normals);
-        let mut mesh = self.positioned(vertices.iter().map(|it| it[0] as usize), triangles);
+        let (vertices, triangles) = self.vertices(submesh, uv_transform.is_some(), has_normals);
+        let mut mesh = self.gather_mesh(vertices.iter().map(|it| it[0] as usize), triangles);
         let Elements { uvs, normals, .. } = &*self.geometry;
-        if let Some(placement) = placement {
+        if let Some(uv_transform) = uv_transform {
             let uv = |vertex: &[u32; 3]| uvs.get(vertex[1] as usize).copied().unwrap_or_default();
-            let placed = vertices.iter().map(|vertex| placement.transform_point2(uv(vertex)));
+            let placed = vertices.iter().map(|vertex| uv_transform.transform_point2(uv(vertex)));
             mesh.uvs = placed.map(|uv| Vec2::new(uv.x, 1.0 - uv.y)).collect();
         }
         if has_normals {
@@ -96,15 +107,15 @@ impl<'a> Mesher<'a> {
     }
 
     /// Whether any corner of the part has an index into that list.
-    fn gives(&self, part: &Part, list: usize) -> bool {
+    fn has_indices(&self, submesh: &Submesh, list: usize) -> bool {
         let indices = &self.geometry.indices[list];
-        let mut triangles = part.runs.iter().cloned().flatten();
-        self.geometry.listed()[list] > 0 && triangles.any(|it| indices.get(it) != [ABSENT; 3])
+        let mut triangles = submesh.runs.iter().cloned().flatten();
+        self.geometry.lengths()[list] > 0 && triangles.any(|it| indices.get(it) != [NO_INDEX; 3])
     }
 
     /// Whether the file's own positions and indices are the part's mesh already.
-    fn uses_everything(&self, part: &Part) -> bool {
-        let count: usize = part.runs.iter().map(Range::len).sum();
+    fn uses_everything(&self, submesh: &Submesh) -> bool {
+        let count: usize = submesh.runs.iter().map(Range::len).sum();
         count == self.geometry.triangle_count()
             && (count == 0 || !self.geometry.has_unused_positions())
     }
@@ -112,11 +123,11 @@ impl<'a> Mesher<'a> {
     /// The distinct corners, as indices into the file's three lists, and triangles over them.
     fn vertices(
         &mut self,
-        part: &Part,
+        submesh: &Submesh,
         uvs: bool,
         normals: bool,
     ) -> (Vec<[u32; 3]>, Vec<[u32; 3]>) {
-        self.first_vertex.resize(self.geometry.positions.len(), ABSENT);
+        self.first_vertex.resize(self.geometry.positions.len(), NO_INDEX);
         let mut vertices = Vec::new();
         // Only a position on a seam or a crease has more than one vertex.
         let mut others = FxHashMap::default();
@@ -137,21 +148,21 @@ impl<'a> Mesher<'a> {
             number
         };
         let indices = &self.geometry.indices;
-        let mut triangles = Vec::with_capacity(part.runs.iter().map(Range::len).sum());
-        for triangle in part.runs.iter().cloned().flatten() {
+        let mut triangles = Vec::with_capacity(submesh.runs.iter().map(Range::len).sum());
+        for triangle in submesh.runs.iter().cloned().flatten() {
             let given = |list: usize, wanted| {
-                if wanted { indices[list].get(triangle) } else { [ABSENT; 3] }
+                if wanted { indices[list].get(triangle) } else { [NO_INDEX; 3] }
             };
             let lists = [given(0, true), given(1, uvs), given(2, normals)];
             triangles.push([0, 1, 2].map(|corner| number(lists.map(|list| list[corner]))));
         }
         for vertex in &vertices {
-            self.first_vertex[vertex[0] as usize] = ABSENT;
+            self.first_vertex[vertex[0] as usize] = NO_INDEX;
         }
         (vertices, triangles)
     }
 
-    fn positioned(
+    fn gather_mesh(
         &self,
         used: impl Iterator<Item = usize> + Clone,
         triangles: Vec<[u32; 3]>,
@@ -159,8 +170,8 @@ impl<'a> Mesher<'a> {
         let Elements { positions, colors, .. } = &*self.geometry;
         let positions = used.clone().map(|index| (positions[index] - self.origin).as_vec3());
         let mut mesh = Mesh::new(positions.collect(), triangles);
-        let written = used.map(|index| colors.get(index).copied().unwrap_or(UNCOLORED));
-        if !colors.is_empty() && written.clone().any(|color| color != UNCOLORED) {
+        let written = used.map(|index| colors.get(index).copied().unwrap_or(NO_COLOR));
+        if !colors.is_empty() && written.clone().any(|color| color != NO_COLOR) {
             let opaque = |color: Vec3| {
                 let Rgb([red, green, blue]) = Rgb::from_channels((color * self.color_scale).into());
                 [red, green, blue, u8::MAX]

@@ -7,35 +7,37 @@ use image::{
     ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage,
 };
 
-use super::{Diagnostic, Source, limits};
+use super::diagnostic::Diagnostic;
+use super::limits;
+use super::source::Source;
 use crate::asset::Bitmap;
 
 /// A picture as it is stored, and what its file says about it.
-struct Picture {
+struct Decoded {
     pixels: RgbaImage,
     orientation: Orientation,
     xmp: Vec<u8>,
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Fault {
+enum DecodeError {
     #[error("not a PNG or JPEG picture")]
-    Foreign,
+    UnknownFormat,
     #[error("the picture is truncated")]
     Truncated,
     #[error("the picture is truncated: the file is too short for {0}x{1} pixels")]
-    Overstated(u32, u32),
-    #[error("{0}x{1} is past the limit of {limit} pixels", limit = limits::PICTURE_PIXELS)]
+    TooShort(u32, u32),
+    #[error("{0}x{1} is past the limit of {limit} pixels", limit = limits::IMAGE_PIXELS)]
     TooLarge(u32, u32),
     #[error("the picture has no pixels")]
     Empty,
     #[error("there is not enough memory for the picture")]
-    Memory,
+    OutOfMemory,
     #[error("the picture is damaged: {0}")]
     Damaged(ImageError),
 }
 
-impl From<ImageError> for Fault {
+impl From<ImageError> for DecodeError {
     fn from(error: ImageError) -> Self {
         match error {
             ImageError::IoError(_) => Self::Truncated,
@@ -51,7 +53,7 @@ pub fn read(source: &Source) -> Result<Bitmap, Diagnostic> {
 
 /// Turned as its file says, and with its XMP metadata.
 pub fn read_upright(source: &Source) -> Result<(Bitmap, Vec<u8>), Diagnostic> {
-    let Picture { pixels, orientation, xmp } = open(source)?;
+    let Decoded { pixels, orientation, xmp } = open(source)?;
     let mut pixels = DynamicImage::from(pixels);
     pixels.apply_orientation(orientation);
     Ok((bitmap(pixels.into_rgba8()), xmp))
@@ -61,38 +63,38 @@ fn bitmap(pixels: RgbaImage) -> Bitmap {
     Bitmap::new(pixels.width(), pixels.height(), pixels.into_raw())
 }
 
-fn open(source: &Source) -> Result<Picture, Diagnostic> {
-    decode(&source.read(limits::PICTURE_BYTES)?).map_err(|fault| source.problem(fault))
+fn open(source: &Source) -> Result<Decoded, Diagnostic> {
+    decode(&source.read(limits::IMAGE_BYTES)?).map_err(|error| source.diagnostic(error))
 }
 
-fn decode(bytes: &[u8]) -> Result<Picture, Fault> {
+fn decode(bytes: &[u8]) -> Result<Decoded, DecodeError> {
     // The most pixels that a byte can stand for: a bit to a JPEG block, or deflate at its best.
-    let (format, densest) = match (image::guess_format(bytes), bytes.get(24..26)) {
-        (Ok(ImageFormat::Jpeg), _) if jpeg_ends(bytes) => (ImageFormat::Jpeg, 8 * 64),
+    let (format, max_pixels_per_byte) = match (image::guess_format(bytes), bytes.get(24..26)) {
+        (Ok(ImageFormat::Jpeg), _) if jpeg_is_complete(bytes) => (ImageFormat::Jpeg, 8 * 64),
         (Ok(ImageFormat::Png), Some(&[depth, kind])) => {
             let channels = if matches!(kind, 2 | 6) { 3 } else { 1 };
             (ImageFormat::Png, 8 * 1032 / (u64::from(depth.max(1)) * channels))
         }
-        (Ok(ImageFormat::Jpeg | ImageFormat::Png), _) => return Err(Fault::Truncated),
-        _ => return Err(Fault::Foreign),
+        (Ok(ImageFormat::Jpeg | ImageFormat::Png), _) => return Err(DecodeError::Truncated),
+        _ => return Err(DecodeError::UnknownFormat),
     };
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
     let (width, height) = decoder.dimensions();
     match u64::from(width) * u64::from(height) {
-        0 => return Err(Fault::Empty),
-        count if count > limits::PICTURE_PIXELS => return Err(Fault::TooLarge(width, height)),
-        count if count > densest * bytes.len() as u64 => {
-            return Err(Fault::Overstated(width, height));
+        0 => return Err(DecodeError::Empty),
+        count if count > limits::IMAGE_PIXELS => return Err(DecodeError::TooLarge(width, height)),
+        count if count > max_pixels_per_byte * bytes.len() as u64 => {
+            return Err(DecodeError::TooShort(width, height));
         }
         _ => {}
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let xmp = decoder.xmp_metadata().ok().flatten().unwrap_or_default();
-    Ok(Picture { pixels: pixels(decoder)?, orientation, xmp })
+    Ok(Decoded { pixels: pixels(decoder)?, orientation, xmp })
 }
 
 /// Whether the end marker follows the first scan. The decoder would fill what is missing with grey.
-fn jpeg_ends(mut bytes: &[u8]) -> bool {
+fn jpeg_is_complete(mut bytes: &[u8]) -> bool {
     loop {
         bytes = match *bytes {
             [0xff, 0xda, ..] => return memchr::memmem::find(bytes, &[0xff, 0xd9]).is_some(),
@@ -107,11 +109,11 @@ fn jpeg_ends(mut bytes: &[u8]) -> bool {
 }
 
 /// Three bytes a pixel are spread to four in place, so that a large photo is never held twice.
-fn pixels(decoder: impl ImageDecoder) -> Result<RgbaImage, Fault> {
+fn pixels(decoder: impl ImageDecoder) -> Result<RgbaImage, DecodeError> {
     let (width, height) = decoder.dimensions();
     let count = width as usize * height as usize;
-    let room = (4 * count).max(decoder.total_bytes() as usize);
-    Vec::<u8>::new().try_reserve_exact(room).map_err(|_| Fault::Memory)?;
+    let capacity = (4 * count).max(decoder.total_bytes() as usize);
+    Vec::<u8>::new().try_reserve_exact(capacity).map_err(|_| DecodeError::OutOfMemory)?;
     if decoder.color_type() != ColorType::Rgb8 {
         return Ok(DynamicImage::from_decoder(decoder)?.into_rgba8());
     }

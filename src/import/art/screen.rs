@@ -2,18 +2,31 @@
 
 use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
 
-use super::pen::Pen;
-use super::{MAX_CELLS, Unfit};
+use super::sgr::Attributes;
 use crate::asset::{Art, ArtCell};
 use crate::text::Symbol;
 
+/// The largest area of one piece of art, as `docs/assets.md` states it: 2,000 by 2,000 cells.
+const MAX_CELLS: usize = 4_000_000;
+/// Terminals set a tab stop every eight columns.
 const TAB_WIDTH: usize = 8;
 /// The most cells that may be made, counting those that are erased again.
-const MAX_MADE: usize = 4 * MAX_CELLS;
+const MAX_ALLOCATED_CELLS: usize = 4 * MAX_CELLS;
+
+/// Why a text cannot be shown as art.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ArtError {
+    #[error("there is nothing to see in it")]
+    Blank,
+    #[error("larger than the limit of {MAX_CELLS} cells")]
+    TooLarge,
+    #[error("not a text file")]
+    Binary,
+}
 
 #[derive(Default)]
-pub struct Typist {
-    pub pen: Pen,
+pub struct Screen {
+    pub attributes: Attributes,
     /// The columns after which a line goes on in the next row.
     pub margin: Option<usize>,
     /// Whether a line that reaches the margin is in the next row already when it ends, as in DOS.
@@ -23,31 +36,33 @@ pub struct Typist {
     row: usize,
     saved: (usize, usize),
     width: usize,
-    made: usize,
+    allocated: usize,
     /// Text held back until its clusters are whole.
     pending: String,
 }
 
-impl Typist {
+impl Screen {
     /// The picture, without the blanks to its right and below it.
-    pub fn type_text(mut self, text: &str) -> Result<Art, Unfit> {
+    pub fn render(mut self, text: &str) -> Result<Art, ArtError> {
         for line in text.lines().flat_map(|line| line.split('\r')) {
             // A parser to each line, so that an unfinished escape cannot swallow the rest.
             let mut parser = Parser::<DefaultCharAccumulator>::new();
-            line.bytes().for_each(|byte| parser.advance(&mut self, byte));
+            for byte in line.bytes() {
+                parser.advance(&mut self, byte);
+            }
             self.flush();
             if self.wraps_early {
-                self.make_room(1);
+                self.wrap_for(1);
             }
-            (self.column, self.row) = (0, self.row.saturating_add(1));
+            self.new_line();
         }
-        if self.made > MAX_MADE {
-            return Err(Unfit::TooLarge);
+        if self.allocated > MAX_ALLOCATED_CELLS {
+            return Err(ArtError::TooLarge);
         }
         for row in &mut self.rows {
             row.truncate(row.iter().rposition(|cell| !cell.is_blank()).map_or(0, |last| last + 1));
         }
-        let last = self.rows.iter().rposition(|row| !row.is_empty()).ok_or(Unfit::Blank)?;
+        let last = self.rows.iter().rposition(|row| !row.is_empty()).ok_or(ArtError::Blank)?;
         self.rows.truncate(last + 1);
         Ok(Art::from_rows(self.rows))
     }
@@ -55,33 +70,39 @@ impl Typist {
     fn flush(&mut self) {
         let mut pending = std::mem::take(&mut self.pending);
         for symbol in Symbol::split(&pending) {
-            self.make_room(symbol.width());
-            self.put(self.pen.cell(symbol), symbol.width());
+            self.wrap_for(symbol.width());
+            self.put(self.attributes.cell(symbol), symbol.width());
             self.column = self.column.saturating_add(symbol.width());
         }
         pending.clear();
         self.pending = pending;
     }
 
-    fn make_room(&mut self, columns: usize) {
+    fn new_line(&mut self) {
+        self.column = 0;
+        self.row = self.row.saturating_add(1);
+    }
+
+    /// Starts a new line if `columns` more would cross the margin.
+    fn wrap_for(&mut self, columns: usize) {
         if self.margin.is_some_and(|margin| self.column.saturating_add(columns) > margin) {
-            (self.column, self.row) = (0, self.row.saturating_add(1));
+            self.new_line();
         }
     }
 
     fn put(&mut self, cell: ArtCell, columns: usize) {
         let (start, end) = (self.column, self.column.saturating_add(columns));
         let length = self.rows.get(self.row).map_or(0, Vec::len);
-        if cell.is_blank() && start >= length || self.made > MAX_MADE {
+        if cell.is_blank() && start >= length || self.allocated > MAX_ALLOCATED_CELLS {
             return;
         }
         let height = self.rows.len().max(self.row.saturating_add(1));
         self.width = self.width.max(end);
         if self.width.saturating_mul(height) > MAX_CELLS {
-            self.made = usize::MAX;
+            self.allocated = usize::MAX;
             return;
         }
-        self.made += end.saturating_sub(length) + height - self.rows.len();
+        self.allocated += end.saturating_sub(length) + height - self.rows.len();
         self.rows.resize(height, Vec::new());
         let row = &mut self.rows[self.row];
         row.resize(length.max(end), ArtCell::BLANK);
@@ -100,7 +121,7 @@ fn clear_if_split(row: &mut [ArtCell], column: usize) {
     }
 }
 
-impl Perform for Typist {
+impl Perform for Screen {
     fn print(&mut self, character: char) {
         self.pending.push(character);
     }
@@ -118,12 +139,13 @@ impl Perform for Typist {
             return;
         }
         if self.wraps_early {
-            self.make_room(1);
+            self.wrap_for(1);
         }
         let number = |index| params.iter().nth(index).map_or(0, |parts| usize::from(parts[0]));
-        let (count, margin) = (number(0).max(1), self.margin.unwrap_or(usize::MAX));
+        let count = number(0).max(1);
+        let margin = self.margin.unwrap_or(usize::MAX);
         match (action, number(0)) {
-            (b'm', _) => self.pen.apply(params),
+            (b'm', _) => self.attributes.apply(params),
             (b'A', _) => self.row = self.row.saturating_sub(count),
             (b'B', _) => self.row = self.row.saturating_add(count),
             (b'C', _) => self.column = self.column.saturating_add(count).min(margin),
@@ -132,7 +154,10 @@ impl Perform for Typist {
             (b'H' | b'f', _) => (self.column, self.row) = (number(1).max(1) - 1, count - 1),
             (b's', _) => self.saved = (self.column, self.row),
             (b'u', _) => (self.column, self.row) = self.saved,
-            (b'J', 2) => (self.rows, self.column, self.row) = (Vec::new(), 0, 0),
+            (b'J', 2) => {
+                self.rows = Vec::new();
+                (self.column, self.row) = (0, 0);
+            }
             (b'K', 0) if let Some(row) = self.rows.get_mut(self.row) => {
                 clear_if_split(row, self.column);
                 row.truncate(self.column);

@@ -1,29 +1,29 @@
-//! The node tree. Whatever stands still is multiplied out in `f64`, so that a model far from zero
+//! The node hierarchy. Whatever stands still is multiplied out in `f64`, so that a model far from zero
 //! is recentred before anything is rounded.
 
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
-use super::Fault;
-use super::clip::{Clip, Tracks};
-use super::schema::{self, Document, Whole};
+use super::animation::{Clip, Tracks};
+use super::schema::{self, Document, Uint};
 use crate::asset::{Asset, Keyframes, Motion, Node, NodeId, Period, Track};
 use crate::geometry::Bounds;
+use crate::import::diagnostic::Cause;
 use crate::import::origin;
 
 #[derive(Default)]
-pub struct Tree {
-    branches: Vec<Branch>,
+pub struct Hierarchy {
+    nodes: Vec<FlatNode>,
     /// Where each of the file's nodes went.
     ids: Vec<NodeId>,
     /// The file's nodes that belong to the scene shown.
-    pub shown: Vec<Whole>,
+    pub shown: Vec<Uint>,
     /// The least and greatest coordinates of what hangs on it.
     extent: Option<[DVec3; 2]>,
 }
 
-struct Branch {
+struct FlatNode {
     /// The nearest ancestor that moves.
     parent: Option<NodeId>,
     /// From the space in which it moves to the parent's.
@@ -33,50 +33,51 @@ struct Branch {
     pose: DAffine3,
 }
 
-impl Tree {
-    pub fn grow(document: &Document, clip: &Clip) -> Result<Self, Fault> {
+impl Hierarchy {
+    pub fn build(document: &Document, clip: &Clip) -> Result<Self, Cause> {
         let nodes = &document.nodes;
         let parents = parents(nodes)?;
-        let mut is_shown = starts(document)?;
-        let mut tree = Self { ids: vec![NodeId(usize::MAX); nodes.len()], ..Self::default() };
+        let mut is_shown = scene_roots(document)?;
+        let mut hierarchy = Self { ids: vec![NodeId(usize::MAX); nodes.len()], ..Self::default() };
         let roots = (0..nodes.len()).rev().filter(|&index| parents[index].is_none());
-        let mut waiting: Vec<_> = roots.map(|index| (index, false)).collect();
-        while let Some((index, is_hidden)) = waiting.pop() {
+        let mut stack: Vec<_> = roots.map(|index| (index, false)).collect();
+        while let Some((index, is_hidden)) = stack.pop() {
             let node = &nodes[index];
-            if tree.ids[index].0 != usize::MAX {
+            if hierarchy.ids[index].0 != usize::MAX {
                 continue;
             }
-            let parent = parents[index].map(|parent| tree.ids[parent]);
-            tree.ids[index] = match clip.nodes.get(&Whole(index)).filter(|it| it.move_the_node()) {
-                Some(tracks) => tree.add_moving(parent, node, tracks, clip.period),
-                None => tree.add(parent, transform(node)),
-            };
+            let parent = parents[index].map(|parent| hierarchy.ids[parent]);
+            hierarchy.ids[index] =
+                match clip.nodes.get(&Uint(index)).filter(|it| it.animates_transform()) {
+                    Some(tracks) => hierarchy.add_moving(parent, node, tracks, clip.period),
+                    None => hierarchy.add(parent, transform(node)),
+                };
             let is_hidden = is_hidden || node.extensions.visibility.visible == Some(false);
             is_shown[index] |= parents[index].is_some_and(|parent| is_shown[parent]);
             if is_shown[index] && !is_hidden {
-                tree.shown.push(Whole(index));
+                hierarchy.shown.push(Uint(index));
             }
-            waiting.extend(node.children.iter().rev().map(|child| (child.0, is_hidden)));
+            stack.extend(node.children.iter().rev().map(|child| (child.0, is_hidden)));
         }
-        match tree.ids.iter().position(|id| id.0 == usize::MAX) {
+        match hierarchy.ids.iter().position(|id| id.0 == usize::MAX) {
             Some(index) => Err(format!("node {index} is caught in a cycle of nodes")),
-            None => Ok(tree),
+            None => Ok(hierarchy),
         }
     }
 
-    pub fn id(&self, node: Whole) -> Result<NodeId, Fault> {
-        node.among(&self.ids, "node").copied()
+    pub fn id(&self, node: Uint) -> Result<NodeId, Cause> {
+        node.lookup(&self.ids, "node").copied()
     }
 
     pub fn add(&mut self, parent: Option<NodeId>, transform: DAffine3) -> NodeId {
-        let above = parent.map(|NodeId(index)| &self.branches[index]);
+        let above = parent.map(|NodeId(index)| &self.nodes[index]);
         let pose = above.map_or(transform, |above| above.pose * transform);
         let (parent, transform) = match above {
             Some(still) if still.keyframes.is_none() => (still.parent, still.transform * transform),
             _ => (parent, transform),
         };
-        self.branches.push(Branch { parent, transform, keyframes: None, pose });
-        NodeId(self.branches.len() - 1)
+        self.nodes.push(FlatNode { parent, transform, keyframes: None, pose });
+        NodeId(self.nodes.len() - 1)
     }
 
     fn add_moving(
@@ -86,7 +87,7 @@ impl Tree {
         tracks: &Tracks,
         period: Period,
     ) -> NodeId {
-        let (scale, rotation, translation) = parts(node);
+        let (scale, rotation, translation) = decompose(node);
         let fixed = if tracks.translation.is_some() { DVec3::ZERO } else { translation };
         let keyframes = Keyframes {
             period,
@@ -95,19 +96,21 @@ impl Tree {
             rotation: tracks.rotation.clone().unwrap_or(Track::constant(rotation.as_quat())),
             scale: tracks.scale.clone().unwrap_or(Track::constant(scale.as_vec3())),
         };
-        let (fixed, start) = (DAffine3::from_translation(fixed), keyframes.at(0.0).as_daffine3());
+        let fixed = DAffine3::from_translation(fixed);
+        let start = keyframes.at(0.0).as_daffine3();
         if !period.passes() {
             return self.add(parent, fixed * start);
         }
         let id = self.add(parent, fixed);
-        let branch = &mut self.branches[id.0];
-        (branch.keyframes, branch.pose) = (Some(Arc::new(keyframes)), branch.pose * start);
+        let branch = &mut self.nodes[id.0];
+        branch.keyframes = Some(Arc::new(keyframes));
+        branch.pose *= start;
         id
     }
 
     /// Takes note of something that lies within `bounds`, once `inner` puts it in `node`'s space.
-    pub fn cover(&mut self, node: NodeId, inner: DAffine3, bounds: Bounds) {
-        let pose = self.branches[node.0].pose * inner;
+    pub fn extend_bounds(&mut self, node: NodeId, inner: DAffine3, bounds: Bounds) {
+        let pose = self.nodes[node.0].pose * inner;
         for corner in bounds.corners().map(|corner| pose.transform_point3(corner.as_dvec3())) {
             let [min, max] = self.extent.unwrap_or([corner; 2]);
             self.extent = Some([min.min(corner), max.max(corner)]);
@@ -116,28 +119,28 @@ impl Tree {
 
     /// Gives the scene its origin and its nodes. A skin, which its joints alone place, is put at
     /// that origin.
-    pub fn plant(self, scene: &mut Asset) {
+    pub fn insert_into(self, asset: &mut Asset) {
         let origin = origin::choose(self.extent.unwrap_or_default());
-        scene.axes.origin = origin;
-        for Branch { parent, mut transform, keyframes, .. } in self.branches {
+        asset.axes.origin = origin;
+        for FlatNode { parent, mut transform, keyframes, .. } in self.nodes {
             if parent.is_none() {
                 transform.translation -= origin;
             }
             let motion = keyframes.map_or(Motion::Still, Motion::Keyframes);
-            scene.add_node(Node { parent, transform: transform.as_affine3a(), motion });
+            asset.add_node(Node { parent, transform: transform.as_affine3a(), motion });
         }
-        let centre = scene.add_node(Node::default());
-        for skin in scene.deformations.all.iter().filter(|it| !it.joints.is_empty()) {
-            scene.objects[skin.object].node = centre;
+        let centre = asset.add_node(Node::default());
+        for skin in asset.deformations.all.iter().filter(|it| !it.joints.is_empty()) {
+            asset.objects[skin.object].node = centre;
         }
     }
 }
 
-fn parents(nodes: &[schema::Node]) -> Result<Vec<Option<usize>>, Fault> {
+fn parents(nodes: &[schema::Node]) -> Result<Vec<Option<usize>>, Cause> {
     let mut parents = vec![None; nodes.len()];
     for (index, node) in nodes.iter().enumerate() {
         for child in &node.children {
-            if child.among(&parents, "node")?.is_some_and(|other| other != index) {
+            if child.lookup(&parents, "node")?.is_some_and(|other| other != index) {
                 return Err(format!("node {child} has two parents, or is in a cycle of nodes"));
             }
             parents[child.0] = Some(index);
@@ -147,14 +150,14 @@ fn parents(nodes: &[schema::Node]) -> Result<Vec<Option<usize>>, Fault> {
 }
 
 /// For each node, whether the scene to show lists it. Where that lists none, all are shown.
-fn starts(document: &Document) -> Result<Vec<bool>, Fault> {
+fn scene_roots(document: &Document) -> Result<Vec<bool>, Cause> {
     let roots = match document.scene {
         _ if document.scenes.is_empty() => &[][..],
-        index => &index.unwrap_or_default().among(&document.scenes, "scene")?.nodes,
+        index => &index.unwrap_or_default().lookup(&document.scenes, "scene")?.nodes,
     };
     let mut is_listed = vec![roots.is_empty(); document.nodes.len()];
     for root in roots {
-        root.among(&is_listed, "node")?;
+        root.lookup(&is_listed, "node")?;
         is_listed[root.0] = true;
     }
     Ok(is_listed)
@@ -162,7 +165,7 @@ fn starts(document: &Document) -> Result<Vec<bool>, Fault> {
 
 fn transform(node: &schema::Node) -> DAffine3 {
     matrix(node).unwrap_or_else(|| {
-        let (scale, rotation, translation) = parts(node);
+        let (scale, rotation, translation) = decompose(node);
         DAffine3::from_scale_rotation_translation(scale, rotation, translation)
     })
 }
@@ -170,17 +173,18 @@ fn transform(node: &schema::Node) -> DAffine3 {
 /// Some exporters write the identity beside a translation, a rotation or a scale.
 fn matrix(node: &schema::Node) -> Option<DAffine3> {
     let matrix = DMat4::from_cols_array(node.matrix.as_ref()?);
-    (matrix != DMat4::IDENTITY).then(|| DAffine3::from_mat4(matrix))
+    if matrix == DMat4::IDENTITY { None } else { Some(DAffine3::from_mat4(matrix)) }
 }
 
-fn parts(node: &schema::Node) -> (DVec3, DQuat, DVec3) {
-    matrix(node).map(|matrix| matrix.to_scale_rotation_translation()).unwrap_or_else(|| {
-        (
-            node.scale.map_or(DVec3::ONE, DVec3::from),
-            node.rotation.map_or(DQuat::IDENTITY, rotation),
-            node.translation.map_or(DVec3::ZERO, DVec3::from),
-        )
-    })
+fn decompose(node: &schema::Node) -> (DVec3, DQuat, DVec3) {
+    if let Some(matrix) = matrix(node) {
+        return matrix.to_scale_rotation_translation();
+    }
+    (
+        node.scale.map_or(DVec3::ONE, DVec3::from),
+        node.rotation.map_or(DQuat::IDENTITY, rotation),
+        node.translation.map_or(DVec3::ZERO, DVec3::from),
+    )
 }
 
 pub fn rotation(quaternion: [f64; 4]) -> DQuat {

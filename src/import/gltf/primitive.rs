@@ -1,0 +1,329 @@
+//! One primitive's vertices and how they are joined.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec2, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::accessor::Accessor;
+use super::draco::DracoMesh;
+use super::materials::{Appearance, to_srgb};
+use super::reader::Reader;
+use super::schema::{Attributes, Primitive, Uint};
+use crate::asset::{Influence, MorphDelta, SkinAndMorphs};
+use crate::color::Rgb;
+use crate::geometry::Mesh;
+use crate::import::diagnostic::Cause;
+use crate::import::origin;
+
+pub enum Decoded {
+    Surface {
+        mesh: Arc<Mesh>,
+        /// What was subtracted from its positions.
+        offset: DVec3,
+        skin_and_morphs: Option<Arc<SkinAndMorphs>>,
+    },
+    /// Each with the colour of its first vertex.
+    Lines(Vec<(Arc<[Vec3]>, Rgb)>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Points,
+    Lines,
+    LineLoop,
+    LineStrip,
+    Triangles,
+    TriangleStrip,
+    TriangleFan,
+}
+
+impl Mode {
+    fn of(primitive: &Primitive) -> Result<Self, Cause> {
+        use Mode::*;
+        let all = [Points, Lines, LineLoop, LineStrip, Triangles, TriangleStrip, TriangleFan];
+        primitive.mode.map_or(Ok(Triangles), |code| code.lookup(&all, "primitive mode").copied())
+    }
+
+    fn triangles(self, corners: &[u32]) -> Vec<[u32; 3]> {
+        let threes = corners.windows(3);
+        match self {
+            Self::Triangles => corners.as_chunks().0.to_vec(),
+            Self::TriangleStrip => threes
+                .enumerate()
+                .map(|(nth, at)| [at[0], at[1 + nth % 2], at[2 - nth % 2]])
+                .collect(),
+            Self::TriangleFan => threes.map(|at| [at[1], at[2], corners[0]]).collect(),
+            Self::Points | Self::Lines | Self::LineLoop | Self::LineStrip => Vec::new(),
+        }
+    }
+}
+
+/// The vertices that a primitive uses. Many primitives may draw on one long list.
+pub struct Vertices<'a> {
+    pub reader: &'a Reader<'a>,
+    pub primitive: &'a Primitive,
+    draco: Option<DracoMesh>,
+    used: Vec<u32>,
+}
+
+impl<'a> Vertices<'a> {
+    pub fn used(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.used.iter().map(|&vertex| vertex as usize)
+    }
+
+    pub fn attribute(&self, name: &str) -> Result<Option<Accessor<'a>>, Cause> {
+        let Some(&index) = self.primitive.attributes.get(name) else { return Ok(None) };
+        let id = self.primitive.extensions.draco.as_ref().and_then(|it| it.attributes.get(name));
+        let data = self.draco.as_ref().zip(id).map(|(draco, &id)| draco.attribute(id, self.reader));
+        Accessor::open_with(self.reader, index, data.transpose()?).map(Some)
+    }
+
+    /// An attribute that only affects shading, and so can spare a few values.
+    fn shading<const N: usize>(&self, name: &str) -> Result<Vec<[f32; N]>, Cause> {
+        let Some(mut accessor) = self.attribute(name)? else { return Ok(Vec::new()) };
+        // Colours in whole numbers are fractions even where an exporter forgets to say so.
+        accessor.is_normalized |= name == "COLOR_0";
+        let mut values = accessor.gather_unchecked(self.used())?;
+        if let Some(value) = values.as_flattened().iter().find(|value| !value.is_finite()) {
+            self.reader.warn(format_args!("{name} holds {value}, which is taken as 0"));
+            for element in &mut values {
+                if !element.iter().all(|value| value.is_finite()) {
+                    element.fill(0.0);
+                }
+            }
+        }
+        if N == 4 && accessor.width == 3 {
+            for color in &mut values {
+                color[N - 1] = 1.0;
+            }
+        }
+        Ok(values)
+    }
+
+    fn colors(&self, appearance: &Appearance) -> Result<Vec<[u8; 4]>, Cause> {
+        let color = |[red, green, blue, alpha]: [f32; 4]| {
+            let Rgb([red, green, blue]) = to_srgb(Vec3::new(red, green, blue));
+            [
+                red,
+                green,
+                blue,
+                if appearance.is_opaque { u8::MAX } else { (alpha * 255.0 + 0.5) as u8 },
+            ]
+        };
+        Ok(self.shading("COLOR_0")?.into_iter().map(color).collect())
+    }
+
+    fn uvs(&self, appearance: &Appearance) -> Result<Vec<Vec2>, Cause> {
+        let Some((set, transform)) = appearance.mapping else { return Ok(Vec::new()) };
+        let uvs = self.shading(&format!("TEXCOORD_{set}"))?;
+        if uvs.is_empty() {
+            self.reader
+                .warn(format_args!("a texture is not shown: its mesh has no TEXCOORD_{set}"));
+        }
+        Ok(uvs.into_iter().map(|uv| transform.transform_point2(uv.into())).collect())
+    }
+}
+
+/// `None` if there is nothing to draw.
+pub fn decode(
+    reader: &Reader,
+    primitive: &Primitive,
+    appearance: &Appearance,
+) -> Result<Option<Decoded>, Cause> {
+    let mode = Mode::of(primitive)?;
+    let draco = decode_draco(reader, primitive)?;
+    let mut vertices = Vertices { reader, primitive, draco, used: Vec::new() };
+    let Some(positions) = vertices.attribute("POSITION")? else { return Ok(None) };
+    let decompressed = vertices.draco.as_ref().and_then(|draco| draco.indices(positions.count));
+    // Draco gives separate triangles even where it was given a strip.
+    let mode = if decompressed.is_some() { Mode::Triangles } else { mode };
+    let mut corners = match (decompressed, primitive.indices) {
+        (Some(corners), _) => corners?,
+        (None, Some(index)) => Accessor::open(reader, index)?.indices(positions.count)?,
+        (None, None) => {
+            reader.charge_elements(positions.count)?;
+            (0..positions.count as u32).collect()
+        }
+    };
+    if mode == Mode::Triangles && !corners.len().is_multiple_of(3) {
+        reader.warn("a primitive ends in the middle of a triangle");
+    }
+    vertices.used = compact_indices(&mut corners, positions.count);
+    let positions = positions.gather(vertices.used())?.into_iter().map(Vec3::from).collect();
+    let mut mesh = Mesh::new(positions, mode.triangles(&corners));
+    mesh.colors = vertices.colors(appearance)?;
+    if matches!(mode, Mode::Lines | Mode::LineLoop | Mode::LineStrip) {
+        return Ok(Some(Decoded::Lines(polylines(&mesh, corners, mode))));
+    }
+    if mesh.positions.is_empty() || mesh.is_cloud() && mode != Mode::Points {
+        return Ok(None);
+    }
+    let normals = vertices.shading("NORMAL")?.into_iter();
+    mesh.normals = normals.map(|normal| Vec3::from(normal).normalize_or_zero()).collect();
+    mesh.uvs = vertices.uvs(appearance)?;
+    let skin_and_morphs = read_skin_and_morphs(&vertices)?.map(Arc::new);
+    let offset = if skin_and_morphs.is_none() { recentre(&mut mesh) } else { DVec3::ZERO };
+    if skin_and_morphs.is_some() && !mesh.is_cloud() {
+        // Zero normals keep it flat: smoothing would renumber the vertices.
+        mesh.normals.resize(mesh.positions.len(), Vec3::ZERO);
+    }
+    Ok(Some(Decoded::Surface { mesh: Arc::new(mesh), offset, skin_and_morphs }))
+}
+
+fn decode_draco(reader: &Reader, primitive: &Primitive) -> Result<Option<DracoMesh>, Cause> {
+    let Some(draco) = &primitive.extensions.draco else { return Ok(None) };
+    let counted = primitive.indices.iter().chain(primitive.attributes.get("POSITION"));
+    let counts = counted.filter_map(|&Uint(index)| reader.document.accessors.get(index));
+    let corners = counts.map(|accessor| accessor.count.0).max().unwrap_or_default();
+    DracoMesh::decode(reader.view(draco.buffer_view)?, corners).map(Some)
+}
+
+/// Which of `count` vertices are used, in order. `corners` become indices into that list.
+fn compact_indices(corners: &mut [u32], count: usize) -> Vec<u32> {
+    if count <= corners.len() {
+        let mut is_used = vec![false; count];
+        for &corner in &*corners {
+            is_used[corner as usize] = true;
+        }
+        if !is_used.contains(&false) {
+            return (0..count as u32).collect();
+        }
+    }
+    let mut used = corners.to_vec();
+    used.sort_unstable();
+    used.dedup();
+    for corner in corners {
+        *corner = used.partition_point(|vertex| vertex < corner) as u32;
+    }
+    used
+}
+
+fn recentre(mesh: &mut Mesh) -> DVec3 {
+    let offset = origin::choose([mesh.bounds.min.as_dvec3(), mesh.bounds.max.as_dvec3()]).as_vec3();
+    for position in &mut mesh.positions {
+        *position -= offset;
+    }
+    mesh.bounds.min -= offset;
+    mesh.bounds.max -= offset;
+    offset.as_dvec3()
+}
+
+/// `None` for a rigid primitive.
+fn read_skin_and_morphs(vertices: &Vertices) -> Result<Option<SkinAndMorphs>, Cause> {
+    let targets = vertices.primitive.targets.iter().map(|target| morph_deltas(vertices, target));
+    let targets: Vec<_> = targets.collect::<Result<_, _>>()?;
+    let influences = influences(vertices)?;
+    if targets.is_empty() && influences.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(SkinAndMorphs { targets, influences }))
+}
+
+/// Only of the vertices that move: most targets of a face leave most of it alone.
+fn morph_deltas(vertices: &Vertices, target: &Attributes) -> Result<Vec<MorphDelta>, Cause> {
+    let open = |name: &str| target.get(name).map(|&index| Accessor::open(vertices.reader, index));
+    let positions = open("POSITION").map_or(Ok(Vec::new()), |it| it?.gather(vertices.used()))?;
+    let normals =
+        open("NORMAL").map_or(Ok(Vec::new()), |it| it?.gather_unchecked(vertices.used()))?;
+    let mut deltas = Vec::new();
+    for vertex in 0..positions.len().max(normals.len()) {
+        let [position, normal] =
+            [&positions, &normals].map(|all| all.get(vertex).map_or(Vec3::ZERO, |&it| it.into()));
+        if position != Vec3::ZERO || normal != Vec3::ZERO {
+            deltas.push(MorphDelta { vertex: vertex as u32, position, normal });
+        }
+    }
+    Ok(deltas)
+}
+
+fn influences(vertices: &Vertices) -> Result<Vec<Influence>, Cause> {
+    let mut sets = Vec::new();
+    while let Some(joints) = vertices.attribute(&format!("JOINTS_{}", sets.len()))?
+        && let Some(weights) = vertices.attribute(&format!("WEIGHTS_{}", sets.len()))?
+    {
+        sets.push((joints.gather::<4>(vertices.used())?, weights.gather::<4>(vertices.used())?));
+    }
+    if sets.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut influences = Vec::with_capacity(vertices.used().len() * sets.len() * 4);
+    for vertex in 0..vertices.used().len() {
+        let pairs = sets
+            .iter()
+            .flat_map(|(joints, weights)| joints[vertex].into_iter().zip(weights[vertex]));
+        let total: f32 = pairs.clone().map(|(_, weight)| weight.max(0.0)).sum();
+        let first = influences.len();
+        // Beside a weight of zero, exporters leave any number for the joint.
+        influences.extend(pairs.map(|(joint, weight)| {
+            if weight > 0.0 {
+                Influence { joint: joint as u16, weight: weight / total }
+            } else {
+                Influence::default()
+            }
+        }));
+        if total == 0.0 {
+            influences[first].weight = 1.0;
+        }
+    }
+    Ok(influences)
+}
+
+/// Each line, with the colour of its first vertex.
+fn polylines(vertices: &Mesh, mut corners: Vec<u32>, mode: Mode) -> Vec<(Arc<[Vec3]>, Rgb)> {
+    if mode == Mode::LineLoop && corners.len() > 2 {
+        corners.push(corners[0]);
+    }
+    let walks = if mode == Mode::Lines { walks(vertices, &corners) } else { vec![corners] };
+    let line = |walk: &Vec<u32>| {
+        let color = vertices.colors.get(walk[0] as usize);
+        let color = color.map_or(Rgb::WHITE, |&[red, green, blue, _]| Rgb([red, green, blue]));
+        (walk.iter().map(|&vertex| vertices.positions[vertex as usize]).collect(), color)
+    };
+    walks.iter().filter(|walk| walk.len() > 1).map(line).collect()
+}
+
+/// Walks that cover every pair of `ends`, going back over a segment only to leave a dead end.
+fn walks(vertices: &Mesh, ends: &[u32]) -> Vec<Vec<u32>> {
+    let ends = &ends[..ends.len() / 2 * 2];
+    let place = |vertex: u32| {
+        let position = vertices.positions[vertex as usize].to_array().map(f32::to_bits);
+        (position, vertices.colors.get(vertex as usize))
+    };
+    let mut ends_at: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for (end, &vertex) in ends.iter().enumerate().rev() {
+        ends_at.entry(place(vertex)).or_default().push(end);
+    }
+    let mut is_walked = vec![false; ends.len() / 2];
+    let mut step_from = |vertex: u32| {
+        let ways = ends_at.get_mut(&place(vertex))?;
+        while let Some(end) = ways.pop() {
+            if !is_walked[end / 2] {
+                is_walked[end / 2] = true;
+                return Some(ends[end ^ 1]);
+            }
+        }
+        None
+    };
+    let mut walks = Vec::new();
+    for &start in ends.iter().step_by(2) {
+        let mut walk = Vec::new();
+        let mut stack = vec![start];
+        // The walk's length up to its last new segment. The backtracking after that is dropped.
+        let mut kept_length = 0;
+        while let Some(&vertex) = stack.last() {
+            walk.push(vertex);
+            if let Some(next) = step_from(vertex) {
+                stack.push(next);
+                kept_length = walk.len() + 1;
+            } else {
+                stack.pop();
+            }
+        }
+        walk.truncate(kept_length);
+        if kept_length > 0 {
+            walks.push(walk);
+        }
+    }
+    walks
+}

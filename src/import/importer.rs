@@ -1,0 +1,60 @@
+//! The state that one import carries through all the files that it touches.
+//!
+//! It stands apart from the table of formats, so that each format can use it without depending on
+//! the others.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::diagnostic::Diagnostic;
+use crate::asset::{Art, Asset, Encoding};
+use crate::geometry::Bounds;
+
+/// One import: its options, its warnings, and the files that it has read for scene files.
+#[derive(Debug, Default)]
+pub struct Importer {
+    pub warnings: Vec<Diagnostic>,
+    /// The encoding of art files. With `None`, each file's own marks decide.
+    pub encoding: Option<Encoding>,
+    pub(super) includes: Includes,
+}
+
+impl Importer {
+    /// Records a warning, unless the same one has been recorded already.
+    pub(super) fn warn(&mut self, warning: Diagnostic) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Turns an error into a warning, for something that an asset can do without.
+    pub(super) fn ok_or_warn<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        match result {
+            Ok(value) => Some(value),
+            Err(warning) => {
+                self.warn(warning);
+                None
+            }
+        }
+    }
+}
+
+/// The files that scene files have included so far, by canonical path.
+#[derive(Debug, Default)]
+pub struct Includes {
+    /// The scene files that are being read, outermost first.
+    pub stack: Vec<PathBuf>,
+    pub models: HashMap<PathBuf, Arc<IncludedModel>>,
+    pub art: HashMap<PathBuf, Arc<Art>>,
+    /// How many cells of art are held in memory.
+    pub cells: usize,
+}
+
+/// An asset that a scene file includes as a model.
+#[derive(Debug)]
+pub struct IncludedModel {
+    pub asset: Asset,
+    /// The asset's bounds when it stands upright, computed once for all its copies.
+    pub bounds: Bounds,
+}

@@ -1,0 +1,108 @@
+//! The files that scenes name. Each is loaded once, and no scene may come to include itself.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::document::Document;
+use crate::asset::{Art, Asset, Content};
+use crate::geometry::Bounds;
+use crate::import;
+use crate::import::diagnostic::Diagnostic;
+use crate::import::importer::{Importer, IncludedModel};
+use crate::import::source::Source;
+
+/// How deep scenes may lie within scenes.
+const MAX_DEPTH: usize = 16;
+/// The most cells of art that one load may hold.
+const MAX_CELLS: usize = 16_000_000;
+
+/// Does `work` with `scene_file` marked as being read.
+pub fn while_including<T>(
+    scene_file: &Source,
+    importer: &mut Importer,
+    work: impl FnOnce(&mut Importer) -> T,
+) -> T {
+    importer.includes.stack.push(scene_file.canonical_path());
+    let result = work(importer);
+    importer.includes.stack.pop();
+    result
+}
+
+pub fn model(
+    document: Document,
+    span: Range<usize>,
+    path: &str,
+    importer: &mut Importer,
+) -> Result<Arc<IncludedModel>, Diagnostic> {
+    let source = document.source.sibling(path);
+    let identity = source.canonical_path();
+    if let Some(model) = importer.includes.models.get(&identity) {
+        return Ok(Arc::clone(model));
+    }
+    let asset = if importer.includes.stack.contains(&identity) {
+        Err(source.diagnostic("the scene includes itself"))
+    } else if importer.includes.stack.len() >= MAX_DEPTH {
+        Err(source.diagnostic(format_args!("scenes are nested more than {MAX_DEPTH} deep")))
+    } else {
+        importer.load(&source)
+    };
+    let asset = asset.map_err(|diagnostic| at_reference(document, span.clone(), diagnostic))?;
+    if asset.objects.is_empty() {
+        return Err(document.diagnostic(span, source.diagnostic("it has no objects")));
+    }
+    let model = Arc::new(IncludedModel { bounds: bounds(&asset), asset });
+    importer.includes.models.insert(identity, Arc::clone(&model));
+    Ok(model)
+}
+
+pub fn art(
+    document: Document,
+    span: Range<usize>,
+    path: &str,
+    importer: &mut Importer,
+) -> Result<Arc<Art>, Diagnostic> {
+    let source = document.source.sibling(path);
+    let identity = source.canonical_path();
+    if let Some(art) = importer.includes.art.get(&identity) {
+        return Ok(Arc::clone(art));
+    }
+    let art = import::art::read(&source, importer);
+    let art = Arc::new(art.map_err(|diagnostic| at_reference(document, span.clone(), diagnostic))?);
+    count_cells(document, span, &art, importer)?;
+    importer.includes.art.insert(identity, Arc::clone(&art));
+    Ok(art)
+}
+
+/// Takes note that `art` is kept in memory.
+pub fn count_cells(
+    document: Document,
+    span: Range<usize>,
+    art: &Art,
+    importer: &mut Importer,
+) -> Result<(), Diagnostic> {
+    importer.includes.cells += art.width() * art.height();
+    if importer.includes.cells > MAX_CELLS {
+        return Err(document.diagnostic(span, format!("more than {MAX_CELLS} cells of art in all")));
+    }
+    Ok(())
+}
+
+/// A problem that shows no spot of its own is shown where its file is named.
+pub fn at_reference(document: Document, span: Range<usize>, diagnostic: Diagnostic) -> Diagnostic {
+    if diagnostic.has_excerpt() { diagnostic } else { document.diagnostic(span, diagnostic) }
+}
+
+/// The box round a scene's objects, with its sprites at their full height.
+fn bounds(asset: &Asset) -> Bounds {
+    let mut poses = Vec::new();
+    asset.pose(0.0, &mut poses);
+    let heads = asset.objects.iter().filter_map(|object| match object.content {
+        Content::Sprite { height, .. } => {
+            Some(poses[object.node.0].transform_point3(Vec3::ZERO) + Vec3::Y * height)
+        }
+        _ => None,
+    });
+    Bounds::of(asset.points().chain(heads))
+}
