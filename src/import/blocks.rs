@@ -1,4 +1,5 @@
-//! Streams a file in blocks, which are parsed in parallel and gathered in order.
+//! A parallel parsing pipeline: a file is streamed in blocks, which are parsed on all cores and
+//! gathered in order. A large model thus opens quickly, and is never held whole as text.
 //!
 //! Where a block ends depends on the file alone, so no result depends on the number of threads.
 
@@ -14,10 +15,12 @@ use super::limits;
 use super::resolver::Stream;
 use super::source::Source;
 
-/// Small enough to be parsed while it is still in the cache.
+/// The size of a block of text. It fits a core's L2 cache, so it is parsed while it is still there.
 const TEXT_BLOCK_BYTES: usize = 128 << 10;
+/// How many blocks are parsed at once. With two batches alive, 2 MiB of text is in memory.
 const BLOCKS_PER_BATCH: usize = 8;
-/// A shorter file is parsed sooner than threads are woken.
+/// The length from which a file is parsed in parallel: one full batch of text blocks. A shorter
+/// file is parsed sooner than threads are woken.
 const PARALLEL_FROM_BYTES: u64 = 1 << 20;
 
 /// Runs `parse` on each block that `fill` appends to an empty buffer, until it appends nothing.
@@ -59,14 +62,17 @@ pub fn stream<T: Send>(
             outcome?;
             parsed = results;
             if next[0].is_empty() {
-                return parsed.into_iter().try_for_each(&mut gather);
+                for result in parsed {
+                    gather(result)?;
+                }
+                return Ok(());
             }
             mem::swap(&mut current, &mut next);
         }
     })
 }
 
-/// Streams text in blocks of whole lines.
+/// Streams a text file through `parse` and `gather` in blocks of whole lines.
 pub fn stream_lines<T: Send>(
     source: &Source,
     parse: impl Fn(&[u8]) -> T + Sync,
@@ -101,7 +107,7 @@ pub fn decoding(reader: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
 }
 
-/// Just past the last line break that is complete and that no backslash continues.
+/// Finds the offset just past the last line break that is complete and that no backslash continues.
 fn end_of_whole_lines(text: &[u8]) -> Option<usize> {
     let mut text = text.strip_suffix(b"\r").unwrap_or(text);
     loop {

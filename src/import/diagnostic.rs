@@ -1,4 +1,6 @@
-//! What can be wrong with a file.
+//! Errors and warnings about a file, in a compiler's style: `file:line:column: cause`, with an
+//! excerpt. Files are untrusted, so all their text is made printable before it can reach a
+//! terminal.
 
 use std::fmt;
 use std::ops::Range;
@@ -8,7 +10,7 @@ use crate::text::{Symbol, printable};
 /// What is wrong, in words. A caller that knows the file and the line makes it a [`Diagnostic`].
 pub type Cause = String;
 
-/// A fault in a file: an error if it stopped the load, else a warning.
+/// An error that stopped an import, or a warning about one that succeeded.
 ///
 /// It displays as `file:line:column: cause`, without control codes. The alternate form, `{:#}`,
 /// adds the offending line with a mark under the spot, where that is known.
@@ -27,10 +29,11 @@ struct Excerpt {
 }
 
 impl Excerpt {
-    /// How many symbols of a long line are shown before the spot, and from it on.
+    /// How many symbols of a long line are shown on each side of the mark's start. Twice this, with
+    /// the ellipses and a line number, fills 80 columns.
     const CONTEXT: usize = 34;
 
-    /// The spot that covers `marked`, a range of the bytes of `line`.
+    /// Quotes `line`, and underlines the range `marked` of its bytes.
     fn new(number: usize, line: &str, marked: Range<usize>) -> Self {
         let symbols = |text: &str| Symbol::split(&printable(text)).collect::<Vec<_>>();
         let width = |symbols: &[Symbol]| symbols.iter().map(Symbol::width).sum::<usize>();
@@ -63,12 +66,12 @@ impl Diagnostic {
         }
     }
 
-    /// Lines count from 1.
+    /// Adds a line number, counted from 1.
     pub(crate) fn on_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
     }
 
-    /// Points at a range of the bytes of the file's `text`.
+    /// Adds an excerpt that points at a byte range of the file's `text`.
     pub(crate) fn at(self, text: &str, span: Range<usize>) -> Self {
         let (before, after) = text.split_at(text.floor_char_boundary(span.start));
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);
@@ -84,12 +87,12 @@ impl Diagnostic {
         self.excerpt.is_some()
     }
 
-    /// What is wrong, without the place.
+    /// Returns what is wrong, without the file and line.
     pub(crate) fn cause(&self) -> &str {
         &self.cause
     }
 
-    /// One line, with the file's name but not its folder.
+    /// Formats the diagnostic on one line, with the file's name but not its folder.
     pub(crate) fn brief(&self) -> String {
         let file = self.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
         Self { file, ..self.clone() }.to_string()

@@ -1,4 +1,6 @@
-//! Galleries: a card to each file, none of which is read here.
+//! Imports a folder, or a list of paths, as a gallery with a card for each file.
+//!
+//! Only names are listed here and no file is read, so a large folder opens at once.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +11,7 @@ use super::source::Source;
 use crate::asset::{Asset, Carousel, Item, Location};
 use crate::text::printable;
 
-/// The built-in scenes that come first; any others follow.
+/// The built-in scenes that lead the gallery, in order. Any others follow.
 const FEATURED: [&str; 5] = ["avenue", "arches", "skyline", "carousel", "ragdoll"];
 
 pub fn built_in_gallery() -> Asset {
@@ -24,7 +26,7 @@ pub fn built_in_gallery() -> Asset {
     gallery("c y c l o r a m a".into(), items)
 }
 
-/// In the order given. Each has to exist, or be a built-in scene's name.
+/// Makes a gallery of `paths`, in the order given. Each has to exist, or name a built-in scene.
 pub fn gallery_of_paths(paths: &[PathBuf]) -> Result<Asset, Diagnostic> {
     let mut items = Vec::new();
     for path in paths {
@@ -35,7 +37,8 @@ pub fn gallery_of_paths(paths: &[PathBuf]) -> Result<Asset, Diagnostic> {
     Ok(gallery(format!("{} files", paths.len()), items))
 }
 
-/// Its files of known kinds and then its folders, without those that are hidden.
+/// Makes a gallery of a folder's files of known formats, then its subfolders. Hidden entries are
+/// left out.
 pub fn gallery_of_folder(source: &Source) -> Result<Asset, Diagnostic> {
     let mut found = Vec::new();
     for entry in source.list()? {
@@ -73,7 +76,8 @@ fn name_of(path: &Path) -> String {
     printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
 }
 
-/// Sorts without regard to case, and numbers by their value: each is led by its length.
+/// Makes a key for natural sort order: case is ignored, and each number is prefixed with its length
+/// so that numbers sort by value.
 fn natural_key(name: &str) -> Vec<u8> {
     let mut key = Vec::new();
     let name = name.to_lowercase();

@@ -1,4 +1,8 @@
-//! The table of formats, and which of them a file is in.
+//! The table of formats, and format detection: by extension first, then by sniffing the file's
+//! start.
+//!
+//! The extension wins so that a damaged file gets its own format's error, rather than "unknown
+//! kind".
 
 use std::path::Path;
 
@@ -8,11 +12,11 @@ use super::source::{SNIFFED_BYTES, Source};
 use super::{art, gltf, obj, photo, ply, scene_file, stl, threemf, tour};
 use crate::asset::Asset;
 
-/// A format that can be opened.
+/// A file format that can be imported.
 pub struct Format {
-    /// In lower case.
+    /// The format's file extensions, in lower case.
     extensions: &'static [&'static str],
-    /// Whether a file that has no such extension starts like this format.
+    /// Tests whether a file with no known extension starts like this format.
     recognises: fn(start: &[u8], length: u64) -> bool,
     pub load: fn(&Source, &mut Importer) -> Result<Asset, Diagnostic>,
 }
@@ -25,15 +29,15 @@ impl Format {
 }
 
 const FORMATS: &[Format] = &[
-    // models
+    // Models.
     Format { extensions: &["stl"], recognises: stl::recognises, load: stl::load },
     Format { extensions: &["obj"], recognises: obj::recognises, load: obj::load },
     Format { extensions: &["gltf", "glb"], recognises: gltf::recognises, load: gltf::load },
     Format { extensions: &["ply"], recognises: ply::recognises, load: ply::load },
     Format { extensions: &["3mf"], recognises: threemf::recognises, load: threemf::load },
-    // worlds
+    // Worlds.
     Format { extensions: &["toml"], recognises: scene_file::recognises, load: scene_file::load },
-    // panoramas
+    // Panoramas.
     Format {
         extensions: &["jpg", "jpeg", "png"],
         recognises: photo::recognises,
@@ -68,7 +72,7 @@ pub fn detect(source: &Source) -> Result<&'static Format, Diagnostic> {
         .diagnostic(format_args!("unknown kind of file; cyclorama opens {}", known_extensions())))
 }
 
-/// Whether its extension is that of a format.
+/// Tests whether the path has the extension of a known format.
 pub fn is_known(path: &Path) -> bool {
     FORMATS.iter().any(|format| format.matches_extension(path))
 }

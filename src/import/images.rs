@@ -1,4 +1,7 @@
-//! PNG and JPEG, told apart by their content.
+//! Decodes PNG and JPEG with the `image` crate, and tells them apart by their content.
+//!
+//! An image's stated size is checked against its file's length before any pixel is allocated, which
+//! stops a decompression bomb.
 
 use std::io::Cursor;
 
@@ -12,7 +15,7 @@ use super::limits;
 use super::source::Source;
 use crate::asset::Bitmap;
 
-/// A picture as it is stored, and what its file says about it.
+/// An image as it is stored, with its metadata.
 struct Decoded {
     pixels: RgbaImage,
     orientation: Orientation,
@@ -46,12 +49,12 @@ impl From<ImageError> for DecodeError {
     }
 }
 
-/// As it is stored, which is how a texture wants it.
+/// Decodes an image as it is stored. Textures ignore the EXIF orientation.
 pub fn read(source: &Source) -> Result<Bitmap, Diagnostic> {
     Ok(bitmap(open(source)?.pixels))
 }
 
-/// Turned as its file says, and with its XMP metadata.
+/// Decodes an image, turns it by its EXIF orientation, and returns it with its XMP metadata.
 pub fn read_upright(source: &Source) -> Result<(Bitmap, Vec<u8>), Diagnostic> {
     let Decoded { pixels, orientation, xmp } = open(source)?;
     let mut pixels = DynamicImage::from(pixels);
@@ -68,7 +71,8 @@ fn open(source: &Source) -> Result<Decoded, Diagnostic> {
 }
 
 fn decode(bytes: &[u8]) -> Result<Decoded, DecodeError> {
-    // The most pixels that a byte can stand for: a bit to a JPEG block, or deflate at its best.
+    // A byte can encode only so many pixels: a JPEG spends at least a bit on each 8x8 block, and
+    // deflate compresses by at most 1032 to 1.
     let (format, max_pixels_per_byte) = match (image::guess_format(bytes), bytes.get(24..26)) {
         (Ok(ImageFormat::Jpeg), _) if jpeg_is_complete(bytes) => (ImageFormat::Jpeg, 8 * 64),
         (Ok(ImageFormat::Png), Some(&[depth, kind])) => {
@@ -93,7 +97,8 @@ fn decode(bytes: &[u8]) -> Result<Decoded, DecodeError> {
     Ok(Decoded { pixels: pixels(decoder)?, orientation, xmp })
 }
 
-/// Whether the end marker follows the first scan. The decoder would fill what is missing with grey.
+/// Tests whether an end marker follows the first scan. The decoder would fill a truncated image
+/// with grey.
 fn jpeg_is_complete(mut bytes: &[u8]) -> bool {
     loop {
         bytes = match *bytes {
@@ -108,7 +113,7 @@ fn jpeg_is_complete(mut bytes: &[u8]) -> bool {
     }
 }
 
-/// Three bytes a pixel are spread to four in place, so that a large photo is never held twice.
+/// Decodes to RGBA. RGB is expanded in place, so that a large photo is never held twice.
 fn pixels(decoder: impl ImageDecoder) -> Result<RgbaImage, DecodeError> {
     let (width, height) = decoder.dimensions();
     let count = width as usize * height as usize;

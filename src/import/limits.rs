@@ -1,22 +1,28 @@
-//! The most that a file may ask for, where formats share a limit. `docs/formats.md` states the
-//! same figures.
+//! The limits that several formats share. They make a hostile or damaged file fail with a message
+//! before it exhausts memory. `docs/formats.md` states the same figures.
 
-/// In one model.
+/// The most triangles in one model: ten times the largest model in `docs/performance.md`.
 pub const TRIANGLES: usize = 100_000_000;
-/// In one model, of each kind: positions, normals, texture coordinates.
+/// The most positions, normals or texture coordinates in one model: enough for the most triangles
+/// with no vertex shared.
 pub const VERTICES: usize = 3 * TRIANGLES;
-/// Of one polygon. Cutting a concave one can take time by the square of this.
+/// The most corners of one polygon. Ear clipping can take time by the square of this.
 pub const POLYGON_CORNERS: usize = 100_000;
-/// From zero. The square of any distance then fits an `f32`.
+/// The largest magnitude of a coordinate. The square of any distance then fits an `f32`.
 pub const COORDINATE: f64 = 1e18;
-/// Of one line of a model, with its continuations.
+/// The longest line of a model, with its continuations. A polygon of the most corners fits, with
+/// over 160 bytes to each.
 pub const LINE_BYTES: usize = 16 << 20;
+/// The longest PLY header, which is read in one piece. 1 MiB holds some 50,000 property lines.
 pub const PLY_HEADER_BYTES: usize = 1 << 20;
+/// The largest MTL file, which is read in one piece. It holds a million materials of 256 bytes.
 pub const MATERIAL_LIBRARY_BYTES: u64 = 256 << 20;
+/// The largest image file: the size of the largest image as uncompressed RGBA.
 pub const IMAGE_BYTES: u64 = 1 << 30;
+/// The most pixels in an image. 16,384 is the usual limit on the side of a GPU's texture.
 pub const IMAGE_PIXELS: u64 = 16_384 * 16_384;
 
-/// Names the limit that a model of this size is past.
+/// Checks a model's size, and names the limit that it is past.
 pub fn check_model(triangles: usize, vertices: usize) -> Result<(), String> {
     for (count, limit, name) in
         [(triangles, TRIANGLES, "triangles"), (vertices, VERTICES, "vertices")]

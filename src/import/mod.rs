@@ -1,6 +1,8 @@
-//! Files in, scenes and warnings out: one module to a format.
+//! Turns files into assets and warnings, with one module to a format.
 //!
-//! A new format needs a `recognises`, a `load`, and a line in the table in [`formats`].
+//! A format reads a [`Source`], which is a path in a [`resolver`], so it never knows where its
+//! bytes are kept. A new format needs a `recognises`, a `load`, and a line in the table in
+//! [`formats`].
 
 #[cfg(feature = "3mf")]
 mod archive;
@@ -43,18 +45,19 @@ pub use importer::Importer;
 pub use progress::{FileStamp, Progress};
 pub use source::Source;
 
-// A module that is compiled shadows its stand-in.
+// A module that is compiled shadows its stub.
 #[allow(unused_imports)]
 use self::stubs::*;
 use crate::asset::{Art, Asset, AssetKind, Location};
 use crate::camera::Camera;
 use crate::text::printable;
 
-/// A model of more triangles is shaded flat: its facets are too small to see.
+/// The most triangles in a model that gets smooth normals. A larger one is shaded flat: it has 25
+/// triangles to each cell of a 200x50 terminal, so its facets are too small to see.
 pub const SMOOTHED_TRIANGLES: usize = 250_000;
 
 impl Importer {
-    /// A folder gives the gallery of its files.
+    /// Imports a file of any format. A folder gives the gallery of its files.
     pub fn load(&mut self, source: &Source) -> Result<Asset, Diagnostic> {
         if source.is_folder() {
             return folder::gallery_of_folder(source);
@@ -72,7 +75,7 @@ impl Importer {
         Ok(asset)
     }
 
-    /// What a hotspot or a card leads to, for one who was looking through `from`.
+    /// Imports what a hotspot or a card leads to. A tour may aim its camera relative to `from`.
     pub fn follow(&mut self, location: Location, from: Camera) -> Result<Asset, Diagnostic> {
         let source = Source::from(location.clone());
         let Location::Stop(stop) = &location else { return self.load(&source) };
@@ -80,7 +83,7 @@ impl Importer {
         Ok(Asset { location: Some(location), ..asset })
     }
 
-    /// A scene as its files are now.
+    /// Imports an asset again, from its files as they are now.
     pub fn reload(&mut self, location: Location) -> Result<Asset, Diagnostic> {
         if let Location::Stop(stop) = &location {
             let stop = tour::reread(&Source::from(location.clone()), stop)?;
@@ -90,7 +93,7 @@ impl Importer {
     }
 }
 
-/// Text that a program gives, read as art is.
+/// Parses the text of a label, which may hold ANSI escapes as art does.
 pub fn label(text: &str) -> Result<Art, String> {
     art::parse(text).map_err(|error| error.to_string())
 }

@@ -1,7 +1,9 @@
-//! Damaged copies of a file, for tests.
+//! Mutation fuzzing for tests: damaged copies of a file, from a fixed seed so that a failure
+//! repeats.
 
 use fastrand::Rng;
 
+/// Byte strings that tend to upset a parser.
 #[rustfmt::skip]
 const TOKENS: [&[u8]; 22] = [
     b"-", b"0", b"9999999", b"99999999999999999999", b"e38", b"1e38", b"nan", b"\xff\xff\x7f\x7f",
@@ -9,7 +11,7 @@ const TOKENS: [&[u8]; 22] = [
     b"\0", b"\x1b[", "山".as_bytes(), "\u{301}".as_bytes(),
 ];
 
-/// `bytes` after one to three slips.
+/// Returns a copy of `bytes` with one to three random mutations.
 pub fn mutated(bytes: &[u8], random: &mut Rng) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     for _ in 0..random.usize(1..=3) {
@@ -27,7 +29,7 @@ pub fn mutated(bytes: &[u8], random: &mut Rng) -> Vec<u8> {
     bytes
 }
 
-/// Endless damaged copies, the same on every run.
+/// Yields endless damaged copies of `original`, the same on every run.
 pub fn damaged(original: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     let mut random = Rng::with_seed(7);
     std::iter::repeat_with(move || mutated(original, &mut random))

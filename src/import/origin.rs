@@ -1,11 +1,12 @@
-//! Brings far-off coordinates near zero, where `f32` is precise.
+//! Recentres far-off coordinates on a local origin, because `f32` is precise only near zero.
 
 use glam::DVec3;
 
-/// A model this many times its own size from zero has lost 6 of the 24 bits of an `f32`.
+/// The distance from zero, in units of its own size, beyond which a model is recentred. At 2^6 it
+/// has lost 6 of the 24 bits of an `f32`.
 const FAR: f64 = 64.0;
 
-/// The point to subtract from all of `points`: their centre if they are far off, else zero.
+/// Chooses the origin to subtract from `points`: their centre if they are far off, else zero.
 pub fn choose(points: impl IntoIterator<Item = DVec3>) -> DVec3 {
     let (min, max) = (points.into_iter())
         .fold((DVec3::MAX, DVec3::MIN), |(min, max), point| (min.min(point), max.max(point)));

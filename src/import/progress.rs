@@ -1,4 +1,6 @@
-//! How far a load has come, which files it has asked for, and a way to stop it.
+//! Tracks how far an import has come and which files it has opened, and lets it be cancelled.
+//!
+//! All three happen where a file is opened and read, so the formats need no code for them.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -10,10 +12,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-/// Shared between the thread that loads and the one that waits.
+/// The progress of one import, shared between the thread that runs it and the one that waits.
 #[derive(Debug, Default)]
 pub struct Progress {
-    /// Of the largest file that has been opened, which stands for them all.
+    /// The length of the largest file opened so far, whose progress stands for the whole import's.
     length: AtomicU64,
     read: AtomicU64,
     is_cancelled: AtomicBool,
@@ -21,12 +23,13 @@ pub struct Progress {
 }
 
 thread_local! {
-    /// Kept here and not passed down, so that no format can forget to report.
+    /// The progress of the import on this thread. It is not passed down, so that no format can
+    /// forget to report.
     static CURRENT: RefCell<Option<Arc<Progress>>> = const { RefCell::new(None) };
 }
 
 impl Progress {
-    /// Follows every file that `load` opens.
+    /// Runs `load`, and tracks every file that it opens.
     pub fn follow<T>(self: &Arc<Self>, load: impl FnOnce() -> T) -> T {
         let outer = CURRENT.replace(Some(Arc::clone(self)));
         let result = load();
@@ -34,7 +37,7 @@ impl Progress {
         result
     }
 
-    /// Tells the load on this thread that it is about to open a file.
+    /// Records that the import on this thread is about to open a file, which can then be watched.
     pub(super) fn record_file(path: &Path) {
         CURRENT.with_borrow(|progress| {
             if let Some(Ok(mut files)) = progress.as_ref().map(|it| it.files.lock()) {
@@ -57,6 +60,7 @@ impl Progress {
     }
 }
 
+/// A reader that reports to the current [`Progress`], and fails once that is cancelled.
 pub struct ProgressReader<R> {
     reader: R,
     length: u64,
@@ -72,7 +76,8 @@ impl<R> ProgressReader<R> {
 
 impl<R: Read> Read for ProgressReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        /// So that reading a whole file at once still shows progress.
+        /// The cap on one read, so that reading a whole file at once still shows progress. A file
+        /// of 800 MiB advances by 1% at a time.
         const LONGEST_READ: usize = 8 << 20;
         let Some(progress) = &self.progress else { return self.reader.read(buffer) };
         if progress.is_cancelled.load(Relaxed) {
@@ -90,10 +95,11 @@ impl<R: Read> Read for ProgressReader<R> {
     }
 }
 
+/// The state of a file when it was read, by which a later change is detected.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileStamp {
     pub path: PathBuf,
-    /// Its length and when it was written; `None` if it was missing.
+    /// The file's length and modification time, or `None` if it was missing.
     state: Option<(u64, SystemTime)>,
 }
 

@@ -1,4 +1,5 @@
-//! Stand-ins for the modules that a cargo feature brings. Each says which feature that is.
+//! Stubs for the modules whose cargo feature is off. Each fails with a message that names the
+//! feature, so the rest of the importer needs no conditional code.
 
 use super::diagnostic::Diagnostic;
 use super::importer::Importer;
@@ -12,7 +13,8 @@ fn missing_feature<T>(feature: &str, source: &Source) -> Result<T, Diagnostic> {
         .diagnostic(format_args!("this kind of file needs cyclorama's cargo feature `{feature}`")))
 }
 
-/// Without its code, a format is known only by its extension.
+/// Declares a format whose code is not compiled, and which is therefore known only by its
+/// extension.
 macro_rules! stub_format {
     ($feature:literal) => {
         use super::*;

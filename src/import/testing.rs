@@ -1,4 +1,4 @@
-//! What the tests of every model format need.
+//! Helpers that the tests of every model format share.
 
 pub use super::mutation::damaged;
 
@@ -21,7 +21,7 @@ pub fn memory(name: &str, bytes: impl AsRef<[u8]>) -> Source {
     Source::memory(name, bytes.as_ref())
 }
 
-/// The scene, whose guarantees are checked, and the warnings.
+/// Imports a file, checks the guarantees of its meshes, and returns it with its warnings.
 pub fn try_load(source: &Source) -> Result<(Asset, Vec<String>), Diagnostic> {
     let mut importer = Importer::default();
     let asset = importer.load(source)?;
@@ -36,7 +36,7 @@ pub fn try_load(source: &Source) -> Result<(Asset, Vec<String>), Diagnostic> {
     Ok((asset, importer.warnings.iter().map(Diagnostic::to_string).collect()))
 }
 
-/// A file that loads without a warning.
+/// Imports a file that must give no warning.
 pub fn load(source: &Source) -> Asset {
     let (asset, warnings) = try_load(source).unwrap();
     assert_eq!(warnings, [""; 0]);
@@ -54,7 +54,7 @@ pub fn meshes(asset: &Asset) -> impl Iterator<Item = (&Mesh, &Material)> {
     })
 }
 
-/// Every triangle, in the file's coordinates.
+/// Lists every triangle, in the file's coordinates.
 pub fn triangles(asset: &Asset) -> Vec<[DVec3; 3]> {
     let point = |mesh: &Mesh, at: u32| mesh.positions[at as usize].as_dvec3() + asset.axes.origin;
     meshes(asset)
@@ -68,14 +68,14 @@ pub fn bounds(asset: &Asset) -> [DVec3; 2] {
     points.fold([DVec3::MAX, DVec3::MIN], |[min, max], point| [min.min(point), max.max(point)])
 }
 
-/// Damaged copies must be refused or keep the guarantees.
+/// Asserts that damaged copies of a file are refused or keep the guarantees.
 pub fn survives_damage(name: &str, original: &[u8]) {
     let copies = damaged(original).take(4000);
     let accepted = copies.filter(|bytes| try_load(&memory(name, bytes)).is_ok()).count();
     assert!((100..3900).contains(&accepted), "{accepted} accepted: one side is hardly tried");
 }
 
-/// The same text as editors and systems save it.
+/// Returns `text` in each of the ways that editors and systems save it.
 pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
@@ -94,7 +94,7 @@ pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
     texts.into_iter().map(String::into_bytes).chain(wide).collect()
 }
 
-/// Each OBJ and STL row of the table of quirks.
+/// Checks each OBJ and STL row of the table of quirks.
 #[test]
 fn quirky_models_measure_as_stated_and_equal_their_twins() {
     let table = include_str!("../../tests/fixtures/quirks/EXPECTED.tsv");
@@ -109,14 +109,14 @@ fn quirky_models_measure_as_stated_and_equal_their_twins() {
         assert_eq!(asset.triangle_count().to_string(), count, "{name}");
         let shown = bounds(&asset).map(|DVec3 { x, y, z }| format!("{x} {y} {z}"));
         assert_eq!(shown, [min, max], "{name}");
-        // A polygon can be cut in more ways than one.
+        // A polygon can be triangulated in more ways than one.
         if opens(twin) && name != "concave_ngon.obj" {
             assert_eq!(appearance(&asset), appearance(&load(&quirk(twin))), "{name}");
         }
     }
 }
 
-/// Each corner's place within the bounds, its texture coordinates and its colour.
+/// Lists each corner's position within the bounds, its texture coordinates and its colour.
 fn appearance(asset: &Asset) -> Vec<(DVec3, Option<Vec2>, Rgb, Option<Rgb>)> {
     let shift = asset.axes.origin - bounds(asset)[0];
     let mut corners = Vec::new();

@@ -1,4 +1,7 @@
-//! Reads lines of words and numbers, as OBJ, MTL and ASCII STL are written.
+//! A tokenizer for lines of words and numbers, as OBJ, MTL, PLY and ASCII STL are written.
+//!
+//! It is hand-written to work on borrowed bytes: nothing is allocated or checked as UTF-8, so the
+//! hot loops stay short and stray bytes in names do no harm. `fast_float2` parses the floats.
 
 use glam::DVec3;
 use memchr::memchr2;
@@ -6,11 +9,11 @@ use memchr::memchr2;
 use super::diagnostic::Cause;
 use super::limits;
 
-/// A place in a text. Lines end with LF, CRLF or CR, and a backslash before that continues them.
+/// A cursor in a text. Lines end with LF, CRLF or CR, and a backslash before that continues them.
 #[derive(Clone, Copy)]
 pub struct Tokenizer<'a> {
     rest: &'a [u8],
-    /// How many line breaks lie behind.
+    /// How many line breaks have been passed.
     pub line: usize,
 }
 
@@ -37,12 +40,12 @@ impl<'a> Tokenizer<'a> {
         self.rest.len()
     }
 
-    /// Whether the text ends before this line does.
+    /// Tests whether the text ends before this line does.
     pub fn is_unfinished(&self) -> bool {
         self.line_length() == self.rest.len()
     }
 
-    /// Moves to the next word, and says whether this line has one before any comment.
+    /// Moves to the next token, and returns whether this line has one before any comment.
     #[inline]
     pub fn has_more(&mut self) -> bool {
         loop {
@@ -60,7 +63,7 @@ impl<'a> Tokenizer<'a> {
         }
     }
 
-    /// Empty at the end of the line.
+    /// Reads the next token, which is empty at the end of the line.
     #[inline]
     pub fn token(&mut self) -> &'a [u8] {
         if !self.has_more() {
@@ -72,7 +75,7 @@ impl<'a> Tokenizer<'a> {
         token
     }
 
-    /// The rest of the line, which may hold spaces and `#`.
+    /// Reads the rest of the line as a name, which may hold spaces and `#`.
     pub fn rest_of_line(&mut self) -> &'a [u8] {
         self.has_more();
         let (name, rest) = self.rest.split_at(self.line_length());
@@ -80,7 +83,7 @@ impl<'a> Tokenizer<'a> {
         &name[..name.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1)]
     }
 
-    /// Any number, even an infinite one or NaN. Stays before a word that is none.
+    /// Reads any number, even an infinite one or NaN. On an error, the token is not consumed.
     #[inline]
     pub fn number(&mut self) -> Result<f64, Cause> {
         self.has_more();
@@ -93,13 +96,13 @@ impl<'a> Tokenizer<'a> {
         }
     }
 
-    /// Three coordinates, each finite and within the limit.
+    /// Reads three coordinates, each finite and within the limit.
     #[inline]
     pub fn point(&mut self) -> Result<DVec3, Cause> {
         check_point(DVec3::new(self.number()?, self.number()?, self.number()?))
     }
 
-    /// The whole number that starts right here. One that is too large saturates.
+    /// Reads the integer that starts exactly at the cursor. One that is too large saturates.
     #[inline]
     pub fn integer(&mut self) -> Option<i64> {
         if let Some((value, length)) = self.rest.first_chunk().and_then(parse_digits_swar) {
@@ -175,8 +178,9 @@ pub fn check_point(point: DVec3) -> Result<DVec3, Cause> {
     }
 }
 
-/// The start of a word from a file, for a message.
+/// Quotes the start of a token from a file, for a message.
 pub fn quoted(token: &[u8]) -> String {
+    /// A longer token is cut short, so that binary data does not flood the message.
     const LONGEST: usize = 60;
     let ellipsis = if token.len() > LONGEST { "..." } else { "" };
     format!("\"{}{ellipsis}\"", String::from_utf8_lossy(&token[..token.len().min(LONGEST)]))
@@ -184,7 +188,7 @@ pub fn quoted(token: &[u8]) -> String {
 
 #[inline]
 fn ends_token(rest: &[u8]) -> bool {
-    // Windows prints NaN as `1.#QNAN`, which is not a number and a comment.
+    // Windows prints NaN as `1.#QNAN`, which must not be read as a number and a comment.
     matches!(rest, [] | [..=b' ' | b'\\', ..] | [b'#'] | [b'#', ..=b' ', ..])
 }
 
@@ -195,7 +199,8 @@ fn after_line_break(text: &[u8]) -> Option<&[u8]> {
     }
 }
 
-/// The value and the length of a run of one to seven digits, found in one machine word.
+/// Parses a run of one to seven digits within one machine word (SWAR), and returns its value and
+/// its length.
 #[inline]
 fn parse_digits_swar(bytes: &[u8; 8]) -> Option<(u32, usize)> {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
@@ -206,7 +211,7 @@ fn parse_digits_swar(bytes: &[u8; 8]) -> Option<(u32, usize)> {
     if !(1..8).contains(&length) {
         return None;
     }
-    // Neighbours are joined into numbers of two digits, then four, then eight.
+    // Neighbouring digits are joined into numbers of two digits, then four, then eight.
     let digits = values << (64 - 8 * length);
     let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;

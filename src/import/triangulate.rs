@@ -1,9 +1,12 @@
-//! Cuts polygons into triangles.
+//! Triangulates polygons: a fan where that is correct, and otherwise ear clipping by `earcut`.
+//!
+//! Most polygons are convex and need only the cheap test for a fan, but a fan would cover the notch
+//! of a concave one.
 
 use earcut::Earcut;
 use glam::DVec3;
 
-/// Keeps its buffers from one polygon to the next.
+/// A polygon triangulator, which keeps its buffers from one polygon to the next.
 #[derive(Default)]
 pub struct Triangulator {
     earcut: Earcut<f64>,
@@ -11,8 +14,8 @@ pub struct Triangulator {
 }
 
 impl Triangulator {
-    /// The n - 2 triangles of an outline of n corners, wound as it is, or `None` where a fan from
-    /// its first corner serves.
+    /// Returns the n - 2 triangles of an outline of n corners, wound as it is, or `None` where a
+    /// fan from its first corner is correct.
     pub fn triangulate(&mut self, outline: &[DVec3]) -> Option<&[[u32; 3]]> {
         let from_first = |point: DVec3| point - outline[0];
         let fan =

@@ -1,10 +1,13 @@
-//! Art as DOS left it: code page 437, and the SAUCE record at a file's end.
+//! Decodes art from DOS: code page 437, and the SAUCE metadata record at a file's end.
+//!
+//! Only the width and the iCE flag are needed from SAUCE, so they are read at their fixed offsets.
 
 use oem_cp::code_table::DECODING_TABLE_CP437;
 
+/// The length of a SAUCE record, by its specification.
 const RECORD_BYTES: usize = 128;
 const END_OF_FILE: u8 = 0x1a;
-/// What a PC shows for the first 32 bytes, but for those that it obeys.
+/// The glyphs that a PC shows for bytes 0 to 31. The control codes that it obeys map to themselves.
 const LOW_GLYPHS: [char; 32] = [
     ' ', '☺', '☻', '♥', '♦', '♣', '♠', '•', '◘', '\t', '\n', '♂', '♀', '\r', '♫', '☼', //
     '►', '◄', '↕', '‼', '¶', '§', '▬', '↨', '↑', '↓', '\x1a', '\x1b', '∟', '↔', '▲', '▼',
@@ -13,11 +16,11 @@ const LOW_GLYPHS: [char; 32] = [
 #[derive(Clone, Copy, Default)]
 pub struct Sauce {
     pub width: Option<usize>,
-    /// Whether blinking stands for a bright background.
+    /// Whether the blink attribute selects a bright background instead (iCE colours).
     pub has_ice_colors: bool,
 }
 
-/// A file's art, and the record that follows it.
+/// Splits a file into its art and the SAUCE record that follows, if there is one.
 pub fn split(bytes: &[u8]) -> (&[u8], Option<Sauce>) {
     // An editor may have added a line end, or trimmed the record's last blanks.
     let tail = bytes.len().saturating_sub(RECORD_BYTES + 2);

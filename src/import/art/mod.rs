@@ -1,4 +1,6 @@
-//! Text files as pictures, read as a terminal would show them.
+//! Imports text files and ANSI art by playing them onto a virtual [`screen`], since escapes can
+//! move the cursor and overwrite cells. [`sgr`] tracks the colours, and [`dos`] decodes art from
+//! DOS.
 
 mod dos;
 mod screen;
@@ -13,18 +15,21 @@ use super::importer::Importer;
 use super::source::Source;
 use crate::asset::{Art, Asset, AssetKind, Encoding, Mode, Panorama, ViewDefaults, Wrapping};
 
+/// The largest art file: about eight bytes for each cell of the largest piece of art.
 const MAX_BYTES: u64 = 32 << 20;
 
+/// The width of DOS's text screen, at which its ANSI art expects lines to wrap.
 const DOS_COLUMNS: usize = 80;
 
-/// Any text can be art, so this is asked only of standard input, and when all else has failed.
+/// Guesses whether a file's start is text. Any text can be art, so this is asked only of piped
+/// input that no other format recognises.
 pub fn looks_like_art(start: &[u8]) -> bool {
     start.contains(&0x1a)
         || start.contains(&0x1b)
         || before_end_of_file(&super::source::decode(start)).is_ok()
 }
 
-/// A strip with nothing in front of it.
+/// Imports a file of art as a panorama with nothing in front of it.
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
     let art = Arc::new(read(source, importer)?);
     let horizon = (art.height() / 2) as f32;
@@ -68,12 +73,12 @@ pub fn read(source: &Source, importer: &mut Importer) -> Result<Art, Diagnostic>
     screen.render(text).map_err(|error| source.diagnostic(error))
 }
 
-/// The picture in `text`, without the blanks to its right and below it.
+/// Renders `text` as art, without the blanks to its right and below it.
 pub fn parse(text: &str) -> Result<Art, ArtError> {
     Screen::default().render(before_end_of_file(text)?)
 }
 
-/// Art from DOS ends at Ctrl-Z.
+/// Returns the text before the first Ctrl-Z, which ends a file in DOS. A NUL marks a binary file.
 fn before_end_of_file(text: &str) -> Result<&str, ArtError> {
     let text = text.split_once('\x1a').map_or(text, |(art, _)| art);
     if text.contains('\0') { Err(ArtError::Binary) } else { Ok(text) }

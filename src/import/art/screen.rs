@@ -1,4 +1,7 @@
-//! A cursor that moves over an endless page and leaves cells on it.
+//! An ANSI screen: a minimal terminal emulator whose grid of cells grows to fit what is written.
+//!
+//! `anstyle_parse` splits the escapes. The grid is our own because a terminal's has a fixed size,
+//! and the size of a piece of art is not known until it has been drawn.
 
 use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
 
@@ -6,11 +9,12 @@ use super::sgr::Attributes;
 use crate::asset::{Art, ArtCell};
 use crate::text::Symbol;
 
-/// The largest area of one piece of art, as `docs/assets.md` states it: 2,000 by 2,000 cells.
+/// The largest area of one piece of art: 2,000 by 2,000 cells, far more than any screen shows.
 const MAX_CELLS: usize = 4_000_000;
 /// Terminals set a tab stop every eight columns.
 const TAB_WIDTH: usize = 8;
-/// The most cells that may be made, counting those that are erased again.
+/// The most cells that may be allocated, counting those that are erased again. It allows four full
+/// screens, and stops a file that fills and clears the screen without end.
 const MAX_ALLOCATED_CELLS: usize = 4 * MAX_CELLS;
 
 /// Why a text cannot be shown as art.
@@ -27,9 +31,10 @@ pub enum ArtError {
 #[derive(Default)]
 pub struct Screen {
     pub attributes: Attributes,
-    /// The columns after which a line goes on in the next row.
+    /// The width at which lines wrap. With `None` they never do.
     pub margin: Option<usize>,
-    /// Whether a line that reaches the margin is in the next row already when it ends, as in DOS.
+    /// Whether the cursor wraps as soon as it reaches the margin, as in DOS. A terminal defers the
+    /// wrap until the next character.
     pub wraps_early: bool,
     rows: Vec<Vec<ArtCell>>,
     column: usize,
@@ -37,15 +42,15 @@ pub struct Screen {
     saved: (usize, usize),
     width: usize,
     allocated: usize,
-    /// Text held back until its clusters are whole.
+    /// Text that is held back until its grapheme clusters are complete.
     pending: String,
 }
 
 impl Screen {
-    /// The picture, without the blanks to its right and below it.
+    /// Plays `text` onto the screen, and returns it without the blanks to its right and below it.
     pub fn render(mut self, text: &str) -> Result<Art, ArtError> {
         for line in text.lines().flat_map(|line| line.split('\r')) {
-            // A parser to each line, so that an unfinished escape cannot swallow the rest.
+            // Each line gets a new parser, so that an unfinished escape cannot swallow the rest.
             let mut parser = Parser::<DefaultCharAccumulator>::new();
             for byte in line.bytes() {
                 parser.advance(&mut self, byte);

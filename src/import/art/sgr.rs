@@ -1,4 +1,5 @@
-//! The colours that SGR escapes select.
+//! The text attributes that SGR (Select Graphic Rendition) escapes set. They are resolved to RGB on
+//! import, so that the renderer needs no palette.
 
 use anstyle_parse::Params;
 
@@ -6,7 +7,7 @@ use crate::asset::ArtCell;
 use crate::color::{Rgb, indexed};
 use crate::text::Symbol;
 
-/// The sixteen colours of a PC's text screen.
+/// The sixteen colours of the VGA text mode.
 const VGA: [u32; 16] = [
     0x000000, 0xaa0000, 0x00aa00, 0xaa5500, 0x0000aa, 0xaa00aa, 0x00aaaa, 0xaaaaaa, //
     0x555555, 0xff5555, 0x55ff55, 0xffff55, 0x5555ff, 0xff55ff, 0x55ffff, 0xffffff,
@@ -25,7 +26,7 @@ pub struct Attributes {
 
 #[derive(Clone, Copy)]
 enum SgrColor {
-    /// One of the first eight colours, which bold brightens.
+    /// One of the first eight palette colours, which bold brightens.
     Basic(u8),
     Exact(Rgb),
 }
@@ -41,7 +42,7 @@ impl SgrColor {
         }
     }
 
-    /// What follows 38 or 48: `5;index` or `2;red;green;blue`.
+    /// Parses the parameters that follow SGR 38 or 48: `5;index` or `2;red;green;blue`.
     fn extended(mut numbers: impl Iterator<Item = u16>) -> Option<Self> {
         let mut next = || numbers.next().map(|number| number.min(255) as u8);
         match next()? {

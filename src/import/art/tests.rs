@@ -67,7 +67,7 @@ fn another_encoding_is_pointed_out() {
     assert_eq!(*asset.panorama.unwrap().art, Art::plain("ok\ncaf\u{e9}\u{2665}"));
 }
 
-/// With a record that gives a width of 3 and iCE colours.
+/// Appends a SAUCE record that gives a width of 3 and iCE colours.
 fn with_sauce(art: &[u8]) -> Vec<u8> {
     let mut record = [0; 128];
     record[..7].copy_from_slice(b"SAUCE00");

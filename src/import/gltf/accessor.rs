@@ -1,4 +1,6 @@
-//! Typed elements within a view's bytes. Their extent is checked once, when the accessor is opened.
+//! Accessors: typed, strided and possibly sparse elements within a buffer view.
+//!
+//! An accessor's extent is checked once, when it is opened, so that reading an element cannot fail.
 
 use std::borrow::Cow;
 
@@ -41,7 +43,7 @@ impl Component {
         }
     }
 
-    /// The value that stands for 1 when normalised.
+    /// Returns the stored value that means 1 in a normalised accessor.
     fn full_scale(self) -> f64 {
         match self {
             Self::I8 => i8::MAX.into(),
@@ -73,18 +75,18 @@ pub struct Accessor<'a> {
     reader: &'a Reader<'a>,
     index: Uint,
     pub count: usize,
-    /// Components to an element.
+    /// The number of components in an element.
     pub width: usize,
     component: Component,
     pub is_normalized: bool,
-    /// With none, every element is zero.
+    /// The elements' bytes. With `None`, every element is zero.
     bytes: Option<Cow<'a, [u8]>>,
     stride: usize,
-    /// The elements that a sparse accessor replaces.
+    /// The bytes of each element that a sparse accessor replaces, by its index.
     replaced: FxHashMap<usize, &'a [u8]>,
 }
 
-/// Elements that were decompressed, to stand in for an accessor's own.
+/// Elements that Draco decompressed, which take the place of an accessor's buffer view.
 pub struct Decompressed {
     pub bytes: Vec<u8>,
     pub component: Component,
@@ -158,7 +160,7 @@ impl<'a> Accessor<'a> {
         Ok(())
     }
 
-    /// Components that the accessor lacks are zero.
+    /// Reads one element. Components that the accessor lacks are zero.
     fn element<const N: usize>(&self, at: usize) -> [f64; N] {
         let own = || self.bytes.as_ref().map(|bytes| &bytes[at * self.stride..]);
         let mut element = [0.0; N];
@@ -170,7 +172,7 @@ impl<'a> Accessor<'a> {
         element
     }
 
-    /// The elements at `indices`, finite or not.
+    /// Reads the elements at `indices`, without checking their width or that they are finite.
     pub fn gather_unchecked<const N: usize>(
         &self,
         indices: impl ExactSizeIterator<Item = usize>,
@@ -207,7 +209,7 @@ impl<'a> Accessor<'a> {
         self.gather(0..self.count)
     }
 
-    /// Its elements, as indices into so many vertices.
+    /// Reads all elements as vertex indices, each of which must be less than `vertices`.
     pub fn indices(&self, vertices: usize) -> Result<Vec<u32>, Cause> {
         self.reader.charge_elements(self.count)?;
         let index = |at| check_index(self.element::<1>(at)[0], vertices);
@@ -224,7 +226,8 @@ pub fn check_index(index: f64, count: usize) -> Result<u32, Cause> {
     }
 }
 
-/// The bytes from the first of `count` elements of `size` to the end of the last.
+/// Returns the bytes from the start of the first of `count` strided elements to the end of the
+/// last.
 fn span(
     view: &[u8],
     offset: Uint,

@@ -1,4 +1,4 @@
-//! The file's first animation, as tracks for each node that it moves.
+//! Reads the file's first animation clip, as keyframe tracks for each node that it moves.
 
 use std::sync::Arc;
 
@@ -11,6 +11,8 @@ use super::schema::{Curve, Uint};
 use crate::asset::{Interpolation, Keyed, Period, Track};
 use crate::import::diagnostic::Cause;
 
+/// The most animated morph targets of a mesh. Each gets its own copy of the keyframe times, so the
+/// count needs a bound; this is a round figure that `docs/formats/gltf.md` promises.
 const MAX_TARGETS: usize = 10_000;
 
 #[derive(Default)]
@@ -24,7 +26,7 @@ pub struct Tracks {
     pub translation: Option<Track<Vec3>>,
     pub rotation: Option<Track<Quat>>,
     pub scale: Option<Track<Vec3>>,
-    /// Of each morph target.
+    /// The weight track of each morph target.
     pub weights: Option<Arc<[Track<f32>]>>,
 }
 
@@ -79,7 +81,7 @@ impl<'a> Sampler<'a> {
         self.track_from(self.values.all()?.into_iter().map(value).collect())
     }
 
-    /// The file gives all the weights for one key, then all for the next.
+    /// Makes one track for each morph target. The file interleaves them, keyframe by keyframe.
     fn weights(&self) -> Result<Arc<[Track<f32>]>, Cause> {
         let values = self.values.all::<1>()?.into_flattened();
         let per_key = if self.interpolation == Interpolation::Cubic { 3 } else { 1 };

@@ -1,4 +1,5 @@
-//! From a file's bytes to its JSON and, in a GLB, the binary chunk beside that.
+//! Splits a file into its JSON document and, in a GLB, the binary chunk, which is borrowed in
+//! place.
 
 use serde_json::error::Category;
 
@@ -7,6 +8,7 @@ use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::source::{self, Source};
 
 pub const MAGIC: &[u8] = b"glTF";
+/// A GLB starts with three 32-bit words: the magic, the version and the length.
 const HEADER_BYTES: usize = 12;
 
 pub fn open<'a>(
@@ -65,11 +67,12 @@ fn other_version(version: &str) -> Cause {
 }
 
 fn json_diagnostic(error: &serde_json::Error, text: &str, source: &Source) -> Diagnostic {
+    /// This many bytes are quoted before the error, and half as many after: a key and its value.
     const CONTEXT: usize = 24;
     if error.classify() == Category::Eof {
         return source.diagnostic("the file is cut off").on_line(error.line());
     }
-    // The JSON is often one very long line, so the spot is quoted.
+    // The JSON is often one very long line, so the text near the error is quoted.
     let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
     let [start, end] = [error.column().saturating_sub(CONTEXT), error.column() + CONTEXT / 2]
         .map(|at| line.floor_char_boundary(at));

@@ -1,4 +1,5 @@
-//! Buffer views packed by meshopt, and primitives packed by Draco.
+//! Decodes `KHR_draco_mesh_compression` with `draco_core`. A few bytes of Draco can claim a huge
+//! mesh, so the decoder is limited by the counts that the JSON states.
 
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, MeshDecoder, PointIndex};
 
@@ -8,14 +9,14 @@ use super::schema::Uint;
 use crate::import::diagnostic::Cause;
 use crate::import::limits;
 
-/// Of one Draco primitive's attributes.
+/// The most bytes that one Draco primitive's attributes may decode to: a quarter of a file's limit.
 const DRACO_BYTES: u64 = 1 << 30;
 
 pub struct DracoMesh(draco_core::Mesh);
 
 impl DracoMesh {
-    /// The JSON says that it has about so many `corners`. Exporters count them before packing,
-    /// which changes the number a little.
+    /// Decodes a mesh for which the JSON states about `corners` indices. Exporters count them
+    /// before compression, which changes the number a little, so the limit has some slack.
     pub fn decode(bytes: &[u8], corners: usize) -> Result<Self, Cause> {
         let faces = corners.saturating_add(1024).min(limits::TRIANGLES) as u64;
         let limits = DecodeLimits::default()
@@ -29,7 +30,7 @@ impl DracoMesh {
         Ok(Self(mesh))
     }
 
-    /// `None` for a cloud.
+    /// Returns the triangles' vertex indices, or `None` for a point cloud.
     pub fn indices(&self, vertices: usize) -> Option<Result<Vec<u32>, Cause>> {
         let corners = self.0.faces().as_flattened();
         if corners.is_empty() {

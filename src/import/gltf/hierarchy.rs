@@ -1,5 +1,5 @@
-//! The node hierarchy. Whatever stands still is multiplied out in `f64`, so that a model far from zero
-//! is recentred before anything is rounded.
+//! Flattens the node hierarchy. Static transforms are multiplied out in `f64`, so that a model far
+//! from zero is recentred before anything is rounded to `f32`.
 
 use std::sync::Arc;
 
@@ -15,21 +15,21 @@ use crate::import::origin;
 #[derive(Default)]
 pub struct Hierarchy {
     nodes: Vec<FlatNode>,
-    /// Where each of the file's nodes went.
+    /// The flattened node that stands for each of the file's nodes.
     ids: Vec<NodeId>,
-    /// The file's nodes that belong to the scene shown.
+    /// The file's nodes that are visible in the scene that is shown.
     pub shown: Vec<Uint>,
-    /// The least and greatest coordinates of what hangs on it.
+    /// The least and greatest coordinates of everything that is attached to the nodes.
     extent: Option<[DVec3; 2]>,
 }
 
 struct FlatNode {
-    /// The nearest ancestor that moves.
+    /// The nearest animated ancestor.
     parent: Option<NodeId>,
-    /// From the space in which it moves to the parent's.
+    /// The static transform from the space in which the node is animated to its parent's space.
     transform: DAffine3,
     keyframes: Option<Arc<Keyframes>>,
-    /// To the file's coordinates, at time zero.
+    /// The transform from the node's space to the file's coordinates, at time zero.
     pose: DAffine3,
 }
 
@@ -108,7 +108,7 @@ impl Hierarchy {
         id
     }
 
-    /// Takes note of something that lies within `bounds`, once `inner` puts it in `node`'s space.
+    /// Extends the extent by `bounds`, which `inner` transforms into `node`'s space.
     pub fn extend_bounds(&mut self, node: NodeId, inner: DAffine3, bounds: Bounds) {
         let pose = self.nodes[node.0].pose * inner;
         for corner in bounds.corners().map(|corner| pose.transform_point3(corner.as_dvec3())) {
@@ -117,8 +117,8 @@ impl Hierarchy {
         }
     }
 
-    /// Gives the scene its origin and its nodes. A skin, which its joints alone place, is put at
-    /// that origin.
+    /// Gives the asset its origin and its nodes. A skinned mesh is placed by its joints alone, so
+    /// it is attached to a node at that origin.
     pub fn insert_into(self, asset: &mut Asset) {
         let origin = origin::choose(self.extent.unwrap_or_default());
         asset.axes.origin = origin;
@@ -149,7 +149,7 @@ fn parents(nodes: &[schema::Node]) -> Result<Vec<Option<usize>>, Cause> {
     Ok(parents)
 }
 
-/// For each node, whether the scene to show lists it. Where that lists none, all are shown.
+/// Marks the nodes that the default scene lists as its roots. If it lists none, all are marked.
 fn scene_roots(document: &Document) -> Result<Vec<bool>, Cause> {
     let roots = match document.scene {
         _ if document.scenes.is_empty() => &[][..],
@@ -170,7 +170,8 @@ fn transform(node: &schema::Node) -> DAffine3 {
     })
 }
 
-/// Some exporters write the identity beside a translation, a rotation or a scale.
+/// Returns the node's matrix, unless it is the identity, which some exporters write beside a
+/// translation, a rotation or a scale.
 fn matrix(node: &schema::Node) -> Option<DAffine3> {
     let matrix = DMat4::from_cols_array(node.matrix.as_ref()?);
     if matrix == DMat4::IDENTITY { None } else { Some(DAffine3::from_mat4(matrix)) }

@@ -1,4 +1,5 @@
-//! Physically based materials, reduced to a colour, one texture and an opacity.
+//! Reduces physically based (PBR) materials to what the renderer shades: a colour, one texture and
+//! an opacity. Only the images that are used are decoded.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -14,22 +15,24 @@ use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::images;
 use crate::import::source::Source;
 
-/// Of all a model's textures. Those that come after are left out.
+/// The most pixels in all of a model's textures, which is 4 GB of RGBA. Further ones are left out.
 const MAX_PIXELS: f32 = 1e9;
-/// So many pictures are decoded side by side.
+/// How many images are decoded in parallel. The limit on pixels is checked between batches, so a
+/// small batch bounds the overshoot.
 const IMAGES_PER_BATCH: usize = 4;
-/// A base colour that reflects less than this is black.
+/// A base colour whose linear reflectance is below this counts as black. Coal reflects about 0.04.
 const BLACK_THRESHOLD: f32 = 0.02;
-/// How much of its opacity clear glass loses. The rest stands for its reflections.
+/// The fraction of its opacity that fully transmissive glass loses. The rest stands in for its
+/// reflections, which are not drawn; the value is a matter of taste.
 const GLASS_CLARITY: f32 = 0.7;
 
-/// A material, and what it asks of a mesh.
+/// A material, and what it needs from the vertices of a mesh.
 #[derive(Clone)]
 pub struct Appearance {
     pub material: Material,
-    /// Which texture coordinates it uses, and how it moves them.
+    /// The set of texture coordinates that the texture uses, and the transform to apply to them.
     pub mapping: Option<(Uint, Affine2)>,
-    /// Whether the alpha of texture and vertices is ignored.
+    /// Whether the alpha of the texture and of the vertex colours is ignored.
     pub is_opaque: bool,
 }
 
@@ -39,10 +42,10 @@ impl Appearance {
     }
 }
 
-/// An image, and whether its alpha is ignored.
+/// An image's index, and whether its alpha is ignored.
 type ImageKey = (Uint, bool);
 
-/// The materials of these indices.
+/// Converts the materials whose indices are in `used`, and decodes their textures.
 pub fn read(reader: &Reader, used: BTreeSet<Uint>) -> BTreeMap<Uint, Appearance> {
     let mut appearances = BTreeMap::new();
     let mut requests = Vec::new();
@@ -73,7 +76,7 @@ pub fn read(reader: &Reader, used: BTreeSet<Uint>) -> BTreeMap<Uint, Appearance>
     appearances
 }
 
-/// The finish without its texture, and the texture that it should have.
+/// Reduces a PBR material to an untextured appearance, and picks the one texture to add to it.
 fn simplify(material: &schema::Material) -> (Appearance, Option<&TextureUse>) {
     let extensions = &material.extensions;
     let base = extensions.diffuse.as_ref().unwrap_or(&material.base);
@@ -81,7 +84,7 @@ fn simplify(material: &schema::Material) -> (Appearance, Option<&TextureUse>) {
     let reflected = factor.truncate();
     let emitted =
         Vec3::from(material.emissive_factor) * extensions.emission.emissive_strength.unwrap_or(1.0);
-    // A strong light keeps its hue.
+    // A strong emission is scaled rather than clamped, so that it keeps its hue.
     let emitted = emitted / emitted.max_element().max(1.0);
     let (reflects, emits) = (reflected.max_element(), emitted.max_element());
     let (color, texture, shading) = match (&base.texture, &material.emissive_texture) {
@@ -115,7 +118,7 @@ fn mapping(texture: &TextureUse) -> (Uint, Affine2) {
     )
 }
 
-/// A texture's image and how it wraps.
+/// Looks up a texture's image and its wrap modes.
 fn locate(reader: &Reader, index: Uint) -> Result<(Uint, [Wrap; 2]), Cause> {
     let texture = index.lookup(&reader.document.textures, "texture")?;
     let image = texture.source.ok_or("a texture is not shown: it has no PNG or JPEG picture")?;
@@ -176,7 +179,7 @@ fn texture(file: &Source, is_opaque: bool) -> Result<Texture, Diagnostic> {
     Ok(Texture::new(if is_opaque { bitmap.opaque() } else { bitmap }))
 }
 
-/// From amounts of light, 0 to 1.
+/// Encodes linear light, from 0 to 1, with the sRGB transfer function.
 pub fn to_srgb(linear: Vec3) -> Rgb {
     let level = |light: f32| match light {
         ..=0.003_130_8 => light * 12.92,

@@ -1,8 +1,11 @@
-//! glTF 2.0, as JSON and as GLB.
+//! Imports glTF 2.0, as JSON and as GLB.
 //!
-//! [`container`] finds the [`schema`]'s JSON; [`reader`] and [`accessor`] read the numbers that it
-//! points to; [`geometry`], [`materials`] and [`clip`] interpret them; [`tree`] places the nodes
-//! and [`objects`] hangs the meshes on them.
+//! The JSON is read through a [`schema`] of our own, because the `gltf` crate rounds transforms to
+//! `f32` and knows neither meshopt nor instancing.
+//!
+//! [`container`] finds the JSON; [`reader`] and [`accessor`] read the numbers that it points to;
+//! [`primitive`], [`materials`] and [`animation`] interpret them; [`hierarchy`] places the nodes,
+//! and [`objects`] attaches the meshes to them.
 
 mod accessor;
 mod animation;
@@ -39,7 +42,7 @@ const SUPPORTED_EXTENSIONS: [&str; 10] = [
     "KHR_node_visibility",
     "KHR_texture_transform",
 ];
-/// Words in the names of extensions without which a model still has its shape.
+/// Substrings that mark the extensions without which a model still has its shape.
 const COSMETIC_EXTENSIONS: [&str; 4] = ["_materials_", "_texture_", "_lights_", "_techniques_"];
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {

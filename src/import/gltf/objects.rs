@@ -1,4 +1,5 @@
-//! An object for each primitive of each instance of each node's mesh.
+//! Makes an object for each primitive of each instance of each node's mesh. A primitive is decoded
+//! once and shared by its instances, so instancing costs no vertices.
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
@@ -28,7 +29,7 @@ struct ObjectBuilder<'a> {
     vertices: usize,
 }
 
-/// The objects and how they deform. Their nodes are still in the `tree`.
+/// Builds an asset with the objects and their deformations. Their nodes stay in `hierarchy`.
 pub fn attach<'a>(
     reader: &'a Reader,
     clip: &'a Clip,
@@ -103,7 +104,7 @@ impl ObjectBuilder<'_> {
         Ok(())
     }
 
-    /// Checks the limits before so many `copies` are made.
+    /// Counts `copies` instances of the drawables against the limits, before any is made.
     fn count(&mut self, drawables: &[Drawable], copies: usize) -> Result<(), Cause> {
         check_objects(
             drawables.len().saturating_mul(copies).saturating_add(self.asset.objects.len()),
@@ -178,7 +179,7 @@ impl ObjectBuilder<'_> {
     }
 }
 
-/// From each copy to the node's space.
+/// Reads the transform from each `EXT_mesh_gpu_instancing` instance to its node's space.
 fn read_instances(
     reader: &Reader,
     Instancing { attributes }: &Instancing,
@@ -209,9 +210,11 @@ fn column<const N: usize>(
     Ok(values.into_iter().map(|value| value.map(f64::from)))
 }
 
+/// The most objects in a model, counting each instance. Instancing multiplies them, so the file's
+/// size does not bound them; this is a round figure that `docs/formats/gltf.md` promises.
 const MAX_OBJECTS: usize = 1_000_000;
 
-/// What one primitive adds wherever its mesh is used.
+/// A primitive with its material, ready to be instanced wherever its mesh is used.
 struct Drawable {
     pub content: Content,
     pub bounds: Bounds,
@@ -219,7 +222,8 @@ struct Drawable {
     pub skin_and_morphs: Option<Arc<SkinAndMorphs>>,
 }
 
-/// Of each mesh. Primitives that differ only in colour share their geometry.
+/// Reads the drawables of each used mesh. Primitives that differ only in colour share their
+/// geometry.
 fn read_drawables(reader: &Reader, is_used: &[bool]) -> Result<Vec<Vec<Drawable>>, Cause> {
     let meshes = reader.document.meshes.iter().enumerate();
     let primitives = (meshes.filter(|&(index, _)| is_used[index]))
@@ -289,7 +293,7 @@ fn check_objects(count: usize) -> Result<(), Cause> {
     Ok(())
 }
 
-/// In its node's space.
+/// Returns the bounds of `content` in its node's space.
 pub fn bounds(content: &Content) -> Bounds {
     match content {
         Content::Mesh { mesh, .. } => mesh.bounds,

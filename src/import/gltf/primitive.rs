@@ -1,4 +1,6 @@
-//! One primitive's vertices and how they are joined.
+//! Decodes one primitive: its vertices, its topology, and its skin and morph data.
+//!
+//! Many primitives may index one long accessor, so each gathers only the vertices that it uses.
 
 use std::sync::Arc;
 
@@ -19,11 +21,11 @@ use crate::import::origin;
 pub enum Decoded {
     Surface {
         mesh: Arc<Mesh>,
-        /// What was subtracted from its positions.
+        /// The offset that was subtracted from the positions to bring them near zero.
         offset: DVec3,
         skin_and_morphs: Option<Arc<SkinAndMorphs>>,
     },
-    /// Each with the colour of its first vertex.
+    /// Polylines, each with the colour of its first vertex.
     Lines(Vec<(Arc<[Vec3]>, Rgb)>),
 }
 
@@ -59,7 +61,7 @@ impl Mode {
     }
 }
 
-/// The vertices that a primitive uses. Many primitives may draw on one long list.
+/// The vertices that one primitive uses. Many primitives may index one long accessor.
 pub struct Vertices<'a> {
     pub reader: &'a Reader<'a>,
     pub primitive: &'a Primitive,
@@ -79,10 +81,11 @@ impl<'a> Vertices<'a> {
         Accessor::open_with(self.reader, index, data.transpose()?).map(Some)
     }
 
-    /// An attribute that only affects shading, and so can spare a few values.
+    /// Reads an attribute that only affects shading, so that a value that is not finite is a
+    /// warning.
     fn shading<const N: usize>(&self, name: &str) -> Result<Vec<[f32; N]>, Cause> {
         let Some(mut accessor) = self.attribute(name)? else { return Ok(Vec::new()) };
-        // Colours in whole numbers are fractions even where an exporter forgets to say so.
+        // Integer colours are normalised even where an exporter forgets to say so.
         accessor.is_normalized |= name == "COLOR_0";
         let mut values = accessor.gather_unchecked(self.used())?;
         if let Some(value) = values.as_flattened().iter().find(|value| !value.is_finite()) {
@@ -125,7 +128,7 @@ impl<'a> Vertices<'a> {
     }
 }
 
-/// `None` if there is nothing to draw.
+/// Decodes a primitive's geometry, or returns `None` if it has nothing to draw.
 pub fn decode(
     reader: &Reader,
     primitive: &Primitive,
@@ -165,7 +168,8 @@ pub fn decode(
     let skin_and_morphs = read_skin_and_morphs(&vertices)?.map(Arc::new);
     let offset = if skin_and_morphs.is_none() { recentre(&mut mesh) } else { DVec3::ZERO };
     if skin_and_morphs.is_some() && !mesh.is_cloud() {
-        // Zero normals keep it flat: smoothing would renumber the vertices.
+        // Zero normals keep the mesh flat-shaded. Smoothing would renumber the vertices that the
+        // skin and the morph targets refer to.
         mesh.normals.resize(mesh.positions.len(), Vec3::ZERO);
     }
     Ok(Some(Decoded::Surface { mesh: Arc::new(mesh), offset, skin_and_morphs }))
@@ -179,7 +183,7 @@ fn decode_draco(reader: &Reader, primitive: &Primitive) -> Result<Option<DracoMe
     DracoMesh::decode(reader.view(draco.buffer_view)?, corners).map(Some)
 }
 
-/// Which of `count` vertices are used, in order. `corners` become indices into that list.
+/// Returns the sorted list of the vertices that `corners` use, and rewrites `corners` to index it.
 fn compact_indices(corners: &mut [u32], count: usize) -> Vec<u32> {
     if count <= corners.len() {
         let mut is_used = vec![false; count];
@@ -209,7 +213,7 @@ fn recentre(mesh: &mut Mesh) -> DVec3 {
     offset.as_dvec3()
 }
 
-/// `None` for a rigid primitive.
+/// Reads a primitive's morph targets and joint weights, or returns `None` if it is rigid.
 fn read_skin_and_morphs(vertices: &Vertices) -> Result<Option<SkinAndMorphs>, Cause> {
     let targets = vertices.primitive.targets.iter().map(|target| morph_deltas(vertices, target));
     let targets: Vec<_> = targets.collect::<Result<_, _>>()?;
@@ -220,7 +224,8 @@ fn read_skin_and_morphs(vertices: &Vertices) -> Result<Option<SkinAndMorphs>, Ca
     Ok(Some(SkinAndMorphs { targets, influences }))
 }
 
-/// Only of the vertices that move: most targets of a face leave most of it alone.
+/// Reads a morph target's deltas. Only the vertices that move are kept, since most targets of a
+/// face leave most of it alone.
 fn morph_deltas(vertices: &Vertices, target: &Attributes) -> Result<Vec<MorphDelta>, Cause> {
     let open = |name: &str| target.get(name).map(|&index| Accessor::open(vertices.reader, index));
     let positions = open("POSITION").map_or(Ok(Vec::new()), |it| it?.gather(vertices.used()))?;
@@ -269,7 +274,7 @@ fn influences(vertices: &Vertices) -> Result<Vec<Influence>, Cause> {
     Ok(influences)
 }
 
-/// Each line, with the colour of its first vertex.
+/// Joins a line primitive's segments into few polylines, each with the colour of its first vertex.
 fn polylines(vertices: &Mesh, mut corners: Vec<u32>, mode: Mode) -> Vec<(Arc<[Vec3]>, Rgb)> {
     if mode == Mode::LineLoop && corners.len() > 2 {
         corners.push(corners[0]);
@@ -283,7 +288,8 @@ fn polylines(vertices: &Mesh, mut corners: Vec<u32>, mode: Mode) -> Vec<(Arc<[Ve
     walks.iter().filter(|walk| walk.len() > 1).map(line).collect()
 }
 
-/// Walks that cover every pair of `ends`, going back over a segment only to leave a dead end.
+/// Covers the segments, which are pairs of `ends`, with one depth-first walk for each connected
+/// set. A walk retraces a segment only to leave a dead end.
 fn walks(vertices: &Mesh, ends: &[u32]) -> Vec<Vec<u32>> {
     let ends = &ends[..ends.len() / 2 * 2];
     let place = |vertex: u32| {
@@ -309,7 +315,7 @@ fn walks(vertices: &Mesh, ends: &[u32]) -> Vec<Vec<u32>> {
     for &start in ends.iter().step_by(2) {
         let mut walk = Vec::new();
         let mut stack = vec![start];
-        // The walk's length up to its last new segment. The backtracking after that is dropped.
+        // The walk is cut after its last new segment, which drops the final backtracking.
         let mut kept_length = 0;
         while let Some(&vertex) = stack.last() {
             walk.push(vertex);

@@ -1,4 +1,8 @@
-//! A document with its bytes. Buffers are read, and views decompressed, when first needed.
+//! Gives access to a document's bytes: buffers, their URIs, and views that meshopt has compressed.
+//!
+//! Buffers are read and views are decompressed lazily, so data that is not shown costs nothing. All
+//! work is counted against budgets that grow with the file's size. A URI never leads to the
+//! network.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt::Display;
@@ -15,12 +19,17 @@ use crate::import::source::Source;
 /// The most bytes in a file, its buffers and all that is decompressed from them. A GLB states its
 /// length in 32 bits, so it cannot be longer.
 pub const MAX_BYTES: u64 = 4 << 30;
-/// A file may make us work through so many elements, and so many more for each byte that it has.
-/// This stops one that claims endless zeros or has the same numbers read over and over.
+/// How many elements any file may have read or copied. The budget stops a small file that claims
+/// endless zeros, or has the same numbers read over and over; `docs/formats/gltf.md` states it.
 const BASE_ELEMENT_BUDGET: u64 = 8_000_000;
+/// How much each byte of data adds to the budget of elements. An uncompressed element takes at
+/// least a byte, so this lets each be used sixteen times.
 const ELEMENTS_PER_BYTE: u64 = 16;
-/// Meshopt cannot pack more tightly, even when all bytes are the same.
+/// A bound on meshopt's compression ratio: it cannot pack more tightly, even when all bytes are
+/// equal.
 const MESHOPT_RATIO: usize = 1024;
+/// The most warnings about one file. Each is compared with all before it, so the list is kept
+/// short.
 const MAX_WARNINGS: usize = 100;
 
 type Lazy = OnceCell<Result<Vec<u8>, Cause>>;
@@ -94,7 +103,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Takes note that so many more bytes are read or decompressed.
+    /// Counts `bytes` that are about to be read or decompressed against the limit.
     pub fn charge_bytes(&self, bytes: u64) -> Result<(), Cause> {
         self.bytes.update(|held| held.saturating_add(bytes));
         if self.bytes.get() > MAX_BYTES {
@@ -103,7 +112,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// To be asked before so many elements are read or copied.
+    /// Counts `elements` that are about to be read or copied against the budget.
     pub fn charge_elements(&self, elements: usize) -> Result<(), Cause> {
         let total = self.elements.get() + elements as u64;
         if total > BASE_ELEMENT_BUDGET + ELEMENTS_PER_BYTE * self.bytes.get().min(MAX_BYTES) {
@@ -166,6 +175,7 @@ pub enum Target {
     File(Source),
 }
 
+/// Resolves the URI of a buffer or an image to embedded bytes or to a local file.
 pub fn resolve_uri(uri: &str, from: &Source) -> Result<Target, Cause> {
     match uri.split_once(':') {
         Some((scheme, data)) if scheme.eq_ignore_ascii_case("data") => decode_data_uri(data)
@@ -174,7 +184,7 @@ pub fn resolve_uri(uri: &str, from: &Source) -> Result<Target, Cause> {
         Some((scheme, path)) if scheme.eq_ignore_ascii_case("file") => {
             Ok(file_target(path.strip_prefix("//").unwrap_or(path), from))
         }
-        // One letter is a drive.
+        // A scheme of one letter is a Windows drive.
         Some((scheme, rest)) if scheme.len() > 1 && rest.starts_with("//") => {
             Err(format!("{uri:.120} is not fetched: only local files are read"))
         }
@@ -192,7 +202,8 @@ fn decode_data_uri(data: &str) -> Option<Vec<u8>> {
     STANDARD_PAD_INDIFFERENT.decode(bytes).ok()
 }
 
-/// Some exporters write a name as it is, even one with a percent sign.
+/// Finds the file that a URI's path names. Some exporters do not percent-encode, even a name with a
+/// percent sign, so the path as written is the fallback.
 fn file_target(path: &str, from: &Source) -> Target {
     let decoded = from.sibling(&percent_decode_str(path).decode_utf8_lossy());
     if decoded.open().is_err() {

@@ -1,4 +1,7 @@
-//! The parts of glTF's JSON that decide what is seen. Transforms are read as `f64`.
+//! The subset of glTF's JSON that decides what is seen, declared for serde. Transforms are `f64`,
+//! so that a model far from zero keeps its precision.
+//!
+//! A field's name is a JSON key, and a struct's name appears in the message about a wrong type.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -7,7 +10,7 @@ use serde::Deserialize;
 
 use crate::import::diagnostic::Cause;
 
-/// An index, a count or a code. JSON may write it as `3` or `3.0`.
+/// An unsigned integer: an index, a count or a code. JSON may write it as `3` or `3.0`.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[serde(try_from = "f64")]
 pub struct Uint(pub usize);
@@ -25,7 +28,7 @@ impl TryFrom<f64> for Uint {
 }
 
 impl Uint {
-    /// The `kind` of thing at this index.
+    /// Returns the item of `all` at this index. `kind` names such items in the error.
     pub fn lookup<'a, T>(self, all: &'a [T], kind: &str) -> Result<&'a T, Cause> {
         let cause = || format!("{kind} {self} is out of range: there are {}", all.len());
         all.get(self.0).ok_or_else(cause)
@@ -38,10 +41,10 @@ impl fmt::Display for Uint {
     }
 }
 
-/// Accessors by what they hold.
+/// The accessor of each vertex attribute, by the attribute's name.
 pub type Attributes = BTreeMap<String, Uint>;
 
-/// JSON objects with keys in camel case. Those marked `default` may be left out.
+/// Declares JSON objects whose keys are in camel case. A field marked `default` may be left out.
 macro_rules! objects {
     ($($name:ident { $($(#[$serde:meta])* $field:ident: $kind:ty),* $(,)? })*) => {$(
         #[derive(Debug, Default, Deserialize)]

@@ -1,4 +1,6 @@
-//! Parses a run of whole lines, knowing nothing of the lines before them.
+//! Parses one block of whole lines without knowing the lines before it, so that blocks can be
+//! parsed in parallel. Negative indices and range checks depend on earlier blocks, so they are
+//! recorded here and settled when the blocks are joined.
 
 use std::ops::Range;
 
@@ -8,19 +10,19 @@ use crate::import::diagnostic::Cause;
 use crate::import::limits;
 use crate::import::tokenizer::{Tokenizer, quoted};
 
-/// The colour of a vertex that has none, among others that have.
+/// The placeholder for a vertex without a colour, in a file where others have one.
 pub const NO_COLOR: Vec3 = Vec3::INFINITY;
 
 #[derive(Debug, Default)]
 pub struct Elements {
     pub positions: Vec<DVec3>,
-    /// As written. Ends with the last position that has one.
+    /// The vertex colours as written. The list ends with the last position that has one.
     pub colors: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
-    /// Into `positions`, `uvs` and `normals`.
+    /// The triangles' indices into `positions`, `uvs` and `normals`.
     pub indices: [Indices; 3],
-    /// The fans of triangles that stand for faces of more than three corners.
+    /// The range of triangles in the fan of each face of more than three corners.
     pub polygons: Vec<Range<u32>>,
 }
 
@@ -37,13 +39,13 @@ impl Elements {
         used.contains(&false)
     }
 
-    /// The lengths of the lists that `indices` point into.
+    /// Returns the lengths of the three lists that `indices` point into.
     pub fn lengths(&self) -> [usize; 3] {
         [self.positions.len(), self.uvs.len(), self.normals.len()]
     }
 }
 
-/// A statement that holds from some triangle on.
+/// A statement, such as `usemtl`, that applies from some triangle on.
 #[derive(Debug)]
 pub struct Marker {
     pub kind: MarkerKind,
@@ -59,7 +61,7 @@ pub enum MarkerKind {
     Library,
 }
 
-/// Something that is left out, with a warning the first time.
+/// A kind of statement that is skipped, with a warning the first time.
 #[derive(Clone, Copy, Debug)]
 pub enum Skipped {
     Curve,
@@ -83,14 +85,14 @@ impl Skipped {
     }
 }
 
-/// Lines count from 0, at the block's start.
+/// The result of parsing one block. Its lines count from 0, at the block's start.
 #[derive(Debug, Default)]
 pub struct Block {
     pub geometry: Elements,
     pub markers: Vec<Marker>,
-    /// The first line of each kind of [`Skipped`].
+    /// The first line on which each kind of [`Skipped`] statement occurs.
     pub skipped_lines: [Option<usize>; Skipped::ALL.len()],
-    /// The line breaks up to the end, or up to the fault.
+    /// The number of line breaks up to the block's end, or up to the error.
     pub lines: usize,
     pub error: Option<Cause>,
     /// Whether the last line has a statement but no line break.
@@ -169,7 +171,7 @@ impl Block {
     fn vertex(&mut self, tokens: &mut Tokenizer) -> Result<(), Cause> {
         let Elements { positions, colors, .. } = &mut self.geometry;
         let position = tokens.point()?;
-        // A weight, a colour, or a colour and its alpha.
+        // A position may be followed by a weight, a colour, or a colour and its alpha.
         let mut extras = [0.0; 3];
         let mut count = 0;
         while count < extras.len() && tokens.has_more() {
@@ -188,7 +190,8 @@ impl Block {
         Ok(())
     }
 
-    /// Takes three positive indices and nothing else, which is what most faces of large files are.
+    /// The fast path for a face of three positive indices and nothing else, as most faces of large
+    /// files are. For any other face it consumes nothing and returns `None`.
     #[inline]
     fn plain_triangle(&mut self, tokens: &mut Tokenizer) -> Option<()> {
         let mut ahead = *tokens;
@@ -212,7 +215,7 @@ impl Block {
         Some(())
     }
 
-    /// Adds a fan, since the positions that decide how to cut the face may be in another block.
+    /// Adds a face as a fan, since the positions needed to triangulate it may be in another block.
     fn face(&mut self, tokens: &mut Tokenizer) -> Result<(), Cause> {
         let start = self.geometry.triangle_count();
         let [mut first, mut previous] = [[Index::NONE; 3]; 2];
@@ -247,7 +250,7 @@ impl Block {
         Ok(())
     }
 
-    /// `1`, `1/2`, `1//3` or `1/2/3`.
+    /// Parses a corner: `1`, `1/2`, `1//3` or `1/2/3`.
     #[inline]
     fn corner(&mut self, tokens: &mut Tokenizer) -> Result<[Index; 3], Cause> {
         let mut start = *tokens;
@@ -291,10 +294,10 @@ impl Block {
     }
 }
 
-/// Stands for an index that a corner does not give.
+/// The placeholder for an index that a corner does not give.
 pub const NO_INDEX: u32 = u32::MAX;
 
-/// The furthest that the indices of a block reach in one direction.
+/// The furthest that a block's indices reach in one direction, kept to check their range later.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Extent {
     /// How many entries the list must have.
@@ -303,7 +306,7 @@ pub struct Extent {
     pub line: usize,
 }
 
-/// An index from zero, into the whole file's list or else from the block's first entry on.
+/// A zero-based index into the whole file's list or, if `relative`, from the block's first entry.
 #[derive(Clone, Copy, Debug)]
 pub struct Index {
     value: u32,
@@ -318,20 +321,21 @@ impl Index {
     }
 }
 
+/// The indices that faces give into one list: positions, texture coordinates or normals.
 #[derive(Debug, Default)]
 pub struct Indices {
-    /// Ends with the last triangle that has any.
+    /// Each triangle's indices. The list ends with the last triangle that has any.
     pub triangles: Vec<[u32; 3]>,
-    /// The corners that count from the block's first entry.
+    /// The corners whose indices still count from the block's first entry.
     relative: Vec<usize>,
-    /// Positive indices must be met by the end of the file.
+    /// The largest positive index, which must be in range by the end of the file.
     pub forward: Extent,
-    /// Negative ones must be met before the block.
+    /// The furthest negative index, which must be in range of the entries before the block.
     pub backward: Extent,
 }
 
 impl Indices {
-    /// Notes a non-zero index, `written` when the block had `length` entries.
+    /// Converts a non-zero index that was `written` when the block had `length` entries.
     #[inline]
     pub fn resolve(&mut self, written: i64, length: usize, line: usize) -> Index {
         let relative = written < 0;
@@ -359,7 +363,7 @@ impl Indices {
         }
     }
 
-    /// Adds a block that follows so many triangles, entries and lines.
+    /// Appends a block that comes after `triangles` triangles, `length` entries and `lines` lines.
     pub fn append(&mut self, mut block: Self, triangles: usize, length: usize, lines: usize) {
         let corners = block.triangles.as_flattened_mut();
         for &corner in &block.relative {

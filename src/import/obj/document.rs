@@ -1,4 +1,5 @@
-//! Joins parsed blocks into a whole file, and checks what no block can check alone.
+//! Joins parsed blocks in the file's order, and does what no block can do alone: it checks the
+//! range of indices and triangulates concave polygons.
 
 use super::block::{Block, Elements, Extent, Marker, NO_COLOR, Skipped};
 use crate::import::diagnostic::Diagnostic;
@@ -58,7 +59,8 @@ impl Document {
             .map_err(|cause| source.diagnostic(cause))
     }
 
-    /// Afterwards there is a position, every index is in range, and polygons are properly cut.
+    /// Checks that the file has a position and that every index is in range, then triangulates the
+    /// concave polygons.
     pub fn finish(&mut self, source: &Source, importer: &mut Importer) -> Result<(), Diagnostic> {
         let geometry = &self.geometry;
         for (list, lengths) in geometry.lengths().into_iter().enumerate() {

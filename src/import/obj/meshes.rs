@@ -1,4 +1,7 @@
-//! Sorts triangles by object, group and material, and gives each such part a mesh of its own.
+//! Splits the triangles into submeshes by object, group and material, and builds a mesh for each.
+//!
+//! OBJ indexes positions, texture coordinates and normals separately, whereas a mesh has one index,
+//! so each distinct triple becomes a vertex.
 
 use std::mem;
 use std::ops::Range;
@@ -14,13 +17,13 @@ use crate::geometry::Mesh;
 pub struct Submesh<'a> {
     pub name: &'a [u8],
     pub material: Option<&'a [u8]>,
-    /// Of triangles; none for a point cloud.
+    /// The ranges of the file's triangles that belong to the submesh. A point cloud has none.
     runs: Vec<Range<usize>>,
 }
 
-/// The parts in the order of their first triangles; at least one.
+/// Groups the triangles into at least one submesh, in the order of each one's first triangle.
 pub fn split_submeshes(markers: &[Marker], triangle_count: usize) -> Vec<Submesh<'_>> {
-    // A name is known by the first marker that gives it, so that it is hashed only once.
+    // A name is interned as the first marker that gives it, so that it is hashed only once.
     let mut first_with_name = FxHashMap::default();
     let name_of = |marker: Option<usize>| marker.map(|index| &*markers[index].name);
     let (mut object, mut group, mut material) = (None, None, None);
@@ -61,13 +64,13 @@ pub fn split_submeshes(markers: &[Marker], triangle_count: usize) -> Vec<Submesh
     submeshes
 }
 
-/// Makes each part's mesh, at a cost that follows the part and not the file.
+/// Builds the mesh of each submesh, at a cost that follows the submesh's size and not the file's.
 pub struct MeshBuilder<'a> {
     geometry: &'a mut Elements,
     origin: DVec3,
-    /// From colours as written to 0..255.
+    /// The factor that scales colours as written to the range 0 to 255.
     color_scale: f32,
-    /// For each position, the first vertex of the current part that has it.
+    /// For each position, the first vertex of the current submesh that uses it.
     first_vertex: Vec<u32>,
 }
 
@@ -78,7 +81,7 @@ impl<'a> MeshBuilder<'a> {
         Self { geometry, origin, color_scale, first_vertex: Vec::new() }
     }
 
-    /// The mesh has texture coordinates only if there is a `uv_transform` for them.
+    /// Builds one mesh, which has texture coordinates only if there is a `uv_transform` for them.
     pub fn mesh(&mut self, submesh: &Submesh, uv_transform: Option<Affine2>) -> Mesh {
         let uv_transform = if uv_transform.is_some() && self.has_indices(submesh, 1) {
             uv_transform
@@ -106,21 +109,22 @@ impl<'a> MeshBuilder<'a> {
         mesh
     }
 
-    /// Whether any corner of the part has an index into that list.
+    /// Tests whether any corner of the submesh has an index into the list numbered `list`.
     fn has_indices(&self, submesh: &Submesh, list: usize) -> bool {
         let indices = &self.geometry.indices[list];
         let mut triangles = submesh.runs.iter().cloned().flatten();
         self.geometry.lengths()[list] > 0 && triangles.any(|it| indices.get(it) != [NO_INDEX; 3])
     }
 
-    /// Whether the file's own positions and indices are the part's mesh already.
+    /// Tests whether the file's own positions and indices can serve as the submesh's, unchanged.
     fn uses_everything(&self, submesh: &Submesh) -> bool {
         let count: usize = submesh.runs.iter().map(Range::len).sum();
         count == self.geometry.triangle_count()
             && (count == 0 || !self.geometry.has_unused_positions())
     }
 
-    /// The distinct corners, as indices into the file's three lists, and triangles over them.
+    /// Returns the distinct corners, as indices into the file's three lists, and triangles over
+    /// them.
     fn vertices(
         &mut self,
         submesh: &Submesh,

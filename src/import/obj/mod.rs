@@ -1,6 +1,9 @@
-//! Wavefront OBJ.
+//! Imports Wavefront OBJ.
 //!
-//! [`block`] parses runs of lines, each on its own; [`document`] joins them; [`submeshes`] sorts the
+//! The parser is hand-written because the usual crates misread ordinary files, and so that blocks
+//! of lines can be parsed in parallel.
+//!
+//! [`block`] parses each block on its own; [`document`] joins the blocks; [`meshes`] sorts the
 //! triangles into meshes; [`mtl`] finds their materials.
 
 mod block;
@@ -33,7 +36,7 @@ pub fn recognises(start: &[u8], _length: u64) -> bool {
             b"mtllib" => return true,
             b"v" | b"vn" | b"vt" => return tokens.token().iter().any(u8::is_ascii_digit),
             b"" | b"o" | b"g" | b"s" | b"usemtl" if tokens.next_line() => {}
-            // Nothing but a long header of comments.
+            // A start that holds nothing but comments may be an OBJ file's long header.
             b"" => return text.starts_with("# ") && start.len() >= source::SNIFFED_BYTES,
             _ => return false,
         }
@@ -68,11 +71,14 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     Ok(asset)
 }
 
-/// Programs that write OBJ in the axes they work in, which are often Z up.
+/// Programs that write OBJ in their working axes, which are often Z up.
 const Z_UP_PROGRAMS: [&str; 5] = ["max2obj", "meshlab", "rhino", "freecad", "cloudcompare"];
+/// How many bytes are searched for the exporter's name, which stands in the first few lines.
 const HEADER_BYTES: usize = 512;
 
-/// Z for a model from such a program that stands on the plane z = 0 and reaches well below y = 0.
+/// Guesses the up axis, which OBJ does not state and which is Y in most files. It is Z for a model
+/// from one of [`Z_UP_PROGRAMS`] that stands on the plane z = 0, to within 3% of its size, and
+/// reaches more than 10% below y = 0.
 pub fn up_axis(source: &Source, asset: &Asset) -> Axis {
     let Ok((start, _)) = source.peek(HEADER_BYTES) else { return Axis::Y };
     let header = source::decode(&start).to_lowercase();

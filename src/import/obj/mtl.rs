@@ -1,4 +1,7 @@
-//! MTL material libraries: the diffuse colour, the opacity, and their textures.
+//! Reads MTL material libraries: the diffuse colour, the opacity, and their texture maps.
+//!
+//! MTL has OBJ's syntax, so it shares OBJ's hand-written tokenizer. A model is still worth seeing
+//! without its materials, so every error here is a warning.
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -16,10 +19,10 @@ use crate::import::source::Source;
 use crate::import::tokenizer::{Tokenizer, quoted};
 use crate::import::{blocks, images, limits};
 
-/// Anything fainter would be lost among the characters.
+/// The least opacity of a material. Anything fainter would be lost among the characters.
 const MIN_OPACITY: f32 = 0.1;
 
-/// A material, and how its texture is laid over the file's texture coordinates.
+/// A material, and the transform that its texture applies to the file's texture coordinates.
 pub struct Appearance {
     pub material: Material,
     pub uv_transform: Option<Affine2>,
@@ -29,15 +32,15 @@ pub struct Appearance {
 struct Definition {
     color: Option<Rgb>,
     map: Option<TextureMap>,
-    /// `d`.
+    /// The value of the `d` statement.
     opacity: Option<f32>,
-    /// `Tr`.
+    /// The value of the `Tr` statement.
     transparency: Option<f32>,
-    /// `map_d`.
+    /// The opacity map of the `map_d` statement.
     mask: Option<TextureMap>,
 }
 
-/// Of a map and a mask.
+/// The paths of a material's colour map and opacity map.
 type Paths = [Option<PathBuf>; 2];
 
 struct TextureMap {
@@ -50,9 +53,9 @@ struct TextureMap {
 #[derive(Default)]
 pub struct Library {
     definitions: FxHashMap<Box<[u8]>, Definition>,
-    /// Each picture is read once, when a part first needs it.
+    /// The decoded textures, by their paths and whether they clamp. Each is read when first needed.
     textures: FxHashMap<(Paths, bool), Option<Arc<Texture>>>,
-    /// Once it has been said that materials are missing, it is not said for each.
+    /// Whether missing materials have been reported, which is done only once.
     warned: bool,
 }
 
@@ -87,7 +90,7 @@ impl Library {
         importer: &mut Importer,
     ) -> Option<Appearance> {
         let Some(definition) = self.definitions.get(name) else {
-            // Blender's names for no material.
+            // Blender writes these names for "no material".
             if !self.warned && !matches!(name, b"(null)" | b"None") {
                 importer.warn(
                     model.diagnostic(format_args!("material {} is not defined", quoted(name))),
@@ -161,7 +164,8 @@ impl Definition {
         Ok(())
     }
 
-    /// Exporters disagree on which end of `d` and `Tr` is clear, so both ends are opaque.
+    /// Returns the opacity. Exporters disagree on which end of `d` and `Tr` is clear, so both ends
+    /// are opaque.
     fn opacity(&self) -> f32 {
         let opacity = self.opacity.or(self.transparency.map(|clear| 1.0 - clear));
         opacity
@@ -169,7 +173,7 @@ impl Definition {
             .map_or(1.0, |fraction| fraction.clamp(MIN_OPACITY, 1.0))
     }
 
-    /// The map's colours, with the mask as their alpha.
+    /// Builds a texture from the colour map, with the opacity map as its alpha.
     fn texture(&self, wrap: Wrap, importer: &mut Importer) -> Option<Arc<Texture>> {
         let [map_path, mask_path] = self.paths();
         let mut bitmap = self.map.as_ref().and_then(|map| map.read(importer));
@@ -186,7 +190,7 @@ impl Definition {
 }
 
 impl TextureMap {
-    /// Options, then a file's name; `None` where there is no name.
+    /// Parses a map's options and then its file's name. Returns `None` where there is no name.
     fn parse(tokens: &mut Tokenizer, library: &Source) -> Result<Option<Self>, Cause> {
         let mut scale = Vec2::ONE;
         let mut offset = Vec2::ZERO;
@@ -220,7 +224,7 @@ impl TextureMap {
     }
 }
 
-/// `mtllib` gives either one name that may hold spaces, or several names.
+/// Finds the files of an `mtllib` statement, which gives several names or one that may hold spaces.
 fn files_named(names: &str, model: &Source) -> Vec<Source> {
     let is_library = |name: &str| name.trim_matches('"').to_ascii_lowercase().ends_with(".mtl");
     if names.split_whitespace().all(is_library) {
@@ -235,7 +239,7 @@ fn file_named(name: &str, referrer: &Source) -> Source {
     referrer.sibling(without_comment.map_or(name, |(name, _)| name.trim_end()).trim_matches('"'))
 }
 
-/// One number is a grey.
+/// Parses a colour of three numbers, or a grey of one.
 fn color(tokens: &mut Tokenizer) -> Result<Rgb, Cause> {
     let red = tokens.number()?;
     let channels =
@@ -247,7 +251,7 @@ fn color(tokens: &mut Tokenizer) -> Result<Rgb, Cause> {
     Ok(Rgb::from_channels(channels * if channels.max_element() >= 2.0 { 1.0 } else { 255.0 }))
 }
 
-/// One number, which `-halo` may precede.
+/// Parses an opacity or a transparency: one number, which `-halo` may precede.
 fn fraction(tokens: &mut Tokenizer) -> Result<f32, Cause> {
     let mut ahead = *tokens;
     if ahead.token() == b"-halo" {
@@ -257,14 +261,14 @@ fn fraction(tokens: &mut Tokenizer) -> Result<f32, Cause> {
     if fraction.is_finite() { Ok(fraction) } else { Err("an opacity is NaN or infinite".into()) }
 }
 
-/// The first two of one to three numbers.
+/// Parses an option's one to three numbers, and returns the first two.
 fn option_vector(tokens: &mut Tokenizer, default: f64) -> Result<Vec2, Cause> {
     let vector = Vec2::new(tokens.number()? as f32, tokens.number().unwrap_or(default) as f32);
     _ = tokens.number();
     if vector.is_finite() { Ok(vector) } else { Err("an option is NaN or infinite".into()) }
 }
 
-/// The colours, or white, with the mask's alpha; or with its brightness, if it is opaque all over.
+/// Gives `colors`, or white, the alpha of `mask`. A mask that is opaque all over gives its luma.
 pub fn apply_mask(colors: Option<Bitmap>, mask: Option<Bitmap>) -> Option<Bitmap> {
     let Some(mask) = mask else { return colors.map(Bitmap::opaque) };
     let has_alpha = mask.pixels().iter().any(|pixel| pixel[3] < u8::MAX);
@@ -278,17 +282,18 @@ pub fn apply_mask(colors: Option<Bitmap>, mask: Option<Bitmap>) -> Option<Bitmap
     Some(colors)
 }
 
-/// Nobody means a mask to hide a whole part.
+/// Drops an alpha channel that is zero everywhere, since nobody means to hide a whole surface.
 pub fn opaque_if_invisible(bitmap: Bitmap) -> Bitmap {
     if bitmap.pixels().iter().all(|pixel| pixel[3] == 0) { bitmap.opaque() } else { bitmap }
 }
 
-/// Seen small, a texture is its mean, so a sparse one is cut below that and does not vanish.
+/// Chooses the alpha-test threshold. A minified texture tends to its mean alpha, so the threshold
+/// of a sparse one lies just below that mean, or it would vanish.
 pub fn cutout(texture: &Texture) -> Transparency {
     Transparency::Cutout((texture.coverage() * 0.9).clamp(0.5 / 255.0, 0.5))
 }
 
-/// By the weights of Rec. 709.
+/// Computes luma with the weights of Rec. 709.
 fn luma(pixel: Texel) -> u8 {
     let [red, green, blue, _] = pixel.map(u32::from);
     ((2126 * red + 7152 * green + 722 * blue) / 10_000) as u8

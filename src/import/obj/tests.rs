@@ -1,4 +1,4 @@
-//! OBJ and MTL, from text to scene.
+//! Tests OBJ and MTL, from text to asset.
 
 use std::fmt::Write;
 use std::fs;

@@ -1,14 +1,15 @@
-//! The six faces of a cube, from six files or from one picture of them unfolded.
+//! Reads cube maps, from six files or from one image of the faces unfolded as a cross. The faces
+//! are stacked in one bitmap, so that they share one chain of mipmaps.
 
 use crate::asset::{Bitmap, Mipmaps, Photo, Texel};
 use crate::import::diagnostic::Diagnostic;
 use crate::import::source::Source;
 use crate::import::{images, limits};
 
-/// The column and row of each face in a cross.
+/// The column and row of each face in a horizontal cross.
 const CROSS: [(u32, u32); 6] = [(1, 1), (2, 1), (3, 1), (0, 1), (1, 0), (1, 2)];
 
-/// Front, right, back, left, up and down. A face that is `None` is black.
+/// Reads a cube map's faces: front, right, back, left, up and down. A face that is `None` is black.
 pub fn read_faces(faces: &[Option<Source>; 6]) -> Result<Photo, Diagnostic> {
     let mut stack: Option<Bitmap> = None;
     for (index, source) in (0..).zip(faces) {
@@ -34,14 +35,16 @@ pub fn read_faces(faces: &[Option<Source>; 6]) -> Result<Photo, Diagnostic> {
     Ok(Photo::cube(Mipmaps::new(stack.unwrap_or_else(|| Bitmap::clear(1, 6)), 6)))
 }
 
-/// `None` unless it is four squares by three, of which just those outside the cross are blank.
+/// Cuts a cube map out of a cross. The image must be four squares by three, and blank in exactly
+/// the squares outside the cross; otherwise this returns `None`.
 pub fn from_cross(bitmap: &Bitmap) -> Option<Photo> {
     let side = bitmap.width() / 4;
     if side < 8 || bitmap.dimensions() != (4 * side, 3 * side) {
         return None;
     }
     let blank = bitmap.pixel(0, 0);
-    // Probed away from each square's edges, where JPEG smears one into the next.
+    // Each square is probed on a 7x7 grid that avoids its edges, where JPEG smears one into the
+    // next.
     let blanks = |(column, row): (u32, u32)| {
         let probe = |at: u32| {
             bitmap.pixel(

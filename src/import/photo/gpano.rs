@@ -1,4 +1,8 @@
-//! Google's Photo Sphere properties, which say what part of the sphere a picture shows.
+//! Reads Google's Photo Sphere (GPano) properties, which say what part of the sphere an image
+//! shows.
+//!
+//! They are found in the XMP by a text search: only seven plain values are needed, and the XML
+//! parser is compiled only with the `3mf` feature.
 
 use glam::{Vec2, vec2};
 
@@ -10,7 +14,8 @@ pub struct Crop {
     pub is_cylindrical: bool,
 }
 
-/// `aspect_ratio` is the picture's width over its height. Only proportions count, so it may be resized.
+/// Reads the crop from XMP, for an image whose width over its height is `aspect_ratio`. Only
+/// proportions count, so the image may have been resized.
 pub fn crop(xmp: &str, aspect_ratio: f32) -> Result<Option<Crop>, &'static str> {
     let number = |name| {
         let parse = |text: &str| text.parse().ok().filter(|number: &f32| number.abs() < 1e9);
@@ -45,7 +50,7 @@ pub fn crop(xmp: &str, aspect_ratio: f32) -> Result<Option<Crop>, &'static str> 
     Ok(Some(Crop { field, is_cylindrical }))
 }
 
-/// Written as an attribute or as an element, under any prefix.
+/// Finds a property that is written as an attribute or as an element, under any prefix.
 fn property<'a>(xmp: &'a str, name: &str) -> Option<&'a str> {
     xmp.split(':').find_map(|rest| {
         let rest = rest.strip_prefix(name)?.trim_start();

@@ -1,4 +1,5 @@
-//! Pictures as panoramas.
+//! Imports images as panoramas. Few images state their projection, so it is taken from GPano
+//! metadata where there is some, and is otherwise guessed from the image's layout and shape.
 
 mod cube;
 mod gpano;
@@ -17,7 +18,7 @@ pub fn recognises(start: &[u8], _length: u64) -> bool {
     start.starts_with(b"\x89PNG\r\n\x1a\n") || start.starts_with(b"\xff\xd8\xff")
 }
 
-/// A photo with nothing in front of it.
+/// Imports a photo as a panorama with nothing in front of it.
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
     Ok(into_asset(read(source, importer)?))
 }
@@ -31,12 +32,12 @@ pub fn into_asset(photo: Photo) -> Asset {
     }
 }
 
-/// By its content, whatever its name.
+/// Tests whether a file is a PNG or a JPEG by its content, whatever its name.
 pub fn is_image(source: &Source) -> bool {
     source.peek(8).is_ok_and(|(start, length)| start.len() == 8 && recognises(&start, length))
 }
 
-/// Spread as its metadata says or, without any, as its shape suggests.
+/// Reads a photo, with the projection that its metadata states or else that its shape suggests.
 pub fn read(source: &Source, importer: &mut Importer) -> Result<Photo, Diagnostic> {
     let (pixels, crop) = read_with_crop(source, importer)?;
     if crop.is_none()
@@ -52,7 +53,7 @@ pub fn read(source: &Source, importer: &mut Importer) -> Result<Photo, Diagnosti
     Ok(photo)
 }
 
-/// The picture the right way up, and the part of the sphere that it claims to show.
+/// Reads an image the right way up, and the part of the sphere that its metadata says it shows.
 pub fn read_with_crop(
     source: &Source,
     importer: &mut Importer,

@@ -2,7 +2,7 @@ use crate::camera::Viewport;
 use crate::import::limits;
 use crate::import::testing::{damaged, memory, quirk, try_load};
 
-/// Without right checksums, no damage to a PNG would get past them.
+/// Recomputes a PNG's checksums, which would otherwise catch all damage before the decoder sees it.
 fn mend_checksums(mut png: Vec<u8>) -> Vec<u8> {
     let shift = |sum: u32, _| sum >> 1 ^ if sum & 1 == 1 { 0xedb8_8320 } else { 0 };
     let mut chunks = png.get_mut(8..).unwrap_or_default();

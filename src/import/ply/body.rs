@@ -1,4 +1,6 @@
-//! Streams the records that follow the header, through a small window on the file.
+//! Streams the records that follow the header through a sliding window, so that the file is never
+//! held whole. Every value is widened to `f64`, so that one consumer serves all types and
+//! encodings.
 
 use std::io::Read;
 
@@ -11,6 +13,7 @@ use crate::import::source::Source;
 use crate::import::tokenizer::Tokenizer;
 use crate::import::{blocks, limits};
 
+/// How many bytes are read at a time. They fit a core's L2 cache, and are parsed while still there.
 const WINDOW_BYTES: usize = 128 << 10;
 const CUT_OFF: &str = "the file is cut off";
 
@@ -19,13 +22,14 @@ pub struct Body<'a> {
     reader: Box<dyn Read + 'a>,
     encoding: Encoding,
     window: Vec<u8>,
-    /// How much of the window has been used.
+    /// How many bytes of the window have been consumed.
     consumed: usize,
-    /// Of the window's first unused byte, in an ASCII file.
+    /// The line number of the window's first unconsumed byte, in an ASCII file.
     line: usize,
 }
 
-/// One row of an element. Each property has a place in both lists, and uses the one of its kind.
+/// One row of an element. Each property has a slot in both `values` and `lists`, and uses the one
+/// of its kind.
 pub struct Record {
     pub values: Vec<f64>,
     pub lists: Vec<Vec<f64>>,
@@ -83,7 +87,7 @@ impl<'a> Body<'a> {
         })
     }
 
-    /// Whether only padding follows.
+    /// Tests whether only padding follows.
     pub fn is_finished(&mut self) -> Result<bool, Diagnostic> {
         self.refill(WINDOW_BYTES).map_err(|cause| self.diagnostic(cause))?;
         Ok(self.window.iter().all(|&byte| byte <= b' '))
@@ -137,7 +141,7 @@ impl<'a> Body<'a> {
         Ok(())
     }
 
-    /// Slides the window until it holds at least one whole line.
+    /// Refills the window until it holds a whole line, and returns the offset past the last one.
     fn end_of_whole_lines(&mut self) -> Result<usize, Cause> {
         loop {
             let unused = &self.window[self.consumed..];
@@ -175,7 +179,7 @@ impl<'a> Body<'a> {
         })
     }
 
-    /// The next value's bytes, the least significant first.
+    /// Reads the next value's bytes, in little-endian order.
     #[inline(always)]
     fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Cause> {
         if self.window.len() < self.consumed + N {
@@ -191,7 +195,7 @@ impl<'a> Body<'a> {
         Ok(bytes)
     }
 
-    /// Drops what is used, reads up to `wanted` bytes more, and says whether there were any.
+    /// Drops the consumed bytes, reads up to `wanted` more, and returns whether there were any.
     #[cold]
     fn refill(&mut self, wanted: usize) -> Result<bool, Cause> {
         self.window.drain(..self.consumed);

@@ -1,4 +1,5 @@
-//! The `face` and `tristrips` elements, which may come before the vertices that they use.
+//! Reads the `face` and `tristrips` elements. They may come before the vertices that they use, so
+//! polygons are stored as fans and triangulated once the positions are known.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -17,9 +18,9 @@ use crate::import::triangulate::Triangulator;
 #[derive(Default)]
 pub struct Faces {
     triangles: Vec<[u32; 3]>,
-    /// The runs of triangles that are fans over one polygon.
+    /// The range of triangles in the fan of each polygon of more than three corners.
     fans: Vec<Range<usize>>,
-    // These go with the triangles, where the file has them.
+    // `uvs`, `colors` and `textures` have an entry for each triangle, if the file gives them.
     uvs: Vec<[Vec2; 3]>,
     colors: Vec<[u8; 4]>,
     textures: Vec<u32>,
@@ -85,7 +86,7 @@ impl Faces {
         })
     }
 
-    /// A mesh for each of the file's `textures` that is used, with its number.
+    /// Builds a mesh for each of the file's `textures` that is used, keyed by the texture's number.
     pub fn meshes(mut self, mut vertices: Mesh, textures: usize) -> BTreeMap<usize, Mesh> {
         if textures == 0 {
             self.uvs = Vec::new();
@@ -99,7 +100,7 @@ impl Faces {
             vertices.triangles = self.triangles;
             return BTreeMap::from([(0, vertices)]);
         }
-        // A vertex is repeated for each look that its faces give it.
+        // A vertex is duplicated for each set of attributes that its faces give it.
         let mut meshes = BTreeMap::<usize, Mesh>::new();
         let mut copies = FxHashMap::default();
         for (face, triangle) in self.triangles.iter().enumerate() {

@@ -1,4 +1,5 @@
-//! The lines up to `end_header`, which say what the rest of the file holds.
+//! Parses the header, which declares the layout of the rest of the file. Its counts are checked
+//! against the file's length, so that a false count fails before any record is read.
 
 use memchr::memchr2;
 
@@ -16,7 +17,7 @@ pub fn recognises(start: &[u8], _length: u64) -> bool {
 pub struct Header {
     pub encoding: Encoding,
     pub elements: Vec<Element>,
-    /// The pictures that `TextureFile` comments name.
+    /// The image files that `TextureFile` comments name.
     pub textures: Vec<String>,
     pub lines: usize,
     pub bytes: usize,
@@ -30,7 +31,7 @@ pub enum Encoding {
     BigEndian,
 }
 
-/// A table of `count` records. Names are in lower case.
+/// A table of `count` records. Its name and its properties' names are in lower case.
 pub struct Element {
     pub name: String,
     pub count: usize,
@@ -40,7 +41,7 @@ pub struct Element {
 pub struct Property {
     pub name: String,
     pub scalar: Scalar,
-    /// Of a list: how its length is stored.
+    /// The type in which a list's length is stored, or `None` if the property is not a list.
     pub length: Option<Scalar>,
 }
 
@@ -59,7 +60,7 @@ pub enum Scalar {
 }
 
 impl Header {
-    /// `start` holds all of the header, of a file of `length` bytes.
+    /// Parses the header of a file of `length` bytes. `start` must hold all of the header.
     pub fn parse(start: &[u8], length: u64, source: &Source) -> Result<Self, Diagnostic> {
         if !recognises(&start[..start.len().min(256)], length) {
             return Err(source.diagnostic("not a PLY file: it does not start with \"ply\""));
@@ -92,7 +93,7 @@ impl Header {
         self.elements.iter().find(|element| element.name == name).map_or(0, |it| it.count)
     }
 
-    /// Takes in one line, and says whether it was the last.
+    /// Parses one line, and returns whether it was the last.
     fn parse_line(&mut self, mut tokens: Tokenizer) -> Result<bool, Cause> {
         match lower_case(tokens.token()).as_str() {
             "end_header" => return Ok(true),
@@ -151,7 +152,7 @@ impl Encoding {
 }
 
 impl Element {
-    /// Where the single values of these names are, if all are there.
+    /// Finds the columns of the scalar properties called `names`, if the element has them all.
     pub fn columns<const N: usize>(&self, names: [&str; N]) -> Option<[usize; N]> {
         let mut columns = [0; N];
         for (column, name) in columns.iter_mut().zip(names) {
@@ -161,7 +162,7 @@ impl Element {
         Some(columns)
     }
 
-    /// Where the list of one of these names is.
+    /// Finds the column of a list property that has one of `names`.
     pub fn list(&self, names: &[&str]) -> Option<usize> {
         self.properties.iter().position(|it| it.length.is_some() && names.contains(&&*it.name))
     }

@@ -1,6 +1,8 @@
-//! PLY meshes and point clouds, in ASCII and in binary of either byte order.
+//! Imports PLY meshes and point clouds, in ASCII and in binary of either byte order.
 //!
-//! [`header`] lists the elements; [`body`] streams their records to [`vertices`] and [`faces`].
+//! The reader is hand-written to stream the records, so that a cloud takes little more memory than
+//! its points. [`header`] lists the elements; [`body`] streams their records to [`vertices`] and
+//! [`faces`].
 
 mod body;
 mod faces;
@@ -60,7 +62,8 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
         let texture =
             if mesh.uvs.is_empty() { None } else { texture(&header, number, source, importer) };
         let material = if texture.is_some() {
-            // Scanners store the same colours both ways, and their product would be too dark.
+            // Scanners store the same colours in vertices and texture, and their product would be
+            // too dark.
             mesh.colors = Vec::new();
             Material { texture, ..Material::colored(Rgb::WHITE) }
         } else {

@@ -3,7 +3,7 @@ use glam::{DVec3, Vec2, dvec3};
 use crate::import::source::Source;
 use crate::import::testing::*;
 
-/// A dart of area 4, whose fan would cover 8.
+/// A concave quadrilateral of area 4, whose fan would cover 8.
 const DART: &str = "ply
 format ascii 1.0
 element face 1
@@ -48,7 +48,7 @@ fn binary_dart(is_big: bool, line_end: &str) -> Vec<u8> {
     bytes
 }
 
-/// Has x, y, z and the `others`.
+/// Makes a point cloud whose properties are x, y, z and `others`.
 fn cloud(others: &[&str], rows: &str) -> Source {
     let others: String = others.iter().map(|other| format!("property {other}\n")).collect();
     let position = "property double x\nproperty double y\nproperty double z\n";

@@ -1,4 +1,5 @@
-//! The `vertex` element.
+//! Reads the `vertex` element, and colours. PLY fixes neither the names of properties nor the range
+//! of colours, so the common names are tried and the range is inferred from the values.
 
 use glam::{DVec3, Vec2, Vec3, vec2};
 
@@ -9,7 +10,8 @@ use crate::import::diagnostic::Diagnostic;
 use crate::import::origin;
 use crate::import::tokenizer::check_point;
 
-/// The origin is chosen by so many points, so that the rest need never be held as `f64`.
+/// How many points are buffered to choose the origin. They take 1.5 MiB, and the rest are never
+/// held as `f64`.
 const LEADING_POINTS: usize = 1 << 16;
 const NORMAL_NAMES: [[&str; 3]; 2] = [["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]];
 const UV_NAMES: [[&str; 2]; 4] =
@@ -17,7 +19,7 @@ const UV_NAMES: [[&str; 2]; 4] =
 
 #[derive(Default)]
 pub struct Vertices {
-    /// Without triangles.
+    /// The vertices, as a mesh that has no triangles yet.
     pub mesh: Mesh,
     pub origin: DVec3,
     /// How many points of a cloud have no position, as where a depth camera saw nothing.
@@ -43,7 +45,7 @@ impl Vertices {
             let Mesh { positions, normals, uvs, .. } = &mut vertices.mesh;
             if let Some(columns) = normal {
                 let normal = DVec3::from(record.at(columns)).as_vec3().normalize_or_zero();
-                // Splats have normals that are all zero, and those take no memory.
+                // Splats have normals that are all zero, which are not stored.
                 if normal != Vec3::ZERO {
                     normals.resize(positions.len() + leading.len() - 1, Vec3::ZERO);
                     normals.push(normal);
@@ -79,7 +81,7 @@ impl Vertices {
         }
     }
 
-    /// Chooses the origin, unless that is done.
+    /// Chooses the origin from the `leading` points and stores them, unless that has been done.
     fn choose_origin(&mut self, leading: &mut Vec<DVec3>) {
         if !leading.is_empty() {
             self.origin = origin::choose(leading.iter().copied());
@@ -88,7 +90,7 @@ impl Vertices {
     }
 }
 
-/// PLY counts from a picture's bottom left corner.
+/// Converts texture coordinates from PLY's origin, at the bottom left, to the top left.
 pub fn to_uv([u, v]: [f64; 2]) -> Vec2 {
     let uv = vec2(u as f32, 1.0 - v as f32);
     if uv.is_finite() { uv } else { Vec2::ZERO }
@@ -100,14 +102,16 @@ const NAMES: [[&str; 3]; 4] = [
     ["r", "g", "b"],
     ["ambient_red", "ambient_green", "ambient_blue"],
 ];
-/// A Gaussian splat's colour is the weight of the constant spherical harmonic, 1 / (2 sqrt(pi)).
+/// The properties that hold a Gaussian splat's colour, as weights of the constant spherical
+/// harmonic.
 const HARMONIC_NAMES: [&str; 3] = ["f_dc_0", "f_dc_1", "f_dc_2"];
+/// The spherical harmonic of degree 0, which is 1 / (2 sqrt(pi)).
 const CONSTANT_HARMONIC: f64 = 0.282_094_791_773_878_14;
 
 pub struct ColorReader {
     columns: [usize; 3],
     is_harmonic: bool,
-    /// What stands for full brightness, judging by the values so far: 1, 255 or 65,535.
+    /// The value that means full brightness, judging by the colours so far: 1, 255 or 65,535.
     full_scale: f64,
     colors: Vec<[u8; 4]>,
 }
@@ -136,7 +140,8 @@ impl ColorReader {
         self.colors.push([byte(0), byte(1), byte(2), u8::MAX]);
     }
 
-    /// None where all are black or all white, which is how some programs write "no colour".
+    /// Returns the colours, or none if all are black or all white, as some programs write "no
+    /// colour".
     pub fn finish(self) -> Vec<[u8; 4]> {
         let are_all = |level| self.colors.iter().all(|color| color[..3] == [level; 3]);
         if are_all(0) || are_all(u8::MAX) { Vec::new() } else { self.colors }

@@ -1,4 +1,4 @@
-//! The `[camera]` table.
+//! Reads the `[camera]` table into the view that a scene starts with.
 
 use std::ops::RangeInclusive;
 
@@ -12,6 +12,7 @@ use crate::asset::{Asset, Controls, Mode, ViewDefaults};
 use crate::camera::{Camera, wrap_degrees};
 use crate::import::diagnostic::Diagnostic;
 
+/// The default eye is at about a standing person's height, in metres.
 const DEFAULT_EYE: Vec3 = vec3(0.0, 1.7, 0.0);
 
 type Pitch = Within<-90, 90>;
@@ -35,7 +36,7 @@ pub struct CameraTable {
 }
 
 impl CameraTable {
-    /// Whether it turns on the spot, and leaves the lens to the panorama.
+    /// Tests whether the camera turns on the spot and leaves its field of view to the panorama.
     pub fn only_looks(&self) -> bool {
         self.mode.0 == Mode::Look && self.fov.is_none()
     }
@@ -72,7 +73,7 @@ impl CameraTable {
         self.eye.map_or(DEFAULT_EYE, |eye| eye.0)
     }
 
-    /// A camera with the right angles and distance, still to be put in its place.
+    /// Makes a camera with the right angles and distance, which has yet to be moved to the eye.
     fn aim(&self, document: Document, asset: &Asset) -> Result<Camera, Diagnostic> {
         let default = Camera::default();
         let mut camera = Camera {
@@ -105,7 +106,7 @@ impl CameraTable {
     }
 }
 
-/// The range between two limits, which must hold the value that the camera starts with.
+/// Checks a pair of limits, which must contain the value that the camera starts with.
 fn range<const MIN: i32, const MAX: i32>(
     document: Document,
     limits: &Spanned<Vec<Within<MIN, MAX>>>,

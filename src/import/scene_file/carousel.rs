@@ -1,4 +1,5 @@
-//! The carousel table.
+//! Reads the `[carousel]` table. The files that its items open are only located here, and are
+//! imported when they are wanted.
 
 use std::path::Path;
 

@@ -1,4 +1,5 @@
-//! A scene file's text, and errors that point into it.
+//! Parses a scene file's text, and makes errors that point into it. People write these files by
+//! hand, so serde's messages are reworded and a misspelt word gets a suggestion.
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -24,7 +25,7 @@ impl Document<'_> {
         self.source.diagnostic(cause).at(self.text, span)
     }
 
-    /// Of a file that is opened only later, but has to be there now.
+    /// Locates a file that is opened only later, but has to exist now.
     pub fn location(self, path: &Spanned<String>) -> Result<Location, Diagnostic> {
         self.source
             .locate(path.get_ref())
@@ -36,7 +37,7 @@ impl Document<'_> {
             self.diagnostic(error.span().unwrap_or_default(), reword(error.message()))
         };
         let table = DeTable::parse(self.text).map_err(explain)?;
-        // The version comes first: a newer file's keys are not mistakes.
+        // The version is checked first, because a newer file's unknown keys are not mistakes.
         self.check_version(table.get_ref())?;
         T::deserialize(Deserializer::from(table)).map_err(explain)
     }
@@ -56,7 +57,8 @@ impl Document<'_> {
     }
 }
 
-/// Names the known word that is nearest to `word` or, where none is near, all of them.
+/// Describes an unknown word, and suggests the known one that is nearest by Damerau-Levenshtein
+/// distance. Where none is at least half alike, it lists them all.
 pub fn unknown_word<'a>(kind: &str, word: &str, known: impl Iterator<Item = &'a str>) -> String {
     let word: String = word.chars().take(40).collect();
     let known: Vec<&str> = known.collect();
@@ -69,7 +71,8 @@ pub fn unknown_word<'a>(kind: &str, word: &str, known: impl Iterator<Item = &'a 
     }
 }
 
-/// One of serde's messages in the words of TOML. Its text is the only place that lists the keys.
+/// Rewords one of serde's messages in TOML's terms. The message is also the only source for the
+/// list of known keys.
 fn reword(message: &str) -> String {
     let unknown_key = message.strip_prefix("unknown field `");
     if let Some((key, known)) = unknown_key.and_then(|rest| rest.rsplit_once("`, expected ")) {

@@ -1,4 +1,4 @@
-//! The tables for what surrounds the objects: panorama, ground, sky, fog and lights.
+//! Reads the tables for what surrounds the objects: panorama, ground, sky, fog and lights.
 
 use serde::Deserialize;
 use toml::Spanned;

@@ -1,4 +1,5 @@
-//! From parts to a scene's nodes and objects, a set for each copy.
+//! Instances the prototypes as the asset's nodes and objects, with a set for each copy. Copies
+//! share their meshes, and nothing here can fail, since the prototypes have been checked.
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use crate::asset::{Asset, Content, Motion, Node, NodeId, Object, Shading};
 use crate::color::Rgb;
 use crate::import::importer::IncludedModel;
 
-/// What a part takes from the groups round it, unless it says otherwise.
+/// The properties that a prototype inherits from the groups round it, unless it sets its own.
 #[derive(Clone, Copy, Default)]
 struct Inherited<'a> {
     node: Option<NodeId>,
@@ -18,7 +19,7 @@ struct Inherited<'a> {
     shading: Option<Shading>,
     opacity: Option<f32>,
     is_solid: Option<bool>,
-    /// Which copy of the nearest repeat this is.
+    /// The index of this copy in the nearest enclosing repeat.
     copy: u32,
 }
 
@@ -104,7 +105,8 @@ impl Inherited<'_> {
         Node { parent: self.node, transform, motion: Motion::Still }
     }
 
-    /// `content` in this colour, shading and opacity. No node scales a sprite, so `scale` does.
+    /// Returns `content` with the inherited colour, shading and opacity. Nodes do not scale
+    /// sprites, so `scale` is applied to a sprite's height here.
     fn restyle(self, content: &Content, scale: f32) -> Content {
         let mut content = content.clone();
         match &mut content {

@@ -1,4 +1,5 @@
-//! The table for a hotspot.
+//! Reads a `[[hotspot]]` table, which is anchored at a point, in a direction, or on a cell of the
+//! panorama's art.
 
 use glam::vec2;
 use serde::Deserialize;

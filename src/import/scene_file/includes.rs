@@ -1,4 +1,5 @@
-//! The files that scenes name. Each is loaded once, and no scene may come to include itself.
+//! Imports the models and art that scene files include. Each file is cached by its canonical path,
+//! so it is read once, and a stack of the open scene files detects cycles.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,17 +9,18 @@ use glam::Vec3;
 use super::document::Document;
 use crate::asset::{Art, Asset, Content};
 use crate::geometry::Bounds;
-use crate::import;
+use crate::import::art;
 use crate::import::diagnostic::Diagnostic;
 use crate::import::importer::{Importer, IncludedModel};
 use crate::import::source::Source;
 
-/// How deep scenes may lie within scenes.
+/// How deep scene files may include scene files. It bounds the recursion, and equals the limit on
+/// groups.
 const MAX_DEPTH: usize = 16;
-/// The most cells of art that one load may hold.
+/// The most cells of art that one import may hold: four of the largest pieces.
 const MAX_CELLS: usize = 16_000_000;
 
-/// Does `work` with `scene_file` marked as being read.
+/// Runs `work` with `scene_file` on the stack of includes, by which cycles are detected.
 pub fn while_including<T>(
     scene_file: &Source,
     importer: &mut Importer,
@@ -68,14 +70,14 @@ pub fn art(
     if let Some(art) = importer.includes.art.get(&identity) {
         return Ok(Arc::clone(art));
     }
-    let art = import::art::read(&source, importer);
+    let art = art::read(&source, importer);
     let art = Arc::new(art.map_err(|diagnostic| at_reference(document, span.clone(), diagnostic))?);
     count_cells(document, span, &art, importer)?;
     importer.includes.art.insert(identity, Arc::clone(&art));
     Ok(art)
 }
 
-/// Takes note that `art` is kept in memory.
+/// Counts the cells of `art` against the import's limit.
 pub fn count_cells(
     document: Document,
     span: Range<usize>,
@@ -89,12 +91,12 @@ pub fn count_cells(
     Ok(())
 }
 
-/// A problem that shows no spot of its own is shown where its file is named.
+/// Points a diagnostic that has no excerpt of its own at the place where its file is named.
 pub fn at_reference(document: Document, span: Range<usize>, diagnostic: Diagnostic) -> Diagnostic {
     if diagnostic.has_excerpt() { diagnostic } else { document.diagnostic(span, diagnostic) }
 }
 
-/// The box round a scene's objects, with its sprites at their full height.
+/// Computes the bounds of an asset's objects, with its sprites at their full height.
 fn bounds(asset: &Asset) -> Bounds {
     let mut poses = Vec::new();
     asset.pose(0.0, &mut poses);

@@ -1,7 +1,8 @@
-//! Worlds written in TOML; `docs/scenes.md` is the reference.
+//! Imports worlds that are written in TOML. `docs/scenes.md` is the reference.
 //!
-//! A file is parsed into its [`schema`], its objects are checked and counted as [`parts`], and only
-//! then does [`expand`] make every copy.
+//! serde reads the tables, with spans so that errors can point into the file. Each [`object`] is
+//! checked and counted as a [`prototype`], and only then does [`expand`] make the copies, so a
+//! scene that repeats without end is refused at once.
 
 mod camera;
 mod carousel;
@@ -33,13 +34,15 @@ use super::source::{Source, decode};
 use crate::asset::{Asset, AssetKind, GlyphSet};
 use crate::text::printable;
 
+/// The largest scene file. It leaves some 80 bytes for each of the most objects that a scene may
+/// have.
 const MAX_BYTES: u64 = 16 << 20;
 
 /// The top-level keys of a scene file.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct SceneTable {
-    /// Checked before the rest is read.
+    /// The version is checked before the rest of the file is deserialised.
     #[serde(rename = "version")]
     _version: IgnoredAny,
     title: String,

@@ -1,4 +1,6 @@
-//! The keys of a scene file and of its objects.
+//! The `[[object]]` table: its keys, which of them go together, and its rows, rings and arcs.
+//!
+//! It is one flat struct rather than an enum, so that an error can point at the key that is wrong.
 
 use std::ops::Range;
 
@@ -66,7 +68,7 @@ impl Kind<'_> {
 }
 
 impl ObjectTable {
-    /// What the object is, provided that all its keys mean something for such a thing.
+    /// Determines what the object is, and checks that all its keys apply to that kind.
     pub fn kind(&self, document: Document, span: Range<usize>) -> Result<Kind<'_>, Diagnostic> {
         let kinds = [
             given(&self.shape, |shape| Kind::Shape(shape.get_ref().0)),
@@ -129,7 +131,7 @@ fn at_most_one<T>(
     }
 }
 
-/// The most objects in a scene.
+/// The most objects in a scene, after repeats. It is a round figure that `docs/scenes.md` promises.
 pub const MAX_OBJECTS: u32 = 200_000;
 
 #[derive(Clone, Copy, Deserialize)]
@@ -170,7 +172,7 @@ impl Repeat {
         }
     }
 
-    /// Where a copy stands and how it is turned, relative to the object's position.
+    /// Returns the transform of one copy, relative to the object's position.
     pub fn placement(self, copy: u32) -> Affine3A {
         let (copy, count) = (copy as f32, self.count() as f32);
         let out = |axis: Vec3, radius: Option<Positive>| {

@@ -1,4 +1,5 @@
-//! Objects as they are written, checked and counted but not yet repeated.
+//! Turns object tables into prototypes: checked, sized and counted, but not yet repeated. Counting
+//! multiplies the repeats without making a copy, so the limits hold before memory is spent.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -19,19 +20,22 @@ use crate::import::importer::{Importer, IncludedModel};
 use crate::import::{art, limits};
 use crate::text::{Symbol, printable};
 
-/// How deep groups may lie within groups.
+/// How deep groups may lie within groups. It bounds the recursion, and `docs/scenes.md` promises
+/// it.
 const MAX_DEPTH: usize = 16;
+/// The most nodes in a scene. It allows each object ten, for its groups and its scale.
 const MAX_NODES: u64 = 10 * MAX_OBJECTS as u64;
 
+/// A checked object, from which any number of copies can be made.
 pub struct Prototype {
     pub body: Body,
-    /// What it is called when neither it nor a group round it has a name.
+    /// The name that is used when neither the object nor a group round it has one.
     pub kind: &'static str,
     pub name: Option<Arc<str>>,
     pub position: Vec3,
     pub rotation: Quat,
     pub spin: Vec3,
-    /// Taken in turn by the copies.
+    /// The colours that successive copies take in turn.
     pub colors: Vec<Rgb>,
     pub shading: Option<Shading>,
     pub opacity: Option<f32>,
@@ -45,7 +49,8 @@ pub enum Body {
     Group(Vec<Prototype>),
 }
 
-/// Checks the objects of a file, loads what they name, and refuses more than a scene may hold.
+/// Checks a file's objects, imports the files that they name, and refuses more than a scene may
+/// hold.
 pub fn check(
     tables: &[Spanned<ObjectTable>],
     document: Document,
@@ -59,7 +64,7 @@ pub fn check(
 struct Checker<'a> {
     document: Document<'a>,
     importer: &'a mut Importer,
-    /// The sprites made from files so far.
+    /// The sprites that have been made from files, by their paths.
     sprites: HashMap<(Vec<&'a String>, Gaps), Arc<Sprite>>,
     total: Totals,
 }
@@ -71,7 +76,7 @@ struct Totals {
     triangles: u64,
 }
 
-/// Where in the tree of groups an object stands.
+/// An object's depth in the tree of groups, and the repeats that enclose it.
 #[derive(Clone, Copy)]
 struct Nesting {
     depth: usize,
@@ -197,7 +202,7 @@ impl<'a> Checker<'a> {
         Ok(Arc::clone(self.sprites.entry(key).or_insert(sprite(drawings))))
     }
 
-    /// Art that is written in the scene file itself.
+    /// Parses art that is written in the scene file itself.
     fn inline_art(
         &mut self,
         span: Range<usize>,
@@ -210,7 +215,7 @@ impl<'a> Checker<'a> {
         Ok(trim_margins(&art, gaps))
     }
 
-    /// Adds what so many copies of `body` come to. A group's members count themselves.
+    /// Counts `copies` of `body` against the scene's limits. A group's members count themselves.
     fn count(&mut self, body: &Body, copies: u64, span: Range<usize>) -> Result<(), Diagnostic> {
         let weight = |content: &Content| match content {
             Content::Mesh { mesh, .. } => mesh.triangles.len(),
@@ -248,7 +253,7 @@ type Size = Key<OneOrMore<Number>>;
 
 const NOT_POSITIVE: &str = "a size must be greater than 0";
 
-/// A sprite's height.
+/// Reads `size` as a sprite's height.
 fn sprite_height(document: Document, size: &Size) -> Result<f32, Diagnostic> {
     let Some(size) = size else { return Ok(1.0) };
     match *size.get_ref() {
@@ -259,7 +264,8 @@ fn sprite_height(document: Document, size: &Size) -> Result<f32, Diagnostic> {
     .map_err(|cause| document.diagnostic(size.span(), cause))
 }
 
-/// The factors that bring `bounds` to that size: one number is the longest side, three are all.
+/// Returns the scale that brings `bounds` to `size`: one number is the longest side, and three are
+/// all the sides.
 fn scale_to_size(document: Document, size: &Size, bounds: Bounds) -> Result<Vec3, Diagnostic> {
     let Some(size) = size else { return Ok(Vec3::ONE) };
     let diagnostic = |cause| document.diagnostic(size.span(), cause);
@@ -283,7 +289,8 @@ fn scale_to_size(document: Document, size: &Size, bounds: Bounds) -> Result<Vec3
     }
 }
 
-/// Like [`scale`], but a model whose parts turn is not stretched, which would shear them.
+/// Returns a model's scale. An animated model may only be scaled uniformly, since its moving parts
+/// would shear.
 fn model_scale(document: Document, size: &Size, model: &IncludedModel) -> Result<Vec3, Diagnostic> {
     match size {
         Some(size) if matches!(size.get_ref(), OneOrMore::More(_)) && model.asset.is_animated() => {
@@ -293,17 +300,17 @@ fn model_scale(document: Document, size: &Size, model: &IncludedModel) -> Result
     }
 }
 
-/// Looks like a space, but hides what is behind it.
+/// A no-break space, which looks like a space but hides what is behind it.
 const OPAQUE_BLANK: Symbol = Symbol::narrow('\u{a0}');
 
-/// What the blanks between a row's first and last character do.
+/// Whether the blanks between a row's first and last character hide what is behind them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Gaps {
     Clear,
     Opaque,
 }
 
-/// `art` without the margins to its left and above it, so that indenting it does not move it.
+/// Removes the margins to the left of and above `art`, so that indenting it does not move it.
 pub fn trim_margins(art: &Art, gaps: Gaps) -> Art {
     let is_ink = |cell: &ArtCell| !cell.is_blank();
     let rows = (0..art.height()).map(|y| art.row(y)).skip_while(|row| !row.iter().any(is_ink));

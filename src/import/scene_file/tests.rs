@@ -8,7 +8,7 @@ use crate::asset::{Art, Content, Wrapping};
 use crate::color::Rgb;
 use crate::import::mutation::mutated;
 
-/// Upright it is 2 wide, 8 high and 4 deep, far from the origin.
+/// A model far from the origin that is 2 wide, 8 high and 4 deep when it stands upright.
 const PART: &str = "solid part\nfacet normal 0 0 0\nouter loop\n\
     vertex 10 10 10\nvertex 12 10 10\nvertex 10 14 18\nendloop\nendfacet\nendsolid part\n";
 

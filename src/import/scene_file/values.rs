@@ -1,4 +1,5 @@
-//! The kinds of value that keys take. Each is checked as it is read, so errors point at it.
+//! The types of value that keys take. Each is validated while it is deserialised, so that the TOML
+//! parser attaches the value's span to the error.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -23,7 +24,7 @@ pub type Key<T> = Option<Spanned<T>>;
 #[derive(Clone, Copy, Default)]
 pub struct Within<const MIN: i32, const MAX: i32>(pub f32);
 
-/// Small enough that sums and products of a few stay finite.
+/// Any number that is small enough for sums and products of a few to stay finite in an `f32`.
 pub type Number = Within<-1_000_000_000, 1_000_000_000>;
 
 impl<'de, const MIN: i32, const MAX: i32> Deserialize<'de> for Within<MIN, MAX> {
@@ -115,9 +116,9 @@ impl TryFrom<String> for Color {
     }
 }
 
-/// Something that is chosen by a word.
+/// An enum whose variants a scene file selects by name.
 pub trait Choice: Copy {
-    /// What the words are words for.
+    /// The noun by which messages call the choice.
     const KIND: &str;
 
     fn choices() -> Vec<(&'static str, Self)>;
@@ -157,7 +158,8 @@ pub struct Name<T>(pub T);
 
 impl<'de, T: Choice> Deserialize<'de> for Name<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (word, choices) = (String::deserialize(deserializer)?, T::choices());
+        let word = String::deserialize(deserializer)?;
+        let choices = T::choices();
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word));
         chosen.map(|&(_, choice)| Self(choice)).ok_or_else(|| {
             Error::custom(unknown_word(T::KIND, &word, choices.iter().map(|it| it.0)))
@@ -171,7 +173,7 @@ pub enum OneOrMore<T> {
     More(Vec<Spanned<T>>),
 }
 
-/// Each value with its place in the file.
+/// Lists each value with its span in the file.
 pub fn spanned_values<T>(values: &Spanned<OneOrMore<T>>) -> Vec<(Range<usize>, &T)> {
     match values.get_ref() {
         OneOrMore::One(value) => vec![(values.span(), value)],

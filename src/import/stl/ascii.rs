@@ -1,4 +1,5 @@
-//! ASCII STL: solids of facets of vertices, each opened and closed by a keyword.
+//! Parses ASCII STL. Blocks of lines become statements in parallel; a state machine then assembles
+//! them into facets and solids in order, since a facet may span two blocks.
 
 use glam::DVec3;
 
@@ -37,10 +38,10 @@ enum Statement {
     EndSolid,
 }
 
-/// A line, counted from the block's start, and a statement on it.
+/// A statement, with its line counted from the block's start.
 type LocatedStatement = (usize, Result<Statement, Cause>);
 
-/// A block's statements up to the first fault, and its number of line breaks.
+/// Parses a block's statements up to the first error, and counts its line breaks.
 fn parse(text: &[u8]) -> (Vec<LocatedStatement>, usize) {
     let mut tokens = Tokenizer::new(text);
     let mut statements = Vec::new();
@@ -75,7 +76,7 @@ fn statement(tokens: &mut Tokenizer) -> Result<Option<Statement>, Cause> {
     } else if is("facet") || is("outer") || is("loop") {
         None
     } else if is("normal") || is("color") {
-        // Skipped unread, since a degenerate facet's normal is NaN in many spellings.
+        // The numbers are not parsed, since a degenerate facet's normal is NaN in many spellings.
         for _ in 0..3 {
             tokens.token();
         }

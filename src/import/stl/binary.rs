@@ -1,4 +1,4 @@
-//! Binary STL: 80 bytes of anything, a count, and 50 bytes to a triangle.
+//! Parses binary STL. Its records have a fixed size, so blocks of them are welded in parallel.
 
 use std::io::Read;
 
@@ -12,7 +12,9 @@ use crate::import::source::Source;
 use crate::import::tokenizer::check_point;
 use crate::import::{blocks, limits};
 
+/// The header is 80 bytes of anything, and a 32-bit count of triangles.
 const HEADER_BYTES: usize = 84;
+/// A record is a normal and three corners of three `f32` each, and two bytes of attributes.
 const RECORD_BYTES: usize = 50;
 
 pub fn has_exact_length(start: &[u8], length: u64) -> bool {
@@ -53,7 +55,7 @@ pub fn read(source: &Source, importer: &mut Importer) -> Result<Solid<Vec3>, Dia
     Ok(solid)
 }
 
-/// How many triangles to read from a `body` of so many bytes.
+/// Decides how many triangles to read, from the `stated` count and the `body`'s length in bytes.
 fn count(
     stated: u64,
     body: u64,
@@ -82,7 +84,7 @@ fn stated_count(header: &[u8; HEADER_BYTES]) -> u64 {
     u32::from_le_bytes([a, b, c, d]).into()
 }
 
-/// They follow the normal.
+/// Reads a record's three corners, which follow its normal.
 #[inline]
 fn corners(record: &[u8; RECORD_BYTES]) -> [Vec3; 3] {
     let number = |index: usize| f32::from_le_bytes(record.as_chunks().0[index]);

@@ -1,4 +1,7 @@
-//! STL, binary and ASCII. Its normals are too often wrong to be used.
+//! Imports STL, binary and ASCII. The file's normals are too often wrong to be used.
+//!
+//! The parsers are hand-written because the usual crates misread ordinary files, and so that blocks
+//! can be parsed in parallel.
 
 mod ascii;
 mod binary;
@@ -37,7 +40,8 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     }
 }
 
-/// A binary file's count has a control code in its top byte, up to the limit on triangles.
+/// Tests for the absence of control codes. Up to the limit on triangles, a binary file has one in
+/// the top byte of its count.
 fn is_text(start: &[u8]) -> bool {
     !source::decode(start).contains(|character| matches!(character, '\0'..='\x08'))
 }

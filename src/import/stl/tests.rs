@@ -1,4 +1,4 @@
-//! STL, from bytes to scene.
+//! Tests STL, from bytes to asset.
 
 use glam::{Vec3, vec3};
 

@@ -1,14 +1,16 @@
-//! Finds the vertices that triangles share, a chunk of triangles at a time.
+//! Vertex welding: STL repeats a vertex for each triangle, and an open-addressing hash table merges
+//! the copies, one chunk of triangles at a time.
 //!
-//! Neighbours in a file are mostly neighbours in space, so a table that fits the cache finds
-//! nearly all of them. A vertex that several chunks share is kept once for each.
+//! Neighbours in a file are mostly neighbours in space, so a table that fits the cache finds nearly
+//! all of them. A vertex that several chunks share is kept once for each.
 
 use glam::DVec3;
 
-/// The most triangles in a chunk. Their corners can be numbered by a `u16`.
+/// The most triangles in a chunk. Their corners can be numbered by a `u16`, so the hash table takes
+/// 128 KiB.
 pub const CHUNK_TRIANGLES: usize = 8192;
 
-/// Triangles in the order of the file, over points of the file's own precision.
+/// An indexed mesh whose triangles are in the file's order, and whose points have its precision.
 #[derive(Debug, Default)]
 pub struct Solid<P> {
     pub name: Box<[u8]>,
@@ -47,7 +49,8 @@ impl<P: Copy + PartialEq + Into<DVec3>> Solid<P> {
     }
 }
 
-/// Sixteen well-mixed bits, even of round numbers, whose low bits are all zero.
+/// Hashes a point to sixteen bits by Fibonacci hashing. The rotations mix in round numbers too,
+/// whose low bits are all zero.
 fn hash(point: DVec3) -> usize {
     let [x, y, z] = point.to_array().map(f64::to_bits);
     let mixed = x.rotate_left(16) ^ y.rotate_left(32) ^ z.rotate_left(53);

@@ -1,4 +1,5 @@
-//! Follows the build's items through their components, and places a shared mesh for each.
+//! Flattens the build's items and their components into instances. An object's meshes are built
+//! once for each filament and then shared, so a plate of copies costs no more vertices than one.
 
 use std::collections::BTreeMap;
 use std::iter;
@@ -30,7 +31,7 @@ const MAX_INSTANCES: usize = 1_000_000;
 /// A mesh in its object's space.
 #[derive(Clone)]
 struct ObjectMesh {
-    /// Of its volume, if that has one.
+    /// The name of the slicer's volume that the mesh was made from, if that has one.
     name: Option<Arc<str>>,
     mesh: Arc<Mesh>,
     material: Material,
@@ -43,7 +44,7 @@ struct Instance {
     transform: DAffine3,
 }
 
-/// What an object takes from those that it is a component of.
+/// The properties that an object inherits from the objects of which it is a component.
 #[derive(Clone, Copy)]
 struct Inherited<'a> {
     part: usize,
@@ -59,9 +60,9 @@ struct Assembly<'a> {
     project: &'a Project,
     root: usize,
     models: FxHashMap<usize, Rc<Model>>,
-    /// By part, object and filament.
+    /// The meshes that have been built, by part, object id and filament.
     meshes: FxHashMap<(usize, u32, u32), Rc<[ObjectMesh]>>,
-    /// By part and id.
+    /// The textures that have been decoded, by part and resource id.
     textures: FxHashMap<(usize, u32), Option<Arc<Texture>>>,
     placements: Vec<Instance>,
     instances: usize,
@@ -94,7 +95,7 @@ pub fn assemble<'a>(package: Package<'a>, importer: &'a mut Importer) -> Result<
 }
 
 impl Assembly<'_> {
-    /// Reads a model part, unless that is done.
+    /// Reads a model part, unless it has been read already, and returns its id.
     fn open(&mut self, name: &str) -> Result<usize, Diagnostic> {
         let part = self.package.part_id(name)?;
         if !self.models.contains_key(&part) {
@@ -103,7 +104,8 @@ impl Assembly<'_> {
         Ok(part)
     }
 
-    /// `as_part` is what the slicer says of this use of the object.
+    /// Instances an object and its components. `as_part` holds the slicer's settings for this use
+    /// of it.
     fn place(
         &mut self,
         reference: &Reference,
@@ -273,14 +275,15 @@ pub struct Submesh {
 pub struct SubmeshBuilder<'a> {
     pub properties: &'a Properties,
     pub project: &'a Project,
-    /// Of whatever has no paint.
+    /// The colour of the triangles that have no paint.
     pub default_color: Rgb,
     /// Whether a triangle has asked for a property that is not there.
     pub has_missing_property: bool,
 }
 
 impl SubmeshBuilder<'_> {
-    /// Of a run of the object's triangles, with `origin` subtracted.
+    /// Builds a mesh for each texture in a `run` of the object's triangles, and one for the
+    /// untextured rest, with `origin` subtracted.
     pub fn build(&mut self, object: &Object, run: Range<usize>, origin: DVec3) -> Vec<Submesh> {
         let position = |point: &DVec3| (point - origin).as_vec3();
         if run.len() == object.triangles.len()
@@ -291,7 +294,7 @@ impl SubmeshBuilder<'_> {
                 Mesh::new(object.points.iter().map(position).collect(), object.triangles.clone());
             return vec![Submesh { mesh, color, texture: None }];
         }
-        // A vertex is repeated for each look that its triangles give it.
+        // A vertex is duplicated for each set of attributes that its triangles give it.
         let mut meshes = BTreeMap::<_, Mesh>::new();
         let mut copies = FxHashMap::default();
         for index in run {

@@ -1,7 +1,10 @@
-//! 3MF: XML parts in a ZIP archive.
+//! Imports 3MF: XML parts in a ZIP archive.
 //!
-//! [`package`] opens the parts and [`xml`] streams them; [`model`] reads objects and [`slicer`] what
-//! a slicer says about them; [`assembly`] places the meshes that [`pieces`] makes of each.
+//! Crates parse the ZIP and the XML. The 3MF layer is our own, so that parts are streamed and so
+//! that a slicer's project shows what it prints.
+//!
+//! [`package`] opens the parts and [`xml`] streams them; [`model`] reads the objects, and
+//! [`slicer`] a slicer's settings for them; [`assembly`] builds and instances their meshes.
 
 mod assembly;
 mod model;

@@ -1,4 +1,4 @@
-//! One model part: its objects and what to build of them, in millimetres.
+//! Reads one model part from its XML events: its objects and its build items, in millimetres.
 
 use std::mem;
 
@@ -14,7 +14,7 @@ use crate::import::importer::Importer;
 use crate::import::limits;
 use crate::import::tokenizer::{check_point, quoted};
 
-/// The extensions that are read, by a word of their namespaces.
+/// Substrings of the namespaces of the supported extensions.
 const EXTENSIONS: [&str; 3] = ["/core/", "/production/", "/material/"];
 
 #[derive(Default)]
@@ -27,20 +27,20 @@ pub struct Model {
 #[derive(Default)]
 pub struct Object {
     pub name: String,
-    /// It guides the slicer, and is no part of the print.
+    /// Whether the object only guides the slicer, and is not printed.
     pub is_hidden: bool,
     pub points: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
-    /// Of the triangles that have none of their own.
+    /// The paint of the triangles that have none of their own.
     pub paint: Paint,
-    /// Of each triangle, up to the last that has its own.
+    /// The paint of each triangle, up to the last that has its own.
     pub paints: Vec<Paint>,
     pub components: Vec<Reference>,
 }
 
 /// A build item or a component.
 pub struct Reference {
-    /// Empty within one part.
+    /// The model part that defines the object, or empty for the referring part itself.
     pub part: String,
     pub object: u32,
     pub transform: DAffine3,
@@ -176,7 +176,8 @@ impl Reader {
     }
 
     fn reference(&self, tag: Tag) -> Result<Reference, Cause> {
-        // Rows that multiply a row vector are the columns that multiply a column vector.
+        // 3MF lists the rows of a matrix for row vectors, which are the columns of one for column
+        // vectors.
         let mut transform = match &xml::numbers("transform", &tag.text("transform")?)?[..] {
             [] => DAffine3::IDENTITY,
             numbers if numbers.len() == 12 => DAffine3::from_cols_slice(numbers),

@@ -1,4 +1,5 @@
-//! Base materials, colour groups and textures.
+//! Reads property resources: base materials, colour groups and textures. Each entry is reduced to a
+//! colour or a texel, so that triangles look all kinds up in one way.
 
 use glam::{Vec2, vec2};
 use rustc_hash::FxHashMap;
@@ -8,12 +9,12 @@ use crate::asset::Wrap;
 use crate::color::Rgb;
 use crate::import::diagnostic::Cause;
 
-/// What a triangle says of its colour.
+/// The source of a triangle's colour.
 #[derive(Clone, Copy, Default)]
 pub enum Paint {
     #[default]
     None,
-    /// A group of properties, and each corner's place in it.
+    /// A property group's id, and each corner's index in it.
     Group(u32, [u32; 3]),
     /// A slicer's filament, counted from 1.
     Filament(u32),
@@ -33,9 +34,9 @@ pub struct TextureResource {
 #[derive(Default)]
 pub struct Properties {
     pub textures: FxHashMap<u32, TextureResource>,
-    /// An entry that cannot be read keeps its place.
+    /// The property groups, by id. An entry that cannot be read is `None`, so that indices hold.
     groups: FxHashMap<u32, Vec<Option<Property>>>,
-    /// The group that is being read, and the resources that it draws on.
+    /// The id of the group that is being read. `sources` lists the resources that it refers to.
     group: u32,
     sources: Vec<u32>,
 }
@@ -51,7 +52,7 @@ impl Properties {
         *self.groups.get(&group)?.get(index as usize)?
     }
 
-    /// Takes in an element, if it is one of the properties'.
+    /// Reads an XML element if it describes a property, and ignores any other.
     pub fn visit(&mut self, name: &str, tag: Tag) -> Result<(), Cause> {
         let property = match name {
             "texture2d" => {
@@ -92,7 +93,7 @@ impl Properties {
     }
 }
 
-/// From `#rrggbb`, or `#rrggbbaa` without its alpha.
+/// Parses `#rrggbb`, or `#rrggbbaa` without its alpha.
 pub fn color(text: &str) -> Option<Rgb> {
     u32::from_str_radix(text.trim().strip_prefix('#')?.get(..6)?, 16).ok().map(Rgb::hex)
 }

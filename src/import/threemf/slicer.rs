@@ -1,4 +1,5 @@
-//! What slicers add to a project: which volumes are printed, and in which filament.
+//! Reads what slicers add to a project: which volumes are printed, and in which filament. Without
+//! these settings, modifiers and support blockers would show as solid parts of the print.
 
 use std::mem;
 use std::ops::Range;
@@ -18,12 +19,13 @@ const PRUSA_OBJECTS: &str = "Metadata/Slic3r_PE_model.config";
 const PRUSA_PROJECT: &str = "Metadata/Slic3r_PE.config";
 const BAMBU_OBJECTS: &str = "Metadata/model_settings.config";
 const BAMBU_PROJECT: &str = "Metadata/project_settings.config";
-/// Black filament is shown as this grey, in which a shape still reads.
+/// The level to which dark filament is lightened, so that shading still shows a black print's
+/// shape. The value is a matter of taste.
 const MIN_FILAMENT_LEVEL: u8 = 0x48;
 
 #[derive(Default)]
 pub struct Project {
-    /// By their ids in the root part.
+    /// The settings of each object, by its id in the root part.
     pub objects: FxHashMap<u32, ObjectSettings>,
     filaments: Vec<Option<Rgb>>,
 }
@@ -31,9 +33,10 @@ pub struct Project {
 #[derive(Default)]
 pub struct ObjectSettings {
     pub own: Settings,
-    /// PrusaSlicer's runs of triangles.
+    /// PrusaSlicer's volumes, each a range of the object's triangles.
     pub volumes: Vec<(Range<usize>, Settings)>,
-    /// Bambu Studio's components, by their objects' ids; one object may be used several times.
+    /// The settings of Bambu Studio's components, by object id, with an entry for each use of the
+    /// object.
     pub parts: FxHashMap<u32, Vec<Settings>>,
 }
 
@@ -41,7 +44,7 @@ pub struct ObjectSettings {
 pub struct Settings {
     pub name: String,
     pub is_hidden: bool,
-    /// Counted from 1.
+    /// The filament's number, counted from 1.
     pub filament: Option<u32>,
 }
 
@@ -49,7 +52,8 @@ impl Project {
     pub fn read(package: &Package, importer: &mut Importer) -> Result<Self, Diagnostic> {
         let mut project = Self::default();
         for name in [PRUSA_OBJECTS, BAMBU_OBJECTS] {
-            // Slicers have left names unescaped here, and the meshes are whole without it.
+            // Slicers have left names unescaped here. The meshes are whole without these settings,
+            // so an error is only a warning.
             if package.has(name)
                 && let Err(diagnostic) = project.read_objects(name, package)
             {
@@ -77,7 +81,7 @@ impl Project {
 
     fn read_objects(&mut self, name: &str, package: &Package) -> Result<(), Diagnostic> {
         let mut object = ObjectSettings::default();
-        // The settings of the volume or part that is open, if one is.
+        // `inner` holds the settings of the volume or part that is open, if one is.
         let mut inner = None::<Settings>;
         let mut object_id = 0;
         let mut part_id = 0;
@@ -133,13 +137,14 @@ impl Settings {
     }
 }
 
-/// Whether an object for which Cura turns this on is a modifier or a support.
+/// Tests whether a Cura setting, when it is on, makes its object a modifier or a support.
 pub fn is_hiding_setting(name: &str) -> bool {
     let setting = name.strip_prefix("cura:").unwrap_or(name);
     matches!(setting, "infill_mesh" | "cutting_mesh" | "support_mesh" | "anti_overhang_mesh")
 }
 
-/// The filament of a triangle that is painted all over. Other codes divide the triangle.
+/// Decodes the filament of a triangle that is painted all over. Codes that subdivide it give
+/// `None`.
 pub fn painted_filament(code: &str) -> Option<u32> {
     match *code.as_bytes() {
         [b'4'] => Some(1),
@@ -158,7 +163,8 @@ fn bambu_filaments(json: &str) -> Vec<Option<Rgb>> {
     filaments.filament_colour.iter().map(|text| color(text)).collect()
 }
 
-/// An extruder's colour, where it has one, stands in for its filament's.
+/// Reads the filaments' colours from PrusaSlicer's settings. An extruder's colour overrides its
+/// filament's.
 fn prusa_filaments(text: &str) -> Vec<Option<Rgb>> {
     let colors = |key: &str| {
         let list = text.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default();

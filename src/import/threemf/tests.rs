@@ -12,7 +12,7 @@ use crate::import::source::Source;
 use crate::import::testing::*;
 
 const ROOT: &str = "3D/3dmodel.model";
-/// A square of 1 by 2.
+/// A rectangle of 1 by 2.
 const MESH: &str = r#"<mesh><vertices><vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/>
 <vertex x="1" y="2" z="0"/><vertex x="0" y="2" z="0"/></vertices>
 <triangles><triangle v1="0" v2="1" v3="2"/><triangle v1="0" v2="2" v3="3"/></triangles></mesh>"#;
@@ -30,7 +30,7 @@ fn package(root: impl AsRef<[u8]>, others: &[(&str, &[u8])]) -> Source {
     memory("a.3mf", zipped(&[&[(ROOT, root.as_ref())], others].concat()))
 }
 
-/// Builds object 1.
+/// Makes a model part that builds object 1.
 fn model(resources: &str) -> String {
     format!(
         r#"<model><resources>{resources}</resources><build><item objectid="1"/></build></model>"#

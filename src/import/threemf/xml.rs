@@ -1,4 +1,6 @@
-//! Streams XML. Names lose their prefixes, since Cura has written its namespaces crosswise.
+//! Streams XML as events with `quick_xml`, so that a mesh's text is never held whole.
+//!
+//! Names lose their namespace prefixes, since Cura has written its namespaces crosswise.
 
 use std::borrow::Cow;
 use std::io::{BufReader, Read};
@@ -32,7 +34,7 @@ pub struct Attribute<'a> {
     pub value: Option<Cow<'a, str>>,
 }
 
-/// An error comes with its line.
+/// Calls `visit` with each event of an XML document. An error comes with its line number.
 pub fn walk(
     reader: impl Read,
     mut visit: impl FnMut(XmlEvent) -> Result<(), Cause>,
@@ -97,7 +99,7 @@ impl<'a> Tag<'a> {
         Ok(found)
     }
 
-    /// Empty where there is no such attribute.
+    /// Returns an attribute's unescaped text, which is empty where there is no such attribute.
     pub fn text(self, name: &'a str) -> Result<String, Cause> {
         let [Attribute { value, .. }] = self.attributes([name])?;
         let value = value.unwrap_or_default();

@@ -1,4 +1,6 @@
-//! Looking a key up through the layers of a configuration.
+//! Looks keys up through Pannellum's layers of configuration: the top level, the scene, and the
+//! tour's defaults. The JSON stays untyped because Pannellum's keys can stand in any layer, and its
+//! numbers can be strings.
 
 use serde_json::Value;
 
@@ -8,15 +10,15 @@ use crate::import::source::Source;
 #[derive(Clone)]
 pub struct Config<'a> {
     pub source: &'a Source,
-    /// Of the scene, in a tour.
+    /// The scene's id, if the configuration is a tour.
     pub id: Option<String>,
     root: &'a Value,
-    /// The first that has a key decides it.
+    /// The JSON objects to search, in order. The first that has a key decides its value.
     layers: [&'a Value; 3],
 }
 
 impl<'a> Config<'a> {
-    /// Those of the scene named, or else of the first.
+    /// Returns the configuration of the scene called `id`, or else of the tour's first scene.
     pub fn for_scene(
         source: &'a Source,
         root: &'a Value,
@@ -31,7 +33,7 @@ impl<'a> Config<'a> {
         }
     }
 
-    /// Those of another scene of the same tour.
+    /// Returns the configuration of another scene of the same tour.
     pub fn scene(&self, id: &str) -> Result<Self, Diagnostic> {
         let missing = || self.source.diagnostic(format_args!("the tour has no scene `{id}`"));
         let scene = self.root["scenes"].get(id).ok_or_else(missing)?;
@@ -39,7 +41,7 @@ impl<'a> Config<'a> {
         Ok(Self { id: Some(id.to_owned()), layers, ..*self })
     }
 
-    /// Those of an object within, which inherits nothing.
+    /// Returns the configuration of a nested object, which inherits nothing.
     pub fn nested(&self, object: &'a Value) -> Self {
         Self { id: None, layers: [object; 3], ..*self }
     }
@@ -56,7 +58,7 @@ impl<'a> Config<'a> {
         }
     }
 
-    /// As in JavaScript, it may be in quotes.
+    /// Reads an angle. As in JavaScript, the number may be in quotes.
     pub fn number(&self, key: &str) -> Result<Option<f32>, Diagnostic> {
         if self.get(key).is_null() || self.get(key) == "" {
             return Ok(None);

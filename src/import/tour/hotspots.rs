@@ -1,4 +1,7 @@
-//! A scene's notes, and its links to other scenes.
+//! Reads a scene's hotspots: notes, and links to other scenes.
+//!
+//! Their text is HTML, of which only the words and line breaks can be shown, so the tags are
+//! stripped by hand rather than parsed into a tree.
 
 use std::sync::Arc;
 
@@ -11,11 +14,13 @@ use crate::import::diagnostic::Diagnostic;
 use crate::import::importer::Importer;
 use crate::text::printable;
 
+/// The most hotspots in a scene: about one for each cell of an 80x24 screen.
 const MAX_HOTSPOTS: usize = 2000;
-/// In characters. A label is always shown, so it must leave the picture to be seen.
+/// The most characters in a label: about a third of an 80-column screen. A label is always shown,
+/// so it must leave room for the picture.
 const MAX_LABEL_CHARS: usize = 28;
 
-/// One that is faulty is a warning, and is left out.
+/// Reads a scene's hotspots. A faulty one gives a warning, and is left out.
 pub fn read(
     scene: &Config,
     stop: &Stop,
@@ -62,7 +67,7 @@ fn hotspot(scene: &Config, entry: &Config, stop: &Stop) -> Result<Hotspot, Diagn
     Ok(Hotspot { anchor, label: label(&note), note: Vec::new(), opens })
 }
 
-/// The first line, or as many of its words as fit.
+/// Makes a label from the first line, or from as many of its words as fit.
 fn label(lines: &[String]) -> String {
     let line = lines.first().map_or("", String::as_str);
     match line.char_indices().nth(MAX_LABEL_CHARS) {
@@ -73,9 +78,10 @@ fn label(lines: &[String]) -> String {
     }
 }
 
+/// The tags that start a new line.
 const BLOCK_TAGS: [&str; 10] = ["br", "p", "div", "li", "tr", "hr", "h1", "h2", "h3", "h4"];
 
-/// Printable lines, none of them empty.
+/// Strips the tags from HTML, and returns its text as printable lines, none of them empty.
 pub fn html_to_lines(html: &str) -> Vec<String> {
     let mut pieces = html.split('<');
     let mut lines = vec![pieces.next().unwrap_or_default().to_owned()];

@@ -1,4 +1,6 @@
-//! Pannellum's JSON: one panorama, or a tour of several that lead to each other.
+//! Imports Pannellum's JSON: one panorama, or a tour of several that link to each other.
+//!
+//! Only the scene that is entered is imported, so opening a tour decodes one panorama.
 
 mod config;
 mod hotspots;
@@ -16,8 +18,9 @@ use super::source::{Source, decode};
 use crate::asset::{Aim, AngularRange, Asset, Stop};
 use crate::camera::Camera;
 
+/// The largest tour file, which is parsed again at each stop. It equals the limit on a scene file.
 const MAX_BYTES: u64 = 16 << 20;
-/// Pannellum's starting, narrowest and widest lens.
+/// Pannellum's defaults for `hfov`, `minHfov` and `maxHfov`, in degrees.
 const DEFAULT_FOVS: [f32; 3] = [100.0, 50.0, 120.0];
 
 /// One of these keys is in every configuration.
@@ -40,7 +43,8 @@ pub fn reread(source: &Source, stop: &Stop) -> Result<Stop, Diagnostic> {
     Ok(Stop { text, ..stop.clone() })
 }
 
-/// The scene that `stop` names, for one who comes looking through `from`.
+/// Imports the scene that `stop` names in the tour `source`. Relative aims start at the camera
+/// `from`.
 pub fn load_stop(
     source: &Source,
     stop: &Stop,

@@ -1,4 +1,5 @@
-//! The picture or pictures of one scene.
+//! Reads the panorama of one scene: an equirectangular image or a cube map, always from local
+//! files.
 
 use glam::{Vec2, vec2};
 use percent_encoding::percent_decode_str;
@@ -10,7 +11,8 @@ use crate::import::importer::Importer;
 use crate::import::photo;
 use crate::import::source::Source;
 
-/// What `%s` stands for in the names of a cube's faces, in the usual order.
+/// The letters that replace `%s` in the names of a cube's faces: front, right, back, left, up,
+/// down.
 const FACE_LETTERS: [&str; 6] = ["f", "r", "b", "l", "u", "d"];
 
 pub fn read(config: &Config, importer: &mut Importer) -> Result<Photo, Diagnostic> {
@@ -71,7 +73,7 @@ fn untiled_faces(config: &Config) -> Result<Vec<Option<String>>, Diagnostic> {
     Ok(FACE_LETTERS.map(|letter| Some(relative(name(letter)))).into())
 }
 
-/// The file that a relative URL means.
+/// Finds the file that a relative URL means.
 fn locate(config: &Config, name: &str) -> Result<Source, Diagnostic> {
     let is_remote =
         |url: &str| url.contains("://") || url.starts_with("//") || url.starts_with("data:");

@@ -1,4 +1,4 @@
-//! Keyframes, morph targets and skins.
+//! Tests keyframes, morph targets and skins.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -6,10 +6,10 @@ use glam::Mat4;
 
 use super::*;
 
-/// No turn, then a quarter turn about Z.
+/// Two rotation keys: the identity, then a quarter turn about Z.
 const QUARTER_TURN: [f32; 8] = [0., 0., 0., 1., 0., 0., FRAC_1_SQRT_2, FRAC_1_SQRT_2];
 
-/// With keys at 1 and 3 seconds.
+/// Adds an animation of one node, with keys at 1 and 3 seconds.
 fn animated(mut file: File, node: usize, path: &str, how: &str, values: &[f32]) -> File {
     let width = match path {
         "weights" => 1,
@@ -52,7 +52,7 @@ fn keys_are_joined_by_steps_lines_or_curves_and_loop() {
     for (how, values, quarter_way) in [
         ("STEP", &[2., 0., 0., 6., 0., 0.][..], 2.0),
         ("LINEAR", &[2., 0., 0., 6., 0., 0.], 3.0),
-        // (27 * 2 + 5 * 6) / 32 + 2 * (9 * 4 + 3 * 8) / 64
+        // The Hermite spline gives (27 * 2 + 5 * 6) / 32 + 2 * (9 * 4 + 3 * 8) / 64.
         ("CUBICSPLINE", cubic.as_flattened(), 4.5),
     ] {
         let mut asset = animated(File::of(&TRIANGLE), 0, "translation", how, values).load();

@@ -1,4 +1,4 @@
-//! Bad files.
+//! Tests that bad files are refused with their cause, or open with a warning.
 
 use super::animation::skinned;
 use super::looks::textured;

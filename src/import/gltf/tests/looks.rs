@@ -1,4 +1,4 @@
-//! Colours, textures and alpha.
+//! Tests colours, textures and alpha.
 
 use std::io::Cursor;
 
@@ -15,7 +15,7 @@ fn surface(file: &File) -> (Mesh, Material) {
     (mesh.clone(), material.clone())
 }
 
-/// With one nearly clear red pixel as texture 0.
+/// Makes a triangle with `material`, and with one nearly clear red pixel as texture 0.
 pub fn with_material(material: Value) -> File {
     let mut png = Cursor::new(Vec::new());
     let pixel = image::RgbaImage::from_pixel(1, 1, [200, 0, 0, 10].into());

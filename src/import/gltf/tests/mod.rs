@@ -22,7 +22,7 @@ struct File {
 }
 
 impl File {
-    /// One node with one primitive, whose positions are accessor 0.
+    /// Makes a file of one node with one primitive, whose positions are accessor 0.
     fn of(positions: &[f32]) -> Self {
         let json = json!({
             "asset": {"version": "2.0"},
@@ -92,7 +92,7 @@ impl File {
     }
 }
 
-/// The corners of every triangle, in the world.
+/// Returns the corners of every triangle at `time`, in world space.
 fn corners_at(asset: &mut Asset, time: f64) -> Vec<Vec3> {
     let (mut poses, mut corners) = (Vec::new(), Vec::new());
     asset.deform(time);

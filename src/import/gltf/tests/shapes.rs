@@ -1,4 +1,4 @@
-//! Containers, accessors, primitive modes and the node hierarchy.
+//! Tests containers, accessors, primitive modes and the node hierarchy.
 
 use glam::DVec3;
 use meshoptimizer_rs::{Workspace, codec};

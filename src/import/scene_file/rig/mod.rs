@@ -1,4 +1,5 @@
-//! The `[[rig]]` table.
+//! Reads a `[[rig]]` table: points, the links and joints between them, and terrain. Each entry is
+//! checked in turn, and gets the objects that show it.
 
 use std::collections::HashMap;
 use std::f32::consts::FRAC_PI_2;
@@ -18,9 +19,12 @@ use crate::geometry::{Mesh, Shape};
 use crate::import::diagnostic::Diagnostic;
 use crate::text::printable;
 
+/// The default gravity is the Earth's, in metres a second squared.
 const GRAVITY: f32 = 9.8;
+/// The default coefficient of friction, about that of rubber on a road.
 const FRICTION: f32 = 0.6;
-/// In one scene, of each: points, links, joints, and corners of terrain.
+/// The most points, links, joints or corners of terrain in all of a scene's rigs. Every step of the
+/// simulation visits them all, so it bounds that step's cost.
 const MAX_ELEMENTS: u32 = 2000;
 
 type Length = Within<0, 1_000_000_000>;
@@ -95,12 +99,13 @@ impl RigTable {
     }
 }
 
+/// The default diameter of a point, as `docs/scenes.md` gives it.
 const POINT_SIZE: f32 = 0.2;
 const TERRAIN_COLOR: Rgb = Rgb::hex(0x6fbf73);
 
 struct RigBuilder<'a> {
     rig: Rig,
-    /// For whatever has none of its own.
+    /// The colour of each point or link that has none of its own.
     color: Rgb,
     names: HashMap<String, usize>,
     asset: &'a mut Asset,
@@ -276,7 +281,7 @@ impl<'a> RigBuilder<'a> {
         })
     }
 
-    /// So many points, all different.
+    /// Finds exactly `COUNT` different points by their names.
     fn find_all<const COUNT: usize>(
         &self,
         names: &Spanned<Vec<Spanned<String>>>,
@@ -309,14 +314,14 @@ impl<'a> RigBuilder<'a> {
     }
 }
 
-/// The place a `fraction` of the way along a rope, whose slack hangs in a V.
+/// Returns the position a `fraction` of the way along a rope whose slack hangs in a V.
 fn along_slack(from: Vec3, to: Vec3, length: f32, fraction: f32) -> Vec3 {
     let down = Vec3::NEG_Y.reject_from_normalized((to - from).normalize_or_zero());
     let slack = (length * length - from.distance_squared(to)).max(0.0).sqrt();
     from.lerp(to, fraction) + down.normalize_or(Vec3::X) * slack * fraction.min(1.0 - fraction)
 }
 
-/// What is pared off a torus all round to make a tyre of it.
+/// How far the unit torus is shrunk along its normals to look like a tyre, a matter of taste.
 const TYRE_INSET: f32 = 0.065;
 
 fn solid(shape: Shape, color: Rgb) -> Content {
@@ -331,10 +336,11 @@ fn ball_content(color: Rgb) -> Content {
     solid(Shape::Sphere, color)
 }
 
-/// A tyre that faces along Z, and a spoke that shows it turn.
+/// Makes a tyre that faces along Z, and a spoke that shows it turn.
 fn wheel_content(color: Rgb) -> [Content; 2] {
     static TYRE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
-        let (torus, upright) = (Shape::Torus.mesh(), Quat::from_rotation_x(FRAC_PI_2));
+        let torus = Shape::Torus.mesh();
+        let upright = Quat::from_rotation_x(FRAC_PI_2);
         let slim = |(&position, &normal): (&Vec3, &Vec3)| {
             upright * (position - normal * TYRE_INSET) / (1.0 - 2.0 * TYRE_INSET)
         };
@@ -355,7 +361,7 @@ fn link_content(thickness: Option<f32>, color: Rgb) -> Content {
     }
 }
 
-/// The terrain's outline, and a darker bank from there down to `base`.
+/// Makes the terrain's outline, and a darker bank from there down to `base`.
 fn terrain_content(corners: &[Vec2], base: f32, color: Rgb) -> [Content; 2] {
     let posts = corners.iter().flat_map(|&top| [top, top.with_y(base)]).map(|it| it.extend(0.0));
     let triangles = (0..2 * corners.len() as u32 - 2).map(|first| [first, first + 1, first + 2]);
