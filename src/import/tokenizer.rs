@@ -181,9 +181,9 @@ pub fn check_point(point: DVec3) -> Result<DVec3, Cause> {
 /// Quotes the start of a token from a file, for a message.
 pub fn quoted(token: &[u8]) -> String {
     /// A longer token is cut short, so that binary data does not flood the message.
-    const LONGEST: usize = 60;
-    let ellipsis = if token.len() > LONGEST { "..." } else { "" };
-    format!("\"{}{ellipsis}\"", String::from_utf8_lossy(&token[..token.len().min(LONGEST)]))
+    const MAX_BYTES: usize = 60;
+    let ellipsis = if token.len() > MAX_BYTES { "..." } else { "" };
+    format!("\"{}{ellipsis}\"", String::from_utf8_lossy(&token[..token.len().min(MAX_BYTES)]))
 }
 
 #[inline]

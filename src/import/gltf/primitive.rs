@@ -30,7 +30,7 @@ pub enum Decoded {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
+enum Mode {
     Points,
     Lines,
     LineLoop,
@@ -62,7 +62,7 @@ impl Mode {
 }
 
 /// The vertices that one primitive uses. Many primitives may index one long accessor.
-pub struct Vertices<'a> {
+struct Vertices<'a> {
     pub reader: &'a Reader<'a>,
     pub primitive: &'a Primitive,
     draco: Option<DracoMesh>,

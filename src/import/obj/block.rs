@@ -207,9 +207,9 @@ impl Block {
             return None;
         }
         let triangle = self.geometry.triangle_count();
-        let lengths = self.geometry.positions.len();
+        let length = self.geometry.positions.len();
         let indices = &mut self.geometry.indices[0];
-        let corners = corners.map(|index| indices.resolve(index, lengths, tokens.line));
+        let corners = corners.map(|index| indices.resolve(index, length, tokens.line));
         indices.push(triangle, corners);
         *tokens = ahead;
         Some(())

@@ -63,13 +63,13 @@ impl Document {
     /// concave polygons.
     pub fn finish(&mut self, source: &Source, importer: &mut Importer) -> Result<(), Diagnostic> {
         let geometry = &self.geometry;
-        for (list, lengths) in geometry.lengths().into_iter().enumerate() {
+        for (list, length) in geometry.lengths().into_iter().enumerate() {
             let Extent { needed, written, line } = geometry.indices[list].forward;
             // Some exporters index normals or texture coordinates, and write none.
-            if needed > lengths as i64 {
+            if needed > length as i64 {
                 let diagnostic =
-                    out_of_range(source, list, written, lengths as i64).on_line(line + 1);
-                if list == 0 || lengths > 0 {
+                    out_of_range(source, list, written, length as i64).on_line(line + 1);
+                if list == 0 || length > 0 {
                     return Err(diagnostic);
                 }
                 importer.warn(diagnostic);
@@ -122,7 +122,7 @@ fn outline_of(fan: &[[u32; 3]]) -> impl Iterator<Item = u32> {
     fan[0][..2].iter().copied().chain(fan.iter().map(|triangle| triangle[2]))
 }
 
-fn out_of_range(source: &Source, list: usize, index: i64, lengths: i64) -> Diagnostic {
+fn out_of_range(source: &Source, list: usize, index: i64, length: i64) -> Diagnostic {
     let name = LIST_NAMES[list];
-    source.diagnostic(format_args!("{name} index {index} is out of range: there are {lengths}"))
+    source.diagnostic(format_args!("{name} index {index} is out of range: there are {length}"))
 }

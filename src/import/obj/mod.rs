@@ -79,7 +79,7 @@ const HEADER_BYTES: usize = 512;
 /// Guesses the up axis, which OBJ does not state and which is Y in most files. It is Z for a model
 /// from one of [`Z_UP_PROGRAMS`] that stands on the plane z = 0, to within 3% of its size, and
 /// reaches more than 10% below y = 0.
-pub fn up_axis(source: &Source, asset: &Asset) -> Axis {
+fn up_axis(source: &Source, asset: &Asset) -> Axis {
     let Ok((start, _)) = source.peek(HEADER_BYTES) else { return Axis::Y };
     let header = source::decode(&start).to_lowercase();
     let mut comments = header.lines().filter(|line| line.starts_with('#'));

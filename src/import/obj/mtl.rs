@@ -269,7 +269,7 @@ fn option_vector(tokens: &mut Tokenizer, default: f64) -> Result<Vec2, Cause> {
 }
 
 /// Gives `colors`, or white, the alpha of `mask`. A mask that is opaque all over gives its luma.
-pub fn apply_mask(colors: Option<Bitmap>, mask: Option<Bitmap>) -> Option<Bitmap> {
+fn apply_mask(colors: Option<Bitmap>, mask: Option<Bitmap>) -> Option<Bitmap> {
     let Some(mask) = mask else { return colors.map(Bitmap::opaque) };
     let has_alpha = mask.pixels().iter().any(|pixel| pixel[3] < u8::MAX);
     let colors = colors.unwrap_or_else(|| Bitmap::new(1, 1, vec![u8::MAX; 4]));
@@ -283,13 +283,13 @@ pub fn apply_mask(colors: Option<Bitmap>, mask: Option<Bitmap>) -> Option<Bitmap
 }
 
 /// Drops an alpha channel that is zero everywhere, since nobody means to hide a whole surface.
-pub fn opaque_if_invisible(bitmap: Bitmap) -> Bitmap {
+fn opaque_if_invisible(bitmap: Bitmap) -> Bitmap {
     if bitmap.pixels().iter().all(|pixel| pixel[3] == 0) { bitmap.opaque() } else { bitmap }
 }
 
 /// Chooses the alpha-test threshold. A minified texture tends to its mean alpha, so the threshold
 /// of a sparse one lies just below that mean, or it would vanish.
-pub fn cutout(texture: &Texture) -> Transparency {
+fn cutout(texture: &Texture) -> Transparency {
     Transparency::Cutout((texture.coverage() * 0.9).clamp(0.5 / 255.0, 0.5))
 }
 

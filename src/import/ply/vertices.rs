@@ -96,7 +96,7 @@ pub fn to_uv([u, v]: [f64; 2]) -> Vec2 {
     if uv.is_finite() { uv } else { Vec2::ZERO }
 }
 
-const NAMES: [[&str; 3]; 4] = [
+const COLOR_NAMES: [[&str; 3]; 4] = [
     ["red", "green", "blue"],
     ["diffuse_red", "diffuse_green", "diffuse_blue"],
     ["r", "g", "b"],
@@ -118,7 +118,7 @@ pub struct ColorReader {
 
 impl ColorReader {
     pub fn of(element: &Element) -> Option<Self> {
-        let plain = NAMES.into_iter().find_map(|names| element.columns(names));
+        let plain = COLOR_NAMES.into_iter().find_map(|names| element.columns(names));
         let columns = plain.or_else(|| element.columns(HARMONIC_NAMES))?;
         let is_fraction =
             matches!(element.properties[columns[0]].scalar, Scalar::F32 | Scalar::F64);

@@ -305,13 +305,13 @@ const OPAQUE_BLANK: Symbol = Symbol::narrow('\u{a0}');
 
 /// Whether the blanks between a row's first and last character hide what is behind them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Gaps {
+enum Gaps {
     Clear,
     Opaque,
 }
 
 /// Removes the margins to the left of and above `art`, so that indenting it does not move it.
-pub fn trim_margins(art: &Art, gaps: Gaps) -> Art {
+fn trim_margins(art: &Art, gaps: Gaps) -> Art {
     let is_ink = |cell: &ArtCell| !cell.is_blank();
     let rows = (0..art.height()).map(|y| art.row(y)).skip_while(|row| !row.iter().any(is_ink));
     let margin = rows.clone().filter_map(|row| row.iter().position(is_ink)).min().unwrap_or(0);

@@ -266,13 +266,13 @@ fn build_asset(placements: Vec<Instance>, source: &Source) -> Result<Asset, Diag
     Ok(asset)
 }
 
-pub struct Submesh {
+struct Submesh {
     pub mesh: Mesh,
     pub color: Rgb,
     pub texture: Option<u32>,
 }
 
-pub struct SubmeshBuilder<'a> {
+struct SubmeshBuilder<'a> {
     pub properties: &'a Properties,
     pub project: &'a Project,
     /// The colour of the triangles that have no paint.
@@ -284,7 +284,7 @@ pub struct SubmeshBuilder<'a> {
 impl SubmeshBuilder<'_> {
     /// Builds a mesh for each texture in a `run` of the object's triangles, and one for the
     /// untextured rest, with `origin` subtracted.
-    pub fn build(&mut self, object: &Object, run: Range<usize>, origin: DVec3) -> Vec<Submesh> {
+    fn build(&mut self, object: &Object, run: Range<usize>, origin: DVec3) -> Vec<Submesh> {
         let position = |point: &DVec3| (point - origin).as_vec3();
         if run.len() == object.triangles.len()
             && object.paints.is_empty()
