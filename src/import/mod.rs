@@ -23,6 +23,7 @@ mod obj;
 mod origin;
 mod photo;
 mod ply;
+mod postprocess;
 mod progress;
 mod reference;
 mod resolver;
@@ -42,6 +43,7 @@ mod triangulate;
 
 pub use diagnostic::Diagnostic;
 pub use importer::Importer;
+pub use postprocess::complete_model;
 pub use progress::{FileStamp, Progress};
 pub use source::Source;
 
@@ -51,10 +53,6 @@ use self::stubs::*;
 use crate::asset::{Art, Asset, AssetKind, Location};
 use crate::camera::Camera;
 use crate::text::printable;
-
-/// The most triangles in a model that gets smooth normals. A larger one is shaded flat: it has 25
-/// triangles to each cell of a 200x50 terminal, so its facets are too small to see.
-pub const SMOOTHED_TRIANGLES: usize = 250_000;
 
 impl Importer {
     /// Imports a file of any format. A folder gives the gallery of its files.
@@ -67,10 +65,9 @@ impl Importer {
             let name = source.path().file_name().unwrap_or_default();
             asset.title = printable(&name.to_string_lossy());
         }
-        if asset.kind == AssetKind::Model && asset.triangle_count() <= SMOOTHED_TRIANGLES {
-            asset.smooth();
+        if asset.kind == AssetKind::Model {
+            complete_model(&mut asset);
         }
-        asset.prepare_clouds();
         asset.location = source.location();
         Ok(asset)
     }

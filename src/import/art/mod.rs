@@ -13,7 +13,9 @@ use self::sgr::Attributes;
 use super::diagnostic::Diagnostic;
 use super::importer::Importer;
 use super::source::Source;
-use crate::asset::{Art, Asset, AssetKind, Encoding, Mode, Panorama, ViewDefaults, Wrapping};
+use crate::asset::{
+    Art, Asset, AssetKind, Encoding, Environment, Mode, Panorama, ViewDefaults, Wrapping,
+};
 
 /// The largest art file: about eight bytes for each cell of the largest piece of art.
 const MAX_BYTES: u64 = 32 << 20;
@@ -36,7 +38,10 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     Ok(Asset {
         kind: AssetKind::Panorama,
         start: ViewDefaults { mode: Mode::Look, ..ViewDefaults::default() },
-        panorama: Some(Panorama { art, wrapping: Wrapping::Cylinder, color: None, horizon }),
+        environment: Environment {
+            panorama: Some(Panorama { art, wrapping: Wrapping::Cylinder, color: None, horizon }),
+            ..Environment::default()
+        },
         ..Asset::default()
     })
 }

@@ -130,7 +130,7 @@ impl Hierarchy {
             asset.add_node(Node { parent, transform: transform.as_affine3a(), motion });
         }
         let centre = asset.add_node(Node::default());
-        for skin in asset.deformations.all.iter().filter(|it| !it.joints.is_empty()) {
+        for skin in asset.deformations.iter().filter(|it| !it.joints.is_empty()) {
             asset.objects[skin.object].node = centre;
         }
     }

@@ -27,7 +27,7 @@ use super::diagnostic::{Cause, Diagnostic};
 use super::importer::Importer;
 use super::limits;
 use super::source::{self, Source};
-use crate::asset::Asset;
+use crate::asset::{Asset, Content};
 use crate::geometry::Bounds;
 
 const SUPPORTED_EXTENSIONS: [&str; 10] = [
@@ -75,12 +75,23 @@ fn build(reader: &Reader) -> Result<Asset, Cause> {
         return Err("it has no meshes to show".into());
     }
     hierarchy.insert_into(&mut asset);
-    asset.deform(0.0);
+    deform_to_first_frame(&mut asset);
     if !clip.period.passes() {
         asset.deformations = Default::default();
     }
     check_coordinates(&asset)?;
     Ok(asset)
+}
+
+fn deform_to_first_frame(asset: &mut Asset) {
+    let nodes = asset.node_transforms();
+    for deformation in &asset.deformations {
+        let object = &mut asset.objects[deformation.object];
+        if let Content::Geometry { geometry, .. } = &mut object.content {
+            let own = nodes[object.node.0];
+            deformation.apply(0.0, &nodes, own, &mut Vec::new(), geometry.make_mut());
+        }
+    }
 }
 
 fn check_extensions(reader: &Reader) -> Result<(), Cause> {
@@ -96,8 +107,7 @@ fn check_extensions(reader: &Reader) -> Result<(), Cause> {
 }
 
 fn check_coordinates(asset: &Asset) -> Result<(), Cause> {
-    let mut poses = Vec::new();
-    asset.pose(0.0, &mut poses);
+    let poses = asset.node_transforms();
     for object in &asset.objects {
         let corners = objects::bounds(&object.content).corners();
         let corners = corners.map(|corner| poses[object.node.0].transform_point3(corner));

@@ -16,7 +16,7 @@ use super::reader::Reader;
 use super::schema::{self, Instancing, Primitive, Uint};
 use crate::asset::{Asset, Content, Deformation, Joint, Material, Object, SkinAndMorphs, Track};
 use crate::color::Rgb;
-use crate::geometry::{Axes, Bounds, Mesh};
+use crate::geometry::{Axes, Bounds, SharedGeometry};
 use crate::import::diagnostic::Cause;
 use crate::import::limits;
 
@@ -89,8 +89,8 @@ impl ObjectBuilder<'_> {
                 let (anchor, inner) = (joints.first())
                     .map_or((node, Affine3A::IDENTITY), |it| (it.node, it.inverse_bind));
                 self.hierarchy.extend_bounds(anchor, inner.as_daffine3(), drawable.bounds);
-                if let (Content::Mesh { mesh, .. }, Some(skin_and_morphs)) =
-                    (&drawable.content, &drawable.skin_and_morphs)
+                if let (Some(mesh), Some(skin_and_morphs)) =
+                    (drawable.content.geometry(), &drawable.skin_and_morphs)
                 {
                     self.add_deformation(mesh, skin_and_morphs, &weights, joints)?;
                 }
@@ -111,7 +111,9 @@ impl ObjectBuilder<'_> {
         )?;
         for drawable in drawables {
             let (triangles, vertices) = match &drawable.content {
-                Content::Mesh { mesh, .. } => (mesh.triangles.len(), mesh.positions.len()),
+                Content::Geometry { geometry, .. } => {
+                    (geometry.triangles().len(), geometry.positions().len())
+                }
                 Content::Line { points, .. } => (0, points.len()),
                 _ => (0, 0),
             };
@@ -124,7 +126,7 @@ impl ObjectBuilder<'_> {
 
     fn add_deformation(
         &mut self,
-        rest: &Arc<Mesh>,
+        rest: &SharedGeometry,
         skin_and_morphs: &Arc<SkinAndMorphs>,
         weights: &Arc<[Track<f32>]>,
         joints: &[Joint],
@@ -134,19 +136,19 @@ impl ObjectBuilder<'_> {
         }
         let morph_deltas: usize =
             skin_and_morphs.targets.iter().map(|target| target.len() + 1).sum();
-        let vertices = rest.positions.len().max(skin_and_morphs.influences.len());
+        let vertices = rest.positions().len().max(skin_and_morphs.influences.len());
         self.reader
-            .charge_elements(vertices + rest.triangles.len() + morph_deltas + 8 * joints.len())?;
+            .charge_elements(vertices + rest.triangles().len() + morph_deltas + 8 * joints.len())?;
         let last = skin_and_morphs.influences.iter().map(|it| usize::from(it.joint)).max();
         if let Some(last) = last
             && !joints.is_empty()
         {
             Uint(last).lookup(joints, "joint")?;
         }
-        self.asset.deformations.all.push(Deformation {
+        self.asset.deformations.push(Deformation {
             object: self.asset.objects.len(),
-            rest: Arc::clone(rest),
-            pliancy: Arc::clone(skin_and_morphs),
+            bind_pose: rest.clone(),
+            data: Arc::clone(skin_and_morphs),
             weights: Arc::clone(weights),
             period: self.clip.period,
             joints: joints.to_vec(),
@@ -272,7 +274,7 @@ fn with_material(geometry: &Decoded, material: Material) -> Vec<Drawable> {
     match geometry {
         Decoded::Surface { mesh, offset, skin_and_morphs } => {
             vec![drawable(
-                Content::Mesh { mesh: Arc::clone(mesh), material },
+                Content::Geometry { geometry: mesh.clone(), material },
                 *offset,
                 skin_and_morphs.clone(),
             )]
@@ -296,7 +298,7 @@ fn check_objects(count: usize) -> Result<(), Cause> {
 /// Returns the bounds of `content` in its node's space.
 pub fn bounds(content: &Content) -> Bounds {
     match content {
-        Content::Mesh { mesh, .. } => mesh.bounds,
+        Content::Geometry { geometry, .. } => geometry.bounds(),
         Content::Line { points, .. } => Bounds::of(points.iter().copied()),
         _ => Bounds::EMPTY,
     }

@@ -14,13 +14,13 @@ use super::reader::Reader;
 use super::schema::{Attributes, Primitive, Uint};
 use crate::asset::{Influence, MorphDelta, SkinAndMorphs};
 use crate::color::Rgb;
-use crate::geometry::Mesh;
+use crate::geometry::{Geometry, Mesh, SharedGeometry};
 use crate::import::diagnostic::Cause;
 use crate::import::origin;
 
 pub enum Decoded {
     Surface {
-        mesh: Arc<Mesh>,
+        mesh: SharedGeometry,
         /// The offset that was subtracted from the positions to bring them near zero.
         offset: DVec3,
         skin_and_morphs: Option<Arc<SkinAndMorphs>>,
@@ -159,7 +159,7 @@ pub fn decode(
     if matches!(mode, Mode::Lines | Mode::LineLoop | Mode::LineStrip) {
         return Ok(Some(Decoded::Lines(polylines(&mesh, corners, mode))));
     }
-    if mesh.positions.is_empty() || mesh.is_cloud() && mode != Mode::Points {
+    if mesh.positions.is_empty() || mesh.triangles.is_empty() && mode != Mode::Points {
         return Ok(None);
     }
     let normals = vertices.shading("NORMAL")?.into_iter();
@@ -167,12 +167,16 @@ pub fn decode(
     mesh.uvs = vertices.uvs(appearance)?;
     let skin_and_morphs = read_skin_and_morphs(&vertices)?.map(Arc::new);
     let offset = if skin_and_morphs.is_none() { recentre(&mut mesh) } else { DVec3::ZERO };
-    if skin_and_morphs.is_some() && !mesh.is_cloud() {
+    if skin_and_morphs.is_some() && !mesh.triangles.is_empty() {
         // Zero normals keep the mesh flat-shaded. Smoothing would renumber the vertices that the
         // skin and the morph targets refer to.
         mesh.normals.resize(mesh.positions.len(), Vec3::ZERO);
     }
-    Ok(Some(Decoded::Surface { mesh: Arc::new(mesh), offset, skin_and_morphs }))
+    Ok(Some(Decoded::Surface {
+        mesh: Geometry::from_vertices(mesh).into(),
+        offset,
+        skin_and_morphs,
+    }))
 }
 
 fn decode_draco(reader: &Reader, primitive: &Primitive) -> Result<Option<DracoMesh>, Cause> {

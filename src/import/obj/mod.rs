@@ -13,8 +13,6 @@ mod mtl;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use self::block::Block;
 use self::document::Document;
 use self::meshes::MeshBuilder;
@@ -26,7 +24,7 @@ use super::tokenizer::Tokenizer;
 use super::{blocks, origin};
 use crate::asset::{Asset, Content, Material, Node};
 use crate::color::Rgb;
-use crate::geometry::{Axes, Axis};
+use crate::geometry::{Axes, Axis, Geometry};
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     let text = source::decode(start);
@@ -64,7 +62,8 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
             None if mesh.colors.is_empty() => Material::default(),
             None => Material::colored(Rgb::WHITE),
         };
-        let content = Content::Mesh { mesh: Arc::new(mesh), material };
+        let content =
+            Content::Geometry { geometry: Geometry::from_vertices(mesh).into(), material };
         asset.add(source.object_name(submesh.name), Node::default(), content);
     }
     asset.axes.up = up_axis(source, &asset);

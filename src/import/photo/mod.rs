@@ -12,7 +12,9 @@ use super::diagnostic::Diagnostic;
 use super::images;
 use super::importer::Importer;
 use super::source::Source;
-use crate::asset::{Asset, AssetKind, Bitmap, Mipmaps, Mode, Photo, ViewDefaults, Wrapping};
+use crate::asset::{
+    Asset, AssetKind, Bitmap, Environment, Mipmaps, Mode, Photo, ViewDefaults, Wrapping,
+};
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     start.starts_with(b"\x89PNG\r\n\x1a\n") || start.starts_with(b"\xff\xd8\xff")
@@ -27,7 +29,7 @@ pub fn into_asset(photo: Photo) -> Asset {
     Asset {
         kind: AssetKind::Panorama,
         start: ViewDefaults { mode: Mode::Look, ..ViewDefaults::default() },
-        photo: Some(photo),
+        environment: Environment { photo: Some(photo), ..Environment::default() },
         ..Asset::default()
     }
 }

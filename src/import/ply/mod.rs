@@ -25,7 +25,7 @@ use super::importer::Importer;
 use super::source::Source;
 use crate::asset::{Asset, Content, Material, Node, Texture};
 use crate::color::Rgb;
-use crate::geometry::{Axes, Axis};
+use crate::geometry::{Axes, Axis, Geometry};
 
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
     let (header, mut body) = Body::open(source)?;
@@ -70,7 +70,8 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
             mesh.uvs = Vec::new();
             if mesh.colors.is_empty() { Material::default() } else { Material::colored(Rgb::WHITE) }
         };
-        let content = Content::Mesh { mesh: Arc::new(mesh), material };
+        let content =
+            Content::Geometry { geometry: Geometry::from_vertices(mesh).into(), material };
         asset.add(source.object_name(b""), Node::default(), content);
     }
     Ok(asset)

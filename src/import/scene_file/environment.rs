@@ -47,7 +47,7 @@ impl PanoramaTable {
                 let horizon = self.horizon.map_or(art.height() as f32, |rows| rows.0);
                 let wrapping = wrapping.unwrap_or_default();
                 let color = self.color.map(|it| it.0);
-                asset.panorama = Some(Panorama { art, wrapping, color, horizon });
+                asset.environment.panorama = Some(Panorama { art, wrapping, color, horizon });
                 return Ok(());
             }
             _ if self.color.is_some() || self.horizon.is_some() => {
@@ -61,7 +61,7 @@ impl PanoramaTable {
             })),
             _ => return Err(document.diagnostic(span, "expected one file, or a cube's six faces")),
         };
-        let photo = asset.photo.insert(
+        let photo = asset.environment.photo.insert(
             photo.map_err(|diagnostic| includes::at_reference(document, span, diagnostic))?,
         );
         if let Some(wrapping) = wrapping {

@@ -89,14 +89,15 @@ fn add_model(model: &IncludedModel, scale: Vec3, own: Inherited, asset: &mut Ass
     for node in &model.asset.nodes {
         asset.add_node(Node { parent: Some(node.parent.map_or(root, moved)), ..node.clone() });
     }
-    let deformations = model.asset.deformations.all.iter();
-    asset.deformations.all.extend(deformations.map(|it| it.after(asset.objects.len(), root.0 + 1)));
+    let deformations = model.asset.deformations.iter();
+    asset
+        .deformations
+        .extend(deformations.map(|it| it.renumbered(asset.objects.len(), root.0 + 1)));
     asset.objects.extend(model.asset.objects.iter().map(|object| Object {
         name: Arc::clone(own.name.unwrap_or(&object.name)),
         node: moved(object.node),
         content: own.restyle(&object.content, scale.y),
         is_solid: own.is_solid.unwrap_or(object.is_solid),
-        ..*object
     }));
 }
 
@@ -110,7 +111,7 @@ impl Inherited<'_> {
     fn restyle(self, content: &Content, scale: f32) -> Content {
         let mut content = content.clone();
         match &mut content {
-            Content::Mesh { material, .. } => {
+            Content::Geometry { material, .. } => {
                 material.color = self.color.unwrap_or(material.color);
                 material.shading = self.shading.unwrap_or(material.shading);
                 material.fade(self.opacity.unwrap_or(1.0));

@@ -98,13 +98,12 @@ pub fn at_reference(document: Document, span: Range<usize>, diagnostic: Diagnost
 
 /// Computes the bounds of an asset's objects, with its sprites at their full height.
 fn bounds(asset: &Asset) -> Bounds {
-    let mut poses = Vec::new();
-    asset.pose(0.0, &mut poses);
+    let poses = asset.node_transforms();
     let heads = asset.objects.iter().filter_map(|object| match object.content {
         Content::Sprite { height, .. } => {
             Some(poses[object.node.0].transform_point3(Vec3::ZERO) + Vec3::Y * height)
         }
         _ => None,
     });
-    Bounds::of(asset.points().chain(heads))
+    Bounds::of(asset.vertices().chain(heads))
 }

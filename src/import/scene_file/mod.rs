@@ -31,7 +31,7 @@ use self::values::Name;
 use super::diagnostic::Diagnostic;
 use super::importer::Importer;
 use super::source::{Source, decode};
-use crate::asset::{Asset, AssetKind, GlyphSet};
+use crate::asset::{Asset, AssetKind, Environment, GlyphSet};
 use crate::text::printable;
 
 /// The largest scene file. It leaves some 80 bytes for each of the most objects that a scene may
@@ -71,15 +71,23 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
 
     let mut asset = Asset {
         title: printable(&scene.title),
-        ground: scene.ground.map(GroundTable::build),
-        sky: scene.sky.map(SkyTable::build),
-        lights: scene.light.iter().map(|table| table.build(document)).collect::<Result<_, _>>()?,
+        environment: Environment {
+            ground: scene.ground.map(GroundTable::build),
+            sky: scene.sky.map(SkyTable::build),
+            lights: scene
+                .light
+                .iter()
+                .map(|table| table.build(document))
+                .collect::<Result<_, _>>()?,
+            ..Environment::default()
+        },
         ..Asset::default()
     };
     if let Some(panorama) = scene.panorama {
         panorama.add_to(&mut asset, document, importer)?;
     }
-    asset.fog = scene.fog.map(|table| table.build(document, asset.sky)).transpose()?;
+    asset.environment.fog =
+        scene.fog.map(|table| table.build(document, asset.environment.sky)).transpose()?;
 
     let prototypes = includes::while_including(source, importer, |importer| {
         prototype::check(&scene.object, document, importer)
@@ -94,7 +102,7 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     let hotspots = scene.hotspot.iter().map(|table| hotspot::build(table, &asset, document));
     asset.hotspots = hotspots.collect::<Result<_, _>>()?;
     // Art with nothing in front of it is there to be read, so it keeps its natural size.
-    let has_panorama = asset.panorama.is_some() || asset.photo.is_some();
+    let has_panorama = asset.environment.panorama.is_some() || asset.environment.photo.is_some();
     if has_panorama && asset.objects.is_empty() && scene.camera.only_looks() {
         asset.kind = AssetKind::Panorama;
     }

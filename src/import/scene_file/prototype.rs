@@ -147,10 +147,10 @@ impl<'a> Checker<'a> {
         };
         match kind {
             Kind::Shape(shape) => {
-                let mesh = shape.mesh();
-                let scale = scale_to_size(document, &table.size, mesh.bounds)?;
+                let geometry = shape.geometry();
+                let scale = scale_to_size(document, &table.size, geometry.bounds())?;
                 Ok(Body::Single {
-                    content: Content::Mesh { mesh, material: Material::default() },
+                    content: Content::Geometry { geometry, material: Material::default() },
                     scale,
                 })
             }
@@ -218,7 +218,7 @@ impl<'a> Checker<'a> {
     /// Counts `copies` of `body` against the scene's limits. A group's members count themselves.
     fn count(&mut self, body: &Body, copies: u64, span: Range<usize>) -> Result<(), Diagnostic> {
         let weight = |content: &Content| match content {
-            Content::Mesh { mesh, .. } => mesh.triangles.len(),
+            Content::Geometry { geometry, .. } => geometry.triangles().len(),
             Content::Line { points, .. } => points.len(),
             _ => 0,
         };

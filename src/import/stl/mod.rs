@@ -9,8 +9,6 @@ mod binary;
 mod tests;
 mod weld;
 
-use std::sync::Arc;
-
 use glam::DVec3;
 
 use self::weld::Solid;
@@ -58,8 +56,8 @@ fn build_asset<P: Copy + Into<DVec3>>(
     let mut asset = Asset::model(Axes { origin, up: Axis::Z });
     for Solid { name, points, triangles } in solids {
         let positions = points.into_iter().map(|point| (point.into() - origin).as_vec3());
-        let mesh = Arc::new(Mesh::new(positions.collect(), triangles));
-        let content = Content::Mesh { mesh, material: Material::default() };
+        let geometry = Mesh::new(positions.collect(), triangles).into();
+        let content = Content::Geometry { geometry, material: Material::default() };
         asset.add(source.object_name(&name), Node::default(), content);
     }
     Ok(asset)

@@ -17,7 +17,7 @@ use super::slicer::{ObjectSettings, Project, Settings};
 use super::xml::MAX_NESTING;
 use crate::asset::{Asset, Content, Material, Node, Texture};
 use crate::color::Rgb;
-use crate::geometry::{Axes, Axis, Bounds, Mesh};
+use crate::geometry::{Axes, Axis, Bounds, Mesh, SharedGeometry};
 use crate::import::diagnostic::Diagnostic;
 use crate::import::importer::Importer;
 use crate::import::source::Source;
@@ -33,7 +33,7 @@ const MAX_INSTANCES: usize = 1_000_000;
 struct ObjectMesh {
     /// The name of the slicer's volume that the mesh was made from, if that has one.
     name: Option<Arc<str>>,
-    mesh: Arc<Mesh>,
+    mesh: SharedGeometry,
     material: Material,
     origin: DVec3,
 }
@@ -146,7 +146,7 @@ impl Assembly<'_> {
             self.meshes.insert(key, meshes.into());
         }
         for object_mesh in &*Rc::clone(&self.meshes[&key]) {
-            self.count(1, object_mesh.mesh.triangles.len())?;
+            self.count(1, object_mesh.mesh.triangles().len())?;
             let name = object_mesh.name.clone().unwrap_or_else(|| self.name(inherited.name));
             let transform = inherited.transform * DAffine3::from_translation(object_mesh.origin);
             self.placements.push(Instance { name, object_mesh: object_mesh.clone(), transform });
@@ -201,7 +201,7 @@ impl Assembly<'_> {
                 let material = Material { texture, ..Material::colored(color) };
                 let name =
                     if volume.name.is_empty() { None } else { Some(self.name(&volume.name)) };
-                meshes.push(ObjectMesh { name, mesh: Arc::new(mesh), material, origin });
+                meshes.push(ObjectMesh { name, mesh: mesh.into(), material, origin });
             }
             if builder.has_missing_property {
                 self.importer
@@ -246,7 +246,7 @@ fn build_asset(placements: Vec<Instance>, source: &Source) -> Result<Asset, Diag
     let corners = |Instance { object_mesh, transform, .. }: &Instance| {
         object_mesh
             .mesh
-            .bounds
+            .bounds()
             .corners()
             .map(|corner| transform.transform_point3(corner.as_dvec3()))
     };
@@ -261,7 +261,11 @@ fn build_asset(placements: Vec<Instance>, source: &Source) -> Result<Asset, Diag
     let mut asset = Asset::model(Axes { origin, up: Axis::Z });
     for Instance { name, object_mesh: ObjectMesh { mesh, material, .. }, transform } in placements {
         let transform = (DAffine3::from_translation(-origin) * transform).as_affine3a();
-        asset.add(name, Node { transform, ..Node::default() }, Content::Mesh { mesh, material });
+        asset.add(
+            name,
+            Node { transform, ..Node::default() },
+            Content::Geometry { geometry: mesh, material },
+        );
     }
     Ok(asset)
 }

@@ -1,6 +1,7 @@
 //! Small files, written here, whose every value can be worked out by hand.
 
 mod animation;
+mod compression;
 mod guards;
 mod looks;
 mod shapes;
@@ -8,7 +9,8 @@ mod shapes;
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use crate::asset::{Asset, Content};
+use crate::asset::Asset;
+use crate::geometry::Instance;
 use crate::import::source::Source;
 use crate::import::testing::{self, memory};
 
@@ -93,16 +95,8 @@ impl File {
 }
 
 /// Returns the corners of every triangle at `time`, in world space.
-fn corners_at(asset: &mut Asset, time: f64) -> Vec<Vec3> {
-    let (mut poses, mut corners) = (Vec::new(), Vec::new());
-    asset.deform(time);
-    asset.pose(time, &mut poses);
-    for object in &asset.objects {
-        let Content::Mesh { mesh, .. } = &object.content else { continue };
-        let points = mesh.triangles.as_flattened().iter().map(|&it| mesh.positions[it as usize]);
-        corners.extend(points.map(|point| poses[object.node.0].transform_point3(point)));
-    }
-    corners
+fn corners_at(asset: &Asset, time: f64) -> Vec<Vec3> {
+    testing::posed(asset, time).instances().flat_map(Instance::triangles).flatten().collect()
 }
 
 #[track_caller]

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 use serde::Deserialize;
@@ -15,7 +15,7 @@ use super::values::{Color, Count, Key, Number, Positive, Vector, Within};
 use crate::asset::rig::{Joint, Link, Reach, Rig, RigPoint};
 use crate::asset::{Asset, Content, Material, Node, Object, Shading};
 use crate::color::Rgb;
-use crate::geometry::{Mesh, Shape};
+use crate::geometry::{Mesh, Shape, SharedGeometry};
 use crate::import::diagnostic::Diagnostic;
 use crate::text::printable;
 
@@ -120,7 +120,10 @@ impl<'a> RigBuilder<'a> {
 
     fn finish(self) {
         if !self.rig.points.is_empty() {
-            self.rig.place(&mut self.asset.nodes);
+            let nodes = &mut self.asset.nodes;
+            self.rig.place_nodes(&self.rig.initial_pose(), |node, transform| {
+                nodes[node.0].transform = transform
+            });
             self.asset.rigs.push(self.rig);
         }
     }
@@ -238,7 +241,7 @@ impl<'a> RigBuilder<'a> {
             self.rig.terrain.push(vec2(x.0, y.0));
         }
         let lowest = self.rig.terrain.iter().copied().fold(Vec2::MAX, Vec2::min).y;
-        let base = self.asset.ground.map_or(lowest, |ground| ground.height.min(lowest));
+        let base = self.asset.environment.ground.map_or(lowest, |ground| ground.height.min(lowest));
         let transform = Affine3A::from_translation(Vec3::Z * self.rig.points[0].position.z);
         let color = color.map_or(TERRAIN_COLOR, |color| color.0);
         for content in terrain_content(&self.rig.terrain, base, color) {
@@ -263,7 +266,7 @@ impl<'a> RigBuilder<'a> {
         } else if size > 0.0 {
             self.asset.objects.push(show(ball_content(color)));
         }
-        let point = RigPoint { name, position, size, is_pinned: false, is_wheel, roll: 0.0, node };
+        let point = RigPoint { name, position, size, is_pinned: false, is_wheel, node };
         self.rig.points.push_mut(point)
     }
 
@@ -325,7 +328,7 @@ fn along_slack(from: Vec3, to: Vec3, length: f32, fraction: f32) -> Vec3 {
 const TYRE_INSET: f32 = 0.065;
 
 fn solid(shape: Shape, color: Rgb) -> Content {
-    Content::Mesh { mesh: shape.mesh(), material: Material::colored(color) }
+    Content::Geometry { geometry: shape.geometry(), material: Material::colored(color) }
 }
 
 fn line(points: impl IntoIterator<Item = Vec3>, color: Rgb) -> Content {
@@ -338,18 +341,18 @@ fn ball_content(color: Rgb) -> Content {
 
 /// Makes a tyre that faces along Z, and a spoke that shows it turn.
 fn wheel_content(color: Rgb) -> [Content; 2] {
-    static TYRE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
-        let torus = Shape::Torus.mesh();
+    static TYRE: LazyLock<SharedGeometry> = LazyLock::new(|| {
+        let torus = Shape::Torus.geometry();
         let upright = Quat::from_rotation_x(FRAC_PI_2);
         let slim = |(&position, &normal): (&Vec3, &Vec3)| {
             upright * (position - normal * TYRE_INSET) / (1.0 - 2.0 * TYRE_INSET)
         };
-        let positions = torus.positions.iter().zip(&torus.normals).map(slim).collect();
-        let normals = torus.normals.iter().map(|&normal| upright * normal).collect();
-        Arc::new(Mesh { normals, ..Mesh::new(positions, torus.triangles.clone()) })
+        let positions = torus.positions().iter().zip(torus.normals()).map(slim).collect();
+        let normals = torus.normals().iter().map(|&normal| upright * normal).collect();
+        Mesh { normals, ..Mesh::new(positions, torus.triangles().to_vec()) }.into()
     });
     [
-        Content::Mesh { mesh: Arc::clone(&TYRE), material: Material::colored(color) },
+        Content::Geometry { geometry: TYRE.clone(), material: Material::colored(color) },
         line([Vec3::ZERO, Vec3::X * 0.35], color),
     ]
 }
@@ -365,11 +368,11 @@ fn link_content(thickness: Option<f32>, color: Rgb) -> Content {
 fn terrain_content(corners: &[Vec2], base: f32, color: Rgb) -> [Content; 2] {
     let posts = corners.iter().flat_map(|&top| [top, top.with_y(base)]).map(|it| it.extend(0.0));
     let triangles = (0..2 * corners.len() as u32 - 2).map(|first| [first, first + 1, first + 2]);
-    let mesh = Arc::new(Mesh::new(posts.collect(), triangles.collect()));
+    let geometry = Mesh::new(posts.collect(), triangles.collect()).into();
     let earth = Material::colored(color.mix(Rgb::hex(0), 0.7));
     [
         line(corners.iter().map(|corner| corner.extend(0.0)), color),
-        Content::Mesh { mesh, material: Material { shading: Shading::Wash, ..earth } },
+        Content::Geometry { geometry, material: Material { shading: Shading::Wash, ..earth } },
     ]
 }
 
