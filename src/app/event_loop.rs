@@ -12,7 +12,7 @@ use super::panes::{Meter, Screen};
 use crate::camera::Viewport;
 use crate::input::{Input, Phase};
 use crate::output::Quality;
-use crate::terminal::{self, Event, EventQueue, LinkReading, Takeover, Tty, cell_aspect};
+use crate::terminal::{self, Event, EventQueue, LinkReading, ModeGuard, Tty, cell_aspect};
 
 const FRAME: Duration = Duration::from_micros((terminal::FRAME * 1e6) as u64);
 
@@ -121,8 +121,8 @@ impl EventLoop {
     }
 
     fn show(&mut self, explorer: &mut Explorer) -> io::Result<()> {
-        let Some(takeover) = &mut self.tty.takeover else { return Ok(()) };
-        takeover.track_pointer(explorer.view().navigation.steering.controls.follows_pointer)?;
+        let Some(modes) = &mut self.tty.modes else { return Ok(()) };
+        modes.track_pointer(explorer.view().navigation.steering.controls.follows_pointer)?;
         if cfg!(unix) {
             self.tty.link.ping("", "")?;
         }
@@ -149,7 +149,7 @@ impl EventLoop {
     ) -> io::Result<ControlFlow<Option<i32>>> {
         match event {
             Event::Input(input) => {
-                self.tty.link.heard_input(Instant::now());
+                self.tty.link.on_input(Instant::now());
                 let input = match input {
                     Input::Key(key, Phase::Typed)
                         if self.tty.probe.has_kitty_keyboard || cfg!(windows) =>
@@ -165,7 +165,7 @@ impl EventLoop {
                 }
             }
             Event::Reply(reply, at) => {
-                self.tty.hear(reply, at);
+                self.tty.on_reply(reply, at);
                 self.adapt(explorer)?;
             }
             Event::Resized => self.start_afresh(explorer)?,
@@ -188,16 +188,16 @@ impl EventLoop {
             std::mem::replace(&mut explorer.preferences.display, self.tty.probe.display)
                 != self.tty.probe.display;
         self.tty
-            .takeover
+            .modes
             .as_ref()
             .filter(|_| self.tty.probe.has_kitty_keyboard)
-            .map_or(Ok(()), Takeover::report_releases)
+            .map_or(Ok(()), ModeGuard::report_releases)
     }
 
     fn start_afresh(&mut self, explorer: &mut Explorer) -> io::Result<()> {
         self.buffer.resize(Rect::from((Position::ORIGIN, Self::size())));
         self.cell_aspect = self.given_cell_aspect.unwrap_or_else(cell_aspect);
-        self.tty.link.encoder.forget();
+        self.tty.link.encoder.invalidate();
         self.is_stale = true;
         self.adapt(explorer)
     }

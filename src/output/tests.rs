@@ -2,7 +2,7 @@
 
 use ratatui::style::Color;
 
-use super::glyph::tint::{self, shown};
+use super::glyph::tint::{self, to_rgb};
 use super::*;
 use crate::asset::{Asset, Content, GlyphSet, Material, Node};
 use crate::camera::{Camera, View, Viewport};
@@ -101,10 +101,10 @@ fn strokes_are_dark_on_a_light_background() {
                 Style { background: Rgb::WHITE, terminal: Rgb::WHITE, ..style(glyphs, colors) };
             let cells =
                 cells(Painter::default().paint(&list(&scene, 0.0), None, &style, Quality::Still));
-            let mut pens = cells.iter().filter_map(|cell| shown(cell.foreground));
+            let mut pens = cells.iter().filter_map(|cell| to_rgb(cell.foreground));
             assert!(pens.clone().count() > 100 && pens.all(|pen| !pen.is_light()), "{style:?}");
             let yellow = tint::legible(&style, Rgb::hex(0xffff00), Color::Reset);
-            assert!(!shown(yellow).unwrap().is_light(), "{style:?}");
+            assert!(!to_rgb(yellow).unwrap().is_light(), "{style:?}");
         }
     }
 }

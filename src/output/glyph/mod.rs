@@ -7,11 +7,12 @@ mod blocks;
 mod braille;
 mod depth;
 mod frame;
+pub(super) mod hysteresis;
 mod lines;
 
 mod mosaic;
 
-pub(super) mod steady;
+
 
 mod tiles;
 pub(super) mod tint;

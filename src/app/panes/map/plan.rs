@@ -65,7 +65,7 @@ impl Plan {
             Bounds { min: vec3(low.x, floors.start, low.y), max: vec3(high.x, walls.end, high.y) };
         let tolerance = (0.1 / sheet.scale.x).min(body_size.eye / 8.0);
 
-        solids.facets(region, tolerance, |facet| {
+        solids.triangles(region, tolerance, |facet| {
             if !facet.is_floor() {
                 for side in facet.slice(&walls).into_iter().flat_map(|slice| slice.sides()) {
                     self.line(sheet, side.map(|end| sheet.place_of(end)));
