@@ -1,42 +1,43 @@
-//! The table of formats, and which of them a file is in.
+//! The table of formats, and format detection: by extension first, then by sniffing the file's
+//! start.
+//!
+//! The extension wins so that a damaged file gets its own format's error, rather than "unknown
+//! kind".
 
-use std::io::Read;
 use std::path::Path;
 
-use super::{
-    Diagnostic, Importer, Source, art, gltf, obj, photo, ply, scene_file, stl, threemf, tour,
-};
+use super::diagnostic::Diagnostic;
+use super::importer::Importer;
+use super::source::{SNIFFED_BYTES, Source};
+use super::{art, gltf, obj, photo, ply, scene_file, stl, threemf, tour};
 use crate::asset::Asset;
 
-/// How much of a file's start is shown to [`Format::recognises`].
-pub const SNIFFED_BYTES: usize = 4096;
-
-/// A format that can be opened.
+/// A file format that can be imported.
 pub struct Format {
-    /// In lower case.
+    /// The format's file extensions, in lower case.
     extensions: &'static [&'static str],
-    /// Whether a file that has no such extension starts like this format.
+    /// Tests whether a file with no known extension starts like this format.
     recognises: fn(start: &[u8], length: u64) -> bool,
     pub load: fn(&Source, &mut Importer) -> Result<Asset, Diagnostic>,
 }
 
 impl Format {
-    fn is_named_by(&self, path: &Path) -> bool {
+    fn matches_extension(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
         self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 }
 
 const FORMATS: &[Format] = &[
-    // models
+    // Models.
     Format { extensions: &["stl"], recognises: stl::recognises, load: stl::load },
     Format { extensions: &["obj"], recognises: obj::recognises, load: obj::load },
     Format { extensions: &["gltf", "glb"], recognises: gltf::recognises, load: gltf::load },
     Format { extensions: &["ply"], recognises: ply::recognises, load: ply::load },
     Format { extensions: &["3mf"], recognises: threemf::recognises, load: threemf::load },
-    // worlds
+    // Worlds.
     Format { extensions: &["toml"], recognises: scene_file::recognises, load: scene_file::load },
-    // panoramas
+    // Panoramas.
     Format {
         extensions: &["jpg", "jpeg", "png"],
         recognises: photo::recognises,
@@ -52,29 +53,28 @@ const ART: Format = Format {
     load: art::load,
 };
 
-pub fn of(source: &Source) -> Result<&'static Format, Diagnostic> {
-    let (reader, length) = source.open()?;
-    if length == 0 {
-        return Err(source.problem("the file is empty"));
+pub fn detect(source: &Source) -> Result<&'static Format, Diagnostic> {
+    if source.open()?.length == 0 {
+        return Err(source.diagnostic("the file is empty"));
     }
-    if let Some(format) = FORMATS.iter().find(|format| format.is_named_by(source.path())) {
+    if let Some(format) = FORMATS.iter().find(|format| format.matches_extension(source.path())) {
         return Ok(format);
     }
-    let mut start = Vec::new();
-    reader
-        .take(SNIFFED_BYTES as u64)
-        .read_to_end(&mut start)
-        .map_err(|error| source.io_problem(&error))?;
-    let is_piped_art = matches!(source, Source::Memory { .. }) && art::could_be(&start);
-    let recognised = FORMATS.iter().find(|format| (format.recognises)(&start, length));
-    recognised.or(is_piped_art.then_some(&ART)).ok_or_else(|| {
-        source.problem(format_args!("unknown kind of file; cyclorama opens {}", known_extensions()))
-    })
+    let (start, length) = source.peek(SNIFFED_BYTES)?;
+    if let Some(format) = FORMATS.iter().find(|format| (format.recognises)(&start, length)) {
+        return Ok(format);
+    }
+    // Piped text cannot be given an extension, so it is taken for art.
+    if source.location().is_none() && art::looks_like_art(&start) {
+        return Ok(&ART);
+    }
+    Err(source
+        .diagnostic(format_args!("unknown kind of file; cyclorama opens {}", known_extensions())))
 }
 
-/// Whether its extension is that of a format.
+/// Tests whether the path has the extension of a known format.
 pub fn is_known(path: &Path) -> bool {
-    FORMATS.iter().any(|format| format.is_named_by(path))
+    FORMATS.iter().any(|format| format.matches_extension(path))
 }
 
 pub fn known_extensions() -> String {

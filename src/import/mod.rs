@@ -1,109 +1,96 @@
-//! Files in, scenes and warnings out: one module to a format.
+//! Turns files into assets and warnings, with one module to a format.
 //!
-//! A new format needs a `recognises`, a `load`, and a line in the table in [`formats`].
+//! A format reads a [`Source`], which is a path in a [`resolver`], so it never knows where its
+//! bytes are kept. A new format needs a `recognises`, a `load`, and a line in the table in
+//! [`formats`].
 
-#[allow(dead_code, unused_imports)]
-mod absent;
+#[cfg(feature = "3mf")]
+mod archive;
 mod art;
 mod blocks;
-mod error;
+mod diagnostic;
+pub mod folder;
 mod formats;
-pub mod gallery;
 #[cfg(feature = "gltf")]
 mod gltf;
+#[cfg(feature = "images")]
+mod images;
+mod importer;
 pub mod limits;
 #[cfg(test)]
 mod mutation;
 mod obj;
 mod origin;
 mod photo;
-#[cfg(feature = "images")]
-mod picture;
 mod ply;
-mod polygon;
 mod postprocess;
 mod progress;
 mod reference;
+mod resolver;
 mod scene_file;
 mod source;
-mod stamp;
 mod stl;
+#[allow(dead_code, unused_imports)]
+mod stubs;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "3mf")]
 mod threemf;
+mod tokenizer;
 #[cfg(feature = "images")]
 mod tour;
-mod words;
+mod triangulate;
 
-pub use error::Diagnostic;
+pub use diagnostic::Diagnostic;
+pub use importer::Importer;
 pub use postprocess::complete_model;
-pub use progress::Progress;
+pub use progress::{FileStamp, Progress};
 pub use source::Source;
-pub use stamp::FileStamp;
 
-// A module that is compiled shadows its stand-in.
+// A module that is compiled shadows its stub.
 #[allow(unused_imports)]
-use self::absent::*;
-use crate::asset::{Art, Asset, AssetKind, Encoding, Location};
+use self::stubs::*;
+use crate::asset::{Art, Asset, AssetKind, Location};
 use crate::camera::Camera;
 use crate::text::printable;
 
-/// One load, through all the files that it touches.
-#[derive(Debug, Default)]
-pub struct Importer {
-    pub warnings: Vec<Diagnostic>,
-    /// Of art files. `None` leaves it to each.
-    pub encoding: Option<Encoding>,
-    files: scene_file::Files,
-}
-
 impl Importer {
-    /// A folder gives the gallery of its files.
+    /// Imports a file of any format. A folder gives the gallery of its files.
     pub fn load(&mut self, source: &Source) -> Result<Asset, Diagnostic> {
         if source.is_folder() {
-            return gallery::of_folder(source);
+            return folder::gallery_of_folder(source);
         }
-        let mut scene = (formats::of(source)?.load)(source, self)?;
-        if scene.title.is_empty() {
+        let mut asset = (formats::detect(source)?.load)(source, self)?;
+        if asset.title.is_empty() {
             let name = source.path().file_name().unwrap_or_default();
-            scene.title = printable(&name.to_string_lossy());
+            asset.title = printable(&name.to_string_lossy());
         }
-        if scene.kind == AssetKind::Model {
-            complete_model(&mut scene);
+        if asset.kind == AssetKind::Model {
+            complete_model(&mut asset);
         }
-        scene.location = source.location();
-        Ok(scene)
+        asset.location = source.location();
+        Ok(asset)
     }
 
-    /// What a hotspot or a card leads to, for one who was looking through `from`.
+    /// Imports what a hotspot or a card leads to. A tour may aim its camera relative to `from`.
     pub fn follow(&mut self, location: Location, from: Camera) -> Result<Asset, Diagnostic> {
-        match location {
-            Location::Stop(stop) => Ok(Asset {
-                location: Some(Location::Stop(stop.clone())),
-                ..tour::visit(&stop, from, self)?
-            }),
-            file => self.load(&file.into()),
-        }
+        let source = Source::from(location.clone());
+        let Location::Stop(stop) = &location else { return self.load(&source) };
+        let asset = tour::load_stop(&source, stop, from, self)?;
+        Ok(Asset { location: Some(location), ..asset })
     }
 
-    /// A scene as its files are now.
+    /// Imports an asset again, from its files as they are now.
     pub fn reload(&mut self, location: Location) -> Result<Asset, Diagnostic> {
-        let location = match location {
-            Location::Stop(stop) => Location::Stop(tour::reread(&stop)?.into()),
-            file => file,
-        };
-        self.follow(location, Camera::default())
-    }
-
-    fn warn(&mut self, warning: Diagnostic) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
+        if let Location::Stop(stop) = &location {
+            let stop = tour::reread(&Source::from(location.clone()), stop)?;
+            return self.follow(Location::Stop(stop.into()), Camera::default());
         }
+        self.follow(location, Camera::default())
     }
 }
 
-/// Text that a program gives, read as art is.
+/// Parses the text of a label, which may hold ANSI escapes as art does.
 pub fn label(text: &str) -> Result<Art, String> {
-    art::parse(text).map_err(|unfit| unfit.to_string())
+    art::parse(text).map_err(|error| error.to_string())
 }

@@ -1,12 +1,15 @@
-//! What the tests of every model format need.
+//! Helpers that the tests of every model format share.
+
+pub use super::mutation::damaged;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec2};
 
-pub use super::mutation::damaged;
-use super::{Diagnostic, Importer, Source};
+use super::diagnostic::Diagnostic;
+use super::importer::Importer;
+use super::source::Source;
 use crate::asset::{Asset, Content, Material};
 use crate::color::Rgb;
 use crate::geometry::{Geometry, Mesh};
@@ -14,18 +17,18 @@ use crate::job::JobRunner;
 use crate::view::{Evaluator, Pose, Stage, ViewState};
 
 pub fn quirk(name: &str) -> Source {
-    Source::Disk(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/quirks").join(name))
+    Source::disk(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/quirks").join(name))
 }
 
 pub fn memory(name: &str, bytes: impl AsRef<[u8]>) -> Source {
-    Source::Memory { name: name.into(), bytes: bytes.as_ref().into() }
+    Source::memory(name, bytes.as_ref())
 }
 
-/// The scene, whose guarantees are checked, and the warnings.
+/// Imports a file, checks the guarantees of its meshes, and returns it with its warnings.
 pub fn try_load(source: &Source) -> Result<(Asset, Vec<String>), Diagnostic> {
     let mut importer = Importer::default();
-    let scene = importer.load(source)?;
-    for (geometry, _) in geometries(&scene) {
+    let asset = importer.load(source)?;
+    for (geometry, _) in geometries(&asset) {
         let count = geometry.positions().len();
         assert!(
             count > 0
@@ -37,14 +40,14 @@ pub fn try_load(source: &Source) -> Result<(Asset, Vec<String>), Diagnostic> {
             assert!(length == 0 || length == count);
         }
     }
-    Ok((scene, importer.warnings.iter().map(Diagnostic::to_string).collect()))
+    Ok((asset, importer.warnings.iter().map(Diagnostic::to_string).collect()))
 }
 
-/// A file that loads without a warning.
+/// Imports a file that must give no warning.
 pub fn load(source: &Source) -> Asset {
-    let (scene, warnings) = try_load(source).unwrap();
+    let (asset, warnings) = try_load(source).unwrap();
     assert_eq!(warnings, [""; 0]);
-    scene
+    asset
 }
 
 pub fn error(source: &Source) -> String {
@@ -75,28 +78,28 @@ pub fn posed(asset: &Asset, time: f64) -> Arc<Pose> {
     evaluator.pose(&ViewState { time, ..ViewState::default() })
 }
 
-/// Every triangle, in the file's coordinates.
-pub fn triangles(scene: &Asset) -> Vec<[DVec3; 3]> {
-    let point = |mesh: &Mesh, at: u32| mesh.positions[at as usize].as_dvec3() + scene.axes.origin;
-    meshes(scene)
+/// Lists every triangle, in the file's coordinates.
+pub fn triangles(asset: &Asset) -> Vec<[DVec3; 3]> {
+    let point = |mesh: &Mesh, at: u32| mesh.positions[at as usize].as_dvec3() + asset.axes.origin;
+    meshes(asset)
         .flat_map(|(mesh, _)| mesh.triangles.iter().map(move |it| it.map(|at| point(mesh, at))))
         .collect()
 }
 
-pub fn bounds(scene: &Asset) -> [DVec3; 2] {
-    let points = geometries(scene).flat_map(|(geometry, _)| geometry.positions());
-    let points = points.map(|point| point.as_dvec3() + scene.axes.origin);
+pub fn bounds(asset: &Asset) -> [DVec3; 2] {
+    let points = geometries(asset).flat_map(|(geometry, _)| geometry.positions());
+    let points = points.map(|point| point.as_dvec3() + asset.axes.origin);
     points.fold([DVec3::MAX, DVec3::MIN], |[min, max], point| [min.min(point), max.max(point)])
 }
 
-/// Damaged copies must be refused or keep the guarantees.
+/// Asserts that damaged copies of a file are refused or keep the guarantees.
 pub fn survives_damage(name: &str, original: &[u8]) {
     let copies = damaged(original).take(4000);
     let accepted = copies.filter(|bytes| try_load(&memory(name, bytes)).is_ok()).count();
     assert!((100..3900).contains(&accepted), "{accepted} accepted: one side is hardly tried");
 }
 
-/// The same text as editors and systems save it.
+/// Returns `text` in each of the ways that editors and systems save it.
 pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
@@ -115,7 +118,7 @@ pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
     texts.into_iter().map(String::into_bytes).chain(wide).collect()
 }
 
-/// Each OBJ and STL row of the table of quirks.
+/// Checks each OBJ and STL row of the table of quirks.
 #[test]
 fn quirky_models_measure_as_stated_and_equal_their_twins() {
     let table = include_str!("../../tests/fixtures/quirks/EXPECTED.tsv");
@@ -125,23 +128,23 @@ fn quirky_models_measure_as_stated_and_equal_their_twins() {
     assert_eq!(rows.len(), 20);
     for row in rows {
         let [name, twin, count, min, max, _] = row[..] else { panic!("{row:?}") };
-        let (scene, warnings) = try_load(&quirk(name)).unwrap();
+        let (asset, warnings) = try_load(&quirk(name)).unwrap();
         assert_eq!(warnings.len(), usize::from(name == "missing_mtl.obj"), "{warnings:?}");
-        assert_eq!(scene.triangle_count().to_string(), count, "{name}");
-        let shown = bounds(&scene).map(|DVec3 { x, y, z }| format!("{x} {y} {z}"));
+        assert_eq!(asset.triangle_count().to_string(), count, "{name}");
+        let shown = bounds(&asset).map(|DVec3 { x, y, z }| format!("{x} {y} {z}"));
         assert_eq!(shown, [min, max], "{name}");
-        // A polygon can be cut in more ways than one.
+        // A polygon can be triangulated in more ways than one.
         if opens(twin) && name != "concave_ngon.obj" {
-            assert_eq!(appearance(&scene), appearance(&load(&quirk(twin))), "{name}");
+            assert_eq!(appearance(&asset), appearance(&load(&quirk(twin))), "{name}");
         }
     }
 }
 
-/// Each corner's place within the bounds, its texture coordinates and its colour.
-fn appearance(scene: &Asset) -> Vec<(DVec3, Option<Vec2>, Rgb, Option<Rgb>)> {
-    let shift = scene.axes.origin - bounds(scene)[0];
+/// Lists each corner's position within the bounds, its texture coordinates and its colour.
+fn appearance(asset: &Asset) -> Vec<(DVec3, Option<Vec2>, Rgb, Option<Rgb>)> {
+    let shift = asset.axes.origin - bounds(asset)[0];
     let mut corners = Vec::new();
-    for (mesh, Material { color, texture, .. }) in meshes(scene) {
+    for (mesh, Material { color, texture, .. }) in meshes(asset) {
         let texel = texture.as_ref().map(|it| it.sample(Vec2::splat(0.25), 1.0));
         let texel = texel.map(|texel| Rgb::from_channels(texel.truncate().into()));
         corners.extend(mesh.triangles.as_flattened().iter().map(|&index| {

@@ -34,7 +34,7 @@ impl Scene {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let source = Source::find(path.as_ref());
         if source.is_folder() {
-            return Err(Error(source.problem("it is a folder")));
+            return Err(Error(source.diagnostic("it is a folder")));
         }
         Self::load(&source)
     }
@@ -52,7 +52,7 @@ impl Scene {
     ///
     /// As for [`open`](Self::open).
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        Self::load(&Source::Memory { name: name.to_owned(), bytes: bytes.into() })
+        Self::load(&Source::memory(name, bytes))
     }
 
     /// Adds an object, in the scene's own axes and units.

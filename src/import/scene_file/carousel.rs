@@ -1,4 +1,5 @@
-//! The carousel table.
+//! Reads the `[carousel]` table. The files that its items open are only located here, and are
+//! imported when they are wanted.
 
 use std::path::Path;
 
@@ -6,11 +7,11 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::document::Document;
-use super::files;
-use super::schema::Key;
-use super::values::Color;
+use super::includes;
+use super::values::{Color, Key};
 use crate::asset::{Asset, Carousel, Item};
-use crate::import::{Diagnostic, Importer};
+use crate::import::diagnostic::Diagnostic;
+use crate::import::importer::Importer;
 use crate::text::printable;
 
 #[derive(Deserialize)]
@@ -33,14 +34,14 @@ struct ItemTable {
 impl CarouselTable {
     pub fn add_to(
         self,
-        scene: &mut Asset,
+        asset: &mut Asset,
         document: Document,
         importer: &mut Importer,
     ) -> Result<(), Diagnostic> {
         let items = self.items.get_ref().iter().map(|table| build(table, document, importer));
         let carousel = Carousel::new(items.collect::<Result<_, _>>()?);
-        let empty = || document.problem(self.items.span(), "a carousel needs at least one item");
-        scene.carousel = Some(carousel.ok_or_else(empty)?);
+        let empty = || document.diagnostic(self.items.span(), "a carousel needs at least one item");
+        asset.carousel = Some(carousel.ok_or_else(empty)?);
         Ok(())
     }
 }
@@ -53,10 +54,10 @@ fn build(
     let ItemTable { art, preview, label, note, color, opens } = table.get_ref();
     let (art, shown) = match (art, preview) {
         (Some(path), None) => {
-            (Some(files::art(document, path.span(), path.get_ref(), importer)?), path)
+            (Some(includes::art(document, path.span(), path.get_ref(), importer)?), path)
         }
         (None, Some(path)) => (None, path),
-        _ => return Err(document.problem(table.span(), "an item has either `art` or `preview`")),
+        _ => return Err(document.diagnostic(table.span(), "an item has either `art` or `preview`")),
     };
     let location = |path| document.location(path);
     let stem = Path::new(shown.get_ref()).file_stem().unwrap_or_default().to_string_lossy();

@@ -1,4 +1,7 @@
-//! STL, binary and ASCII. Its normals are too often wrong to be used.
+//! Imports STL, binary and ASCII. The file's normals are too often wrong to be used.
+//!
+//! The parsers are hand-written because the usual crates misread ordinary files, and so that blocks
+//! can be parsed in parallel.
 
 mod ascii;
 mod binary;
@@ -6,14 +9,18 @@ mod binary;
 mod tests;
 mod weld;
 
-use std::io::Read;
-
 use glam::DVec3;
 
 use self::weld::Solid;
-use super::{Diagnostic, Importer, Source, origin, source};
+use super::diagnostic::Diagnostic;
+use super::importer::Importer;
+use super::origin;
+use super::source::{self, Source};
 use crate::asset::{Asset, Content, Material, Node};
 use crate::geometry::{Axes, Axis, Mesh};
+
+/// How many bytes decide between ASCII and binary: the binary header and its first few records.
+const SNIFFED_BYTES: usize = 512;
 
 pub fn recognises(start: &[u8], length: u64) -> bool {
     let text = source::decode(start).to_ascii_lowercase();
@@ -22,37 +29,36 @@ pub fn recognises(start: &[u8], length: u64) -> bool {
 }
 
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
-    let (reader, length) = source.open()?;
-    let mut start = Vec::new();
-    reader.take(512).read_to_end(&mut start).map_err(|error| source.io_problem(&error))?;
+    let (start, length) = source.peek(SNIFFED_BYTES)?;
     // Many binary files start with "solid" too, so that word decides nothing.
     if is_text(&start) && !binary::has_exact_length(&start, length) {
-        scene(ascii::read(source)?, source)
+        build_asset(ascii::read(source)?, source)
     } else {
-        scene(vec![binary::read(source, importer)?], source)
+        build_asset(vec![binary::read(source, importer)?], source)
     }
 }
 
-/// A binary file's count has a control code in its top byte, up to the limit on triangles.
+/// Tests for the absence of control codes. Up to the limit on triangles, a binary file has one in
+/// the top byte of its count.
 fn is_text(start: &[u8]) -> bool {
     !source::decode(start).contains(|character| matches!(character, '\0'..='\x08'))
 }
 
-fn scene<P: Copy + Into<DVec3>>(
+fn build_asset<P: Copy + Into<DVec3>>(
     mut solids: Vec<Solid<P>>,
     source: &Source,
 ) -> Result<Asset, Diagnostic> {
     solids.retain(|solid| !solid.triangles.is_empty());
     if solids.is_empty() {
-        return Err(source.problem("the file has no triangles"));
+        return Err(source.diagnostic("the file has no triangles"));
     }
     let origin = origin::choose(solids.iter().flat_map(|solid| &solid.points).map(|&it| it.into()));
-    let mut scene = Asset::model(Axes { origin, up: Axis::Z });
+    let mut asset = Asset::model(Axes { origin, up: Axis::Z });
     for Solid { name, points, triangles } in solids {
         let positions = points.into_iter().map(|point| (point.into() - origin).as_vec3());
         let geometry = Mesh::new(positions.collect(), triangles).into();
         let content = Content::Geometry { geometry, material: Material::default() };
-        scene.add(source.name_of_part(&name), Node::default(), content);
+        asset.add(source.object_name(&name), Node::default(), content);
     }
-    Ok(scene)
+    Ok(asset)
 }

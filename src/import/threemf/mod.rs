@@ -1,12 +1,14 @@
-//! 3MF: XML parts in a ZIP archive.
+//! Imports 3MF: XML parts in a ZIP archive.
 //!
-//! [`package`] opens the parts and [`xml`] streams them; [`model`] reads objects and [`slicer`] what
-//! a slicer says about them; [`assembly`] places the meshes that [`pieces`] makes of each.
+//! Crates parse the ZIP and the XML. The 3MF layer is our own, so that parts are streamed and so
+//! that a slicer's project shows what it prints.
+//!
+//! [`package`] opens the parts and [`xml`] streams them; [`model`] reads the objects, and
+//! [`slicer`] a slicer's settings for them; [`assembly`] builds and instances their meshes.
 
 mod assembly;
 mod model;
 mod package;
-mod pieces;
 mod properties;
 mod slicer;
 #[cfg(test)]
@@ -16,15 +18,10 @@ mod xml;
 use memchr::memmem;
 
 use self::package::Package;
-use super::{Diagnostic, Importer, Source};
+use super::diagnostic::Diagnostic;
+use super::importer::Importer;
+use super::source::Source;
 use crate::asset::Asset;
-
-/// Of an archive, and of all that is unzipped from it.
-const UNZIPPED_BYTES: u64 = 4 << 30;
-/// Of XML elements, and of components.
-const XML_NESTING: usize = 64;
-/// The uses of objects and of their meshes in one 3MF file.
-const PLACEMENTS: usize = 1_000_000;
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     let names = ["3D/", "_rels/", "[Content_Types].xml", "Metadata/"];

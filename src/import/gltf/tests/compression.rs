@@ -25,15 +25,15 @@ const FACES: [[u32; 3]; 8] =
     [[0, 2, 4], [2, 1, 4], [1, 3, 4], [3, 0, 4], [2, 0, 5], [1, 2, 5], [3, 1, 5], [0, 3, 5]];
 
 impl File {
-    /// Adds an accessor whose view can be read only by decoding `packed`.
-    fn meshopt(&mut self, mut accessor: Value, mut extension: Value, packed: &[u8]) -> usize {
+    /// Adds an accessor whose view can be read only by decoding `compressed`.
+    fn meshopt(&mut self, mut accessor: Value, mut extension: Value, compressed: &[u8]) -> usize {
         let stride = extension["byteStride"].as_u64().unwrap();
         let length = stride * accessor["count"].as_u64().unwrap();
         extension["buffer"] = 0.into();
         extension["byteOffset"] = self.binary.len().into();
-        extension["byteLength"] = packed.len().into();
+        extension["byteLength"] = compressed.len().into();
         extension["count"] = accessor["count"].clone();
-        self.binary.extend(packed);
+        self.binary.extend(compressed);
         let fallback = json!({"byteLength": length,
             "extensions": {"KHR_meshopt_compression": {"fallback": true}}});
         let mut view = json!({"buffer": self.push("buffers", fallback), "byteLength": length,
@@ -50,12 +50,12 @@ impl File {
     fn filtered(&mut self, filter: &str, kind: u32, shape: &str, bytes: &[u8]) -> usize {
         let stride = bytes.len() / 3;
         let workspace = &mut Workspace::default();
-        let packed =
+        let compressed =
             codec::encode_vertex_buffer(bytes, 3, stride, VertexEncoding::DEFAULT, workspace);
         let accessor =
             json!({"componentType": kind, "type": shape, "count": 3, "normalized": kind != FLOAT});
         let extension = json!({"mode": "ATTRIBUTES", "byteStride": stride, "filter": filter});
-        self.meshopt(accessor, extension, &packed.unwrap())
+        self.meshopt(accessor, extension, &compressed.unwrap())
     }
 
     fn with_accessor(self, attribute: &str, accessor: usize) -> Self {
@@ -95,13 +95,13 @@ fn both_versions_of_the_meshopt_vertex_codec_decode() {
     let plain: Vec<u8> = positions.iter().flat_map(|value| value.to_le_bytes()).collect();
     for version in [0, 1] {
         let encoding = VertexEncoding::new(version, 2).unwrap();
-        let packed =
+        let compressed =
             codec::encode_vertex_buffer(&plain, 6, 12, encoding, &mut Workspace::default());
         let mut file = File::of(&TRIANGLE);
         let positions = file.meshopt(
             json!({"componentType": FLOAT, "type": "VEC3", "count": 6}),
             json!({"mode": "ATTRIBUTES", "byteStride": 12, "filter": "NONE"}),
-            &packed.unwrap(),
+            &compressed.unwrap(),
         );
         let corners: Vec<u8> = FACES.as_flattened().iter().map(|&index| index as u8).collect();
         let indices = file.bytes(1, &corners);
@@ -116,13 +116,13 @@ fn both_meshopt_index_codecs_decode_to_short_and_long_indices() {
     let corners = FACES.as_flattened();
     let triangles = codec::encode_index_buffer(corners, IndexEncoding::DEFAULT, workspace).unwrap();
     let list = codec::encode_index_sequence(corners, IndexEncoding::DEFAULT, workspace).unwrap();
-    for (mode, packed) in [("TRIANGLES", triangles), ("INDICES", list)] {
+    for (mode, compressed) in [("TRIANGLES", triangles), ("INDICES", list)] {
         for (kind, stride) in [(UNSIGNED_SHORT, 2), (UNSIGNED_INT, 4)] {
             let mut file = File::of(OCTAHEDRON.as_flattened());
             let indices = file.meshopt(
                 json!({"componentType": kind, "type": "SCALAR", "count": corners.len()}),
                 json!({"mode": mode, "byteStride": stride}),
-                &packed,
+                &compressed,
             );
             assert_is_the_octahedron(&file.with(PRIMITIVE, "indices", indices));
         }
@@ -140,8 +140,8 @@ fn the_octahedral_filter_gives_normals() {
     {
         let mut file = File::of(&TRIANGLE);
         let normals = file.filtered("OCTAHEDRAL", kind, "VEC3", &data);
-        let scene = file.with_accessor("NORMAL", normals).load();
-        let (mesh, _) = testing::meshes(&scene).next().unwrap();
+        let asset = file.with_accessor("NORMAL", normals).load();
+        let (mesh, _) = testing::meshes(&asset).next().unwrap();
         assert_eq!(mesh.normals.len(), 3);
         for (found, expected) in mesh.normals.iter().zip(expected) {
             assert!(found.abs_diff_eq(expected, tolerance), "{found} is not {expected}");
@@ -160,13 +160,13 @@ fn the_quaternion_filter_gives_rotations() {
     let mut file = File::of(&TRIANGLE);
     let rotations = file.filtered("QUATERNION", SHORT, "VEC4", &data);
     let instancing = json!({"EXT_mesh_gpu_instancing": {"attributes": {"ROTATION": rotations}}});
-    let scene = file.with("/nodes/0", "extensions", instancing).load();
+    let asset = file.with("/nodes/0", "extensions", instancing).load();
     let expected = [
         [[0., 0., 0.], [1., 0., 0.], [0., 1., 0.]],
         [[0., 0., 0.], [0., 1., 0.], [-1., 0., 0.]],
         [[0., 0., 0.], [1., 0., 0.], [0., -1., 0.]],
     ];
-    assert_near(&corners_at(&scene, 0.0), expected.as_flattened());
+    assert_near(&corners_at(&asset, 0.0), expected.as_flattened());
 }
 
 #[test]
@@ -181,9 +181,9 @@ fn the_exponential_filter_gives_positions() {
     }
     let mut file = File::of(&TRIANGLE);
     let positions = file.filtered("EXPONENTIAL", FLOAT, "VEC3", &data);
-    let scene = file.with_accessor("POSITION", positions).load();
+    let asset = file.with_accessor("POSITION", positions).load();
     let expected = [[1.5, -1.25, 0.], [8., 7., -2.], [1., -12., 0.0625]];
-    assert_near(&corners_at(&scene, 0.0), &expected);
+    assert_near(&corners_at(&asset, 0.0), &expected);
 }
 
 #[test]
@@ -197,8 +197,8 @@ fn the_color_filter_gives_colours() {
         let mut file = File::of(&TRIANGLE);
         let colors = file.filtered("COLOR", kind, "VEC4", &data);
         let file = file.with("", "materials", json!([{"alphaMode": "BLEND"}]));
-        let scene = file.with(PRIMITIVE, "material", 0).with_accessor("COLOR_0", colors).load();
-        assert_eq!(testing::meshes(&scene).next().unwrap().0.colors, expected);
+        let asset = file.with(PRIMITIVE, "material", 0).with_accessor("COLOR_0", colors).load();
+        assert_eq!(testing::meshes(&asset).next().unwrap().0.colors, expected);
     }
 }
 
@@ -227,11 +227,11 @@ fn draco_octahedron(method: i32) -> File {
     options.set_attribute_quantization(normal, 10);
     let mut encoder = MeshEncoder::new();
     encoder.set_mesh(mesh);
-    let mut packed = EncoderBuffer::new();
-    encoder.encode(&options, &mut packed).unwrap();
+    let mut compressed = EncoderBuffer::new();
+    encoder.encode(&options, &mut compressed).unwrap();
 
     let mut file = File::of(&TRIANGLE);
-    let draco = json!({"bufferView": file.view(packed.data()),
+    let draco = json!({"bufferView": file.view(compressed.data()),
         "attributes": {"POSITION": position, "NORMAL": normal}});
     let vectors = json!({"componentType": FLOAT, "type": "VEC3", "count": 6});
     let indices = json!({"componentType": UNSIGNED_SHORT, "type": "SCALAR", "count": 24});
@@ -249,8 +249,8 @@ fn a_draco_mesh_decodes_with_its_normals() {
     for method in [SEQUENTIAL, EDGEBREAKER] {
         let file = draco_octahedron(method);
         assert_is_the_octahedron(&file);
-        let scene = file.load();
-        let (mesh, _) = testing::meshes(&scene).next().unwrap();
+        let asset = file.load();
+        let (mesh, _) = testing::meshes(&asset).next().unwrap();
         assert_eq!(mesh.normals.len(), 6);
         for (position, normal) in mesh.positions.iter().zip(&mesh.normals) {
             assert!(normal.abs_diff_eq(position.normalize(), 0.01), "{normal} at {position}");
