@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, vec2};
 
 use crate::asset::Anchor;
 use crate::camera::{bearing, wrap_degrees};
-use crate::render::Marker;
+use crate::render::HotspotMarker;
 use crate::view::{PointId, SceneView, Selection};
 
 /// How far beside a target a click still counts, in columns and rows.
@@ -56,7 +56,7 @@ pub fn under(view: &SceneView, at: Vec2) -> Option<Selection> {
 pub fn screen_box(view: &SceneView, target: Selection) -> Option<ScreenBox> {
     match target {
         Selection::Hotspot(index) => {
-            let marker = Marker::of(&view.asset().hotspots[index], &view.draw_list())?;
+            let marker = HotspotMarker::of(&view.asset().hotspots[index], &view.draw_list())?;
             let half_size = vec2(marker.width() as f32, 1.0) / 2.0;
             Some(ScreenBox { centre: marker.start.as_vec2() + half_size, half_size })
         }

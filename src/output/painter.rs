@@ -50,7 +50,7 @@ impl Painter {
         // A wireframe is there to show the triangles as they are.
         let uses_lod = quality == Quality::Moving && list.shading != ShadingMode::Wireframe;
         let target =
-            RenderTarget { uses_lod, ..style.render_target(method.densities[quality as usize]) };
+            RenderTarget { uses_lod, ..style.render_target(method.cell_sizes[quality as usize]) };
         let picture = self.renderer.render(list, cards, &target, finished);
         self.counts = picture.counts;
         self.frame.resize(list.view.viewport.cols, list.view.viewport.rows);

@@ -1,68 +1,80 @@
-//! Cutting a section in the picture: the plane is a limit on each sample's nearness.
+//! The clip plane of a section, applied as a second depth test at each pixel.
+//!
+//! Reverse-Z is linear across a plane, so the plane is one depth limit for each pixel. No triangle
+//! has to be cut, and the rasterizer's test for depth peeling does the work.
 
 use glam::Vec2;
 
-use super::framebuffer::{Grid, VisibilityBuffer};
+use super::framebuffer::{Resolution, VisibilityBuffer};
 use super::pixel_camera::PixelCamera;
-use super::plane::Linear;
+use super::plane::Interpolant;
 use crate::analysis::Section;
 use crate::camera::Projection;
 
+/// Which side of the plane is cut away, as seen from the eye.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Cut {
+enum ClippedSide {
     #[default]
-    Nothing,
-    Nearer,
-    Farther,
+    Neither,
+    Near,
+    Far,
 }
 
 #[derive(Debug, Default)]
 pub struct ClipPlane {
-    cut: Cut,
-    /// The plane's nearness at each sample.
+    clipped: ClippedSide,
+    /// The plane's reverse-Z at each pixel.
     limits: Vec<f32>,
 }
 
 impl ClipPlane {
-    pub fn set_up(&mut self, section: Option<&Section>, camera: &PixelCamera, grid: Grid) {
+    pub fn set_up(
+        &mut self,
+        section: Option<&Section>,
+        camera: &PixelCamera,
+        resolution: Resolution,
+    ) {
         let Some(section) = section else {
-            self.cut = Cut::Nothing;
+            self.clipped = ClippedSide::Neither;
             return;
         };
         let view = &camera.view;
         let height = |point: glam::Vec3| point.dot(section.normal) - section.limit;
         // Seen edge on, the plane would lie at no depth or at all of them.
-        let clear_of_zero = |value: f32, least: f32| value.abs().max(least).copysign(value);
+        let clear_of_zero = |value: f32, min: f32| value.abs().max(min).copysign(value);
         let is_perspective = view.camera.projection == Projection::Perspective;
-        let divisor = match is_perspective {
-            true => clear_of_zero(-height(view.eye), view.near * 1e-3),
-            false => clear_of_zero(view.forward.dot(section.normal), 1e-6),
+        let divisor = if is_perspective {
+            clear_of_zero(-height(view.eye), view.near * 1e-3)
+        } else {
+            clear_of_zero(view.forward.dot(section.normal), 1e-6)
         };
-        let plane = Linear::fit(|at: Vec2| {
+        let plane = Interpolant::fit(|at: Vec2| {
             let ray = camera.ray(at);
             (if is_perspective { ray.direction.dot(section.normal) } else { height(ray.origin) })
                 / divisor
         });
-        self.cut = if divisor > 0.0 { Cut::Farther } else { Cut::Nearer };
+        self.clipped = if divisor > 0.0 { ClippedSide::Far } else { ClippedSide::Near };
         self.limits.clear();
-        for row in 0..grid.height {
-            self.limits.extend((0..grid.stride).map(|column| plane.at(column, row)));
+        for row in 0..resolution.height {
+            self.limits.extend((0..resolution.stride).map(|column| plane.at(column, row)));
         }
     }
 
-    /// Only what lies behind this may be drawn.
+    /// Returns the reverse-Z behind which drawing has to start, if the near side is cut away.
     pub fn front(&self) -> Option<&[f32]> {
-        (self.cut == Cut::Nearer).then_some(&self.limits)
+        (self.clipped == ClippedSide::Near).then_some(&self.limits)
     }
 
-    /// Takes away what was drawn too far back.
+    /// Clears the pixels that lie behind the plane, if the far side is cut away.
     pub fn trim(&self, visibility: &mut VisibilityBuffer) {
-        if self.cut == Cut::Farther {
-            let framebuffer = visibility.reverse_z.iter_mut().zip(&mut visibility.ids);
-            for ((reverse_z, id), _) in
-                framebuffer.zip(&self.limits).filter(|((it, _), limit)| **it < **limit)
-            {
-                (*reverse_z, *id) = (f32::NEG_INFINITY, 0);
+        if self.clipped != ClippedSide::Far {
+            return;
+        }
+        let pixels = visibility.reverse_z.iter_mut().zip(&mut visibility.ids);
+        for ((reverse_z, id), limit) in pixels.zip(&self.limits) {
+            if *reverse_z < *limit {
+                *reverse_z = f32::NEG_INFINITY;
+                *id = 0;
             }
         }
     }

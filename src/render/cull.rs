@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::{Affine3A, Mat3A, Mat4, Vec2, Vec4, Vec4Swizzles};
 
 use super::RenderTarget;
-use super::framebuffer::Grid;
+use super::framebuffer::Resolution;
 use super::pixel_camera::PixelCamera;
 use super::raster::Sides;
 use crate::analysis::FlawKind;
@@ -112,7 +112,7 @@ pub fn cull(
     list: &DrawList,
     target: &RenderTarget,
     camera: &PixelCamera,
-    grid: Grid,
+    resolution: Resolution,
     calls: &mut Vec<DrawCall>,
 ) {
     let view = &camera.view;
@@ -145,7 +145,7 @@ pub fn cull(
                 to_pixels: bias * projection * from_eye,
                 to_camera: to_camera * from_eye,
             },
-            size: Vec2::new(grid.width as f32, grid.height as f32),
+            size: Vec2::new(resolution.width as f32, resolution.height as f32),
             near: view.near,
             error_scale: focal * x_axis.length().max(y_axis.length()).max(z_axis.length()),
             calls,

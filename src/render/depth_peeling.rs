@@ -1,11 +1,15 @@
-//! Surfaces that can be seen through, peeled from the front and blended from the back.
+//! Order-independent transparency by depth peeling.
+//!
+//! Each pass rasterizes the nearest translucent surface behind that of the pass before, and the
+//! layers are then blended from back to front. Sorting triangles instead would go wrong where they
+//! intersect, and would not fit a visibility buffer.
 
 use super::clip_plane::ClipPlane;
 use super::framebuffer::{Framebuffer, VisibilityBuffer};
 use super::raster::{Batch, Rasterizer};
 use super::shade::Shader;
 
-/// What lies behind this many of them is left out.
+/// Layers behind this many are left out, since each costs a pass over all translucent geometry.
 const MOST_LAYERS: usize = 8;
 
 #[derive(Debug, Default)]
@@ -14,7 +18,7 @@ pub struct DepthPeeler {
 }
 
 impl DepthPeeler {
-    /// Blends the batches over the opaque samples, and returns how many samples it shaded.
+    /// Blends the batches over the opaque pixels, and returns how many pixels it shaded.
     pub fn blend<'a>(
         &mut self,
         batches: impl Iterator<Item = Batch<'a>> + Clone,
@@ -29,11 +33,11 @@ impl DepthPeeler {
         self.layers.resize_with(MOST_LAYERS, VisibilityBuffer::default);
         let mut count = 0;
         while let (peeled, [layer, ..]) = self.layers.split_at_mut(count) {
-            layer.clear(framebuffer.grid);
+            layer.clear(framebuffer.resolution);
             layer.reverse_z.copy_from_slice(&framebuffer.visibility.reverse_z);
             rasterizer.draw(
                 batches.clone(),
-                framebuffer.grid,
+                framebuffer.resolution,
                 peeled.last().map(|last| &last.reverse_z[..]).or(clip_plane.front()),
                 layer,
             );
@@ -43,6 +47,10 @@ impl DepthPeeler {
             }
             count += 1;
         }
-        self.layers[..count].iter_mut().rev().map(|layer| shader.blend(layer, framebuffer)).sum()
+        let mut shaded = 0;
+        for layer in self.layers[..count].iter_mut().rev() {
+            shaded += shader.blend(layer, framebuffer);
+        }
+        shaded
     }
 }

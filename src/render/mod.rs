@@ -21,8 +21,8 @@ mod strips;
 mod target;
 mod text;
 
-pub use framebuffer::{Density, Framebuffer};
+pub use framebuffer::{CellSize, Framebuffer};
 pub use renderer::{Overlay, Picture, Renderer};
 pub use stats::{Counts, Pass};
 pub use target::{Emphasis, LineMode, RenderTarget};
-pub use text::{Marker, TextWriter, stroke};
+pub use text::{HotspotMarker, TextWriter, stroke};

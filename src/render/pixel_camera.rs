@@ -15,7 +15,7 @@ pub struct PixelCamera {
     pub view: View,
     /// The pixels in one unit of the view's own coordinates.
     scale: Vec2,
-    /// The reciprocal of the scale.
+    /// The size of one pixel in the view's own coordinates.
     step: Vec2,
 }
 

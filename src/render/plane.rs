@@ -1,4 +1,7 @@
-//! A level plane as it lies across the picture.
+//! Plane equations in screen space, and an endless ground plane expressed by them.
+//!
+//! Across a plane, reverse-Z and homogeneous coordinates are linear in the pixel's position. So the
+//! ground needs no triangles, and costs one perspective divide for each pixel.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -7,16 +10,16 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use super::pixel_camera::PixelCamera;
 use crate::camera::Projection;
 
-/// Something that changes evenly across the picture.
+/// A quantity that is linear in screen space.
 #[derive(Clone, Copy, Debug)]
-pub struct Linear<T> {
-    /// At the centre of the first cell or sample.
+pub struct Interpolant<T> {
+    /// The value at the centre of the first pixel.
     pub first: T,
     pub per_column: T,
     pub per_row: T,
 }
 
-impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Linear<T> {
+impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Interpolant<T> {
     /// Fits `value`, which takes a position in pixels.
     pub fn fit(value: impl Fn(Vec2) -> T) -> Self {
         // Measuring over a long way keeps rounding out of the slopes.
@@ -33,47 +36,46 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Linear<
 
 #[derive(Clone, Copy, Debug)]
 pub struct GroundPlane {
-    /// `(x, z, 1) * w` of the point seen there; `w` is positive only where the plane is seen.
-    pub places: Linear<Vec3>,
-    pub reverse_z: Linear<f32>,
+    /// The point seen at each pixel, as `(x, z, 1) * w`. `w` is positive only where the plane is
+    /// seen.
+    pub homogeneous: Interpolant<Vec3>,
+    pub reverse_z: Interpolant<f32>,
 }
 
 impl GroundPlane {
     pub fn new(camera: &PixelCamera, height: f32) -> Self {
         let view = &camera.view;
         // An eye in the plane would see nothing of it, so it counts as just above.
-        let drop =
-            Some(view.eye.y - height).filter(|drop| drop.abs() > view.near).unwrap_or(view.near);
+        let eye_height = view.eye.y - height;
+        let eye_height = if eye_height.abs() > view.near { eye_height } else { view.near };
         let is_perspective = view.camera.projection == Projection::Perspective;
         let reverse_z = |at| {
             let ray = camera.ray(at);
             if is_perspective {
-                -ray.direction.y / drop
+                -ray.direction.y / eye_height
             } else {
                 (ray.origin.y - height) / ray.direction.y.min(-1e-3)
             }
         };
-        let place = |at| {
+        let point_at = |at| {
             let (ray, reverse_z) = (camera.ray(at), reverse_z(at));
-            let (w, reach) = if is_perspective { (reverse_z, 1.0) } else { (1.0, -reverse_z) };
-            let point = ray.origin * w + ray.direction * reach;
+            let (w, distance) = if is_perspective { (reverse_z, 1.0) } else { (1.0, -reverse_z) };
+            let point = ray.origin * w + ray.direction * distance;
             vec3(point.x, point.z, w)
         };
-        Self { places: Linear::fit(place), reverse_z: Linear::fit(reverse_z) }
+        Self { homogeneous: Interpolant::fit(point_at), reverse_z: Interpolant::fit(reverse_z) }
     }
 
-    /// The plane's x and z at a column and row, each with its growth per column and per row.
+    /// Returns the plane's x and z at a pixel, each with its gradient per column and per row.
     pub fn coordinates(&self, column: usize, row: usize) -> Option<[(f32, Vec2); 2]> {
-        let Linear { per_column, per_row, .. } = self.places;
-        let place = self.places.at(column, row);
+        let Interpolant { per_column, per_row, .. } = self.homogeneous;
+        let point = self.homogeneous.at(column, row);
         let coordinate = |axis: usize| {
-            let value = place[axis] / place.z;
-            (
-                value,
-                (vec2(per_column[axis], per_row[axis]) - vec2(per_column.z, per_row.z) * value)
-                    / place.z,
-            )
+            let value = point[axis] / point.z;
+            let gradient =
+                vec2(per_column[axis], per_row[axis]) - vec2(per_column.z, per_row.z) * value;
+            (value, gradient / point.z)
         };
-        (place.z > 0.0).then(|| [coordinate(0), coordinate(1)])
+        if point.z > 0.0 { Some([coordinate(0), coordinate(1)]) } else { None }
     }
 }

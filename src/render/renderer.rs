@@ -3,7 +3,7 @@
 use super::clip_plane::ClipPlane;
 use super::cull::{self, DrawCall, Owner};
 use super::depth_peeling::DepthPeeler;
-use super::framebuffer::{Framebuffer, Grid};
+use super::framebuffer::{Framebuffer, Resolution};
 use super::pixel_camera::PixelCamera;
 use super::raster::{Batch, PointSize, Primitives, Rasterizer};
 use super::shade::{Lighting, Shader};
@@ -14,7 +14,7 @@ use crate::asset::Transparency;
 use crate::geometry::Geometry;
 use crate::view::{DrawList, ShadingMode};
 
-/// What the renderer makes.
+/// The output of a frame.
 #[derive(Debug, Default)]
 pub struct Picture {
     pub framebuffer: Framebuffer,
@@ -24,7 +24,7 @@ pub struct Picture {
 
 /// Text that a caller adds in front of the scene, such as a gallery's cards.
 pub trait Overlay {
-    /// Returns how many objects it drew.
+    /// Draws into the text layer, and returns how many objects it drew.
     fn draw(&self, writer: &mut TextWriter) -> usize;
 }
 
@@ -41,7 +41,7 @@ pub struct Renderer {
 
 /// The draw calls that are rasterized together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Queue {
+enum RenderQueue {
     Opaque,
     /// A section's cap lies in the clip plane, and so must not be clipped by it.
     Cap,
@@ -49,7 +49,7 @@ enum Queue {
 }
 
 impl Renderer {
-    /// `finished` is told of each pass as it ends.
+    /// Renders one frame, and calls `finished` as each pass ends.
     pub fn render(
         &mut self,
         list: &DrawList,
@@ -59,32 +59,38 @@ impl Renderer {
     ) -> &Picture {
         let Picture { framebuffer, text, counts } = &mut self.picture;
         let viewport = list.view.viewport;
-        let grid = Grid::new(viewport.cols, viewport.rows, target.density);
-        let camera = &PixelCamera::new(list.view, target.density.as_vec2());
-        framebuffer.grid = grid;
+        let resolution = Resolution::new(viewport.cols, viewport.rows, target.cell_size);
+        let camera = &PixelCamera::new(list.view, target.cell_size.as_vec2());
+        framebuffer.resolution = resolution;
         framebuffer.is_wireframe = list.shading == ShadingMode::Wireframe;
 
-        cull::cull(list, target, camera, grid, &mut self.calls);
+        cull::cull(list, target, camera, resolution, &mut self.calls);
         *counts = count(list, &self.calls);
         finished(Pass::Cull);
 
         let batches =
             |queue| self.calls.iter().filter_map(move |call| batch(call, queue, list, camera));
         let visibility = &mut framebuffer.visibility;
-        visibility.clear(grid);
-        self.clip_plane.set_up(list.section.as_deref(), camera, grid);
-        counts.filled =
-            self.rasterizer.draw(batches(Queue::Opaque), grid, self.clip_plane.front(), visibility);
+        visibility.clear(resolution);
+        self.clip_plane.set_up(list.section.as_deref(), camera, resolution);
+        counts.rasterized = self.rasterizer.draw(
+            batches(RenderQueue::Opaque),
+            resolution,
+            self.clip_plane.front(),
+            visibility,
+        );
         self.clip_plane.trim(visibility);
-        self.rasterizer.draw(batches(Queue::Cap), grid, None, visibility);
+        self.rasterizer.draw(batches(RenderQueue::Cap), resolution, None, visibility);
         finished(Pass::Rasterize);
 
         self.lighting.set_up(list, target);
-        let shadow =
-            self.shadow.get(list.ground_grid.as_ref().filter(|_| target.shades_ground_grid()));
-        let shader = Shader::new(list, target, camera, &self.calls, &self.lighting, shadow, grid);
+        let ground_grid =
+            if target.shades_ground_grid() { list.ground_grid.as_ref() } else { None };
+        let shadow = self.shadow.get(ground_grid);
+        let shader =
+            Shader::new(list, target, camera, &self.calls, &self.lighting, shadow, resolution);
         counts.shaded = shader.shade(framebuffer);
-        let translucent = batches(Queue::Translucent);
+        let translucent = batches(RenderQueue::Translucent);
         counts.shaded += self.peeler.blend(
             translucent,
             &mut self.rasterizer,
@@ -95,12 +101,12 @@ impl Renderer {
         finished(Pass::Shade);
 
         text.clear(viewport.cols, viewport.rows);
-        let writer = &mut TextWriter { marks: text, framebuffer };
+        let writer = &mut TextWriter { layer: text, framebuffer };
         counts.objects += text::draw(list, target, writer);
         if let Some(overlay) = overlay {
             counts.objects += overlay.draw(writer);
         }
-        finished(Pass::Art);
+        finished(Pass::Text);
         &self.picture
     }
 }
@@ -108,7 +114,7 @@ impl Renderer {
 /// Returns the rasterizer's input for a draw call, if the call belongs in `queue`.
 fn batch<'a>(
     call: &DrawCall,
-    queue: Queue,
+    queue: RenderQueue,
     list: &'a DrawList,
     camera: &PixelCamera,
 ) -> Option<Batch<'a>> {
@@ -116,9 +122,9 @@ fn batch<'a>(
     let is_translucent =
         material.transparency != Transparency::None && list.shading == ShadingMode::Shaded;
     let own_queue = match geometry {
-        _ if call.owner == Owner::Section => Queue::Cap,
-        Geometry::Mesh(_) if is_translucent => Queue::Translucent,
-        _ => Queue::Opaque,
+        _ if call.owner == Owner::Section => RenderQueue::Cap,
+        Geometry::Mesh(_) if is_translucent => RenderQueue::Translucent,
+        _ => RenderQueue::Opaque,
     };
     if own_queue != queue {
         return None;

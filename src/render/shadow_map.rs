@@ -7,11 +7,11 @@ use std::sync::{Arc, Weak};
 
 use glam::{Affine3A, Mat4, Vec2, vec3, vec4};
 
-use super::framebuffer::{Density, Grid, VisibilityBuffer};
+use super::framebuffer::{CellSize, Resolution, VisibilityBuffer};
 use super::raster::{Batch, Rasterizer};
 use crate::view::GroundGrid;
 
-/// The texels along each side. The blur leaves no detail that more would show.
+/// The map has this many texels along each side. The blur leaves no detail that more would show.
 const SIDE: usize = 64;
 /// The shadow fades by a factor of e over this height, in texels. It was chosen by eye.
 const FALLOFF: f32 = 24.0;
@@ -52,7 +52,7 @@ impl ShadowMap {
             * Affine3A::from_translation(-vec3(grid.centre.x, grid.height, grid.centre.y));
         let batches =
             grid.model.instances().map(|it| Batch::plain(it.geometry, from_below * it.transform));
-        let resolution = Grid::new(SIDE as u16, SIDE as u16, Density::new(1, 1));
+        let resolution = Resolution::new(SIDE as u16, SIDE as u16, CellSize::new(1, 1));
         let mut visibility = VisibilityBuffer::default();
         visibility.clear(resolution);
         Rasterizer::default().draw(batches, resolution, None, &mut visibility);
@@ -70,8 +70,8 @@ impl ShadowMap {
 
     /// Samples the map bilinearly at the world's x and z.
     #[inline(always)]
-    pub fn sample(&self, place: Vec2) -> f32 {
-        let at = (((place - self.centre) / self.radius + 1.0) * (SIDE / 2) as f32 - 0.5)
+    pub fn sample(&self, position: Vec2) -> f32 {
+        let at = (((position - self.centre) / self.radius + 1.0) * (SIDE / 2) as f32 - 0.5)
             .clamp(Vec2::ZERO, Vec2::splat(SIDE as f32 - 1.001));
         let (x, y) = (at.x as i32, at.y as i32);
         let row = |y: i32| {

@@ -1,16 +1,16 @@
-//! What the renderer tells of its work.
+//! The passes of a frame, and counts of the work that they did.
 
-/// The steps from a scene to cells, in order.
+/// The passes from a draw list to cells, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
-    /// Posing objects, and dropping those out of view.
+    /// Frustum culling, and choosing levels of detail.
     Cull,
-    /// Finding the nearest triangle at each sample.
+    /// Finding the nearest triangle at each pixel.
     Rasterize,
-    /// Colouring each sample.
+    /// Colouring each pixel.
     Shade,
-    /// Placing authored characters.
-    Art,
+    /// Filling the text layer.
+    Text,
     /// Choosing a glyph for each cell.
     Glyphs,
 }
@@ -24,11 +24,12 @@ impl Pass {
 /// How much work a frame was.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
-    /// Those that reach into the view.
+    /// How many objects reach into the view.
     pub objects: usize,
     pub triangles: usize,
     pub points: usize,
-    /// The triangles that came near enough a sample to be filled.
-    pub filled: usize,
+    /// How many triangles and points passed the rasterizer's early rejection.
+    pub rasterized: usize,
+    /// How many pixels were shaded, counting each translucent layer.
     pub shaded: usize,
 }

@@ -6,14 +6,14 @@ use glam::{Vec2, vec2};
 use crate::asset::Wrapping;
 use crate::camera::View;
 
-/// Where the horizon straight ahead lies before the camera rolls.
+/// Returns the cell position of the horizon straight ahead, before the camera rolls.
 pub fn horizon(view: &View) -> Vec2 {
     view.centre()
         + vec2(0.0, view.focal.y * view.camera.pitch.clamp(-89.0, 89.0).to_radians().tan())
 }
 
-/// The columns from the picture's middle to its corners.
-pub fn reach(view: &View) -> f32 {
+/// Returns the distance in columns from the picture's middle to its corners.
+pub fn half_diagonal(view: &View) -> f32 {
     view.centre().x.hypot(view.centre().y / view.viewport.cell_aspect)
 }
 
@@ -21,18 +21,20 @@ pub fn reach(view: &View) -> f32 {
 pub struct Strips {
     width: f32,
     count: usize,
-    /// How many columns of the unmagnified source lie before each.
-    starts: [f32; Self::MOST + 1],
-    magnifications: [f32; Self::MOST],
+    /// For each strip, this holds how many columns of the unmagnified source lie before it.
+    starts: [f32; Self::MAX_COUNT + 1],
+    magnifications: [f32; Self::MAX_COUNT],
 }
 
 impl Strips {
-    const MOST: usize = 192;
+    /// The arrays have a fixed size so that no frame allocates. Strips widen if more would be
+    /// needed.
+    const MAX_COUNT: usize = 192;
 
     pub fn new(view: &View, curvature: f32, width: u16) -> Self {
         let height = view.viewport.size().y / view.viewport.cell_aspect;
-        let width = f32::from(width.max(1)).max(reach(view) / Self::MOST as f32);
-        let count = ((reach(view) / width).ceil() as usize).clamp(1, Self::MOST);
+        let width = f32::from(width.max(1)).max(half_diagonal(view) / Self::MAX_COUNT as f32);
+        let count = ((half_diagonal(view) / width).ceil() as usize).clamp(1, Self::MAX_COUNT);
         let mut strips = Self { width, count, starts: [0.0; _], magnifications: [1.0; _] };
         for index in 0..count {
             let magnification =
@@ -43,7 +45,7 @@ impl Strips {
         strips
     }
 
-    /// The unmagnified column that shows `x` columns from the middle, and its magnification.
+    /// Returns the source column that shows `x` columns from the middle, and its magnification.
     pub fn source(&self, x: f32) -> (f32, f32) {
         let index = ((x.abs() / self.width) as usize).min(self.count - 1);
         let magnification = self.magnifications[index];
@@ -52,10 +54,11 @@ impl Strips {
     }
 
     /// Returns how many unmagnified columns show between the picture's middle and its corners.
-    pub fn source_reach(&self) -> f32 {
+    pub fn source_extent(&self) -> f32 {
         self.starts[self.count]
     }
 
+    /// Maps an offset in the unmagnified source to its offset in the picture.
     pub fn magnify(&self, offset: Vec2) -> Vec2 {
         let index = self.starts[1..self.count].partition_point(|&start| start <= offset.x.abs());
         let magnification = self.magnifications[index];

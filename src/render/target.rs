@@ -1,12 +1,12 @@
 //! What the output asks of the renderer, in terms that say nothing of terminals or glyph sets.
 
-use super::Density;
+use super::framebuffer::CellSize;
 use crate::color::Rgb;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RenderTarget {
     /// How many pixels of the framebuffer lie under one cell of the text layer.
-    pub density: Density,
+    pub cell_size: CellSize,
     pub line_mode: LineMode,
     /// What shows where the scene has nothing.
     pub background: Rgb,
@@ -44,6 +44,6 @@ pub enum LineMode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Emphasis {
     Hue,
-    /// It gets full contrast, and everything else is dimmed.
+    /// The part gets full contrast, and everything else is dimmed.
     Contrast,
 }

@@ -64,7 +64,8 @@ impl Brush<'_, '_> {
     pub fn backdrop(&self, at: IVec2) -> Rgb {
         let (framebuffer, at) =
             (&self.writer.framebuffer, at.clamp(IVec2::ZERO, self.writer.size() - 1));
-        framebuffer.pixels[framebuffer.grid.middle_of(at.x as usize, at.y as usize)].color()
+        framebuffer.pixels[framebuffer.resolution.centre_index(at.x as usize, at.y as usize)]
+            .color()
     }
 
     pub fn put_glyph(&mut self, at: IVec2, glyph: char, color: Rgb) {

@@ -8,18 +8,18 @@ use super::procedural::ProceduralGlyph;
 use crate::color::{ColorDepth, Rgb};
 use crate::font::{self, HEIGHT, WIDTH};
 use crate::output::glyph::Style;
-use crate::render::{Density, LineMode, Overlay, RenderTarget, Renderer};
+use crate::render::{CellSize, LineMode, Overlay, RenderTarget, Renderer};
 use crate::view::DrawList;
 
 pub fn png(list: &DrawList, cards: Option<&dyn Overlay>, style: &Style) -> ImageResult<Vec<u8>> {
     let target =
-        Style { colors: ColorDepth::True, ..*style }.render_target(Density::new(WIDTH, HEIGHT));
+        Style { colors: ColorDepth::True, ..*style }.render_target(CellSize::new(WIDTH, HEIGHT));
     let target = RenderTarget { line_mode: LineMode::Pixels, ..target };
     let mut renderer = Renderer::default();
     let picture = renderer.render(list, cards, &target, &mut |_| ());
-    let (grid, pixels) = (picture.framebuffer.grid, &picture.framebuffer.pixels);
-    let mut image = RgbImage::from_fn(grid.width as u32, grid.height as u32, |x, y| {
-        pixels[y as usize * grid.stride + x as usize].color().0.into()
+    let (resolution, pixels) = (picture.framebuffer.resolution, &picture.framebuffer.pixels);
+    let mut image = RgbImage::from_fn(resolution.width as u32, resolution.height as u32, |x, y| {
+        pixels[y as usize * resolution.stride + x as usize].color().0.into()
     });
 
     for (col, row, mark) in picture.text.iter() {

@@ -14,11 +14,11 @@ use fearless_simd::{f32x8, i32x8, prelude::*};
 use super::tint::colored_cell;
 use super::{Frame, Kind, Method, Style};
 use crate::font::{self, HEIGHT, WIDTH};
-use crate::render::{Density, Framebuffer};
+use crate::render::{CellSize, Framebuffer};
 use crate::simd::vectorized;
 
 pub const METHOD: Method = Method {
-    densities: [Density::new(2, 4), Density::new(4, 8)],
+    cell_sizes: [CellSize::new(2, 4), CellSize::new(4, 8)],
     kind: Kind::Ascii,
     needs_normals: false,
     choose,
@@ -81,7 +81,7 @@ fn choose(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
 /// The mean ink of each patch of a cell.
 #[inline(always)]
 fn patch_inks(framebuffer: &Framebuffer, col: usize, row: usize) -> [u8; PATCHES] {
-    let Density { across, down } = framebuffer.grid.density;
+    let CellSize { width: across, height: down } = framebuffer.resolution.cell_size;
     let mut sums = [0_u32; PATCHES];
     if (across, down) == (2, 4) {
         for (sums, line) in sums.as_chunks_mut::<2>().0.iter_mut().zip(framebuffer.cell(col, row)) {

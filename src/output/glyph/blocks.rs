@@ -11,18 +11,19 @@ use ratatui::symbols::pixel::QUADRANTS;
 use super::mosaic::{self, CellSums, Split, split_cell};
 use super::{Cell, Frame, Kind, Method, Style};
 use crate::color::{ColorDepth, Rgb};
-use crate::render::{Density, Framebuffer};
+use crate::render::{CellSize, Framebuffer};
 use crate::simd::vectorized;
 
 pub const METHOD: Method = Method {
-    densities: [Density::new(2, 4), Density::new(8, 8)],
+    cell_sizes: [CellSize::new(2, 4), CellSize::new(8, 8)],
     kind: Kind::Mosaic,
     needs_normals: false,
     choose,
 };
 
 fn choose(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
-    if framebuffer.grid.density == METHOD.densities[0] && style.colors == ColorDepth::True {
+    if framebuffer.resolution.cell_size == METHOD.cell_sizes[0] && style.colors == ColorDepth::True
+    {
         choose_vectorized(framebuffer, style, frame);
     } else {
         mosaic::choose::<BlockSums>(framebuffer, style, frame);
@@ -34,7 +35,7 @@ const LEFT_EIGHTHS: [char; 8] = [' ', '▏', '▎', '▍', '▌', '▋', '▊', 
 
 /// A cell's samples summed by row, column and quadrant, each divided by the cell's sample count.
 struct BlockSums {
-    density: Density,
+    cell_size: CellSize,
     rows: [Vec4; 8],
     columns: [Vec4; 8],
     quadrants: [Vec4; 4],
@@ -44,8 +45,8 @@ struct BlockSums {
 impl CellSums for BlockSums {
     #[inline(always)]
     fn of(framebuffer: &Framebuffer, col: usize, row: usize) -> Self {
-        let density = framebuffer.grid.density;
-        let fraction = (density.per_cell() as f32).recip();
+        let cell_size = framebuffer.resolution.cell_size;
+        let fraction = (cell_size.area() as f32).recip();
         let mut rows = [Vec4::ZERO; 8];
         let mut columns = [Vec4::ZERO; 8];
         let mut quadrants = [Vec4::ZERO; 4];
@@ -54,11 +55,11 @@ impl CellSums for BlockSums {
                 let channels = pixel.channels() * fraction;
                 rows[y] += channels;
                 columns[x] += channels;
-                quadrants[usize::from(2 * y >= density.down) * 2
-                    + usize::from(2 * x >= density.across)] += channels;
+                quadrants[usize::from(2 * y >= cell_size.height) * 2
+                    + usize::from(2 * x >= cell_size.width)] += channels;
             }
         }
-        Self { density, rows, columns, quadrants, total: quadrants.iter().sum() }
+        Self { cell_size, rows, columns, quadrants, total: quadrants.iter().sum() }
     }
 
     fn total(&self) -> Vec4 {
@@ -85,7 +86,7 @@ impl CellSums for BlockSums {
                 sum: sums[bits],
             });
         }
-        let Density { across, down } = self.density;
+        let CellSize { width: across, height: down } = self.cell_size;
         let mut sum = Vec4::ZERO;
         for count in 1..down {
             sum += self.rows[down - count];
@@ -128,7 +129,7 @@ const MIN_SPLIT_GAIN: f32 = 14.0;
 
 /// Fits true-colour cells of 2x4 samples eight at a time, one cell to each SIMD lane.
 fn choose_vectorized(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
-    let cols = framebuffer.grid.width / 2;
+    let cols = framebuffer.resolution.width / 2;
     for (row, cells) in frame.cells_mut().chunks_mut(cols.max(1)).enumerate() {
         vectorized!(simd => for (block, cells) in cells.chunks_mut(8).enumerate() {
             choose_eight(simd, framebuffer, style, 8 * block, row, cells);
@@ -146,7 +147,7 @@ fn choose_eight<S: Simd>(
     cells: &mut [Cell],
 ) {
     let zero = f32x8::splat(simd, 0.0);
-    let stride = framebuffer.grid.stride;
+    let stride = framebuffer.resolution.stride;
     let mut pixels = [u32x8::splat(simd, 0); 8];
     for y in 0..4 {
         let line = &framebuffer.pixels[(4 * row + y) * stride..][2 * col..stride.min(2 * col + 16)];

@@ -9,16 +9,16 @@ use ratatui::symbols::braille::BRAILLE;
 use super::tint::colored_cell;
 use super::{Frame, Kind, Method, Style};
 use crate::color::ColorDepth;
-use crate::render::{Density, Framebuffer};
+use crate::render::{CellSize, Framebuffer};
 
 pub const METHOD: Method = Method {
-    densities: [DOTS, Density::new(4, 8)],
+    cell_sizes: [DOTS, CellSize::new(4, 8)],
     kind: Kind::Dots,
     needs_normals: false,
     choose,
 };
 
-const DOTS: Density = Density::new(2, 4);
+const DOTS: CellSize = CellSize::new(2, 4);
 /// The least mean ink of a dot on a line. Chosen by eye: with less, faint fringes raise stray dots;
 /// with more, dim lines break up.
 const LINE_INK: f32 = 56.0;
@@ -27,7 +27,7 @@ const LINE_INK: f32 = 56.0;
 const SOLID_INK: f32 = 220.0;
 
 fn choose(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
-    let dots = Dots { framebuffer, side: framebuffer.grid.density.across / DOTS.across };
+    let dots = Dots { framebuffer, side: framebuffer.resolution.cell_size.width / DOTS.width };
     frame.fill(|col, row| {
         let is_empty = framebuffer.cell(col, row).flatten().all(|pixel| !pixel.is_solid());
         let raised = |bit: usize| {
@@ -53,8 +53,10 @@ struct Dots<'a> {
 impl Dots<'_> {
     fn is_raised(&self, style: &Style, x: usize, y: usize) -> bool {
         let ink = self.ink(x, y);
-        let (width, height) =
-            (self.framebuffer.grid.width / self.side, self.framebuffer.grid.height / self.side);
+        let (width, height) = (
+            self.framebuffer.resolution.width / self.side,
+            self.framebuffer.resolution.height / self.side,
+        );
         let neighbours = [
             (x.saturating_sub(1), y),
             ((x + 1).min(width - 1), y),
@@ -90,7 +92,7 @@ impl Dots<'_> {
 
     /// The indices of a dot's samples.
     fn samples(&self, x: usize, y: usize) -> impl Iterator<Item = usize> {
-        let (side, stride) = (self.side, self.framebuffer.grid.stride);
+        let (side, stride) = (self.side, self.framebuffer.resolution.stride);
         (y * side..(y + 1) * side)
             .flat_map(move |y| (x * side..(x + 1) * side).map(move |x| y * stride + x))
     }

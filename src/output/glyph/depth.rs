@@ -4,10 +4,14 @@
 
 use super::tint::colored_cell;
 use super::{Frame, Kind, Method, Style};
-use crate::render::{Density, Framebuffer};
+use crate::render::{CellSize, Framebuffer};
 
-pub const METHOD: Method =
-    Method { densities: [Density::new(2, 4); 2], kind: Kind::Ascii, needs_normals: false, choose };
+pub const METHOD: Method = Method {
+    cell_sizes: [CellSize::new(2, 4); 2],
+    kind: Kind::Ascii,
+    needs_normals: false,
+    choose,
+};
 
 const FAR_TO_NEAR: &[u8] = b".:-=+*o#%@";
 
@@ -20,7 +24,7 @@ fn choose(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
             None
         }
     };
-    let all = (0..framebuffer.grid.len()).filter_map(depth_of);
+    let all = (0..framebuffer.resolution.len()).filter_map(depth_of);
     let (far, near) =
         all.fold((f32::MAX, f32::MIN), |(far, near), one| (far.min(one), near.max(one)));
 
@@ -30,10 +34,10 @@ fn choose(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
     }
 
     frame.fill(|col, row| {
-        let solid = framebuffer.grid.cell(col, row).flatten().filter_map(depth_of);
+        let solid = framebuffer.resolution.cell(col, row).flatten().filter_map(depth_of);
         let (count, sum) =
             solid.fold((0, 0.0), |(count, sum), reverse_z| (count + 1, sum + reverse_z));
-        let glyph = if count * 3 < framebuffer.grid.density.per_cell() {
+        let glyph = if count * 3 < framebuffer.resolution.cell_size.area() {
             b' '
         } else {
             let is_level = near - far <= near.abs() * 1e-4;

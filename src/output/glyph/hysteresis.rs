@@ -97,7 +97,7 @@ fn looks_alike(a: &Cell, b: &Cell) -> bool {
 
 fn mean_ink(framebuffer: &Framebuffer, col: usize, row: usize) -> u8 {
     let sum: u32 = framebuffer.cell(col, row).flatten().map(|pixel| u32::from(pixel.ink())).sum();
-    (sum / framebuffer.grid.density.per_cell() as u32) as u8
+    (sum / framebuffer.resolution.cell_size.area() as u32) as u8
 }
 
 /// How many columns the camera's move has shifted a cell's nearest surface; `None` if it has none.
@@ -108,8 +108,10 @@ fn reprojected_motion(
     col: usize,
     row: usize,
 ) -> Option<f32> {
-    let depths =
-        framebuffer.grid.cell(col, row).flat_map(|line| &framebuffer.visibility.reverse_z[line]);
+    let depths = framebuffer
+        .resolution
+        .cell(col, row)
+        .flat_map(|line| &framebuffer.visibility.reverse_z[line]);
     let reverse_z = depths.copied().fold(f32::NEG_INFINITY, f32::max);
     if !reverse_z.is_finite() {
         return None;

@@ -21,7 +21,7 @@ pub use frame::{Cell, Frame};
 
 use crate::asset::GlyphSet;
 use crate::color::{ColorDepth, Rgb};
-use crate::render::{Density, Emphasis, Framebuffer, LineMode, Picture, RenderTarget};
+use crate::render::{CellSize, Emphasis, Framebuffer, LineMode, Picture, RenderTarget};
 
 /// How a picture is turned into cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,7 +41,7 @@ pub struct Style {
 /// What a glyph set needs of the renderer, and how it chooses.
 pub(super) struct Method {
     /// In motion, and at rest.
-    pub densities: [Density; 2],
+    pub cell_sizes: [CellSize; 2],
     kind: Kind,
     /// Whether it reads [`Framebuffer::normals`].
     needs_normals: bool,
@@ -80,9 +80,9 @@ impl GlyphSet {
 
 impl Style {
     /// Says what the renderer has to draw for this style, with so many pixels to a cell.
-    pub(super) fn render_target(&self, density: Density) -> RenderTarget {
+    pub(super) fn render_target(&self, cell_size: CellSize) -> RenderTarget {
         RenderTarget {
-            density,
+            cell_size,
             line_mode: if self.glyphs.is_ascii() { LineMode::Characters } else { LineMode::Pixels },
             background: self.background,
             // With sixteen harsh colours or none, sky and ground would only hide the rest.

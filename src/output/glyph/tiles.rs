@@ -8,20 +8,20 @@ use ratatui::symbols::pixel::{OCTANTS, SEXTANTS};
 
 use super::mosaic::{self, CellSums, Split};
 use super::{Kind, Method};
-use crate::render::{Density, Framebuffer};
+use crate::render::{CellSize, Framebuffer};
 
-pub const HALF: Method = method::<1, 2>(Density::new(2, 4));
-pub const SEXTANT: Method = method::<2, 6>(Density::new(2, 12));
-pub const OCTANT: Method = method::<2, 8>(Density::new(2, 4));
+pub const HALF: Method = method::<1, 2>(CellSize::new(2, 4));
+pub const SEXTANT: Method = method::<2, 6>(CellSize::new(2, 12));
+pub const OCTANT: Method = method::<2, 8>(CellSize::new(2, 4));
 
 /// The half blocks, indexed like ratatui's tables: a bit for each tile, row by row from the top
 /// left.
 const HALVES: [char; 4] = [' ', '▀', '▄', '█'];
-const STILL: Density = Density::new(6, 12);
+const STILL: CellSize = CellSize::new(6, 12);
 
-const fn method<const ACROSS: usize, const COUNT: usize>(moving: Density) -> Method {
+const fn method<const ACROSS: usize, const COUNT: usize>(moving: CellSize) -> Method {
     Method {
-        densities: [moving, STILL],
+        cell_sizes: [moving, STILL],
         kind: Kind::Mosaic,
         needs_normals: false,
         choose: mosaic::choose::<TileSums<ACROSS, COUNT>>,
@@ -40,8 +40,8 @@ struct TileSums<const ACROSS: usize, const COUNT: usize> {
 impl<const ACROSS: usize, const COUNT: usize> CellSums for TileSums<ACROSS, COUNT> {
     #[inline(always)]
     fn of(framebuffer: &Framebuffer, col: usize, row: usize) -> Self {
-        let density = framebuffer.grid.density;
-        let (width, height) = (density.across / ACROSS, density.down / (COUNT / ACROSS));
+        let cell_size = framebuffer.resolution.cell_size;
+        let (width, height) = (cell_size.width / ACROSS, cell_size.height / (COUNT / ACROSS));
         let mut lines = framebuffer.cell(col, row);
         let mut sums = [Vec4::ZERO; COUNT];
         for sums in sums.chunks_mut(ACROSS) {
@@ -54,11 +54,11 @@ impl<const ACROSS: usize, const COUNT: usize> CellSums for TileSums<ACROSS, COUN
                 }
             }
         }
-        let sums = sums.map(|sum| sum * (density.per_cell() as f32).recip());
-        let is_still = density == STILL;
+        let sums = sums.map(|sum| sum * (cell_size.area() as f32).recip());
+        let is_still = cell_size == STILL;
         let upper = if is_still && COUNT == 6 {
-            let pixels = framebuffer.cell(col, row).take(density.down / 2).flatten();
-            Some(pixels.map(|pixel| pixel.channels()).sum::<Vec4>() / density.per_cell() as f32)
+            let pixels = framebuffer.cell(col, row).take(cell_size.height / 2).flatten();
+            Some(pixels.map(|pixel| pixel.channels()).sum::<Vec4>() / cell_size.area() as f32)
         } else {
             None
         };

@@ -1,51 +1,63 @@
-//! A cloud's points, as discs about as wide as the gaps between them.
+//! Point splatting: a cloud's points are drawn as discs about as wide as the gaps between them, so
+//! that a scanned surface looks closed.
 
 use std::hint::select_unpredictable;
 
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::{Vec2, vec2};
 
-use super::fill::Target;
-use super::vertices::{in_eights, transform};
-use super::{Batch, PointSize};
+use super::batch::{Batch, PointSize};
+use super::fill::RasterTarget;
+use super::vertices::{in_packets, transform};
 use crate::render::framebuffer::LANES;
 
-/// Returns how many points fell in the picture.
+/// Draws a batch of points, and returns how many fell in the picture.
 #[inline(always)]
-pub fn draw_points<S: Simd>(simd: S, batch: &Batch, size: PointSize, target: &mut Target) -> usize {
-    let grid = target.grid;
+pub fn draw_points<S: Simd>(
+    simd: S,
+    batch: &Batch,
+    size: PointSize,
+    target: &mut RasterTarget,
+) -> usize {
+    let resolution = target.resolution;
     // A point covers at least one pixel, so that none flickers out.
-    let least = (size.pixel_ratio * 0.5).max(Vec2::splat(0.5));
-    let most = size.pixel_ratio * 1.8;
+    let min_radius = (size.pixel_ratio * 0.5).max(Vec2::splat(0.5));
+    // The greatest radius was chosen by eye.
+    let max_radius = size.pixel_ratio * 1.8;
     let mut drawn = 0;
-    for (first, positions) in (0..).step_by(LANES).zip(in_eights(batch.positions)) {
+    for (first, positions) in (0..).step_by(LANES).zip(in_packets(batch.positions)) {
         let [x, y, reverse_z, w] = transform(simd, batch, &positions);
         let scale = f32x8::splat(simd, 1.0) / w;
-        let across =
-            Reach::new(x * scale, (scale * size.radius.x).min(most.x).max(least.x), grid.width);
-        let down =
-            Reach::new(y * scale, (scale * size.radius.y).min(most.y).max(least.y), grid.height);
-        let is_seen = w.simd_ge(batch.near)
+        let across = Footprint::new(
+            x * scale,
+            (scale * size.radius.x).min(max_radius.x).max(min_radius.x),
+            resolution.width,
+        );
+        let down = Footprint::new(
+            y * scale,
+            (scale * size.radius.y).min(max_radius.y).max(min_radius.y),
+            resolution.height,
+        );
+        let is_visible = w.simd_ge(batch.near)
             & across.first.simd_le(across.last)
             & down.first.simd_le(down.last);
         let is_small =
             (across.last - across.first).simd_le(1) & (down.last - down.first).simd_le(1);
-        let (reverse_z, is_small) = (reverse_z * scale, is_small.to_bitmask());
-        let (top, bottom) = (down.first * grid.stride as i32, down.last * grid.stride as i32);
+        let is_small = is_small.to_bitmask();
+        let reverse_z = reverse_z * scale;
+        let (top, bottom) =
+            (down.first * resolution.stride as i32, down.last * resolution.stride as i32);
 
         let mut lanes =
-            is_seen.to_bitmask() & ((1 << (batch.positions.len() - first).min(LANES)) - 1);
+            is_visible.to_bitmask() & ((1 << (batch.positions.len() - first).min(LANES)) - 1);
         drawn += lanes.count_ones() as usize;
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize % LANES;
             lanes &= lanes - 1;
-            let (point, left, right) = (
-                (reverse_z[lane], batch.first_id + (first + lane) as u32),
-                across.first[lane],
-                across.last[lane],
-            );
+            let point = (reverse_z[lane], batch.first_id + (first + lane) as u32);
+            let (left, right) = (across.first[lane], across.last[lane]);
             if is_small >> lane & 1 == 1 {
-                // Some of its four corners may be the same sample, which does no harm.
+                // Some of the point's four corners may be the same pixel, which does no harm.
                 for index in
                     [top[lane] + left, top[lane] + right, bottom[lane] + left, bottom[lane] + right]
                 {
@@ -57,13 +69,13 @@ pub fn draw_points<S: Simd>(simd: S, batch: &Batch, size: PointSize, target: &mu
                 vec2(across.centre[lane], down.centre[lane]),
                 vec2(across.radius[lane], down.radius[lane]),
             );
-            // Only a disc of several samples can be told from a square.
+            // Only a disc of several pixels can be told from a square.
             let roundness = if radius.min_element() > 1.5 { radius.recip() } else { Vec2::ZERO };
             for (x, y) in (down.first[lane]..=down.last[lane])
                 .flat_map(|y| (left..=right).map(move |x| (x, y)))
             {
                 if ((vec2(x as f32, y as f32) - centre) * roundness).length_squared() <= 1.0 {
-                    plot(target, y as usize * grid.stride + x as usize, point);
+                    plot(target, y as usize * resolution.stride + x as usize, point);
                 }
             }
         }
@@ -71,25 +83,26 @@ pub fn draw_points<S: Simd>(simd: S, batch: &Batch, size: PointSize, target: &mu
     drawn
 }
 
-/// The samples that eight points cover along one axis.
-struct Reach<S: Simd> {
+/// The pixels that eight points cover along one axis.
+struct Footprint<S: Simd> {
     centre: f32x8<S>,
     radius: f32x8<S>,
     first: i32x8<S>,
     last: i32x8<S>,
 }
 
-impl<S: Simd> Reach<S> {
+impl<S: Simd> Footprint<S> {
     #[inline(always)]
-    fn new(centre: f32x8<S>, radius: f32x8<S>, framebuffer: usize) -> Self {
-        let first: i32x8<S> = (centre - radius).ceil().max(0.0).min(framebuffer as f32).to_int();
-        let end: i32x8<S> = (centre + radius).ceil().max(0.0).min(framebuffer as f32).to_int();
-        Self { centre, radius, first: first.max(0), last: end.min(framebuffer as i32) - 1 }
+    fn new(centre: f32x8<S>, radius: f32x8<S>, limit: usize) -> Self {
+        let first: i32x8<S> = (centre - radius).ceil().max(0.0).min(limit as f32).to_int();
+        let end: i32x8<S> = (centre + radius).ceil().max(0.0).min(limit as f32).to_int();
+        Self { centre, radius, first: first.max(0), last: end.min(limit as i32) - 1 }
     }
 }
 
+/// Does the depth test for one pixel of a point.
 #[inline(always)]
-fn plot(target: &mut Target, index: usize, (reverse_z, id): (f32, u32)) {
+fn plot(target: &mut RasterTarget, index: usize, (reverse_z, id): (f32, u32)) {
     if target.peeled.is_some_and(|peeled| reverse_z >= peeled[index]) {
         return;
     }

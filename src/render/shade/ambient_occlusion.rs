@@ -1,18 +1,19 @@
-//! Hollows and whatever lies just behind an edge get less light.
+//! Screen-space ambient occlusion: hollows, and whatever lies just behind an edge, get less light.
 //!
-//! Across a plane, nearness changes evenly, so the mean of two opposite neighbours is the sample's
-//! own. Where that mean is nearer, the sample lies in a hollow.
+//! Across a plane reverse-Z is linear, so the mean of two opposite neighbours equals the pixel's
+//! own. Where that mean is nearer, the pixel lies in a hollow. This needs only the depth buffer,
+//! and its fixed kernel leaves no noise to blur. The kernel and the constants were chosen by eye.
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::{IVec2, Vec2, vec2};
 
 use crate::camera::Projection;
-use crate::render::framebuffer::{Grid, LANES};
+use crate::render::framebuffer::{LANES, Resolution};
 use crate::render::pixel_camera::PixelCamera;
 
-/// Each stands for a pair of opposite neighbours, in logical pixels: near ones draw edges, and far
-/// ones fill hollows.
-const PAIRS: [Vec2; 8] = [
+/// Each offset stands for a pair of opposite neighbours, in logical pixels. Near pairs darken
+/// edges, and far ones fill hollows.
+const KERNEL: [Vec2; 8] = [
     vec2(1.0, 0.0),
     vec2(0.0, 1.0),
     vec2(2.0, 2.0),
@@ -22,48 +23,48 @@ const PAIRS: [Vec2; 8] = [
     vec2(6.0, 6.0),
     vec2(6.0, -6.0),
 ];
-/// A surface that bends away by less than this slope is merely round.
-const FLAT: f32 = 0.06;
+/// A surface that bends by less than this slope is merely round, and is not darkened.
+const SLOPE_BIAS: f32 = 0.06;
 const STRENGTH: f32 = 0.42;
 
 pub struct AmbientOcclusion<'a> {
     reverse_z: &'a [f32],
-    grid: Grid,
+    resolution: Resolution,
     is_perspective: bool,
-    /// Each pair's offset in samples, and what turns a difference in depth into a slope.
-    pairs: [(IVec2, f32); PAIRS.len()],
-    /// How far the farthest neighbours lie.
-    reach: IVec2,
+    /// Each pair's offset in pixels, and the factor that turns a difference in depth into a slope.
+    pairs: [(IVec2, f32); KERNEL.len()],
+    /// How many pixels away the farthest neighbours lie.
+    radius: IVec2,
 }
 
 impl<'a> AmbientOcclusion<'a> {
-    pub fn new(camera: &PixelCamera, grid: Grid, reverse_z: &'a [f32]) -> Self {
+    pub fn new(camera: &PixelCamera, resolution: Resolution, reverse_z: &'a [f32]) -> Self {
         let view = &camera.view;
-        let pairs = PAIRS.map(|pair| {
+        let pairs = KERNEL.map(|pair| {
             let offset = (pair * camera.pixel_ratio()).round();
             let distance = camera.slope_across(offset).length() * view.divisor(1.0);
             (offset.as_ivec2(), if distance > 0.0 { distance.recip() } else { 0.0 })
         });
         Self {
             reverse_z,
-            grid,
+            resolution,
             is_perspective: view.camera.projection == Projection::Perspective,
             pairs,
-            reach: pairs.iter().fold(IVec2::ZERO, |reach, (offset, _)| reach.max(offset.abs())),
+            radius: pairs.iter().fold(IVec2::ZERO, |radius, (offset, _)| radius.max(offset.abs())),
         }
     }
 
-    /// The share of light that reaches each of eight samples.
+    /// Returns the share of light that reaches each of eight pixels.
     #[inline(always)]
-    pub fn ambient_occlusion<S: Simd>(&self, simd: S, column: usize, row: usize) -> f32x8<S> {
+    pub fn factor<S: Simd>(&self, simd: S, column: usize, row: usize) -> f32x8<S> {
         let at = IVec2::new(column as i32, row as i32);
         let own = self.load(simd, at);
         let one = f32x8::splat(simd, 1.0);
         let scale = if self.is_perspective { one / own } else { one };
-        let mut hollowness = f32x8::splat(simd, 0.0);
-        let Grid { width, height, stride, .. } = self.grid;
-        let far_corner = at + self.reach + IVec2::new(LANES as i32, 1);
-        let is_inside = at.cmpge(self.reach).all()
+        let mut occlusion = f32x8::splat(simd, 0.0);
+        let Resolution { width, height, stride, .. } = self.resolution;
+        let far_corner = at + self.radius + IVec2::new(LANES as i32, 1);
+        let is_inside = at.cmpge(self.radius).all()
             && far_corner.x as usize <= width
             && far_corner.y as usize <= height;
         let own_index = row * stride + column;
@@ -77,30 +78,30 @@ impl<'a> AmbientOcclusion<'a> {
             } else {
                 self.load(simd, at + offset) + self.load(simd, at - offset)
             };
-            let slope = (sum * 0.5 - own) * scale * per_depth - FLAT;
+            let slope = (sum * 0.5 - own) * scale * per_depth - SLOPE_BIAS;
             // A missing neighbour gives an infinite slope, or none at all.
-            hollowness += slope.simd_gt(0.0).select(slope.min(0.7), f32x8::splat(simd, 0.0));
+            occlusion += slope.simd_gt(0.0).select(slope.min(0.7), f32x8::splat(simd, 0.0));
         }
-        let dimming = hollowness * STRENGTH + 1.0;
+        let dimming = occlusion * STRENGTH + 1.0;
         one / (dimming * dimming)
     }
 
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, at: IVec2) -> f32x8<S> {
-        let Grid { width, height, stride, .. } = self.grid;
+        let Resolution { width, height, stride, .. } = self.resolution;
         if at.y as usize >= height {
             return f32x8::splat(simd, f32::NEG_INFINITY);
         }
         let row = &self.reverse_z[at.y as usize * stride..][..width];
         match row.get(at.x as usize..).and_then(|rest| rest.first_chunk()) {
             Some(lanes) => f32x8::load_array_ref(simd, lanes),
-            None => f32x8::load_array(simd, at_the_edge(row, at.x)),
+            None => f32x8::load_array(simd, load_at_edge(row, at.x)),
         }
     }
 }
 
 #[cold]
-fn at_the_edge(row: &[f32], start: i32) -> [f32; LANES] {
+fn load_at_edge(row: &[f32], start: i32) -> [f32; LANES] {
     std::array::from_fn(|lane| {
         row.get((start + lane as i32) as usize).copied().unwrap_or(f32::NEG_INFINITY)
     })

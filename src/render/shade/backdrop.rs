@@ -1,35 +1,36 @@
-//! Sky, photo and ground: endless, so found by each sample's ray and not from triangles.
+//! The sky, a photo and the ground. They are endless, so each pixel's ray finds them, and no
+//! triangles are drawn.
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Vec2, Vec3};
 
 use super::ground_grid::GroundGridShader;
-use super::lanes::{Lanes3, Stripes, along, choose, mix, pack, saturate, splat};
-use super::photo::PhotoPainter;
+use super::lanes::{PatternCoordinate, Vec3x8, evaluate, mix, pack, saturate, select, splat};
+use super::photo::PhotoShader;
 use crate::asset::{Fog, Ground, GroundPattern, Sky};
 use crate::color::Rgb;
 use crate::render::framebuffer::{LANES, Pixel};
 use crate::render::pixel_camera::PixelCamera;
-use crate::render::plane::{GroundPlane, Linear};
+use crate::render::plane::{GroundPlane, Interpolant};
 use crate::render::shadow_map::ShadowMap;
 use crate::render::{LineMode, RenderTarget};
 use crate::view::DrawList;
 
-/// Where there is no fog, the ground's pattern is gone this many spacings away.
-const PATTERN_REACH: f32 = 60.0;
+/// The ground's grid lines fade out over this many spacings. The distance was chosen by eye.
+const GRID_FADE_DISTANCE: f32 = 60.0;
 
 pub struct Backdrop<'a> {
     ground_grid: Option<GroundGridShader<'a>>,
-    photo: Option<PhotoPainter<'a>>,
-    /// In samples.
+    photo: Option<PhotoShader<'a>>,
+    /// The width of a grid line in pixels.
     line_width: f32,
     background: Rgb,
     is_blank: bool,
     sky: Option<Sky>,
     fog: Option<Fog>,
     ground: Option<(Ground, GroundPlane)>,
-    /// The direction of each sample's ray.
-    directions: Linear<Vec3>,
+    /// The direction of each pixel's ray.
+    directions: Interpolant<Vec3>,
 }
 
 impl<'a> Backdrop<'a> {
@@ -45,12 +46,12 @@ impl<'a> Backdrop<'a> {
             }
             (ground, GroundPlane::new(camera, ground.height))
         });
-        let directions = Linear::fit(|pixel| camera.direction(pixel));
+        let directions = Interpolant::fit(|pixel| camera.direction(pixel));
         let is_blank = !target.has_atmosphere || list.environment.sky.is_none() && ground.is_none();
         Self {
             ground_grid: shadow
                 .and_then(|shadow| GroundGridShader::new(list, target, camera, shadow)),
-            photo: PhotoPainter::new(list, target, camera),
+            photo: PhotoShader::new(list, target, camera),
             line_width: camera.line_width(),
             is_blank,
             background: target.background,
@@ -65,12 +66,12 @@ impl<'a> Backdrop<'a> {
         self.is_blank && self.photo.is_none()
     }
 
-    /// Skips the blocks in which every sample has a triangle's id.
+    /// Paints one row of the backdrop. It may skip packets in which every pixel has an id.
     #[inline(always)]
     pub fn paint_row<S: Simd>(&self, simd: S, row: usize, ids: &[u32], pixels: &mut [Pixel]) {
         self.paint_atmosphere(simd, row, ids, pixels);
         if let Some(photo) = &self.photo {
-            let ground = self.ground.as_ref().map(|(_, floor)| floor.places);
+            let ground = self.ground.as_ref().map(|(_, floor)| floor.homogeneous);
             photo.paint_row(simd, row, ground, ids, pixels);
         }
     }
@@ -83,9 +84,9 @@ impl<'a> Backdrop<'a> {
         if self.is_blank && self.ground_grid.is_none() {
             return;
         }
-        let blocks = pixels.as_chunks_mut::<LANES>().0.iter_mut().zip(ids.as_chunks::<LANES>().0);
-        for (block, (pixels, ids)) in blocks.enumerate() {
-            let columns = f32x8::from_fn(simd, |lane| lane as f32) + (block * LANES) as f32;
+        let packets = pixels.as_chunks_mut::<LANES>().0.iter_mut().zip(ids.as_chunks::<LANES>().0);
+        for (packet, (pixels, ids)) in packets.enumerate() {
+            let columns = f32x8::from_fn(simd, |lane| lane as f32) + (packet * LANES) as f32;
             let color = match (&self.ground_grid, &self.ground) {
                 (_, Some((ground, floor))) => {
                     self.ground(ground, floor, columns, row as f32, self.sky(columns, row as f32))
@@ -103,11 +104,12 @@ impl<'a> Backdrop<'a> {
         }
     }
 
-    /// Forgets the triangles that lie under the ground. One that lies on it stays.
+    /// Depth-tests a row against the ground plane, and clears the ids that lie under it. A bias
+    /// keeps a triangle that lies on the ground.
     #[inline(always)]
-    pub fn bury(&self, row: usize, reverse_z: &[f32], ids: &mut [u32]) {
+    pub fn discard_below_ground(&self, row: usize, reverse_z: &[f32], ids: &mut [u32]) {
         let Some((_, floor)) = &self.ground else { return };
-        let Linear { first, per_column, per_row } = floor.reverse_z;
+        let Interpolant { first, per_column, per_row } = floor.reverse_z;
         let start = first + per_row * row as f32 - (per_column.abs() + per_row.abs()) * 0.1;
         for (column, (&reverse_z, id)) in (0..).zip(reverse_z.iter().zip(ids)) {
             let ground = start + per_column * column as f32;
@@ -116,9 +118,9 @@ impl<'a> Backdrop<'a> {
     }
 
     #[inline(always)]
-    fn sky<S: Simd>(&self, columns: f32x8<S>, row: f32) -> Lanes3<S> {
+    fn sky<S: Simd>(&self, columns: f32x8<S>, row: f32) -> Vec3x8<S> {
         let Some(sky) = self.sky else { return splat(columns.simd, self.background.channels()) };
-        let [x, y, z] = along(self.directions, columns, row);
+        let [x, y, z] = evaluate(self.directions, columns, row);
         let height = y.max(0.0) / (x * x + y * y + z * z).sqrt();
         // Most of the change lies near the horizon, where a level view can see it.
         mix(
@@ -135,9 +137,9 @@ impl<'a> Backdrop<'a> {
         floor: &GroundPlane,
         columns: f32x8<S>,
         row: f32,
-        sky: Lanes3<S>,
-    ) -> Lanes3<S> {
-        let places @ [_, _, w] = along(floor.places, columns, row);
+        sky: Vec3x8<S>,
+    ) -> Vec3x8<S> {
+        let homogeneous @ [_, _, w] = evaluate(floor.homogeneous, columns, row);
         let is_ground = w.simd_gt(0.0);
         if is_ground.all_false() {
             return sky;
@@ -149,12 +151,13 @@ impl<'a> Backdrop<'a> {
         let mut color = splat(columns.simd, ground.color.channels());
 
         if matches!(ground.pattern, GroundPattern::Grid | GroundPattern::Checker) {
-            let [u, v] = Stripes::of(floor.places, places, Vec2::ZERO, ground.spacing);
+            let [u, v] =
+                PatternCoordinate::of(floor.homogeneous, homogeneous, Vec2::ZERO, ground.spacing);
             let share = if ground.pattern == GroundPattern::Grid {
                 u.line(self.line_width).max(v.line(self.line_width))
-                    * saturate(one - depth / (PATTERN_REACH * ground.spacing))
+                    * saturate(one - depth / (GRID_FADE_DISTANCE * ground.spacing))
             } else {
-                u.band() * v.band() * 0.5 + 0.5
+                u.square_wave() * v.square_wave() * 0.5 + 0.5
             };
             color = mix(color, ground.pattern_color.channels(), share);
         }
@@ -165,6 +168,6 @@ impl<'a> Backdrop<'a> {
                 saturate((depth - fog.start) / (fog.end - fog.start)),
             );
         }
-        choose(is_ground, color, sky)
+        select(is_ground, color, sky)
     }
 }

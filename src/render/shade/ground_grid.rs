@@ -1,25 +1,25 @@
-//! A model's plinth: a pool of light, ruled and shadowed, that fades into the background.
+//! Shades the ground grid under a model: a ruled disc with a contact shadow, which fades into the
+//! background. Its colours were chosen by eye.
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Vec3A, Vec3Swizzles, vec2};
 
-use super::lanes::{Lanes3, Stripes, along, choose, mix, saturate, splat};
+use super::lanes::{PatternCoordinate, Vec3x8, evaluate, mix, saturate, select, splat};
 use crate::analysis::Section;
 use crate::color::Rgb;
 use crate::render::RenderTarget;
 use crate::render::pixel_camera::PixelCamera;
 use crate::render::plane::GroundPlane;
 use crate::render::shadow_map::ShadowMap;
-
 use crate::view::{DrawList, GroundGrid};
 
 pub struct GroundGridShader<'a> {
     ground_grid: &'a GroundGrid,
     shadow_map: &'a ShadowMap,
-    /// One that stands upright, beyond which nothing casts a shadow.
+    /// The section, if its plane is vertical. What it cuts away casts no shadow.
     section: Option<&'a Section>,
     floor: GroundPlane,
-    /// In samples.
+    /// The width of a grid line in pixels.
     line_width: f32,
     background: Vec3A,
     surface: Vec3A,
@@ -28,7 +28,7 @@ pub struct GroundGridShader<'a> {
 }
 
 impl<'a> GroundGridShader<'a> {
-    /// `None` from below, where it would hide nothing and explain nothing.
+    /// Returns `None` if there is no grid, or if it would be seen from below.
     pub fn new(
         list: &'a DrawList,
         target: &RenderTarget,
@@ -61,36 +61,43 @@ impl<'a> GroundGridShader<'a> {
 
     #[inline(always)]
     fn shadow_at(&self, x: f32, z: f32, w: f32) -> f32 {
-        let place = vec2(x, z) / w;
-        let is_cut_away = self.section.is_some_and(|it| place.dot(it.normal.xz()) > it.limit);
-        if w > 0.0 && !is_cut_away { self.shadow_map.sample(place) } else { 0.0 }
+        let position = vec2(x, z) / w;
+        let is_cut_away = self.section.is_some_and(|it| position.dot(it.normal.xz()) > it.limit);
+        if w > 0.0 && !is_cut_away { self.shadow_map.sample(position) } else { 0.0 }
     }
 
-    /// `None` where all eight samples miss it.
+    /// Returns the colours of eight pixels, or `None` if they all miss the disc.
     #[inline(always)]
-    pub fn paint<S: Simd>(&self, columns: f32x8<S>, row: f32) -> Option<Lanes3<S>> {
-        let (simd, ground_grid) = (columns.simd, self.ground_grid);
-        let places @ [x, z, w] = along(self.floor.places, columns, row);
-        let (across, ahead, radius) =
-            (x - w * ground_grid.centre.x, z - w * ground_grid.centre.y, w * ground_grid.radius);
-        let (distance, reach) = (across * across + ahead * ahead, radius * radius);
-        let is_on = w.simd_gt(0.0) & distance.simd_lt(reach);
+    pub fn paint<S: Simd>(&self, columns: f32x8<S>, row: f32) -> Option<Vec3x8<S>> {
+        let simd = columns.simd;
+        let ground_grid = self.ground_grid;
+        let homogeneous @ [x, z, w] = evaluate(self.floor.homogeneous, columns, row);
+        let across = x - w * ground_grid.centre.x;
+        let ahead = z - w * ground_grid.centre.y;
+        let radius = w * ground_grid.radius;
+        let distance_squared = across * across + ahead * ahead;
+        let radius_squared = radius * radius;
+        let is_on = w.simd_gt(0.0) & distance_squared.simd_lt(radius_squared);
         if is_on.all_false() {
             return None;
         }
-        let [u, v] =
-            Stripes::of(self.floor.places, places, ground_grid.crossing, ground_grid.spacing);
+        let [u, v] = PatternCoordinate::of(
+            self.floor.homogeneous,
+            homogeneous,
+            ground_grid.crossing,
+            ground_grid.spacing,
+        );
         let ruled = mix(
             splat(simd, self.surface),
             self.lines,
             u.line(self.line_width).max(v.line(self.line_width)),
         );
-        // The shadow is so soft that its ends are enough.
+        // The shadow is so soft that it can be interpolated between the packet's two ends.
         let (first, last) = (self.shadow_at(x[0], z[0], w[0]), self.shadow_at(x[7], z[7], w[7]));
         let shadowed =
             mix(ruled, self.shadow, (columns - columns[0]) * ((last - first) / 7.0) + first);
-        let edge = saturate(distance / reach * 1.4 - 0.4);
-        Some(choose(
+        let edge = saturate(distance_squared / radius_squared * 1.4 - 0.4);
+        Some(select(
             is_on,
             mix(shadowed, self.background, edge * (-edge + 2.0)),
             splat(simd, self.background),

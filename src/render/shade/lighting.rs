@@ -1,89 +1,99 @@
-//! Lighting surfaces, eight at a time and in linear light.
+//! Blinn-Phong lighting with a rim light, in linear colour and eight pixels at a time.
+//!
+//! A picture in characters has few tones, so the aim is to show shape and not to be physically
+//! right. The lights and the strengths were chosen by eye.
 
 use fearless_simd::{f32x8, prelude::*, u32x8};
 use glam::{Vec3, Vec3A, vec3, vec3a};
 
-use super::lanes::{Lanes3, choose, mix, pack, saturate, splat};
+use super::lanes::{Vec3x8, mix, pack, saturate, select, splat};
 use crate::asset::{Fog, Shading};
 use crate::camera::Projection;
 use crate::render::RenderTarget;
 use crate::view::DrawList;
 
-/// Eight surfaces.
-pub struct Eight<S: Simd> {
-    /// Of unit length, in the camera's axes.
-    pub normal: Lanes3<S>,
+/// The inputs of lighting for eight pixels.
+pub struct Fragments<S: Simd> {
+    /// Normals are of unit length, in camera space.
+    pub normal: Vec3x8<S>,
     pub reverse_z: f32x8<S>,
-    pub albedo: Lanes3<S>,
-    /// The share of light that their surroundings let through.
+    pub albedo: Vec3x8<S>,
+    /// The share of light that ambient occlusion lets through.
     pub ambient_occlusion: f32x8<S>,
-    /// A [`Shading`] each.
+    /// Each lane holds a [`Shading`].
     pub shading: u32x8<S>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Lamp {
-    /// In the camera's axes.
-    towards: Vec3,
+struct DirectionalLight {
+    /// The direction towards the light, in camera space.
+    direction: Vec3,
     color: Vec3A,
 }
 
 #[derive(Debug, Default)]
 pub struct Lighting {
     ambient: Vec3A,
-    lamps: Vec<Lamp>,
-    /// The normal at which the first lamp makes a highlight.
-    highlight: Vec3,
+    lights: Vec<DirectionalLight>,
+    /// The half vector between the first light and the eye. Only that light makes a specular
+    /// highlight.
+    half_vector: Vec3,
     fog: Option<Fog>,
     is_on_light: bool,
     projection: Projection,
 }
 
-/// Without lights of its own a scene gets these, which follow the camera: a warm key from the
-/// upper left, and a cool fill from the right.
-const STUDIO_LAMPS: [Lamp; 2] = [
-    Lamp { towards: vec3(-0.48, 0.64, 0.6), color: vec3a(1.06, 1.04, 1.0) },
-    Lamp { towards: vec3(0.72, -0.25, 0.65), color: vec3a(0.11, 0.125, 0.155) },
+/// A scene without lights gets these, which follow the camera: a warm key from the upper left, and
+/// a cool fill from the right.
+const STUDIO_LIGHTS: [DirectionalLight; 2] = [
+    DirectionalLight { direction: vec3(-0.48, 0.64, 0.6), color: vec3a(1.06, 1.04, 1.0) },
+    DirectionalLight { direction: vec3(0.72, -0.25, 0.65), color: vec3a(0.11, 0.125, 0.155) },
 ];
 const STUDIO_AMBIENT: Vec3A = vec3a(0.045, 0.048, 0.056);
-/// Added where a surface turns away from the eye, so that no outline is lost in the background.
+/// The rim light is added where a surface turns away from the eye, so that no outline is lost in
+/// the background.
 const RIM: f32 = 0.1;
-const HIGHLIGHT: f32 = 0.16;
+const SPECULAR: f32 = 0.16;
 /// On a light background everything is this much darker, or its lit side would be lost.
-const ON_LIGHT: f32 = 0.72;
+const EXPOSURE_ON_LIGHT: f32 = 0.72;
 
 impl Lighting {
     pub fn set_up(&mut self, list: &DrawList, target: &RenderTarget) {
-        (self.fog, self.ambient, self.is_on_light) =
-            (list.environment.fog, STUDIO_AMBIENT, target.is_on_light());
+        self.fog = list.environment.fog;
+        self.ambient = STUDIO_AMBIENT;
+        self.is_on_light = target.is_on_light();
         self.projection = list.view.camera.projection;
-        self.lamps.clear();
+        self.lights.clear();
         if list.environment.lights.is_empty() {
-            self.lamps.extend(STUDIO_LAMPS);
+            self.lights.extend(STUDIO_LIGHTS);
         }
         let to_camera = list.view.camera.orientation().inverse();
         for light in &list.environment.lights {
             let color = light.color.linear() * light.intensity;
             match light.from {
-                Some(from) => self.lamps.push(Lamp { towards: to_camera * from, color }),
+                Some(from) => {
+                    self.lights.push(DirectionalLight { direction: to_camera * from, color })
+                }
                 None => self.ambient += color,
             }
         }
-        self.highlight = self
-            .lamps
+        self.half_vector = self
+            .lights
             .first()
-            .map_or(Vec3::ZERO, |key| (key.towards + Vec3::Z).normalize_or_zero());
+            .map_or(Vec3::ZERO, |key| (key.direction + Vec3::Z).normalize_or_zero());
     }
 
-    /// Their [`Pixel`](crate::render::framebuffer::Pixel)s.
+    /// Lights eight fragments, and returns them as packed
+    /// [`Pixel`](crate::render::framebuffer::Pixel)s.
     #[inline(always)]
-    pub fn light<S: Simd>(&self, surfaces: Eight<S>) -> u32x8<S> {
-        let Eight { reverse_z, albedo, shading, .. } = surfaces;
+    pub fn light<S: Simd>(&self, fragments: Fragments<S>) -> u32x8<S> {
+        let Fragments { reverse_z, albedo, shading, .. } = fragments;
         let [red, green, blue] =
-            choose(shading.simd_eq(Shading::Lit as u32), self.reflected(&surfaces), albedo);
+            select(shading.simd_eq(Shading::Lit as u32), self.reflected(&fragments), albedo);
         let mut color @ [red, green, blue] = [to_srgb(red), to_srgb(green), to_srgb(blue)];
 
-        // Halfway to the strongest channel, or a pure red would take a third of white's ink.
+        // Ink lies halfway from the mean to the strongest channel, or a pure red would take a third
+        // of white's.
         let mut ink = (red + green + blue) * (1.0 / 6.0) + red.max(green).max(blue) * 0.5;
         if self.is_on_light {
             ink = (-ink + 255.0) * 1.15;
@@ -94,9 +104,9 @@ impl Lighting {
             } else {
                 -reverse_z
             };
-            let thickness = saturate((depth - fog.start) / (fog.end - fog.start));
-            color = mix(color, fog.color.channels(), thickness);
-            ink -= ink * thickness;
+            let fog_factor = saturate((depth - fog.start) / (fog.end - fog.start));
+            color = mix(color, fog.color.channels(), fog_factor);
+            ink -= ink * fog_factor;
         }
         pack(
             color,
@@ -107,39 +117,44 @@ impl Lighting {
     #[inline(always)]
     fn reflected<S: Simd>(
         &self,
-        &Eight { normal, albedo, ambient_occlusion, .. }: &Eight<S>,
-    ) -> Lanes3<S> {
+        &Fragments { normal, albedo, ambient_occlusion, .. }: &Fragments<S>,
+    ) -> Vec3x8<S> {
         let mut light = splat(ambient_occlusion.simd, self.ambient);
-        for lamp in &self.lamps {
-            // Steeper than Lambert's law, whose lit side sRGB would flatten.
-            let facing = facing(normal, lamp.towards);
-            let facing = facing * (facing * 0.5 + 0.5);
+        for source in &self.lights {
+            // The diffuse term falls off faster than Lambert's law, whose lit side sRGB would
+            // flatten.
+            let cosine = cosine(normal, source.direction);
+            let cosine = cosine * (cosine * 0.5 + 0.5);
             for (channel, light) in light.iter_mut().enumerate() {
-                *light += facing * lamp.color[channel];
+                *light += cosine * source.color[channel];
             }
         }
-        // Kept from becoming a subnormal number, which is slow.
-        let mut gloss = facing(normal, self.highlight).max(0.5);
+        // Five squarings give a specular exponent of 32. The lower limit keeps the result from
+        // becoming a subnormal number, which is slow.
+        let mut specular = cosine(normal, self.half_vector).max(0.5);
         for _ in 0..5 {
-            gloss *= gloss;
+            specular *= specular;
         }
         let grazing = -normal[2].max(0.0) + 1.0;
-        let sheen = gloss * HIGHLIGHT + grazing * grazing * grazing * RIM;
-        let ambient_occlusion =
-            if self.is_on_light { ambient_occlusion * ON_LIGHT } else { ambient_occlusion };
+        let highlights = specular * SPECULAR + grazing * grazing * grazing * RIM;
+        let ambient_occlusion = if self.is_on_light {
+            ambient_occlusion * EXPOSURE_ON_LIGHT
+        } else {
+            ambient_occlusion
+        };
         for (light, albedo) in light.iter_mut().zip(albedo) {
-            *light = (albedo * *light + sheen * (albedo * 0.6 + 0.4)) * ambient_occlusion;
+            *light = (albedo * *light + highlights * (albedo * 0.6 + 0.4)) * ambient_occlusion;
         }
         light
     }
 }
 
 #[inline(always)]
-fn facing<S: Simd>([x, y, z]: Lanes3<S>, towards: Vec3) -> f32x8<S> {
-    (x * towards.x + y * towards.y + z * towards.z).max(0.0)
+fn cosine<S: Simd>([x, y, z]: Vec3x8<S>, direction: Vec3) -> f32x8<S> {
+    (x * direction.x + y * direction.y + z * direction.z).max(0.0)
 }
 
-/// A least-squares fit to the sRGB curve, within half a level of 255.
+/// Encodes linear light as sRGB from 0 to 255, by a least-squares fit that is within half a level.
 #[inline(always)]
 fn to_srgb<S: Simd>(light: f32x8<S>) -> f32x8<S> {
     let light = light.min(1.0);
@@ -150,7 +165,6 @@ fn to_srgb<S: Simd>(light: f32x8<S>) -> f32x8<S> {
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
     use crate::color::Rgb;
     use crate::simd::vectorized;

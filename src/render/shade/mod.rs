@@ -1,22 +1,22 @@
-//! The third stage: a colour for each sample, worked out once however many triangles crossed it.
+//! The third pass: deferred shading from the visibility buffer.
+//!
+//! Each pixel is shaded once, however many triangles crossed it, so the cost follows the picture
+//! and not the model. Surfaces are looked up one pixel at a time, and then lit in packets of eight.
 
 mod ambient_occlusion;
 mod backdrop;
+mod ground_grid;
 mod lanes;
 mod lighting;
 mod photo;
-
-mod block;
-mod ground_grid;
 mod surface;
-mod triangle;
 
 use fearless_simd::{f32x8, prelude::*, u32x8};
 use rayon::prelude::*;
 
 use super::RenderTarget;
 use super::cull::DrawCall;
-use super::framebuffer::{Framebuffer, Grid, LANES, Normal, Pixel, VisibilityBuffer};
+use super::framebuffer::{Framebuffer, LANES, Normal, Pixel, Resolution, VisibilityBuffer};
 use super::pixel_camera::PixelCamera;
 use super::shadow_map::ShadowMap;
 use crate::simd::vectorized;
@@ -24,37 +24,35 @@ use crate::view::DrawList;
 use ambient_occlusion::AmbientOcclusion;
 use backdrop::Backdrop;
 use lanes::pack;
-use lighting::Eight;
+use lighting::Fragments;
 pub use lighting::Lighting;
+use surface::{SurfaceCache, SurfacePacket};
 
-use block::Block;
-use surface::Surfaces;
-
-/// Fewer samples than this do not repay waking other threads.
-const SAMPLES_FOR_THREADS: usize = 250_000;
+/// Fewer pixels than this do not repay waking other threads. The figure is a rough estimate.
+const MIN_PIXELS_FOR_THREADS: usize = 250_000;
 const ROWS_PER_TASK: usize = 16;
 
 pub struct Shader<'a> {
     list: &'a DrawList,
     target: &'a RenderTarget,
     camera: &'a PixelCamera,
-    draws: &'a [DrawCall],
+    calls: &'a [DrawCall],
     lighting: &'a Lighting,
     backdrop: Backdrop<'a>,
-    grid: Grid,
+    resolution: Resolution,
 }
 
-/// Which surfaces are being shaded.
+/// How shaded surfaces combine with the pixels that are there.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Blending {
-    /// They replace the backdrop, which is painted first.
+    /// Surfaces replace the backdrop, which is painted first.
     Opaque,
-    /// They are blended with what is there.
+    /// Surfaces are alpha-blended over the pixels.
     Translucent,
 }
 
-/// Some whole rows of the picture.
-struct Rows<'a> {
+/// The rows of the picture that one task shades.
+struct RowBand<'a> {
     first: usize,
     ids: &'a mut [u32],
     pixels: &'a mut [Pixel],
@@ -66,28 +64,27 @@ impl<'a> Shader<'a> {
         list: &'a DrawList,
         target: &'a RenderTarget,
         camera: &'a PixelCamera,
-        draws: &'a [DrawCall],
+        calls: &'a [DrawCall],
         lighting: &'a Lighting,
         shadow: Option<&'a ShadowMap>,
-        grid: Grid,
+        resolution: Resolution,
     ) -> Self {
         Self {
             list,
             target,
             camera,
-            draws,
+            calls,
             lighting,
             backdrop: Backdrop::new(list, target, camera, shadow),
-            grid,
+            resolution,
         }
     }
 
-    /// Paints every sample, and returns how many of them show a mesh.
+    /// Shades every pixel, and returns how many of them show geometry.
     pub fn shade(&self, framebuffer: &mut Framebuffer) -> usize {
         framebuffer.has_backdrop = !self.backdrop.is_blank();
-        framebuffer.pixels.resize(self.grid.len(), Pixel::default());
-
-        framebuffer.normals.resize(self.grid.len(), Normal::default());
+        framebuffer.pixels.resize(self.resolution.len(), Pixel::default());
+        framebuffer.normals.resize(self.resolution.len(), Normal::default());
         self.run(
             Blending::Opaque,
             &mut framebuffer.visibility,
@@ -96,7 +93,8 @@ impl<'a> Shader<'a> {
         )
     }
 
-    /// Blends a layer over the samples. Where it is mostly opaque, it becomes what they show.
+    /// Blends a translucent layer over the pixels. Where it is at least half opaque, it also takes
+    /// over the visibility buffer.
     pub fn blend(&self, layer: &mut VisibilityBuffer, framebuffer: &mut Framebuffer) -> usize {
         let shaded = self.run(
             Blending::Translucent,
@@ -104,44 +102,52 @@ impl<'a> Shader<'a> {
             &mut framebuffer.pixels,
             &mut framebuffer.normals,
         );
-        for (sample, &id) in layer.ids.iter().enumerate().filter(|(_, id)| **id != 0) {
-            (framebuffer.visibility.reverse_z[sample], framebuffer.visibility.ids[sample]) =
-                (layer.reverse_z[sample], id);
+        for (index, &id) in layer.ids.iter().enumerate() {
+            if id != 0 {
+                framebuffer.visibility.reverse_z[index] = layer.reverse_z[index];
+                framebuffer.visibility.ids[index] = id;
+            }
         }
         shaded
     }
 
     fn run(
         &self,
-        pass: Blending,
+        blending: Blending,
         visibility: &mut VisibilityBuffer,
         pixels: &mut [Pixel],
         normals: &mut [Normal],
     ) -> usize {
         let VisibilityBuffer { reverse_z, ids } = visibility;
-        let shade_rows = |rows| vectorized!(simd => self.rows(simd, pass, reverse_z, rows));
-        if self.grid.len() < SAMPLES_FOR_THREADS {
-            return shade_rows(Rows { first: 0, ids, pixels, normals });
+        let shade_rows = |rows| vectorized!(simd => self.rows(simd, blending, reverse_z, rows));
+        if self.resolution.len() < MIN_PIXELS_FOR_THREADS {
+            return shade_rows(RowBand { first: 0, ids, pixels, normals });
         }
-        let size = ROWS_PER_TASK * self.grid.stride;
+        let size = ROWS_PER_TASK * self.resolution.stride;
         (ids.par_chunks_mut(size), pixels.par_chunks_mut(size), normals.par_chunks_mut(size))
             .into_par_iter()
             .enumerate()
             .map(|(task, (ids, pixels, normals))| {
-                shade_rows(Rows { first: task * ROWS_PER_TASK, ids, pixels, normals })
+                shade_rows(RowBand { first: task * ROWS_PER_TASK, ids, pixels, normals })
             })
             .sum()
     }
 
     #[inline(always)]
-    fn rows<S: Simd>(&self, simd: S, pass: Blending, reverse_z: &[f32], mut rows: Rows) -> usize {
-        let stride = self.grid.stride;
-        let mut surfaces = Surfaces::new(self.list, self.target, self.draws, self.camera);
-        let occlusion = AmbientOcclusion::new(self.camera, self.grid, reverse_z);
-        let mut block = Block::default();
+    fn rows<S: Simd>(
+        &self,
+        simd: S,
+        blending: Blending,
+        reverse_z: &[f32],
+        mut rows: RowBand,
+    ) -> usize {
+        let stride = self.resolution.stride;
+        let mut surfaces = SurfaceCache::new(self.list, self.target, self.calls, self.camera);
+        let occlusion = AmbientOcclusion::new(self.camera, self.resolution, reverse_z);
+        let mut packet = SurfacePacket::default();
         let mut shaded = 0;
         for (row, start) in (rows.first..).zip((0..rows.ids.len()).step_by(stride)) {
-            if pass == Blending::Opaque {
+            if blending == Blending::Opaque {
                 self.backdrop.paint_row(
                     simd,
                     row,
@@ -149,7 +155,7 @@ impl<'a> Shader<'a> {
                     &mut rows.pixels[start..][..stride],
                 );
             }
-            self.backdrop.bury(
+            self.backdrop.discard_below_ground(
                 row,
                 &reverse_z[row * stride..][..stride],
                 &mut rows.ids[start..][..stride],
@@ -157,13 +163,13 @@ impl<'a> Shader<'a> {
 
             for column in (0..stride).step_by(LANES) {
                 let ids: [u32; LANES] =
-                    *rows.ids[start + column..].first_chunk().expect("rows are whole blocks");
+                    *rows.ids[start + column..].first_chunk().expect("rows are whole packets");
                 if ids == [0; LANES] {
                     continue;
                 }
-                shaded += surfaces.gather(&ids, column, row, &mut block);
-                let ambient_occlusion = if pass == Blending::Opaque {
-                    occlusion.ambient_occlusion(simd, column, row)
+                shaded += surfaces.gather(&ids, column, row, &mut packet);
+                let ambient_occlusion = if blending == Blending::Opaque {
+                    occlusion.factor(simd, column, row)
                 } else {
                     f32x8::splat(simd, 1.0)
                 };
@@ -171,8 +177,8 @@ impl<'a> Shader<'a> {
                     f32x8::from_slice(simd, &reverse_z[row * stride + column..][..LANES]);
                 self.light(
                     simd,
-                    pass,
-                    &block,
+                    blending,
+                    &packet,
                     [ambient_occlusion, reverse_z],
                     start + column,
                     &mut rows,
@@ -182,21 +188,23 @@ impl<'a> Shader<'a> {
         shaded
     }
 
-    /// Lights a block, and writes those of its samples that have an id from `first` on.
+    /// Lights the packet that starts at index `first`, and writes those of its pixels that have an
+    /// id.
     #[inline(always)]
     fn light<S: Simd>(
         &self,
         simd: S,
-        pass: Blending,
-        block: &Block,
+        blending: Blending,
+        packet: &SurfacePacket,
         [ambient_occlusion, reverse_z]: [f32x8<S>; 2],
         first: usize,
-        rows: &mut Rows,
+        rows: &mut RowBand,
     ) {
         let lanes = first..first + LANES;
-        let (normal, [red, green, blue, alpha]) = (block.normals(simd), block.albedos(simd));
-        let shading = u32x8::load_array_ref(simd, &block.shadings);
-        let lit = self.lighting.light(Eight {
+        let normal = packet.normals(simd);
+        let [red, green, blue, alpha] = packet.albedos(simd);
+        let shading = u32x8::load_array_ref(simd, &packet.shadings);
+        let lit = self.lighting.light(Fragments {
             normal,
             reverse_z,
             albedo: [red, green, blue],
@@ -205,17 +213,17 @@ impl<'a> Shader<'a> {
         });
 
         let (ids, pixels) = (&mut rows.ids[lanes.clone()], &mut rows.pixels[lanes.clone()]);
-        if pass == Blending::Opaque {
+        if blending == Blending::Opaque {
             let old = u32x8::from_fn(simd, |lane| pixels[lane].0);
             pixels.copy_from_slice(
                 &u32x8::from_slice(simd, ids).simd_eq(0).select(old, lit).to_array().map(Pixel),
             );
         } else {
-            for (lane, (id, paint)) in
-                ids.iter_mut().zip(pixels).enumerate().filter(|(_, (id, _))| **id != 0)
-            {
-                *paint = paint.mix(Pixel(lit[lane]), alpha[lane]);
-                *id = if alpha[lane] < 0.5 { 0 } else { *id };
+            for (lane, (id, pixel)) in ids.iter_mut().zip(pixels).enumerate() {
+                if *id != 0 {
+                    *pixel = pixel.mix(Pixel(lit[lane]), alpha[lane]);
+                    *id = if alpha[lane] < 0.5 { 0 } else { *id };
+                }
             }
         }
         if self.target.keeps_normals {
@@ -223,10 +231,10 @@ impl<'a> Shader<'a> {
                 [normal[0] * 127.0 + 128.0, normal[1] * 127.0 + 128.0, normal[2] * 127.0 + 128.0],
                 alpha,
             );
-            for (lane, normal) in
-                rows.normals[lanes].iter_mut().enumerate().filter(|(lane, _)| ids[*lane] != 0)
-            {
-                *normal = Normal(packed[lane]);
+            for (lane, normal) in rows.normals[lanes].iter_mut().enumerate() {
+                if ids[lane] != 0 {
+                    *normal = Normal(packed[lane]);
+                }
             }
         }
     }

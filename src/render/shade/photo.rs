@@ -1,55 +1,60 @@
-//! A photo panorama: each sample's ray finds a place in it, at the level of detail that suits.
+//! Environment mapping of a photo: equirectangular, cylindrical, cube or flat.
+//!
+//! Each pixel's ray gives texture coordinates, which are sampled bilinearly from the nearest mipmap
+//! level. So the cost of a frame does not depend on the photo's size.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use glam::{Vec2, Vec3, vec3};
 
-use super::lanes::{Lanes3, along, choose};
+use super::lanes::{Vec3x8, evaluate, select};
 use crate::asset::{Level, Photo, PhotoProjection, Wrapping};
 use crate::camera::wrap_degrees;
 use crate::render::RenderTarget;
 use crate::render::framebuffer::{LANES, Pixel};
 use crate::render::pixel_camera::PixelCamera;
-use crate::render::plane::Linear;
+use crate::render::plane::Interpolant;
 use crate::render::strips::{Strips, horizon};
 use crate::view::DrawList;
 
-/// The share of its ink that a photo keeps behind objects, so that they stand out from it.
+/// The share of its ink that a photo keeps behind objects, so that they stand out from it. It was
+/// chosen by eye.
 const INK_BEHIND_OBJECTS: f32 = 0.45;
 
-pub struct PhotoPainter<'a> {
+pub struct PhotoShader<'a> {
     photo: &'a Photo,
-    /// Each sample's ray: rightwards, upwards and ahead at yaw 0.
-    directions: Linear<Vec3>,
-    bending: Option<Bending>,
-    /// The pixels that a sample spans, where its ray meets the canvas one unit away.
+    /// The direction of each pixel's ray: rightwards, upwards and ahead at yaw 0.
+    directions: Interpolant<Vec3>,
+    strip_mapping: Option<StripMapping>,
+    /// The texels that a pixel spans, where its ray meets the photo one unit away.
     footprint: f32,
     goes_round: bool,
     ink: f32,
     is_on_light: bool,
 }
 
-/// What takes the place of rays for [`Wrapping::Strips`].
-struct Bending {
+/// The mapping from pixels to the photo for [`Wrapping::Strips`], which has no rays.
+struct StripMapping {
     strips: Strips,
-    /// From the horizon straight ahead, without the roll, in columns both ways.
-    offsets: Linear<Vec3>,
+    /// Each pixel's offset from the horizon straight ahead, without the roll, in columns both ways.
+    offsets: Interpolant<Vec3>,
     focal: f32,
     yaw: f32,
 }
 
-/// Where eight samples fall in a photo.
-struct Places<S: Simd> {
-    /// From 0 to 1, rightwards and downwards.
-    across: f32x8<S>,
-    down: f32x8<S>,
+/// Where eight pixels fall in a photo.
+struct TexCoords<S: Simd> {
+    /// `u` runs rightwards and `v` downwards, from 0 to 1.
+    u: f32x8<S>,
+    v: f32x8<S>,
+    /// The face of a cube map, or 0 for any other photo.
     face: f32x8<S>,
     /// How much larger than straight ahead the picture shows there.
     length: f32x8<S>,
 }
 
-impl<'a> PhotoPainter<'a> {
+impl<'a> PhotoShader<'a> {
     pub fn new(list: &'a DrawList, target: &RenderTarget, camera: &PixelCamera) -> Option<Self> {
         let (photo, view) = (list.environment.photo.as_ref()?, &list.view);
 
@@ -59,67 +64,72 @@ impl<'a> PhotoPainter<'a> {
             let level = unroll.rotate((at - view.centre()) / view.focal);
             ((level - (horizon(view) - view.centre()) / view.focal) * view.focal.x).extend(0.0)
         };
-        let bending = match photo.projection {
-            PhotoProjection::Round(Wrapping::Strips { curvature, strip_width }) => Some(Bending {
-                strips: Strips::new(view, curvature, strip_width),
-                offsets: Linear::fit(offset),
-                focal: view.focal.x,
-                yaw: wrap_degrees(view.camera.yaw).to_radians(),
-            }),
+        let strip_mapping = match photo.projection {
+            PhotoProjection::Round(Wrapping::Strips { curvature, strip_width }) => {
+                Some(StripMapping {
+                    strips: Strips::new(view, curvature, strip_width),
+                    offsets: Interpolant::fit(offset),
+                    focal: view.focal.x,
+                    yaw: wrap_degrees(view.camera.yaw).to_radians(),
+                })
+            }
             _ => None,
         };
-        let density = (photo.pixels.size() / photo.size).max_element();
+        let texel_density = (photo.pixels.size() / photo.size).max_element();
         Some(Self {
             photo,
-            directions: Linear::fit(|pixel| camera.direction(pixel) * vec3(1.0, 1.0, -1.0)),
-            bending,
-            footprint: density * camera.slope_across(Vec2::ONE).max_element(),
+            directions: Interpolant::fit(|pixel| camera.direction(pixel) * vec3(1.0, 1.0, -1.0)),
+            strip_mapping,
+            footprint: texel_density * camera.slope_across(Vec2::ONE).max_element(),
             goes_round: photo.projection != PhotoProjection::Cube && photo.field().goes_round(),
             is_on_light: target.is_on_light(),
             ink: if list.pose.objects.is_empty() { 1.0 } else { INK_BEHIND_OBJECTS },
         })
     }
 
-    /// Paints over the samples that it covers, but not where `ground` has a positive last part.
+    /// Paints the pixels that the photo covers. Where the `w` of `ground` is positive, the ground
+    /// hides it.
     #[inline(always)]
     pub fn paint_row<S: Simd>(
         &self,
         simd: S,
         row: usize,
-        ground: Option<Linear<Vec3>>,
+        ground: Option<Interpolant<Vec3>>,
         ids: &[u32],
         pixels: &mut [Pixel],
     ) {
-        let blocks = pixels.as_chunks_mut::<LANES>().0.iter_mut().zip(ids.as_chunks::<LANES>().0);
-        for (block, (pixels, ids)) in blocks.enumerate() {
+        let packets = pixels.as_chunks_mut::<LANES>().0.iter_mut().zip(ids.as_chunks::<LANES>().0);
+        for (packet, (pixels, ids)) in packets.enumerate() {
             if !ids.contains(&0) {
                 continue;
             }
-            let columns = f32x8::from_fn(simd, |lane| lane as f32) + (block * LANES) as f32;
-            let places = self.places(columns, row as f32);
-            let outermost = (places.across - 0.5).abs().max((places.down - 0.5).abs());
-            let mut shows = outermost.simd_le(0.5001);
+            let columns = f32x8::from_fn(simd, |lane| lane as f32) + (packet * LANES) as f32;
+            let tex_coords = self.tex_coords(columns, row as f32);
+            let outermost = (tex_coords.u - 0.5).abs().max((tex_coords.v - 0.5).abs());
+            let mut is_visible = outermost.simd_le(0.5001);
             if let Some(ground) = ground {
-                shows &= along(ground, columns, row as f32)[2].simd_le(0.0);
+                is_visible &= evaluate(ground, columns, row as f32)[2].simd_le(0.0);
             }
-            if shows.all_false() {
+            if is_visible.all_false() {
                 continue;
             }
-            let level = self.photo.pixels.level(self.footprint / places.length[LANES / 2]);
-            let behind = u32x8::load_array(simd, pixels.map(|paint| paint.0));
-            *pixels =
-                shows.select(self.inked(self.colors(level, &places)), behind).to_array().map(Pixel);
+            let level = self.photo.pixels.level(self.footprint / tex_coords.length[LANES / 2]);
+            let behind = u32x8::load_array(simd, pixels.map(|pixel| pixel.0));
+            *pixels = is_visible
+                .select(self.with_ink(self.sample_bilinear(level, &tex_coords)), behind)
+                .to_array()
+                .map(Pixel);
         }
     }
 
     #[inline(always)]
-    fn places<S: Simd>(&self, columns: f32x8<S>, row: f32) -> Places<S> {
+    fn tex_coords<S: Simd>(&self, columns: f32x8<S>, row: f32) -> TexCoords<S> {
         let Photo { projection, centre, size, .. } = *self.photo;
         let face = f32x8::splat(columns.simd, 0.0);
-        let ray @ [right, up, ahead] = along(self.directions, columns, row);
-        let [x, y, length] = match (&self.bending, projection) {
-            (_, PhotoProjection::Cube) => return on_cube(ray),
-            (Some(bending), _) => bending.on_wall(columns, row),
+        let ray @ [right, up, ahead] = evaluate(self.directions, columns, row);
+        let [x, y, length] = match (&self.strip_mapping, projection) {
+            (_, PhotoProjection::Cube) => return cube_map(ray),
+            (Some(strip_mapping), _) => strip_mapping.on_cylinder(columns, row),
             (None, PhotoProjection::Flat) => {
                 let ahead = ahead.max(1e-6);
                 [right / ahead, up / ahead, ahead]
@@ -128,9 +138,9 @@ impl<'a> PhotoPainter<'a> {
                 let squared = right * right + ahead * ahead;
                 let level = squared.sqrt().max(1e-6);
                 if wrapping == Wrapping::Sphere {
-                    [angle(right, ahead), angle(up, level), (squared + up * up).sqrt()]
+                    [atan2(right, ahead), atan2(up, level), (squared + up * up).sqrt()]
                 } else {
-                    [angle(right, ahead), up / level, level]
+                    [atan2(right, ahead), up / level, level]
                 }
             }
         };
@@ -138,42 +148,48 @@ impl<'a> PhotoPainter<'a> {
         if projection != PhotoProjection::Flat {
             x -= (x * TAU.recip()).round_ties_even() * TAU;
         }
-        let (across, down) = (x * size.x.recip(), (y - centre.y) * -size.y.recip());
-        Places { across: across + 0.5, down: down + 0.5, face, length }
+        let (u, v) = (x * size.x.recip(), (y - centre.y) * -size.y.recip());
+        TexCoords { u: u + 0.5, v: v + 0.5, face, length }
     }
 
-    /// Each blended from the four pixels round its place.
+    /// Samples a mipmap level with bilinear filtering.
     #[inline(always)]
-    fn colors<S: Simd>(&self, level: &Level, places: &Places<S>) -> u32x8<S> {
-        let ([left, right], rightwards) = neighbours(places.across, level.width, self.goes_round);
-        let ([top, bottom], downwards) = neighbours(places.down, level.height, false);
-        let face = places.face.to_int::<i32x8<S>>() * level.height as i32;
+    fn sample_bilinear<S: Simd>(&self, level: &Level, tex_coords: &TexCoords<S>) -> u32x8<S> {
+        let ([left, right], rightwards) = neighbours(tex_coords.u, level.width, self.goes_round);
+        let ([top, bottom], downwards) = neighbours(tex_coords.v, level.height, false);
+        let face = tex_coords.face.to_int::<i32x8<S>>() * level.height as i32;
         let (top, bottom) =
             ((face + top) * level.width as i32, (face + bottom) * level.width as i32);
-        let pixels = level.pixels();
+        let texels = level.pixels();
         blend(
-            blend(gather(pixels, top + left), gather(pixels, top + right), rightwards),
-            blend(gather(pixels, bottom + left), gather(pixels, bottom + right), rightwards),
+            blend(gather(texels, top + left), gather(texels, top + right), rightwards),
+            blend(gather(texels, bottom + left), gather(texels, bottom + right), rightwards),
             downwards,
         )
     }
 
+    /// Fills the top byte of packed colours with their ink.
     #[inline(always)]
-    fn inked<S: Simd>(&self, colors: u32x8<S>) -> u32x8<S> {
+    fn with_ink<S: Simd>(&self, colors: u32x8<S>) -> u32x8<S> {
         let (red, green, blue) = (colors & 0xff, colors >> 8 & 0xff, colors >> 16 & 0xff);
-        // Half by luma and half by the strongest channel, so that deep colours are not left bare.
-        let tone = red + red + green * 5 + blue + (red.max(green).max(blue) << 3);
-        let tone = if self.is_on_light { u32x8::splat(tone.simd, 16 * 255) - tone } else { tone };
-        let ink = ((tone * (self.ink * 256.0) as u32) >> 12).max(1);
+        // Ink goes half by luma and half by the strongest channel, so that deep colours are not
+        // left blank.
+        let brightness = red + red + green * 5 + blue + (red.max(green).max(blue) << 3);
+        let brightness = if self.is_on_light {
+            u32x8::splat(brightness.simd, 16 * 255) - brightness
+        } else {
+            brightness
+        };
+        let ink = ((brightness * (self.ink * 256.0) as u32) >> 12).max(1);
         colors & 0x00ff_ffff | ink << 24
     }
 }
 
-impl Bending {
-    /// The yaw, the height and the enlargement of what the samples show.
+impl StripMapping {
+    /// Returns the yaw, the height and the magnification of what eight pixels show.
     #[inline(always)]
-    fn on_wall<S: Simd>(&self, columns: f32x8<S>, row: f32) -> Lanes3<S> {
-        let [x, y, _] = along(self.offsets, columns, row);
+    fn on_cylinder<S: Simd>(&self, columns: f32x8<S>, row: f32) -> Vec3x8<S> {
+        let [x, y, _] = evaluate(self.offsets, columns, row);
         let (mut source, mut magnification) = (x, x);
         for lane in 0..LANES {
             (source[lane], magnification[lane]) = self.strips.source(x[lane]);
@@ -183,26 +199,26 @@ impl Bending {
 }
 
 #[inline(always)]
-fn on_cube<S: Simd>([right, up, ahead]: Lanes3<S>) -> Places<S> {
+fn cube_map<S: Simd>([right, up, ahead]: Vec3x8<S>) -> TexCoords<S> {
     let one = f32x8::splat(right.simd, 1.0);
     let length = right.abs().max(up.abs()).max(ahead.abs());
     let (x, y, z) = (one.copysign(right), one.copysign(up), one.copysign(ahead));
-    let [across, down, face] = choose(
+    let [u, v, face] = select(
         ahead.abs().simd_eq(length),
         [right * z, -up, -z + 1.0],
-        choose(
+        select(
             right.abs().simd_eq(length),
             [-ahead * x, -up, -x + 2.0],
             [right, ahead * y, y * -0.5 + 4.5],
         ),
     );
     let scale = one * 0.5 / length;
-    Places { across: across * scale + 0.5, down: down * scale + 0.5, face, length }
+    TexCoords { u: u * scale + 0.5, v: v * scale + 0.5, face, length }
 }
 
-/// `y.atan2(x)` within 0.00002, by formula 4.4.47 of Abramowitz and Stegun.
+/// Approximates `y.atan2(x)` within 0.00002, by formula 4.4.47 of Abramowitz and Stegun.
 #[inline(always)]
-fn angle<S: Simd>(y: f32x8<S>, x: f32x8<S>) -> f32x8<S> {
+fn atan2<S: Simd>(y: f32x8<S>, x: f32x8<S>) -> f32x8<S> {
     let slope = x.abs().min(y.abs()) / x.abs().max(y.abs()).max(1e-20);
     let square = slope * slope;
     let tail = (square * 0.020_835_1 - 0.085_133) * square + 0.180_141;
@@ -211,10 +227,15 @@ fn angle<S: Simd>(y: f32x8<S>, x: f32x8<S>) -> f32x8<S> {
     x.simd_lt(0.0).select(-angle + PI, angle).copysign(y)
 }
 
-/// The pixels on each side of a place along a side of `count`, and the second's share in 256ths.
+/// Returns the texels on each side of a coordinate along an axis of `count`, and the second's
+/// weight in 256ths.
 #[inline(always)]
-fn neighbours<S: Simd>(place: f32x8<S>, count: usize, wraps: bool) -> ([i32x8<S>; 2], u32x8<S>) {
-    let at = place.max(0.0).min(1.0) * count as f32 - 0.5;
+fn neighbours<S: Simd>(
+    coordinate: f32x8<S>,
+    count: usize,
+    wraps: bool,
+) -> ([i32x8<S>; 2], u32x8<S>) {
+    let at = coordinate.max(0.0).min(1.0) * count as f32 - 0.5;
     let before = at.floor();
     let share = ((at - before) * 256.0 + 0.5).to_int::<i32x8<S>>().cast_unsigned();
     let (start, end) = (i32x8::splat(at.simd, 0), i32x8::splat(at.simd, count as i32 - 1));
@@ -224,15 +245,15 @@ fn neighbours<S: Simd>(place: f32x8<S>, count: usize, wraps: bool) -> ([i32x8<S>
 }
 
 #[inline(always)]
-fn gather<S: Simd>(pixels: &[[u8; 4]], indices: i32x8<S>) -> u32x8<S> {
+fn gather<S: Simd>(texels: &[[u8; 4]], indices: i32x8<S>) -> u32x8<S> {
     let mut words = indices.cast_unsigned().to_array();
     for word in &mut words {
-        *word = u32::from_le_bytes(pixels[*word as usize]);
+        *word = u32::from_le_bytes(texels[*word as usize]);
     }
     u32x8::load_array(indices.simd, words)
 }
 
-/// `share` 256ths of the way between packed colours: red with blue in one sum, and green in another.
+/// Interpolates packed colours by `share` 256ths: red with blue in one sum, and green in another.
 #[inline(always)]
 fn blend<S: Simd>(from: u32x8<S>, to: u32x8<S>, share: u32x8<S>) -> u32x8<S> {
     const RED_BLUE: u32 = 0x00ff_00ff;

@@ -1,10 +1,14 @@
-//! What a mesh is like at one sample: its normal, its colour and its depth.
+//! Attribute interpolation: from the id at a pixel to its normal and albedo.
+//!
+//! The visibility buffer holds only ids, so barycentric coordinates are recomputed from each
+//! pixel's ray. That is exact in perspective, and also for a triangle that was clipped. Most models
+//! are of one colour, and their triangles' normal gradients are cached for the pixels that follow.
 
+use fearless_simd::{f32x8, prelude::*};
 use glam::{Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4, vec2};
 
-use super::block::Block;
-use super::triangle::Triangle;
-use crate::asset::{Material, Shading, Transparency};
+use super::lanes::{Vec3x8, select, splat, transpose};
+use crate::asset::{Material, Shading, Texture, Transparency};
 use crate::camera::Projection;
 use crate::color::Rgb;
 use crate::geometry::{Geometry, Mesh, PointCloud};
@@ -14,28 +18,29 @@ use crate::render::pixel_camera::PixelCamera;
 use crate::render::{Emphasis, RenderTarget};
 use crate::view::{DrawList, ShadingMode};
 
-/// How many triangles' gradients are remembered; more than one row of samples usually crosses.
-const REMEMBERED: usize = 256;
+/// The gradient cache has this many entries, which is more triangles than one row of pixels usually
+/// crosses.
+const CACHE_SIZE: usize = 256;
 const HIGHLIGHT: Rgb = Rgb::hex(0x40e0e0);
-/// Of what has to stand out without colour, on a dark background and on a light one.
+/// The colours of what has to stand out without hue, on a dark background and on a light one.
 const BOLD: [Rgb; 2] = [Rgb::WHITE, Rgb::BLACK];
-/// Of what it stands out from, and of a surface under its flaws.
+/// The colours of dimmed surfaces, on a dark background and on a light one.
 const DIM: [Rgb; 2] = [Rgb::hex(0x808080), Rgb::hex(0xf0f0f0)];
 
-/// A sample that is ready to be lit.
-struct Surface {
-    /// In the camera's axes, facing the eye, of any length.
+/// The attributes of one pixel, ready to be lit.
+struct Attributes {
+    /// The normal is in camera space, faces the eye, and has any length.
     normal: Vec3A,
-    /// Linear, with alpha.
+    /// The albedo is in linear colour, with alpha.
     albedo: Vec4,
     shading: Shading,
 }
 
-/// A triangle of one colour. Until it is made of unit length, its normal changes evenly across the
-/// picture, in perspective too.
+/// The cached shading inputs of a triangle of one colour. Its unnormalized normal is linear in
+/// screen space, in perspective too.
 #[derive(Clone, Copy, Default)]
 struct Gradient {
-    /// At `origin`.
+    /// The normal at the pixel `origin`.
     normal: Vec3A,
     per_column: Vec3A,
     per_row: Vec3A,
@@ -45,37 +50,38 @@ struct Gradient {
     shading: Shading,
 }
 
-/// Looks triangles up by id, and remembers those that the next samples will probably want.
-pub struct Surfaces<'a> {
-    gradients: [Gradient; REMEMBERED],
+/// Looks triangles up by id, and caches those that the next pixels will probably need.
+pub struct SurfaceCache<'a> {
+    gradients: [Gradient; CACHE_SIZE],
     list: &'a DrawList,
     target: &'a RenderTarget,
-    draws: &'a [DrawCall],
-    /// The slopes of the first sample's ray, and their growth from one sample to the next.
+    calls: &'a [DrawCall],
+    /// The slopes of the first pixel's ray.
     first_ray: Vec2,
+    /// The change of a ray's slopes from one pixel to the next.
     ray_step: Vec2,
-    /// The steps, across and down, that span half a line's width.
+    /// The changes of slope, across and down, that span half a wireframe line's width.
     half_line: Vec2,
-    part: Option<DrawState<'a>>,
-    triangle: Triangle,
+    state: Option<DrawState<'a>>,
+    triangle: ShadingTriangle,
 }
 
-/// What all the triangles of a draw share.
+/// What all the triangles of a draw call share.
 struct DrawState<'a> {
-    draw: &'a DrawCall,
+    call: &'a DrawCall,
     geometry: &'a Geometry,
     material: &'a Material,
     albedo: Vec4,
     normal_to_camera: Mat3A,
-    /// Whether that one colour is all there is to it.
-    is_plain: bool,
+    /// Whether `albedo` is the colour of the whole surface, so that gradients can be cached.
+    is_uniform: bool,
 }
 
-impl<'a> Surfaces<'a> {
+impl<'a> SurfaceCache<'a> {
     pub fn new(
         list: &'a DrawList,
         target: &'a RenderTarget,
-        draws: &'a [DrawCall],
+        calls: &'a [DrawCall],
         camera: &PixelCamera,
     ) -> Self {
         let (first_ray, ray_step) = camera.ray_slopes();
@@ -83,13 +89,13 @@ impl<'a> Surfaces<'a> {
         Self {
             list,
             target,
-            draws,
+            calls,
             first_ray,
             ray_step,
             half_line,
             gradients: [Gradient::default(); _],
-            part: None,
-            triangle: Triangle::default(),
+            state: None,
+            triangle: ShadingTriangle::default(),
         }
     }
 
@@ -100,68 +106,77 @@ impl<'a> Surfaces<'a> {
         ids: &[u32; LANES],
         column: usize,
         row: usize,
-        block: &mut Block,
+        packet: &mut SurfacePacket,
     ) -> usize {
         let mut count = 0;
-        for (lane, &id) in ids.iter().enumerate().filter(|(_, id)| **id != 0) {
+        for (lane, &id) in ids.iter().enumerate() {
+            if id == 0 {
+                continue;
+            }
             let at = vec2((column + lane) as i32 as f32, row as i32 as f32);
-            let known = &self.gradients[id as usize % REMEMBERED];
-            let surface = if known.id == id {
-                let offset = at - known.origin;
-                let normal = known.normal + known.per_column * offset.x + known.per_row * offset.y;
-                Surface { normal, albedo: known.albedo, shading: known.shading }
+            let cached = &self.gradients[id as usize % CACHE_SIZE];
+            let surface = if cached.id == id {
+                let offset = at - cached.origin;
+                let normal =
+                    cached.normal + cached.per_column * offset.x + cached.per_row * offset.y;
+                Attributes { normal, albedo: cached.albedo, shading: cached.shading }
             } else {
                 self.look_up(id, at)
             };
-            block.normals[lane] = Vec4::from((surface.normal, 0.0)).to_array();
-            (block.albedos[lane], block.shadings[lane]) =
-                (surface.albedo.to_array(), surface.shading as u32);
+            packet.normals[lane] = Vec4::from((surface.normal, 0.0)).to_array();
+            packet.albedos[lane] = surface.albedo.to_array();
+            packet.shadings[lane] = surface.shading as u32;
             count += 1;
         }
         count
     }
 
     #[inline(always)]
-    fn look_up(&mut self, id: u32, at: Vec2) -> Surface {
-        let part = match &mut self.part {
-            Some(part) if part.draw.ids.contains(&id) => part,
-            stale => stale.insert(DrawState::holding(id, self.draws, self.list, self.target)),
+    fn look_up(&mut self, id: u32, at: Vec2) -> Attributes {
+        let state = match &mut self.state {
+            Some(state) if state.call.ids.contains(&id) => state,
+            stale => stale.insert(DrawState::for_id(id, self.calls, self.list, self.target)),
         };
-        let mesh = match part.geometry {
+        let mesh = match state.geometry {
             Geometry::Mesh(mesh) => mesh,
-            Geometry::Points(cloud) => return part.point(cloud, id),
+            Geometry::Points(cloud) => return state.point(cloud, id),
         };
         if self.triangle.id != id {
-            self.triangle = part.triangle(mesh, id, self.list);
+            self.triangle = state.triangle(mesh, id, self.list);
         }
-        let (triangle, ray) = (&self.triangle, self.first_ray + self.ray_step * at);
-        let (areas, [across, down]) = (triangle.areas(ray), triangle.area_slopes(ray));
+        let triangle = &self.triangle;
+        let ray = self.first_ray + self.ray_step * at;
+        let areas = triangle.areas(ray);
+        let [across, down] = triangle.area_slopes(ray);
         let scale = areas.element_sum().recip();
-        // Snapping can put a sample just outside its triangle.
+        // Snapping to subpixels can put a pixel centre just outside its triangle.
         let weights = (areas * scale).max(Vec3A::splat(1e-6));
-        let mut surface = Surface {
+        let mut surface = Attributes {
             normal: triangle.normals * weights,
-            albedo: part.albedo,
-            shading: part.material.shading,
+            albedo: state.albedo,
+            shading: state.material.shading,
         };
-        if part.is_plain {
-            let Surface { normal, albedo, shading } = surface;
+        if state.is_uniform {
+            let Attributes { normal, albedo, shading } = surface;
             let per_column = triangle.normals * (across * (self.ray_step.x * scale));
             let per_row = triangle.normals * (down * (self.ray_step.y * scale));
-            self.gradients[id as usize % REMEMBERED] =
+            self.gradients[id as usize % CACHE_SIZE] =
                 Gradient { normal, per_column, per_row, albedo, origin: at, id, shading };
             return surface;
         }
         let weights = weights / weights.element_sum();
         match self.list.shading {
             ShadingMode::Shaded | ShadingMode::Flaws => {
-                surface.albedo = part.albedo_at(mesh, triangle, weights, ray, self.ray_step)
+                surface.albedo = state.albedo_at(mesh, triangle, weights, ray, self.ray_step)
             }
             ShadingMode::Wireframe => {
-                let writer = if self.target.is_on_light() { Rgb::BLACK } else { Rgb::TEXT };
-                let color =
-                    self.target.background.mix(writer, triangle.edge_coverage(ray, self.half_line));
-                (surface.albedo, surface.shading) = (color.linear().extend(1.0), Shading::Glow);
+                let line_color = if self.target.is_on_light() { Rgb::BLACK } else { Rgb::TEXT };
+                let color = self
+                    .target
+                    .background
+                    .mix(line_color, triangle.edge_coverage(ray, self.half_line));
+                surface.albedo = color.linear().extend(1.0);
+                surface.shading = Shading::Glow;
             }
             ShadingMode::Normals => {
                 let in_file =
@@ -169,7 +184,8 @@ impl<'a> Surfaces<'a> {
                 let color = Rgb::from_channels(
                     (in_file * surface.normal.normalize_or_zero() + 1.0) * 127.5,
                 );
-                (surface.albedo, surface.shading) = (color.linear().extend(1.0), Shading::Glow);
+                surface.albedo = color.linear().extend(1.0);
+                surface.shading = Shading::Glow;
             }
         }
         surface
@@ -177,11 +193,12 @@ impl<'a> Surfaces<'a> {
 }
 
 impl<'a> DrawState<'a> {
-    fn holding(id: u32, draws: &'a [DrawCall], list: &'a DrawList, target: &RenderTarget) -> Self {
-        let draw = &draws[draws.partition_point(|draw| draw.ids.start <= id) - 1];
-        let (geometry, material) = draw.resolve(list);
+    /// Sets up the draw call that `id` belongs to.
+    fn for_id(id: u32, calls: &'a [DrawCall], list: &'a DrawList, target: &RenderTarget) -> Self {
+        let call = &calls[calls.partition_point(|call| call.ids.start <= id) - 1];
+        let (geometry, material) = call.resolve(list);
         // The cofactors turn normals as the inverse transpose does, and exist for a flat scale too.
-        let Mat3A { x_axis, y_axis, z_axis } = draw.to_camera.matrix3;
+        let Mat3A { x_axis, y_axis, z_axis } = call.to_camera.matrix3;
         let size = x_axis.abs().max(y_axis.abs()).max(z_axis.abs()).max_element();
         let [x, y, z] = [x_axis, y_axis, z_axis].map(|axis| axis / size);
         let is_highlighted =
@@ -192,19 +209,19 @@ impl<'a> DrawState<'a> {
         let has_emphasis = list.section.is_some() || list.highlight.is_some();
         let is_dim = list.shading == ShadingMode::Flaws
             || list.shading == ShadingMode::Shaded && by_contrast && has_emphasis;
-        let paint = match draw.owner {
+        let override_color = match call.owner {
             Owner::Section => bold.or(Some(material.color)),
             Owner::Flaws => Some(material.color),
             Owner::Object(object) if is_highlighted(object) => bold.or(Some(HIGHLIGHT)),
             Owner::Object(_) => is_dim.then_some(DIM[light]),
         };
         Self {
-            draw,
+            call,
             geometry,
             material,
-            albedo: paint.unwrap_or(material.color).linear().extend(material.opacity),
+            albedo: override_color.unwrap_or(material.color).linear().extend(material.opacity),
             normal_to_camera: Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)),
-            is_plain: paint.is_some()
+            is_uniform: override_color.is_some()
                 || list.shading == ShadingMode::Shaded
                     && geometry.as_mesh().is_some_and(|mesh| mesh.colors.is_empty())
                     && material.texture.is_none()
@@ -213,8 +230,8 @@ impl<'a> DrawState<'a> {
     }
 
     #[inline(always)]
-    fn triangle(&self, mesh: &Mesh, id: u32, list: &DrawList) -> Triangle {
-        let [a, b, c] = mesh.triangles[(id - self.draw.ids.start) as usize];
+    fn triangle(&self, mesh: &Mesh, id: u32, list: &DrawList) -> ShadingTriangle {
+        let [a, b, c] = mesh.triangles[(id - self.call.ids.start) as usize];
         let vertices = [a as usize, b as usize, c as usize];
         let (a, b, c) = (
             self.position(mesh, vertices[0]),
@@ -233,26 +250,27 @@ impl<'a> DrawState<'a> {
             self.normal(&mesh.normals, vertices[1], face),
             self.normal(&mesh.normals, vertices[2], face),
         );
-        Triangle { id, vertices, x, y, divisor, normals }
+        ShadingTriangle { id, vertices, x, y, divisor, normals }
     }
 
     /// A point without a normal faces the key light, and so shows its own colour.
-    fn point(&self, cloud: &PointCloud, id: u32) -> Surface {
-        let vertex = (id - self.draw.ids.start) as usize;
+    fn point(&self, cloud: &PointCloud, id: u32) -> Attributes {
+        let vertex = (id - self.call.ids.start) as usize;
         let color = match &self.material.height_colors {
             Some(colors) => colors.color_at(cloud.positions[vertex]).linear().extend(1.0),
             None => cloud.colors.get(vertex).map_or(Vec4::ONE, |&color| linear(color)),
         };
         let normal = self.normal(&cloud.normals, vertex, Vec3A::new(-0.3, 0.7, 0.5));
-        Surface { normal, albedo: self.albedo * color, shading: self.material.shading }
+        Attributes { normal, albedo: self.albedo * color, shading: self.material.shading }
     }
 
     #[inline(always)]
     fn position(&self, mesh: &Mesh, vertex: usize) -> Vec3A {
-        self.draw.to_camera.transform_point3a(mesh.positions[vertex].into())
+        self.call.to_camera.transform_point3a(mesh.positions[vertex].into())
     }
 
-    /// Both sides are lit: every normal is turned to the side of `face`, which the eye sees.
+    /// Returns a vertex's normal for two-sided lighting: flipped to the side of `face`, which the
+    /// eye sees.
     #[inline(always)]
     fn normal(&self, normals: &[Vec3], vertex: usize, face: Vec3A) -> Vec3A {
         let Some(&normal) = normals.get(vertex) else { return face };
@@ -263,7 +281,7 @@ impl<'a> DrawState<'a> {
     fn albedo_at(
         &self,
         mesh: &Mesh,
-        triangle: &Triangle,
+        triangle: &ShadingTriangle,
         weights: Vec3A,
         ray: Vec2,
         ray_step: Vec2,
@@ -273,7 +291,9 @@ impl<'a> DrawState<'a> {
             let [a, b, c] = triangle.vertices.map(|vertex| linear(mesh.colors[vertex]));
             albedo *= Mat4::from_cols(a, b, c, Vec4::ZERO) * weights.extend(0.0);
         }
-        if let Some(texture) = self.material.texture.as_ref().filter(|_| !mesh.uvs.is_empty()) {
+        if let Some(texture) = &self.material.texture
+            && !mesh.uvs.is_empty()
+        {
             albedo *= linear(
                 (triangle.texel(texture, &mesh.uvs, ray, ray_step) + 0.5)
                     .to_array()
@@ -289,4 +309,96 @@ impl<'a> DrawState<'a> {
 
 fn linear([red, green, blue, alpha]: [u8; 4]) -> Vec4 {
     Rgb([red, green, blue]).linear().extend(f32::from(alpha) / 255.0)
+}
+
+/// A triangle in camera space, set up to give barycentric coordinates. Each vector has one
+/// component for each vertex.
+#[derive(Default)]
+pub struct ShadingTriangle {
+    pub id: u32,
+    pub vertices: [usize; 3],
+    pub x: Vec3A,
+    pub y: Vec3A,
+    /// The `w` that perspective divides `x` and `y` by.
+    pub divisor: Vec3A,
+    /// Each column is the normal of one vertex.
+    pub normals: Mat3A,
+}
+
+impl ShadingTriangle {
+    /// Returns unnormalized barycentric coordinates. With space sheared so that the ray is the Z
+    /// axis, each is the area that the opposite edge spans with the origin.
+    #[inline(always)]
+    pub fn areas(&self, ray: Vec2) -> Vec3A {
+        (self.x - self.divisor * ray.x).cross(self.y - self.divisor * ray.y)
+    }
+
+    /// Returns the derivatives of [`Self::areas`] by the ray's slope to the right, and upwards.
+    #[inline(always)]
+    pub fn area_slopes(&self, ray: Vec2) -> [Vec3A; 2] {
+        [
+            (self.y - self.divisor * ray.y).cross(self.divisor),
+            self.divisor.cross(self.x - self.divisor * ray.x),
+        ]
+    }
+
+    /// Returns the perspective-correct barycentric coordinates of the point that a ray hits.
+    #[inline]
+    fn barycentric(&self, ray: Vec2) -> Vec3A {
+        let areas = self.areas(ray);
+        areas / areas.element_sum()
+    }
+
+    /// Samples a texture. The texture coordinates of the neighbouring pixels choose the mipmap
+    /// level.
+    #[inline]
+    pub fn texel(&self, texture: &Texture, uvs: &[Vec2], ray: Vec2, step: Vec2) -> Vec4 {
+        let [a, b, c] = self.vertices.map(|vertex| uvs[vertex]);
+        let uv_along = |ray| {
+            let weights = self.barycentric(ray);
+            a * weights.x + b * weights.y + c * weights.z
+        };
+        let uv = uv_along(ray);
+        let footprint = |step| ((uv_along(ray + step) - uv) * texture.size()).length_squared();
+        texture.sample(uv, footprint(step.with_y(0.0)).max(footprint(step.with_x(0.0))).sqrt())
+    }
+
+    /// Returns a wireframe's coverage: 1 on an edge, falling to 0 a little more than `half_line`
+    /// away.
+    #[inline]
+    pub fn edge_coverage(&self, ray: Vec2, half_line: Vec2) -> f32 {
+        let weights = self.barycentric(ray);
+        let change = |step| (self.barycentric(ray + step) - weights).abs();
+        let distances = weights / change(half_line.with_y(0.0)).max(change(half_line.with_x(0.0)));
+        (2.0 - distances.min_element() * 1.3).clamp(0.0, 1.0)
+    }
+}
+
+/// The surfaces of eight pixels in a row, gathered one by one to be lit together.
+#[derive(Default)]
+pub struct SurfacePacket {
+    pub normals: [[f32; 4]; LANES],
+    pub albedos: [[f32; 4]; LANES],
+    pub shadings: [u32; LANES],
+}
+
+impl SurfacePacket {
+    /// Returns unit normals. A sliver of a triangle has no usable normal, and is taken to face the
+    /// eye.
+    #[inline(always)]
+    pub fn normals<S: Simd>(&self, simd: S) -> Vec3x8<S> {
+        let [x, y, z, _] = transpose(simd, &self.normals);
+        let length = (x * x + y * y + z * z).sqrt();
+        let scale = f32x8::splat(simd, 1.0) / length;
+        select(
+            length.simd_gt(0.0) & length.simd_lt(f32::MAX),
+            [x * scale, y * scale, z * scale],
+            splat(simd, Vec3A::Z),
+        )
+    }
+
+    #[inline(always)]
+    pub fn albedos<S: Simd>(&self, simd: S) -> [f32x8<S>; 4] {
+        transpose(simd, &self.albedos)
+    }
 }

@@ -1,10 +1,11 @@
-//! What gives a model scale and bearing: its plinth's shadow and grid, and a marker of the axes.
+//! Guides to a model's scale and orientation: the dots and caption of its ground grid, and an axis
+//! gizmo. Their sizes and thresholds were chosen by eye.
 
 use std::fmt::Write;
 
 use glam::{IVec2, Vec2, Vec3, ivec2, vec2, vec3};
 
-use super::layer::{FARTHEST, TextWriter};
+use super::layer::{FAR_Z, TextWriter};
 use super::stroke;
 use crate::color::Rgb;
 use crate::geometry::{Axis, Bounds};
@@ -13,15 +14,15 @@ use crate::view::{DrawList, GroundGrid};
 
 const AXIS_COLORS: [Rgb; 3] = [Rgb::hex(0xd75f5f), Rgb::hex(0x5faf5f), Rgb::hex(0x5f87d7)];
 const FAINT: Rgb = Rgb::hex(0x767676);
-/// In a picture smaller than this, the marker would be in the model's way.
-const LEAST_ROOM: IVec2 = ivec2(40, 16);
+/// In a picture with fewer columns or rows than this, the gizmo would be in the model's way.
+const MIN_SIZE: IVec2 = ivec2(40, 16);
 
 pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
     let Some(ground_grid) = &list.ground_grid else { return };
     if !target.shades_ground_grid() {
         draw_crossings(list, writer, ground_grid);
     }
-    if writer.size().cmpge(LEAST_ROOM).all() {
+    if writer.size().cmpge(MIN_SIZE).all() {
         draw_axes(list, writer);
         let eye = list.view.eye;
         // From inside the model, its floor hides the grid.
@@ -29,32 +30,35 @@ pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
             return;
         }
         let mut caption = Caption { at: ivec2(1, writer.size().y - 1), writer };
-        // Writing to a pen cannot fail.
+        // Writing a caption cannot fail.
         let _ = write!(caption, "grid {}", ground_grid.spacing);
     }
 }
 
-/// A dot at each crossing of the grid that is not in shadow.
+/// Draws a dot at each crossing of the grid, except near geometry and where the rows crowd
+/// together.
 fn draw_crossings(list: &DrawList, writer: &mut TextWriter, ground_grid: &GroundGrid) {
-    let reach = (ground_grid.radius / ground_grid.spacing) as i32 + 1;
-    for offset in (-reach..=reach).flat_map(|z| (-reach..=reach).map(move |x| ivec2(x, z))) {
-        let place = ground_grid.crossing + offset.as_vec2() * ground_grid.spacing;
-        let Some(seen) = list.view.project(vec3(place.x, ground_grid.height, place.y)) else {
+    let steps = (ground_grid.radius / ground_grid.spacing) as i32 + 1;
+    for offset in (-steps..=steps).flat_map(|z| (-steps..=steps).map(move |x| ivec2(x, z))) {
+        let position = ground_grid.crossing + offset.as_vec2() * ground_grid.spacing;
+        let Some(projected) = list.view.project(vec3(position.x, ground_grid.height, position.y))
+        else {
             continue;
         };
-        let rows_apart = seen.scale.y * ground_grid.spacing * -list.view.ray(seen.at).direction.y;
-        let at = seen.at.floor().as_ivec2();
-        let is_clear = (-2..=2).all(|x| writer.is_bare(at.saturating_add(ivec2(x, 0))));
-        if place.distance(ground_grid.centre) < ground_grid.radius * 0.8
+        let rows_apart =
+            projected.scale.y * ground_grid.spacing * -list.view.ray(projected.at).direction.y;
+        let at = projected.at.floor().as_ivec2();
+        let is_clear = (-2..=2).all(|x| writer.is_background(at.saturating_add(ivec2(x, 0))));
+        if position.distance(ground_grid.centre) < ground_grid.radius * 0.8
             && rows_apart > 0.6
             && is_clear
         {
-            writer.put_glyph(at, '.', FAINT, FARTHEST);
+            writer.put_glyph(at, '.', FAINT, FAR_Z);
         }
     }
 }
 
-/// The file's own axes, in the bottom left corner.
+/// Draws the file's own axes in the bottom left corner.
 fn draw_axes(list: &DrawList, writer: &mut TextWriter) {
     let view = &list.view;
     let origin = vec2(6.5, writer.size().y as f32 - 3.5);

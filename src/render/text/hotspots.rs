@@ -1,9 +1,9 @@
-//! The markers of hotspots.
+//! The markers of hotspots: a sign and a label, at a point, in a direction or on the art strip.
 
 use glam::{IVec2, Vec2};
 
 use super::layer::TextWriter;
-use super::panorama::Wall;
+use super::panorama::PanoramaView;
 use crate::asset::{Anchor, ArtCell, Hotspot};
 use crate::color::Rgb;
 use crate::text::Symbol;
@@ -12,25 +12,26 @@ use crate::view::DrawList;
 const COLOR: Rgb = Rgb::hex(0xffd75f);
 
 /// What a hotspot shows, and where.
-pub struct Marker<'a> {
+pub struct HotspotMarker<'a> {
     hotspot: &'a Hotspot,
-    /// Its first cell.
+    /// The marker's first cell.
     pub start: IVec2,
     reverse_z: f32,
 }
 
-impl<'a> Marker<'a> {
-    /// `None` behind the viewer.
+impl<'a> HotspotMarker<'a> {
+    /// Returns `None` if the hotspot is behind the viewer.
     pub fn of(hotspot: &'a Hotspot, list: &DrawList) -> Option<Self> {
         let beyond_everything = list.view.reverse_z(1e30);
         let (at, reverse_z) = match hotspot.anchor {
-            Anchor::Point(point) => {
-                list.view.project(point).map(|seen| (seen.at, list.view.reverse_z(seen.depth)))?
-            }
+            Anchor::Point(point) => list
+                .view
+                .project(point)
+                .map(|projected| (projected.at, list.view.reverse_z(projected.depth)))?,
             Anchor::Direction(direction) => {
                 (list.view.project_direction(direction)?, beyond_everything)
             }
-            Anchor::Art(in_art) => (Wall::of(list)?.locate(in_art)?, beyond_everything),
+            Anchor::Art(in_art) => (PanoramaView::of(list)?.locate(in_art)?, beyond_everything),
         };
         let start = (at.clamp(Vec2::splat(-1e6), Vec2::splat(1e6)) - Vec2::X).floor().as_ivec2();
         Some(Self { hotspot, start, reverse_z })

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::layer::TextWriter;
-use super::lines::{self, Depth};
+use super::lines::{self, DepthTest};
 use crate::analysis::FlawKind;
 use crate::asset::ArtCell;
 use crate::color::Rgb;
@@ -12,7 +12,7 @@ use crate::render::cull::CAP_COLOR;
 use crate::text::Symbol;
 use crate::view::DrawList;
 
-/// More signs than this would hide the model.
+/// At most this many regions of one kind get a sign, since more would hide the model.
 const MOST_SIGNS: usize = 40;
 
 pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
@@ -22,18 +22,19 @@ pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
         }
     };
     if let Some(section) = &list.section {
-        outline(&section.loose_ends, CAP_COLOR, Depth::Own);
+        outline(&section.loose_ends, CAP_COLOR, DepthTest::On);
     }
     let Some(flaws) = &list.flaws else { return };
-    outline(&flaws.open_edges, FlawKind::Open.color(), Depth::Foremost);
-    outline(&flaws.non_manifold_edges, FlawKind::NonManifold.color(), Depth::Foremost);
+    outline(&flaws.open_edges, FlawKind::Open.color(), DepthTest::Off);
+    outline(&flaws.non_manifold_edges, FlawKind::NonManifold.color(), DepthTest::Off);
 
-    // A flaw may be far smaller than a cell, so each spot gets a sign too.
-    for spots in flaws.regions.chunk_by(|one, next| one.kind == next.kind) {
-        let kept = spots.iter().filter(|spot| !list.is_cut_away(spot.bounds.centre()));
-        let seen =
-            kept.filter_map(|spot| Some((spot.kind, list.view.project(spot.bounds.centre())?.at)));
-        let inside = seen
+    // A flaw may be far smaller than a cell, so each region gets a sign too.
+    for regions in flaws.regions.chunk_by(|one, next| one.kind == next.kind) {
+        let kept = regions.iter().filter(|region| !list.is_cut_away(region.bounds.centre()));
+        let projected = kept.filter_map(|region| {
+            Some((region.kind, list.view.project(region.bounds.centre())?.at))
+        });
+        let inside = projected
             .filter(|(_, at)| at.min_element() >= 0.0 && at.cmplt(list.view.viewport.size()).all());
         for (kind, at) in inside.take(MOST_SIGNS) {
             let sign = ArtCell {

@@ -1,4 +1,7 @@
-//! The second layer: characters that are placed as they are, each at a depth.
+//! The text layer: characters that are placed whole, each with a depth of its own.
+//!
+//! A character passes the depth test if no nearer character has its cell, and few of the cell's
+//! pixels are nearer.
 
 use glam::IVec2;
 
@@ -7,87 +10,94 @@ use crate::color::Rgb;
 use crate::render::framebuffer::Framebuffer;
 use crate::text::Symbol;
 
-/// The nearness of what is infinitely far away, and yet in front of nothing at all.
-pub const FARTHEST: f32 = f32::MIN;
+/// The reverse-Z of what is infinitely far away. It passes the depth test only against an empty
+/// cell.
+pub const FAR_Z: f32 = f32::MIN;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mark {
+pub struct Entry {
     pub cell: ArtCell,
     reverse_z: f32,
 }
 
-impl Mark {
-    const NONE: Self = Self { cell: ArtCell::BLANK, reverse_z: f32::NEG_INFINITY };
+impl Entry {
+    const EMPTY: Self = Self { cell: ArtCell::BLANK, reverse_z: f32::NEG_INFINITY };
 }
 
-/// A wide symbol is always whole here: followed by its tail, or absent.
+/// A grid of characters, in which a wide symbol is always followed by its tail.
 #[derive(Debug, Default)]
 pub struct TextLayer {
     size: IVec2,
-    marks: Vec<Mark>,
+    entries: Vec<Entry>,
     is_used: bool,
 }
 
 impl TextLayer {
     pub fn clear(&mut self, cols: u16, rows: u16) {
         self.size = IVec2::new(cols.into(), rows.into());
-        if std::mem::take(&mut self.is_used) {
-            self.marks.clear();
+        if self.is_used {
+            self.entries.clear();
+            self.is_used = false;
         }
-        self.marks.resize(usize::from(cols) * usize::from(rows), Mark::NONE);
+        self.entries.resize(usize::from(cols) * usize::from(rows), Entry::EMPTY);
     }
 
-    /// Each marked cell's column and row, and what it shows.
+    /// Gives the column, the row and the content of each cell that was written.
     pub fn iter(&self) -> impl Iterator<Item = (usize, usize, &ArtCell)> {
         let cols = self.size.x as usize;
-        let marks = if self.is_used { &self.marks[..] } else { &[] };
-        let marked = marks.iter().enumerate().filter(|(_, mark)| mark.reverse_z >= FARTHEST);
-        marked.map(move |(index, mark)| (index % cols, index / cols, &mark.cell))
+        let entries = if self.is_used { &self.entries[..] } else { &[] };
+        let written = entries.iter().enumerate().filter(|(_, entry)| entry.reverse_z >= FAR_Z);
+        written.map(move |(index, entry)| (index % cols, index / cols, &entry.cell))
     }
 
     fn index(&self, at: IVec2) -> Option<usize> {
-        (at.cmpge(IVec2::ZERO) & at.cmplt(self.size))
-            .all()
-            .then(|| (at.y * self.size.x + at.x) as usize)
+        let is_inside = (at.cmpge(IVec2::ZERO) & at.cmplt(self.size)).all();
+        if is_inside { Some((at.y * self.size.x + at.x) as usize) } else { None }
     }
 
-    fn set(&mut self, index: usize, mark: Mark) {
-        match self.marks[index].cell.symbol.width() {
-            0 => self.marks[index - 1].cell.symbol = Symbol::SPACE,
-            2 => self.marks[index + 1].cell.symbol = Symbol::SPACE,
+    /// Overwrites a cell, and blanks the other half of a wide symbol that was there.
+    fn set(&mut self, index: usize, entry: Entry) {
+        match self.entries[index].cell.symbol.width() {
+            0 => self.entries[index - 1].cell.symbol = Symbol::SPACE,
+            2 => self.entries[index + 1].cell.symbol = Symbol::SPACE,
             _ => {}
         }
-        self.marks[index] = mark;
+        self.entries[index] = entry;
         self.is_used = true;
     }
 }
 
-/// Writes marks where nothing nearer hides them.
+/// Writes characters to the text layer, with a depth test.
 pub struct TextWriter<'a> {
-    pub marks: &'a mut TextLayer,
+    pub layer: &'a mut TextLayer,
     pub framebuffer: &'a mut Framebuffer,
 }
 
 impl TextWriter<'_> {
-    /// Columns and rows.
+    /// Returns the layer's size in columns and rows.
     pub fn size(&self) -> IVec2 {
-        self.marks.size
+        self.layer.size
     }
 
-    /// A later mark covers an earlier one of the same nearness.
+    /// Writes a character unless something nearer hides it. At equal depth the later character
+    /// wins.
     pub fn put(&mut self, at: IVec2, cell: ArtCell, reverse_z: f32) {
         let width = cell.symbol.width();
-        let is_open =
-            |offset| self.is_open(at.saturating_add(IVec2::new(offset as i32, 0)), reverse_z);
-        if width == 0 || !(0..width).all(is_open) {
+        let is_visible = |offset| {
+            self.passes_depth_test(at.saturating_add(IVec2::new(offset as i32, 0)), reverse_z)
+        };
+        if width == 0 || !(0..width).all(is_visible) {
             return;
         }
-        let index = (at.y * self.marks.size.x + at.x) as usize;
-        let cells = [cell, ArtCell { symbol: Symbol::TAIL, ..cell }];
-        (0..width).for_each(|offset| self.marks.set(index + offset, Mark::NONE));
-        (0..width).for_each(|offset| {
-            self.marks.marks[index + offset] = Mark { cell: cells[offset], reverse_z }
-        });
+        let index = (at.y * self.layer.size.x + at.x) as usize;
+        for offset in 0..width {
+            self.layer.set(index + offset, Entry::EMPTY);
+        }
+        self.layer.entries[index] = Entry { cell, reverse_z };
+        if width == 2 {
+            let tail = ArtCell { symbol: Symbol::TAIL, ..cell };
+            self.layer.entries[index + 1] = Entry { cell: tail, reverse_z };
+        }
     }
 
     /// Puts one of the program's own glyphs.
@@ -99,22 +109,24 @@ impl TextWriter<'_> {
         );
     }
 
-    /// Whether the middle of a cell shows neither a mesh nor a wash.
-    pub fn is_bare(&self, at: IVec2) -> bool {
-        let middle = || self.framebuffer.grid.middle_of(at.x as usize, at.y as usize);
-        self.marks.index(at).is_some() && self.framebuffer.visibility.ids[middle()] == 0
+    /// Whether the pixel at a cell's centre shows no geometry.
+    pub fn is_background(&self, at: IVec2) -> bool {
+        let middle = || self.framebuffer.resolution.centre_index(at.x as usize, at.y as usize);
+        self.layer.index(at).is_some() && self.framebuffer.visibility.ids[middle()] == 0
     }
 
-    fn is_open(&self, at: IVec2, reverse_z: f32) -> bool {
-        if self.marks.index(at).is_none_or(|index| self.marks.marks[index].reverse_z > reverse_z) {
+    fn passes_depth_test(&self, at: IVec2, reverse_z: f32) -> bool {
+        if self.layer.index(at).is_none_or(|index| self.layer.entries[index].reverse_z > reverse_z)
+        {
             return false;
         }
-        let Framebuffer { grid, visibility, pixels, .. } = &*self.framebuffer;
+        let Framebuffer { resolution, visibility, pixels, .. } = &*self.framebuffer;
         let hides =
-            |&sample: &usize| pixels[sample].is_solid() && visibility.reverse_z[sample] > reverse_z;
-        let hidden = grid.cell(at.x as usize, at.y as usize).flatten().filter(hides).count();
-        // A backdrop gives way sooner, so that outlines stay crisp against it.
-        let allowed = grid.density.per_cell() / if reverse_z == FARTHEST { 8 } else { 2 };
+            |&pixel: &usize| pixels[pixel].is_solid() && visibility.reverse_z[pixel] > reverse_z;
+        let hidden = resolution.cell(at.x as usize, at.y as usize).flatten().filter(hides).count();
+        // Half of the pixels may be nearer. A backdrop allows only an eighth, so that outlines stay
+        // crisp against it.
+        let allowed = resolution.cell_size.area() / if reverse_z == FAR_Z { 8 } else { 2 };
         hidden <= allowed
     }
 }

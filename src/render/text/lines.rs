@@ -1,4 +1,4 @@
-//! Thin lines in the world: drawn in characters, or blended into the samples.
+//! Thin lines in the world: drawn in characters, or antialiased into the framebuffer.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
@@ -9,50 +9,51 @@ use crate::render::LineMode;
 use crate::render::framebuffer::Pixel;
 use crate::view::DrawList;
 
-/// A line is drawn this share of its depth nearer, so that a surface it lies on does not hide it.
-const LIFT: f32 = 0.01;
+/// The depth bias: a line is drawn this share of its depth nearer, so that a surface it lies on
+/// does not hide it.
+const DEPTH_BIAS: f32 = 0.01;
 
-/// Where a line lies among the surfaces.
+/// Whether surfaces can hide a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Depth {
-    Own,
-    /// It shows through them all.
-    Foremost,
+pub enum DepthTest {
+    On,
+    Off,
 }
 
-/// Returns whether any of it lies in the picture.
+/// Draws a segment, and returns whether any of it lies in the picture.
 pub fn draw_line(
     list: &DrawList,
-    strokes: LineMode,
+    line_mode: LineMode,
     writer: &mut TextWriter,
     [from, to]: [Vec3; 2],
     color: Rgb,
-    depth: Depth,
+    depth: DepthTest,
 ) -> bool {
-    let Some([from, to]) = visible_part(list, from, to) else { return false };
-    let inked = |along: f32| {
+    let Some([from, to]) = clip_to_frustum(list, from, to) else { return false };
+    let color_and_z = |along: f32| {
         let reverse_z = from.z + (to.z - from.z) * along;
-        if depth == Depth::Foremost {
+        if depth == DepthTest::Off {
             return Some((color, f32::MAX));
         }
         list.fogged(color, list.view.depth(reverse_z))
-            .map(|color| (color, reverse_z + reverse_z.abs() * LIFT))
+            .map(|color| (color, reverse_z + reverse_z.abs() * DEPTH_BIAS))
     };
-    match strokes {
+    match line_mode {
         LineMode::Characters => {
             stroke::trace(from.xy(), to.xy(), writer.size(), |at, glyph, along| {
-                if let Some((color, reverse_z)) = inked(along) {
+                if let Some((color, reverse_z)) = color_and_z(along) {
                     writer.put_glyph(at, glyph, color, reverse_z);
                 }
             })
         }
-        LineMode::Pixels => blend_line(writer, from.xy(), to.xy(), inked),
+        LineMode::Pixels => blend_line(writer, from.xy(), to.xy(), color_and_z),
     }
     true
 }
 
-/// The ends of what the picture holds of a segment, as cells and nearness.
-fn visible_part(list: &DrawList, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
+/// Clips a segment to the frustum by the Liang-Barsky method. Returns its ends as cells and
+/// reverse-Z.
+fn clip_to_frustum(list: &DrawList, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
     let view = &list.view;
     let to_cells = view.homogeneous();
     let [from, to] = [from, to].map(|point| to_cells * (point - view.eye).extend(1.0));
@@ -68,40 +69,48 @@ fn visible_part(list: &DrawList, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
             (false, false) => return None,
         }
     }
-    (start < end)
-        .then(|| [start, end].map(|along| from.lerp(to, along)).map(|end| end.truncate() / end.w))
+    if start < end {
+        Some([start, end].map(|along| from.lerp(to, along)).map(|end| end.truncate() / end.w))
+    } else {
+        None
+    }
 }
 
-/// Covers each sample by its share of a line that is a quarter of a cell high or half a cell wide.
+/// Blends a line into the pixels by their coverage. The line is one logical pixel thick.
 fn blend_line(
     writer: &mut TextWriter,
     from: Vec2,
     to: Vec2,
-    inked: impl Fn(f32) -> Option<(Rgb, f32)>,
+    color_and_z: impl Fn(f32) -> Option<(Rgb, f32)>,
 ) {
     let framebuffer = &mut *writer.framebuffer;
-    let grid = framebuffer.grid;
-    let density = grid.density.as_vec2();
-    let (from, direction) = (from * density, (to - from) * density);
-    let major = usize::from(direction.y.abs() / density.y * 2.0 > direction.x.abs() / density.x);
-    let (minor, limits) = (1 - major, [grid.width, grid.height]);
-    let half_width = ((density * Vec2::new(0.25, 0.125))[minor]).max(0.5);
+    let resolution = framebuffer.resolution;
+    let cell_size = resolution.cell_size.as_vec2();
+    let (from, direction) = (from * cell_size, (to - from) * cell_size);
+    let major =
+        usize::from(direction.y.abs() / cell_size.y * 2.0 > direction.x.abs() / cell_size.x);
+    let minor = 1 - major;
+    let limits = [resolution.width, resolution.height];
+    let half_width = ((cell_size * Vec2::new(0.25, 0.125))[minor]).max(0.5);
 
     let ends = [from[major], from[major] + direction[major]];
     let steps = ends[0].min(ends[1]).round() as usize
         ..(ends[0].max(ends[1]).round() as usize).min(limits[major]);
     for step in steps {
         let along = (step as f32 + 0.5 - from[major]) / direction[major];
-        let Some((color, reverse_z)) = inked(along) else { continue };
+        let Some((color, reverse_z)) = color_and_z(along) else { continue };
         let middle = from[minor] + direction[minor] * along;
         let (low, high) = (middle - half_width, middle + half_width);
         for side in low as usize..(high.ceil() as usize).min(limits[minor]) {
-            let index =
-                if major == 0 { side * grid.stride + step } else { step * grid.stride + side };
+            let index = if major == 0 {
+                side * resolution.stride + step
+            } else {
+                step * resolution.stride + side
+            };
             let old = framebuffer.pixels[index];
             if !old.is_solid() || framebuffer.visibility.reverse_z[index] <= reverse_z {
-                let share = high.min(side as f32 + 1.0) - low.max(side as f32);
-                framebuffer.pixels[index] = old.mix(Pixel::new(color, u8::MAX), share);
+                let coverage = high.min(side as f32 + 1.0) - low.max(side as f32);
+                framebuffer.pixels[index] = old.mix(Pixel::new(color, u8::MAX), coverage);
                 framebuffer.visibility.reverse_z[index] = reverse_z;
             }
         }

@@ -4,6 +4,7 @@
 
 mod art;
 mod billboards;
+mod char_class;
 mod ground;
 mod guides;
 mod hotspots;
@@ -15,22 +16,22 @@ pub mod stroke;
 
 use glam::Vec3;
 
-pub use hotspots::Marker;
+pub use hotspots::HotspotMarker;
 pub use layer::{TextLayer, TextWriter};
 
 use super::RenderTarget;
 use crate::asset::Content;
 use crate::view::{DrawList, PosedObject};
-use lines::Depth;
-use panorama::Wall;
+use lines::DepthTest;
+use panorama::PanoramaView;
 
-/// Returns how many objects it drew.
+/// Draws the text layer, and returns how many objects it drew.
 pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) -> usize {
     if let Some(ground) = &list.environment.ground {
         ground::draw_ground(list, target.line_mode, writer, ground);
     }
-    if let Some(wall) = Wall::of(list) {
-        wall.draw(writer, list.environment.ground.is_some());
+    if let Some(panorama) = PanoramaView::of(list) {
+        panorama.draw(writer, list.environment.ground.is_some());
     }
     let mut drawn = 0;
     for object in &list.pose.objects {
@@ -39,14 +40,14 @@ pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) -> 
     inspection::draw(list, target, writer);
     guides::draw(list, target, writer);
     if list.shows_hotspots {
-        for marker in list.hotspots.iter().filter_map(|hotspot| Marker::of(hotspot, list)) {
+        for marker in list.hotspots.iter().filter_map(|hotspot| HotspotMarker::of(hotspot, list)) {
             marker.draw(writer);
         }
     }
     drawn
 }
 
-/// Returns whether any of the object lies in the picture.
+/// Draws a sprite, a label or a line, and returns whether any of it lies in the picture.
 fn draw_object(
     list: &DrawList,
     target: &RenderTarget,
@@ -70,8 +71,14 @@ fn draw_object(
                 if let Some(ends) =
                     list.clip(ends.map(|end| object.transform.transform_point3(end)))
                 {
-                    is_drawn |=
-                        lines::draw_line(list, target.line_mode, writer, ends, *color, Depth::Own);
+                    is_drawn |= lines::draw_line(
+                        list,
+                        target.line_mode,
+                        writer,
+                        ends,
+                        *color,
+                        DepthTest::On,
+                    );
                 }
             }
             is_drawn

@@ -1,39 +1,40 @@
-//! An art strip on the wall of the round room.
+//! Projects an art strip as a panorama: on a cylinder or a sphere, in magnified strips, or flat if
+//! it is too narrow to go round.
 
 use std::f32::consts::PI;
 use std::ops::Range;
 
 use glam::{Vec2, vec2, vec3};
 
-use super::art::{Flat, Ink, Sheet, Surface};
+use super::art::{ArtProjection, ArtRegion, ArtStyle, ScaleAndOffset};
 use super::layer::TextWriter;
 use crate::asset::{Panorama, Wrapping};
 use crate::camera::{View, bearing, wrap_degrees};
-use crate::render::strips::{Strips, horizon, reach};
+use crate::render::strips::{Strips, half_diagonal, horizon};
 use crate::view::DrawList;
 
-/// A panorama as it hangs in one view.
-pub struct Wall<'a> {
+/// A panorama's projection in one view.
+pub struct PanoramaView<'a> {
     view: &'a View,
     panorama: &'a Panorama,
-    /// The place in the art that lies on the horizon straight ahead.
+    /// The position in the art that lies on the horizon straight ahead.
     ahead: Vec2,
-    /// The size of one of the art's cells there.
+    /// The size of one of the art's cells straight ahead, in the picture's cells.
     scale: Vec2,
-    /// Up to half a cell, so that at the centre the art's cells land on the picture's.
-    nudge: Vec2,
-    form: Form,
+    /// A shift of up to half a cell, which aligns the art's cells with the picture's at the centre.
+    alignment: Vec2,
+    mapping: Mapping,
 }
 
 #[expect(clippy::large_enum_variant, reason = "boxing would allocate in every frame")]
-enum Form {
-    Picture(Flat),
-    /// Projected as the objects are, and so in lock with them.
+enum Mapping {
+    Flat(ScaleAndOffset),
+    /// The art is projected as the objects are, and so stays locked to them.
     Cylinder,
     Strips(Strips),
 }
 
-impl<'a> Wall<'a> {
+impl<'a> PanoramaView<'a> {
     /// Returns `None` if the scene has no art strip.
     pub fn of(list: &'a DrawList) -> Option<Self> {
         let view = &list.view;
@@ -41,18 +42,22 @@ impl<'a> Wall<'a> {
         let layout = list.strip_layout?;
         let scale = layout.cell * view.focal;
         let middle = vec2(panorama.art.width() as f32 / 2.0, panorama.horizon);
-        let (yaw, pitch) = (wrap_degrees(view.camera.yaw), view.camera.pitch);
+        let yaw = wrap_degrees(view.camera.yaw);
+        let pitch = view.camera.pitch;
 
         let ahead = middle + vec2(yaw.to_radians() / layout.cell.x, 0.0);
         let boundary = horizon(view) + (ahead.round() - ahead) * scale;
-        let form = match (layout.flat, panorama.wrapping) {
+        let mapping = match (layout.flat, panorama.wrapping) {
             (Some(per_degree), _) => {
                 let corner = view.centre() - (middle + vec2(yaw, -pitch) * per_degree) * scale.x;
-                Form::Picture(Flat { corner: (corner + ROUNDING).round(), scale: scale.x })
+                Mapping::Flat(ScaleAndOffset {
+                    corner: (corner + ROUNDING_BIAS).round(),
+                    scale: scale.x,
+                })
             }
-            (None, Wrapping::Cylinder | Wrapping::Sphere) => Form::Cylinder,
+            (None, Wrapping::Cylinder | Wrapping::Sphere) => Mapping::Cylinder,
             (None, Wrapping::Strips { curvature, strip_width }) => {
-                Form::Strips(Strips::new(view, curvature, strip_width))
+                Mapping::Strips(Strips::new(view, curvature, strip_width))
             }
         };
         Some(Self {
@@ -60,8 +65,8 @@ impl<'a> Wall<'a> {
             panorama,
             ahead,
             scale,
-            nudge: (boundary + ROUNDING).round() - boundary,
-            form,
+            alignment: (boundary + ROUNDING_BIAS).round() - boundary,
+            mapping,
         })
     }
 
@@ -70,32 +75,32 @@ impl<'a> Wall<'a> {
         let last_row = if stands_on_ground { horizon.ceil() as i32 } else { i32::MAX };
         let (first, last) = self.visible();
         let rows = span(first.y, last.y);
-        let sheet = Sheet {
+        let region = ArtRegion {
             art,
             columns: span(first.x, last.x),
             rows: rows.start.max(0)..rows.end.min(last_row).min(art.height() as i32),
-            wraps: !matches!(self.form, Form::Picture(_)),
-            ink: Ink::farthest(*color),
+            wraps: !matches!(self.mapping, Mapping::Flat(_)),
+            style: ArtStyle::farthest(*color),
         };
-        sheet.draw(writer, self);
+        region.draw(writer, self);
     }
 
-    /// Where a place in the art shows, in whichever of its repeats is nearest the picture's middle.
+    /// Projects a position in the art, in whichever of its repeats is nearest the picture's middle.
     pub fn locate(&self, in_art: Vec2) -> Option<Vec2> {
         let width = self.panorama.art.width() as f32;
-        let repeat = if matches!(self.form, Form::Picture(_)) {
+        let repeat = if matches!(self.mapping, Mapping::Flat(_)) {
             0.0
         } else {
             ((self.ahead.x - in_art.x) / width).round()
         };
-        self.place(in_art + Vec2::X * repeat * width)
+        self.project(in_art + Vec2::X * repeat * width)
     }
 
-    /// The corners of the part of the art that may be in view.
+    /// Returns the corners of the part of the art that may be in view.
     fn visible(&self) -> (Vec2, Vec2) {
         let view = self.view;
-        match &self.form {
-            Form::Picture(Flat { corner, scale }) => {
+        match &self.mapping {
+            Mapping::Flat(ScaleAndOffset { corner, scale }) => {
                 let size =
                     vec2(self.panorama.art.width() as f32, self.panorama.art.height() as f32);
                 (
@@ -103,20 +108,20 @@ impl<'a> Wall<'a> {
                     ((view.viewport.size() - corner) / scale).min(size),
                 )
             }
-            Form::Strips(strips) => {
-                let rows = reach(view) * view.viewport.cell_aspect
+            Mapping::Strips(strips) => {
+                let rows = half_diagonal(view) * view.viewport.cell_aspect
                     + (horizon(view).y - view.centre().y).abs();
-                let half = vec2(strips.source_reach(), rows) / self.scale;
+                let half = vec2(strips.source_extent(), rows) / self.scale;
                 (self.ahead - half, self.ahead + half)
             }
-            Form::Cylinder => {
+            Mapping::Cylinder => {
                 let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
                 for point in 0..25 {
                     let at =
                         vec2((point % 5) as f32, (point / 5) as f32) / 4.0 * view.viewport.size();
                     let (yaw, pitch) = bearing(view.direction(at));
                     let pitch = pitch.to_radians();
-                    let seen = vec2(
+                    let projected = vec2(
                         wrap_degrees(yaw - view.camera.yaw).to_radians(),
                         if self.panorama.wrapping == Wrapping::Sphere {
                             -pitch
@@ -124,32 +129,35 @@ impl<'a> Wall<'a> {
                             -pitch.tan()
                         },
                     );
-                    (low, high) = (low.min(seen), high.max(seen));
+                    (low, high) = (low.min(projected), high.max(projected));
                 }
-                let turn = Some(high.x.max(-low.x)).filter(|&turn| turn < PI / 2.0).unwrap_or(PI);
-                let in_art = |seen: Vec2| self.ahead + seen * view.focal / self.scale;
+                let turn = high.x.max(-low.x);
+                let turn = if turn < PI / 2.0 { turn } else { PI };
+                let in_art = |projected: Vec2| self.ahead + projected * view.focal / self.scale;
                 (in_art(low.with_x(-turn)) - Vec2::Y, in_art(high.with_x(turn)) + Vec2::Y)
             }
         }
     }
 }
 
-impl Surface for Wall<'_> {
-    fn place(&self, in_art: Vec2) -> Option<Vec2> {
-        let (view, offset) = (self.view, (in_art - self.ahead) * self.scale);
-        match &self.form {
-            Form::Picture(flat) => flat.place(in_art),
-            Form::Cylinder => {
+impl ArtProjection for PanoramaView<'_> {
+    fn project(&self, in_art: Vec2) -> Option<Vec2> {
+        let view = self.view;
+        let offset = (in_art - self.ahead) * self.scale;
+        match &self.mapping {
+            Mapping::Flat(flat) => flat.project(in_art),
+            Mapping::Cylinder => {
                 let offset = offset / view.focal;
                 let (sin, cos) = (view.camera.yaw.to_radians() + offset.x).sin_cos();
                 let drop = match self.panorama.wrapping {
-                    Wrapping::Sphere => (offset.y.abs() < PI / 2.0).then(|| offset.y.tan())?,
+                    Wrapping::Sphere if offset.y.abs() < PI / 2.0 => offset.y.tan(),
+                    Wrapping::Sphere => return None,
                     _ => offset.y,
                 };
-                Some(view.project_direction(vec3(sin, -drop, -cos))? + self.nudge)
+                Some(view.project_direction(vec3(sin, -drop, -cos))? + self.alignment)
             }
-            Form::Strips(strips) => {
-                let level = horizon(view) + self.nudge + strips.magnify(offset) - view.centre();
+            Mapping::Strips(strips) => {
+                let level = horizon(view) + self.alignment + strips.magnify(offset) - view.centre();
                 let roll = Vec2::from_angle(-view.camera.roll.to_radians());
                 Some(view.centre() + roll.rotate(level / view.focal) * view.focal)
             }
@@ -158,9 +166,9 @@ impl Surface for Wall<'_> {
 }
 
 /// Keeps an exact half from being rounded up in one frame and down in the next.
-const ROUNDING: f32 = -1e-2;
+const ROUNDING_BIAS: f32 = -1e-2;
 
-/// The whole cells that reach from `first` to `last`, with one to spare at each end.
+/// Returns the whole cells from `first` to `last`, with one to spare at each end.
 fn span(first: f32, last: f32) -> Range<i32> {
     (first.floor() as i32).saturating_sub(1)..(last.ceil() as i32).saturating_add(1)
 }

@@ -1,9 +1,13 @@
-//! Thin lines written in characters: one to a row where a line is steep, else one to a column.
+//! Line drawing in characters, by a DDA along the major axis: one character to a row where a line
+//! is steep, else one to a column.
+//!
+//! The slope and the height within the cell choose the glyph. The thresholds were chosen by eye.
 
 use glam::{IVec2, Vec2, vec2};
 
 /// A line that moves fewer columns than this from one row to the next is steep.
 const STEEP: f32 = 2.4;
+/// A line that moves fewer columns than this from one row to the next is drawn as `|`.
 const UPRIGHT: f32 = 0.4;
 
 pub fn is_steep(direction: Vec2) -> bool {
@@ -14,7 +18,7 @@ fn is_level(direction: Vec2) -> bool {
     direction.y.abs() < direction.x.abs() * 0.04
 }
 
-/// How far into the row below a line may lie and still be written as `_` in this one.
+/// Returns how far into the row below a line may lie and still be written as `_` in this one.
 fn overhang(direction: Vec2) -> f32 {
     match (is_steep(direction), is_level(direction)) {
         (true, _) => 1e-3,
@@ -23,7 +27,8 @@ fn overhang(direction: Vec2) -> f32 {
     }
 }
 
-/// The glyph for a line along `direction`, in cells, that crosses its cell `height` from the top.
+/// Returns the glyph for a line along `direction`, in cells, that crosses its cell `height` from
+/// the top.
 pub fn glyph(direction: Vec2, height: f32) -> char {
     if !is_steep(direction) {
         return match height {
@@ -46,7 +51,7 @@ pub fn glyph(direction: Vec2, height: f32) -> char {
 pub fn trace(from: Vec2, to: Vec2, size: IVec2, mut plot: impl FnMut(IVec2, char, f32)) {
     let direction = to - from;
     let major = usize::from(is_steep(direction));
-    let first_centre = |place: f32| ((place - 0.5).ceil() as i32).clamp(0, size[major]);
+    let first_centre = |position: f32| ((position - 0.5).ceil() as i32).clamp(0, size[major]);
     for step in first_centre(from[major].min(to[major]))..first_centre(from[major].max(to[major])) {
         let along = (step as f32 + 0.5 - from[major]) / direction[major];
         let at = from + direction * along;
@@ -55,8 +60,8 @@ pub fn trace(from: Vec2, to: Vec2, size: IVec2, mut plot: impl FnMut(IVec2, char
     }
 }
 
-/// The glyph for a cell that a quantity's zero line crosses, given its value at the cell's centre
-/// and its growth per column and per row.
+/// Returns the glyph for a cell if a quantity's zero contour crosses it, given the value at the
+/// cell's centre and its gradient.
 pub fn contour(value: f32, gradient: Vec2) -> Option<char> {
     let direction = gradient.perp();
     let offset = -value / if is_steep(direction) { gradient.x } else { gradient.y };

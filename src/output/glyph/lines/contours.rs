@@ -3,7 +3,7 @@
 use glam::{IVec2, ivec2};
 
 use super::edges::{EdgeKind, EdgeMap};
-use crate::render::Density;
+use crate::render::CellSize;
 
 const STEPS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 const DIAGONALS: [IVec2; 4] = [ivec2(1, 1), ivec2(-1, 1), ivec2(-1, -1), ivec2(1, -1)];
@@ -18,7 +18,7 @@ impl ContourTracer {
     pub fn trace(
         &mut self,
         edges: &mut EdgeMap,
-        density: Density,
+        cell_size: CellSize,
         mut draw: impl FnMut(EdgeKind, &[IVec2]),
     ) {
         for kind in [EdgeKind::Silhouette, EdgeKind::Crease, EdgeKind::Color] {
@@ -30,9 +30,9 @@ impl ContourTracer {
                 }
                 self.path.clear();
                 self.path.push(corner);
-                self.extend(edges, kind, density);
+                self.extend(edges, kind, cell_size);
                 self.path.reverse();
-                self.extend(edges, kind, density);
+                self.extend(edges, kind, cell_size);
                 draw(kind, &self.path);
             }
         }
@@ -40,9 +40,9 @@ impl ContourTracer {
 
     /// Extends the path from its last point. It takes the straightest branch at a fork, and bridges
     /// a gap of one sample in anything but a silhouette.
-    fn extend(&mut self, edges: &mut EdgeMap, kind: EdgeKind, density: Density) {
+    fn extend(&mut self, edges: &mut EdgeMap, kind: EdgeKind, cell_size: CellSize) {
         while let Some(&end) = self.path.last() {
-            let heading = end - self.path[self.path.len().saturating_sub(density.down + 1)];
+            let heading = end - self.path[self.path.len().saturating_sub(cell_size.height + 1)];
             let onward = |from: IVec2| {
                 let open = STEPS.into_iter().filter(|&step| edges.kind(from, step) == Some(kind));
                 open.max_by_key(|step| step.dot(heading)).map(|step| (from, step))

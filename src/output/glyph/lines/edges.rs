@@ -72,10 +72,10 @@ pub struct EdgeMap {
 
 impl EdgeMap {
     pub fn detect(&mut self, framebuffer: &Framebuffer) {
-        let grid = framebuffer.grid;
-        self.size = ivec2(grid.width as i32, grid.height as i32);
+        let resolution = framebuffer.resolution;
+        self.size = ivec2(resolution.width as i32, resolution.height as i32);
         self.sides.clear();
-        self.sides.resize(grid.width * grid.height, Default::default());
+        self.sides.resize(resolution.width * resolution.height, Default::default());
         self.corners.clear();
         vectorized!(simd => self.scan(simd, framebuffer));
         self.suppress_non_maxima();
@@ -84,26 +84,27 @@ impl EdgeMap {
     #[inline(always)]
     fn scan<S: Simd>(&mut self, simd: S, framebuffer: &Framebuffer) {
         let detector = EdgeDetector::new(framebuffer);
-        let grid = framebuffer.grid;
-        for y in 0..grid.height {
-            for first in (0..grid.width).step_by(8) {
-                let start = y * grid.stride + first;
+        let resolution = framebuffer.resolution;
+        for y in 0..resolution.height {
+            for first in (0..resolution.width).step_by(8) {
+                let start = y * resolution.stride + first;
                 let left = detector.candidates(simd, start, 1);
-                let top = detector.candidates(simd, start, grid.stride);
+                let top = detector.candidates(simd, start, resolution.stride);
                 if left | top == 0 {
                     continue;
                 }
-                for lane in 0..(grid.width - first).min(8) {
+                for lane in 0..(resolution.width - first).min(8) {
                     let (x, sample) = (first + lane, start + lane);
                     let mut sides = [Strength::NONE; 2];
                     if left >> lane & 1 == 1 {
-                        sides[0] = detector.strength(sample, 1, x, grid.width);
+                        sides[0] = detector.strength(sample, 1, x, resolution.width);
                     }
                     if top >> lane & 1 == 1 {
-                        sides[1] = detector.strength(sample, grid.stride, y, grid.height);
+                        sides[1] =
+                            detector.strength(sample, resolution.stride, y, resolution.height);
                     }
                     if sides != [Strength::NONE; 2] {
-                        self.sides[y * grid.width + x] = sides;
+                        self.sides[y * resolution.width + x] = sides;
                         self.corners.push(ivec2(x as i32, y as i32));
                     }
                 }
@@ -164,7 +165,7 @@ struct EdgeDetector<'a> {
 
 impl<'a> EdgeDetector<'a> {
     fn new(framebuffer: &'a Framebuffer) -> Self {
-        let cols = framebuffer.grid.width / framebuffer.grid.density.across;
+        let cols = framebuffer.resolution.width / framebuffer.resolution.cell_size.width;
         Self { framebuffer, depth_threshold: DEPTH_THRESHOLD / cols as f32 }
     }
 
@@ -246,7 +247,7 @@ impl<'a> EdgeDetector<'a> {
     /// Whether a sample belongs to a point of a cloud: a disc of constant depth whose normal does
     /// not face the eye. Edges between points would be only a scribble.
     fn is_point(&self, sample: usize) -> bool {
-        let Framebuffer { normals, visibility, grid, .. } = self.framebuffer;
+        let Framebuffer { normals, visibility, resolution, .. } = self.framebuffer;
         let (reverse_z, ids) = (&visibility.reverse_z, &visibility.ids);
         let is_level = |stride: usize| {
             let beside = [sample.wrapping_sub(stride), sample + stride];
@@ -254,7 +255,10 @@ impl<'a> EdgeDetector<'a> {
                 .iter()
                 .any(|&at| ids.get(at) == Some(&ids[sample]) && reverse_z[at] == reverse_z[sample])
         };
-        ids[sample] != 0 && is_level(grid.stride) && is_level(1) && normals[sample].vector().z < 0.8
+        ids[sample] != 0
+            && is_level(resolution.stride)
+            && is_level(1)
+            && normals[sample].vector().z < 0.8
     }
 }
 

@@ -16,14 +16,14 @@ use ratatui::style::Color;
 use super::tint::colored_cell;
 use super::{Cell, Frame, Kind, Method, Style};
 use crate::color::{ColorDepth, Rgb};
-use crate::render::{Density, Framebuffer};
+use crate::render::{CellSize, Framebuffer};
 use canvas::Canvas;
 use contours::ContourTracer;
 use edges::EdgeMap;
 use stroke::Stroker;
 
 pub const METHOD: Method = Method {
-    densities: [Density::new(2, 4), Density::new(6, 12)],
+    cell_sizes: [CellSize::new(2, 4), CellSize::new(6, 12)],
     kind: Kind::Ascii,
     needs_normals: true,
     choose,
@@ -54,11 +54,13 @@ thread_local! {
 
 fn choose(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
     SCRATCH.with_borrow_mut(|Scratch { edges, tracer, stroker, canvas }| {
-        let density = framebuffer.grid.density;
-        canvas
-            .clear(framebuffer.grid.width / density.across, framebuffer.grid.height / density.down);
+        let cell_size = framebuffer.resolution.cell_size;
+        canvas.clear(
+            framebuffer.resolution.width / cell_size.width,
+            framebuffer.resolution.height / cell_size.height,
+        );
         edges.detect(framebuffer);
-        tracer.trace(edges, density, |kind, path| stroker.draw(kind, path, density, canvas));
+        tracer.trace(edges, cell_size, |kind, path| stroker.draw(kind, path, cell_size, canvas));
         let contrasting = if style.background.is_light() { Rgb::BLACK } else { Rgb::WHITE };
         frame.fill(|col, row| match canvas.glyph(col, row) {
             Some(glyph) => mix_foreground(
@@ -99,13 +101,15 @@ fn line_cell(
     if style.colors == ColorDepth::None {
         return cell;
     }
-    let grid = framebuffer.grid;
-    let density = grid.density;
+    let resolution = framebuffer.resolution;
+    let cell_size = resolution.cell_size;
     let around = [(0, 0), (0, 1), (1, 0), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)];
     let shape = around
         .into_iter()
         .map(|(right, down)| (col.wrapping_add_signed(right), row.wrapping_add_signed(down)))
-        .filter(|&(col, row)| col < grid.width / density.across && row < grid.height / density.down)
+        .filter(|&(col, row)| {
+            col < resolution.width / cell_size.width && row < resolution.height / cell_size.height
+        })
         .find(|&(col, row)| framebuffer.cell(col, row).flatten().any(|pixel| pixel.is_solid()));
     match shape {
         Some(neighbour) if neighbour != (col, row) => Cell {
@@ -126,6 +130,6 @@ fn stipple(framebuffer: &Framebuffer, col: usize, row: usize) -> char {
         }
     }
     // Anything too small for an outline, such as a point of a cloud, must still show as a dot.
-    let is_speck = solid > 0 && solid * 2 <= framebuffer.grid.density.per_cell();
+    let is_speck = solid > 0 && solid * 2 <= framebuffer.resolution.cell_size.area();
     if is_speck || ink > STIPPLE[row % 2][col % 4] * solid { '.' } else { ' ' }
 }

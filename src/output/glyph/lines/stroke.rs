@@ -12,7 +12,7 @@ use glam::{IVec2, Vec2, vec2};
 
 use super::canvas::{Canvas, LineGlyph, Role};
 use super::edges::EdgeKind;
-use crate::render::Density;
+use crate::render::CellSize;
 
 /// Below this slant a line is drawn with `|`, and above it with `/` or `\`.
 const VERTICAL_SLANT: f32 = 0.36;
@@ -42,30 +42,36 @@ pub struct Stroker {
 
 impl Stroker {
     /// Draws `path`, whose coordinates are in samples, which are about square.
-    pub fn draw(&mut self, kind: EdgeKind, path: &[IVec2], density: Density, canvas: &mut Canvas) {
+    pub fn draw(
+        &mut self,
+        kind: EdgeKind,
+        path: &[IVec2],
+        cell_size: CellSize,
+        canvas: &mut Canvas,
+    ) {
         let (min, max) = path
             .iter()
             .fold((IVec2::MAX, IVec2::MIN), |(min, max), &point| (min.min(point), max.max(point)));
-        let size = (max - min).as_vec2() / density.across as f32;
+        let size = (max - min).as_vec2() / cell_size.width as f32;
         let is_closed =
-            (path[0] - path[path.len() - 1]).abs().max_element() <= density.across as i32 / 2;
+            (path[0] - path[path.len() - 1]).abs().max_element() <= cell_size.width as i32 / 2;
         if is_closed
             && kind != EdgeKind::Silhouette
             && size.cmplt(SMALL_LOOP).all()
             && size.min_element() > 0.6
         {
-            let middle = (min + max).as_vec2() / 2.0 / density.as_vec2();
+            let middle = (min + max).as_vec2() / 2.0 / cell_size.as_vec2();
             return write_small_loop(kind, middle, size.x, canvas);
         }
         if size.length() < min_size(kind) {
             return;
         }
-        let window = density.down * 3 / 4 + 1;
+        let window = cell_size.height * 3 / 4 + 1;
         self.turns.clear();
         self.turns.extend((0..path.len()).map(|at| turn_cosine(path, at, window)));
         self.points.clear();
         self.points
-            .extend(path.iter().map(|point| point.as_vec2() / density.as_vec2() + TIE_BREAK));
+            .extend(path.iter().map(|point| point.as_vec2() / cell_size.as_vec2() + TIE_BREAK));
 
         let mut start = 0;
         for end in 1..path.len() {
@@ -73,7 +79,7 @@ impl Stroker {
             {
                 let points = &mut self.points[start..=end];
                 smooth(points);
-                Curve { kind, points, window: density.down }.write(canvas);
+                Curve { kind, points, window: cell_size.height }.write(canvas);
                 start = end;
             }
         }

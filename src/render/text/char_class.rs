@@ -1,4 +1,4 @@
-//! What each character is a picture of.
+//! Classifies characters by what they depict, which decides how they are scaled.
 
 use crate::text::Symbol;
 
@@ -6,18 +6,18 @@ use crate::text::Symbol;
 pub type Stroke = &'static [[u8; 2]];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// It stands for an area, and repeats to cover more.
+pub enum CharClass {
+    /// The character stands for an area, and repeats to cover more.
     Fill,
-    /// It stands for lines.
+    /// The character stands for these lines.
     Strokes(&'static [Stroke]),
-    /// It is part of a word, and appears exactly once.
+    /// The character is part of a word, and appears exactly once.
     Letter,
-    /// It stands for a spot, such as a star.
-    Spot,
+    /// The character stands for a point, such as a star.
+    Dot,
 }
 
-impl Kind {
+impl CharClass {
     pub fn of(symbol: Symbol) -> Self {
         match symbol.base() {
             _ if symbol.width() != 1 => Self::Letter,
@@ -28,18 +28,18 @@ impl Kind {
                 Self::Fill
             }
             character if character.is_alphanumeric() => Self::Letter,
-            character => strokes(character).map_or(Self::Spot, Self::Strokes),
+            character => strokes(character).map_or(Self::Dot, Self::Strokes),
         }
     }
 }
 
 /// Whether a character is a level line that a copy beside it would continue.
-pub fn runs_across(character: char) -> bool {
+pub fn is_horizontal_line(character: char) -> bool {
     matches!(character, '_' | '-' | '=' | '~' | '‾' | '¯' | '─' | '━' | '═')
 }
 
 /// Whether a character is an upright line that a copy below it would continue.
-pub fn runs_down(character: char) -> bool {
+pub fn is_vertical_line(character: char) -> bool {
     matches!(character, '|' | '│' | '┃' | '║')
 }
 
