@@ -1,4 +1,4 @@
-//! What keeps a mesh from being a solid, in the world.
+//! The flaws that keep a mesh from being a solid, in world coordinates.
 
 use glam::Vec3;
 
@@ -10,7 +10,7 @@ choices! {
     pub enum FlawKind {
         /// An edge of one triangle only.
         Open = "open",
-        /// An edge of more than two.
+        /// An edge of more than two triangles.
         NonManifold = "non-manifold",
         /// A triangle that faces into a solid, or against most of an open shell.
         Flipped = "flipped",
@@ -18,7 +18,7 @@ choices! {
 }
 
 impl FlawKind {
-    /// What marks it, also where there is no colour.
+    /// Returns the letter that marks this kind of flaw, also where there is no colour.
     pub fn sign(self) -> char {
         ['O', 'N', 'F'][self as usize]
     }
@@ -40,12 +40,12 @@ pub struct Flaws {
     pub open_edges: Vec<[Vec3; 2]>,
     pub non_manifold_edges: Vec<[Vec3; 2]>,
     pub flipped_faces: Geometry,
-    /// By kind, and then the largest first.
+    /// Regions are sorted by kind, and then the largest first.
     pub regions: Vec<FlawRegion>,
 }
 
 impl Flaws {
-    /// Of edges or faces.
+    /// Counts the edges or the faces that have this kind of flaw.
     pub fn count(&self, kind: FlawKind) -> usize {
         match kind {
             FlawKind::Open => self.open_edges.len(),

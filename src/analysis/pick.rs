@@ -1,4 +1,8 @@
-//! What lies at a place in the picture, from the true geometry.
+//! Picking by ray casting, with snapping to vertices and to a section's outline.
+//!
+//! It uses the full geometry, not the depth buffer, so a measurement does not depend on the
+//! resolution or the level of detail. A narrow frustum around the cursor first collects the few
+//! triangles that matter.
 
 use glam::{Vec2, Vec3, vec2};
 
@@ -6,16 +10,16 @@ use super::Section;
 use crate::camera::{Projection, Ray, View};
 use crate::geometry::Instance;
 
-/// How many of the nearest vertices are tried for one that can be seen.
-const MOST_CANDIDATES: usize = 48;
+/// At most this many of the nearest vertices are tested for visibility.
+const MAX_VERTEX_TESTS: usize = 48;
 /// A cloud's points within so many columns count as lying on the line of sight.
-const POINT_REACH: f32 = 1.0;
+const POINT_RADIUS: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
-    /// In the world.
+    /// The point in world coordinates.
     pub point: Vec3,
-    /// An index into the scene's objects; `None` on the face of a section.
+    /// An index into the pose's objects, or `None` on a section's cap or outline.
     pub object: Option<usize>,
     pub feature: Feature,
 }
@@ -23,7 +27,7 @@ pub struct Hit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feature {
     Surface,
-    /// Of a section.
+    /// The outline of a section.
     Outline,
     Vertex,
 }
@@ -31,17 +35,18 @@ pub enum Feature {
 /// What a pick prefers to the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snap {
-    /// A vertex, or a section's outline, within so many columns.
-    pub reach: f32,
-    /// On an outline, the spot straight across from this, so that a wall is measured squarely.
+    /// A pick snaps to a vertex or a section's outline within so many columns.
+    pub radius: f32,
+    /// On an outline, the foot of the perpendicular from this point is preferred, so that a wall is
+    /// measured squarely.
     pub from: Option<Vec3>,
 }
 
 impl Snap {
-    pub const NONE: Self = Self { reach: 0.0, from: None };
+    pub const NONE: Self = Self { radius: 0.0, from: None };
 }
 
-/// Finds what shows `at` a place in the picture. Each instance comes with its object's index.
+/// Finds what shows at a position in the picture. Each instance comes with its object's index.
 pub fn pick<'a>(
     instances: impl Iterator<Item = (usize, Instance<'a>)>,
     section: Option<&Section>,
@@ -49,148 +54,158 @@ pub fn pick<'a>(
     at: Vec2,
     snap: Snap,
 ) -> Option<Hit> {
-    let aperture = Aperture { view, at, reach: snap.reach.max(POINT_REACH) };
+    let frustum = PickFrustum { view, at, radius: snap.radius.max(POINT_RADIUS) };
     let mut faces = Vec::new();
     let mut points = Vec::new();
     for (index, instance) in instances {
         let object = Some(index);
         instance.query(
-            |bounds| aperture.may_hold(&bounds.corners()),
+            |bounds| frustum.may_contain(&bounds.corners()),
             None,
             |cluster| {
-                let near = cluster.points().filter(|&point| aperture.may_hold(&[point]));
+                let near = cluster.points().filter(|&point| frustum.may_contain(&[point]));
                 points.extend(near.map(|point| Hit { point, object, feature: Feature::Vertex }));
-                let near = cluster.triangles().filter(|corners| aperture.may_hold(corners));
+                let near = cluster.triangles().filter(|corners| frustum.may_contain(corners));
                 faces.extend(near.map(|corners| (object, corners)));
             },
         );
     }
     if let Some(Section { cap, .. }) = section {
         let corners = |triangle: &[u32; 3]| triangle.map(|index| cap.positions()[index as usize]);
-        let near = cap.triangles().iter().map(corners).filter(|it| aperture.may_hold(it));
+        let near = cap.triangles().iter().map(corners).filter(|it| frustum.may_contain(it));
         faces.extend(near.map(|corners| (None, corners)));
     }
-    let sight = Sight { section, aperture, faces };
-    let snapped = sight.on_outline(snap).or_else(|| sight.nearest_vertex(snap.reach));
-    let on_mesh = snapped.or_else(|| sight.surface(view.ray(at)));
+    let candidates = Candidates { section, frustum, faces };
+    let snapped = candidates.on_outline(snap).or_else(|| candidates.nearest_vertex(snap.radius));
+    let on_mesh = snapped.or_else(|| candidates.raycast(view.ray(at)));
     let depth = |hit: &Hit| hit.point.dot(view.forward);
-    sight.frontmost(points).into_iter().chain(on_mesh).min_by(|a, b| depth(a).total_cmp(&depth(b)))
+    candidates
+        .frontmost(points)
+        .into_iter()
+        .chain(on_mesh)
+        .min_by(|a, b| depth(a).total_cmp(&depth(b)))
 }
 
-/// A small part of the picture.
+/// The frustum through a small square of the picture.
 #[derive(Clone, Copy)]
-struct Aperture<'a> {
+struct PickFrustum<'a> {
     view: &'a View,
     at: Vec2,
-    /// In columns.
-    reach: f32,
+    /// Half the square's side, in columns.
+    radius: f32,
 }
 
-impl Aperture<'_> {
-    /// False only if all the points lie beyond the same one of its sides.
-    fn may_hold(&self, points: &[Vec3]) -> bool {
+impl PickFrustum<'_> {
+    /// Returns false only if all the points lie outside the same plane of the frustum.
+    fn may_contain(&self, points: &[Vec3]) -> bool {
         let view = self.view;
         let middle = (self.at - view.centre()) / view.focal;
-        let half = self.reach / view.focal.x;
-        let sides_passed = |point: &Vec3| {
+        let half = self.radius / view.focal.x;
+        let outcode = |point: &Vec3| {
             let offset = point - view.eye;
             let divisor = view.divisor(offset.dot(view.forward));
             let across = vec2(offset.dot(view.right), -offset.dot(view.up)) - middle * divisor;
             let edge = Vec2::splat(half * divisor);
             across.cmpgt(edge).bitmask() | across.cmplt(-edge).bitmask() << 2
         };
-        points.iter().map(sides_passed).fold(!0, |all, one| all & one) == 0
+        points.iter().map(outcode).fold(!0, |all, one| all & one) == 0
     }
 
-    /// In columns from its middle.
+    /// Returns a point's distance on the screen from the frustum's middle, in columns.
     fn distance(&self, point: Vec3) -> Option<f32> {
         let offset = self.view.project(point)?.at - self.at;
         Some((offset / vec2(1.0, self.view.viewport.cell_aspect)).length())
     }
 }
 
-/// The triangles that may show through an aperture.
-struct Sight<'a> {
+/// The triangles that may lie in a pick's frustum.
+struct Candidates<'a> {
     section: Option<&'a Section>,
-    aperture: Aperture<'a>,
+    frustum: PickFrustum<'a>,
     faces: Vec<(Option<usize>, [Vec3; 3])>,
 }
 
-impl Sight<'_> {
+impl Candidates<'_> {
     fn is_cut_away(&self, point: Vec3) -> bool {
         self.section.is_some_and(|section| section.cuts_away(point))
     }
 
-    fn surface(&self, ray: Ray) -> Option<Hit> {
-        let view = self.aperture.view;
+    fn raycast(&self, ray: Ray) -> Option<Hit> {
+        let view = self.frustum.view;
         let is_ahead =
             |depth| view.camera.projection == Projection::Orthographic || depth >= view.near;
-        let depths =
-            self.faces.iter().filter_map(|&(object, corners)| Some((ray.meets(corners)?, object)));
+        let depths = self
+            .faces
+            .iter()
+            .filter_map(|&(object, corners)| Some((ray.intersect_triangle(corners)?, object)));
         let seen = depths.filter(|&(depth, _)| is_ahead(depth) && !self.is_cut_away(ray.at(depth)));
         let (depth, object) = seen.min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(Hit { point: ray.at(depth), object, feature: Feature::Surface })
     }
 
-    fn on_outline(&self, Snap { reach, from }: Snap) -> Option<Hit> {
-        let (aperture, section) = (self.aperture, self.section?);
-        let ray = aperture.view.ray(aperture.at);
+    fn on_outline(&self, Snap { radius, from }: Snap) -> Option<Hit> {
+        let frustum = self.frustum;
+        let section = self.section?;
+        let ray = frustum.view.ray(frustum.at);
         let depth =
             (section.limit - ray.origin.dot(section.normal)) / ray.direction.dot(section.normal);
-        // Each with how many columns nearer it counts as.
-        let spots = |&[start, end]: &[Vec3; 2]| {
+        // Each snap point comes with a bonus: how many columns nearer it counts as.
+        let snap_points = |&[start, end]: &[Vec3; 2]| {
             let share =
                 |point: Vec3| (point - start).dot(end - start) / start.distance_squared(end);
-            let square = from.map(share).filter(|share| (-1e-3..=1.001).contains(share));
+            let perpendicular = from.map(share).filter(|share| (-1e-3..=1.001).contains(share));
             let nearest = Some(share(ray.at(depth))).filter(|share| (0.0..=1.0).contains(share));
-            let shares = [(square, 1.5), (Some(0.0), 0.5), (Some(1.0), 0.5), (nearest, 0.0)];
+            let shares = [(perpendicular, 1.5), (Some(0.0), 0.5), (Some(1.0), 0.5), (nearest, 0.0)];
             shares
                 .into_iter()
-                .filter_map(move |(share, favour)| Some((start.lerp(end, share?), favour)))
+                .filter_map(move |(share, bonus)| Some((start.lerp(end, share?), bonus)))
         };
-        let near = section.outline.iter().filter(|ends| aperture.may_hold(*ends));
+        let near = section.outline.iter().filter(|ends| frustum.may_contain(*ends));
         // The wall that the first point is on has nothing across from it but that point.
         let is_new =
-            |point: Vec3| from.is_none_or(|from| from.distance(point) > aperture.view.near / 10.0);
-        let ranked = near.flat_map(spots).filter_map(|(point, favour)| {
-            let distance = aperture.distance(point).filter(|&distance| distance < reach)?;
-            Some((distance - if is_new(point) { favour } else { 0.0 }, point))
+            |point: Vec3| from.is_none_or(|from| from.distance(point) > frustum.view.near / 10.0);
+        let ranked = near.flat_map(snap_points).filter_map(|(point, bonus)| {
+            let distance = frustum.distance(point).filter(|&distance| distance < radius)?;
+            Some((distance - if is_new(point) { bonus } else { 0.0 }, point))
         });
         let (_, point) = ranked.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        self.shows(point).then_some(Hit { point, object: None, feature: Feature::Outline })
+        self.is_visible(point).then_some(Hit { point, object: None, feature: Feature::Outline })
     }
 
-    fn nearest_vertex(&self, reach: f32) -> Option<Hit> {
+    fn nearest_vertex(&self, radius: f32) -> Option<Hit> {
         let corners = self.faces.iter().flat_map(|&(object, corners)| {
             corners.map(|point| Hit { point, object, feature: Feature::Vertex })
         });
-        let mut candidates: Vec<(f32, Hit)> = corners
-            .filter_map(|hit| Some((self.aperture.distance(hit.point)?, hit)))
-            .filter(|(distance, hit)| *distance < reach && !self.is_cut_away(hit.point))
+        let mut vertices: Vec<(f32, Hit)> = corners
+            .filter_map(|hit| Some((self.frustum.distance(hit.point)?, hit)))
+            .filter(|(distance, hit)| *distance < radius && !self.is_cut_away(hit.point))
             .collect();
-        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-        candidates.dedup_by_key(|(_, hit)| hit.point);
-        candidates
+        vertices.sort_by(|a, b| a.0.total_cmp(&b.0));
+        vertices.dedup_by_key(|(_, hit)| hit.point);
+        vertices
             .into_iter()
             .map(|(_, hit)| hit)
-            .take(MOST_CANDIDATES)
-            .find(|hit| self.shows(hit.point))
+            .take(MAX_VERTEX_TESTS)
+            .find(|hit| self.is_visible(hit.point))
     }
 
     /// Whether nothing lies more than a quarter of a column's width in front of a point.
-    fn shows(&self, point: Vec3) -> bool {
-        let view = self.aperture.view;
+    fn is_visible(&self, point: Vec3) -> bool {
+        let view = self.frustum.view;
         view.project(point).is_some_and(|seen| {
-            let cover = self.surface(view.ray(seen.at));
-            cover.is_none_or(|cover| (point - cover.point).dot(view.forward) < 0.25 / seen.scale.x)
+            let occluder = self.raycast(view.ray(seen.at));
+            occluder.is_none_or(|occluder| {
+                (point - occluder.point).dot(view.forward) < 0.25 / seen.scale.x
+            })
         })
     }
 
-    /// Of a cloud's points: those on the line of sight come before those beside it.
+    /// Chooses among a cloud's points: the frontmost on the line of sight, or else the nearest to
+    /// that line.
     fn frontmost(&self, points: Vec<Hit>) -> Option<Hit> {
         let rank = |hit: Hit| {
-            let distance = self.aperture.distance(hit.point)?.max(POINT_REACH);
-            Some((distance, hit.point.dot(self.aperture.view.forward), hit))
+            let distance = self.frustum.distance(hit.point)?.max(POINT_RADIUS);
+            Some((distance, hit.point.dot(self.frustum.view.forward), hit))
         };
         let ranked = points.into_iter().filter(|hit| !self.is_cut_away(hit.point)).filter_map(rank);
         ranked.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., hit)| hit)

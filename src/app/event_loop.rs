@@ -57,7 +57,7 @@ impl EventLoop {
         Ok(Self {
             tty,
             given_cell_aspect: cell_aspect,
-            cell_aspect: Viewport::USUAL_CELL_ASPECT,
+            cell_aspect: Viewport::DEFAULT_CELL_ASPECT,
             screen,
             buffer,
             is_stale: true,
@@ -67,7 +67,7 @@ impl EventLoop {
     /// The part of the terminal that is used.
     pub fn size() -> Size {
         let (cols, rows) = crossterm::terminal::size().unwrap_or_default();
-        Size::new(cols.min(Viewport::MOST_COLS), rows.min(Viewport::MOST_ROWS))
+        Size::new(cols.min(Viewport::MAX_COLS), rows.min(Viewport::MAX_ROWS))
     }
 
     pub fn run(mut self, explorer: &mut Explorer) -> io::Result<()> {

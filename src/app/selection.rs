@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, vec2};
 
 use crate::asset::Anchor;
-use crate::camera::{bearing, wrap_degrees};
+use crate::camera::{wrap_degrees, yaw_and_pitch};
 use crate::render::HotspotMarker;
 use crate::view::{PointId, SceneView, Selection};
 
@@ -78,7 +78,7 @@ pub fn turn_towards(scene: &SceneView, target: Selection) -> Vec2 {
     {
         return Vec2::ZERO;
     }
-    let towards = |direction: Vec3| Vec2::from(bearing(direction));
+    let towards = |direction: Vec3| Vec2::from(yaw_and_pitch(direction));
     let anchor = match target {
         Selection::Hotspot(index) => list.hotspots[index].anchor,
         Selection::RigPoint(id) => Anchor::Point(scene.state.position_of(id)),

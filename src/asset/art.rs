@@ -36,7 +36,7 @@ impl Art {
         Self { width, cells: rows.into_iter().flat_map(|row| padded(row).take(width)).collect() }
     }
 
-    /// Uncoloured art, a row to each line of `text`.
+    /// Makes uncoloured art, with a row for each line of `text`.
     #[cfg(test)]
     pub fn plain(text: &str) -> Self {
         let cells = |symbol: Symbol| {
@@ -60,7 +60,7 @@ impl Art {
         &self.cells[y * self.width..][..self.width]
     }
 
-    /// Blank outside the art.
+    /// Returns a cell, which is blank outside the art.
     pub fn get(&self, x: i32, y: i32) -> &ArtCell {
         match (usize::try_from(x), usize::try_from(y)) {
             (Ok(x), Ok(y)) if x < self.width => self.cells.get(y * self.width + x),
@@ -77,16 +77,16 @@ pub struct Sprite {
 }
 
 impl Sprite {
-    /// `None` unless there is a drawing, and each has a cell.
+    /// Returns `None` unless there is a drawing, and each has a cell.
     pub fn new(drawings: Vec<Art>) -> Option<Self> {
-        let whole = !drawings.is_empty() && drawings.iter().all(|drawing| drawing.height() > 0);
-        whole.then_some(Self { drawings })
+        let is_valid = !drawings.is_empty() && drawings.iter().all(|drawing| drawing.height() > 0);
+        is_valid.then_some(Self { drawings })
     }
 
-    /// The drawing whose height is nearest to `rows`.
+    /// Returns the drawing whose height is nearest to `rows`.
     pub fn nearest(&self, rows: f32) -> &Art {
-        let miss = |drawing: &Art| (drawing.height() as f32 - rows).abs();
-        let nearest = self.drawings.iter().min_by(|a, b| miss(a).total_cmp(&miss(b)));
+        let error = |drawing: &Art| (drawing.height() as f32 - rows).abs();
+        let nearest = self.drawings.iter().min_by(|a, b| error(a).total_cmp(&error(b)));
         nearest.expect("a sprite has a drawing")
     }
 }

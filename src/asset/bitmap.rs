@@ -1,4 +1,4 @@
-//! Pixels, whichever kind of file they came from.
+//! An RGBA bitmap of our own, so that only the decoders depend on the image crate.
 
 /// The sRGB channels and alpha.
 pub type Texel = [u8; 4];
@@ -12,12 +12,13 @@ pub struct Bitmap {
 }
 
 impl Bitmap {
-    /// Panics unless `bytes` holds just so many pixels, and at least one.
+    /// Panics unless `bytes` holds exactly `width` by `height` pixels, and at least one.
     pub fn new(width: u32, height: u32, bytes: Vec<u8>) -> Self {
         assert!(!bytes.is_empty() && bytes.len() == 4 * width as usize * height as usize);
         Self { width, height, bytes }
     }
 
+    /// Makes a bitmap of transparent black.
     pub fn clear(width: u32, height: u32) -> Self {
         Self::new(width, height, vec![0; 4 * width as usize * height as usize])
     }
@@ -25,7 +26,9 @@ impl Bitmap {
     pub fn from_fn(width: u32, height: u32, pixel_at: impl Fn(u32, u32) -> Texel) -> Self {
         let mut bitmap = Self::clear(width, height);
         for (y, row) in (0..).zip(bitmap.pixels_mut().chunks_mut(width as usize)) {
-            (0..).zip(row).for_each(|(x, pixel)| *pixel = pixel_at(x, y));
+            for (x, pixel) in (0..).zip(row) {
+                *pixel = pixel_at(x, y);
+            }
         }
         bitmap
     }
@@ -63,7 +66,9 @@ impl Bitmap {
     }
 
     pub fn opaque(mut self) -> Self {
-        self.pixels_mut().iter_mut().for_each(|pixel| pixel[3] = u8::MAX);
+        for pixel in self.pixels_mut() {
+            pixel[3] = u8::MAX;
+        }
         self
     }
 }

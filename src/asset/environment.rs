@@ -59,26 +59,26 @@ pub struct Sky {
     pub horizon: Rgb,
 }
 
-/// Things fade into `color` between two depths.
+/// Linear fog: things fade into `color` between two depths.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fog {
     pub color: Rgb,
     pub start: f32,
-    /// Greater than `start`.
+    /// The depth at which the fog is complete. It is greater than `start`.
     pub end: f32,
 }
 
 impl Fog {
-    /// How much of something at `depth` is lost, 0 to 1.
-    pub fn thickness(&self, depth: f32) -> f32 {
+    /// Returns the fog's share in the colour of something at `depth`, from 0 to 1.
+    pub fn factor(&self, depth: f32) -> f32 {
         ((depth - self.start) / (self.end - self.start)).clamp(0.0, 1.0)
     }
 }
 
-/// Light from infinitely far away.
+/// A directional or an ambient light.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
-    /// The unit vector towards it; with `None` it comes from all around.
+    /// The unit vector towards the light, or `None` for ambient light.
     pub from: Option<Vec3>,
     pub color: Rgb,
     pub intensity: f32,

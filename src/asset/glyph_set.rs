@@ -1,4 +1,4 @@
-//! The names of the glyph sets, which a scene may ask for. `glyph` has their methods.
+//! The names of the glyph sets, which a scene may ask for. `output::glyph` implements them.
 
 use crate::choice::choices;
 

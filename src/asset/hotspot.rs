@@ -8,15 +8,15 @@ use glam::{Vec2, Vec3};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hotspot {
     pub anchor: Anchor,
-    /// Printable, and on one line.
+    /// The label is printable, and on one line.
     pub label: String,
-    /// Printable lines.
+    /// The note's lines, which are printable.
     pub note: Vec<String>,
     pub opens: Option<Location>,
 }
 
 impl Hotspot {
-    /// What marks it.
+    /// Returns the sign that marks the hotspot in the picture.
     pub fn sign(&self) -> &'static str {
         if self.opens.is_some() { "(>)" } else { "(?)" }
     }
@@ -28,7 +28,7 @@ pub enum Anchor {
     Point(Vec3),
     /// A unit vector towards something infinitely far away.
     Direction(Vec3),
-    /// A place in the panorama's art, in its cells.
+    /// A position in the art strip, in its cells.
     Art(Vec2),
 }
 
@@ -47,9 +47,9 @@ pub struct Stop {
     pub file: PathBuf,
     /// The whole tour, which cannot be read again if it came from standard input.
     pub text: Arc<str>,
-    /// `None` is the first.
+    /// The scene's name, or `None` for the tour's first scene.
     pub scene: Option<String>,
-    /// Yaw, pitch and field of view. Whatever is `None` is left to the scene.
+    /// The yaw, pitch and field of view on arrival. Whatever is `None` is left to the scene.
     pub aims: [Option<Aim>; 3],
 }
 
@@ -57,6 +57,6 @@ pub struct Stop {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aim {
     At(f32),
-    /// So much more than it was in the scene before.
+    /// The angle is so much more than it was in the scene before.
     Turned(f32),
 }

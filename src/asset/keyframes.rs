@@ -1,4 +1,4 @@
-//! Values that pass through given keys as time goes by.
+//! Keyframe animation, with the three kinds of interpolation that glTF defines.
 
 use std::ops::{Add, Mul};
 
@@ -10,13 +10,14 @@ pub enum Interpolation {
     Step,
     #[default]
     Linear,
-    /// Each key has three values: the rate of arrival, the value itself and the rate of departure.
+    /// A cubic Hermite spline. Each key has three values: the in-tangent, the value and the
+    /// out-tangent.
     Cubic,
 }
 
 /// What a [`Track`] can hold.
 pub trait Keyed: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
-    fn towards(self, other: Self, share: f32) -> Self {
+    fn interpolate(self, other: Self, share: f32) -> Self {
         self * (1.0 - share) + other * share
     }
 }
@@ -24,8 +25,8 @@ pub trait Keyed: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
 impl Keyed for f32 {}
 impl Keyed for Vec3 {}
 impl Keyed for Quat {
-    fn towards(self, other: Self, share: f32) -> Self {
-        unit(self).slerp(unit(other), share)
+    fn interpolate(self, other: Self, share: f32) -> Self {
+        normalized(self).slerp(normalized(other), share)
     }
 }
 
@@ -38,12 +39,12 @@ pub struct Track<T> {
 }
 
 impl<T: Keyed> Track<T> {
-    /// `None` unless there are keys, in order of time, and the right number of values.
+    /// Returns `None` unless there are keys, in order of time, and the right number of values.
     pub fn new(times: Vec<f32>, values: Vec<T>, interpolation: Interpolation) -> Option<Self> {
         let per_key = if interpolation == Interpolation::Cubic { 3 } else { 1 };
-        let is_sound =
+        let is_valid =
             !times.is_empty() && times.is_sorted() && values.len() == times.len() * per_key;
-        is_sound.then_some(Self { times, values, interpolation })
+        is_valid.then_some(Self { times, values, interpolation })
     }
 
     pub fn constant(value: T) -> Self {
@@ -60,7 +61,7 @@ impl<T: Keyed> Track<T> {
         let share = (time - self.times[key]) / span;
         match self.interpolation {
             Interpolation::Step => self.value(key),
-            Interpolation::Linear => self.value(key).towards(self.value(next), share),
+            Interpolation::Linear => self.value(key).interpolate(self.value(next), share),
             Interpolation::Cubic => {
                 let (left, eased) = (1.0 - share, share * share * (3.0 - 2.0 * share));
                 self.value(key) * (1.0 - eased)
@@ -81,12 +82,12 @@ impl<T: Keyed> Track<T> {
 pub struct Period(pub f32);
 
 impl Period {
-    /// How far into the current round `time` is.
+    /// Returns how far into the current loop `time` is.
     pub fn phase(self, time: f64) -> f32 {
         if self.passes() { time.rem_euclid(self.0.into()) as f32 } else { 0.0 }
     }
 
-    /// Whether there is any time to move in.
+    /// Whether the period is longer than zero.
     pub fn passes(self) -> bool {
         self.0 > 0.0
     }
@@ -106,12 +107,12 @@ impl Keyframes {
         let phase = self.period.phase(time);
         Affine3A::from_scale_rotation_translation(
             self.scale.at(phase),
-            unit(self.rotation.at(phase)),
+            normalized(self.rotation.at(phase)),
             self.translation.at(phase),
         )
     }
 }
 
-fn unit(rotation: Quat) -> Quat {
+fn normalized(rotation: Quat) -> Quat {
     Quat::from_vec4(Vec4::from(rotation).normalize_or(Vec4::W))
 }

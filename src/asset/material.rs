@@ -22,10 +22,10 @@ pub struct Material {
 /// What a surface's alpha means.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Transparency {
-    /// Nothing.
+    /// Alpha is ignored.
     #[default]
     None,
-    /// There is a hole wherever it is less than this.
+    /// An alpha test: there is a hole wherever alpha is less than this.
     Cutout(f32),
     Blend,
 }
@@ -36,9 +36,10 @@ choices! {
     pub enum Shading {
         #[default]
         Lit = "lit",
-        /// The same from every side, as a lamp is.
+        /// The surface is emissive, and so looks the same from every side.
         Glow = "glow",
-        /// Unlit, and behind the characters like ground and sky: it takes no ink of its own.
+        /// The surface is unlit and takes no ink, so it lies behind the characters as ground and
+        /// sky do.
         Wash = "wash",
     }
 }
@@ -76,7 +77,7 @@ impl Material {
 }
 
 impl Default for Material {
-    /// For models that bring no colour: so pale a clay that a small palette shows it all in greys.
+    /// Models without a colour get a clay so pale that a small palette shows it all in greys.
     fn default() -> Self {
         Self::colored(Rgb::hex(0xe6e0d6))
     }

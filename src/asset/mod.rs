@@ -39,6 +39,6 @@ pub use material::{Material, Shading, Transparency};
 pub use node::{Motion, Node, NodeId};
 pub use object::{Content, Object};
 pub use panorama::{Panorama, StripLayout, Wrapping};
-pub use photo::{AngularRange, Level, Mipmaps, Photo, PhotoProjection};
+pub use photo::{AngularRange, MipLevel, Mipmaps, Photo, PhotoProjection};
 pub use texture::{Texture, Wrap};
 pub use view_defaults::{Controls, Mode, ViewDefaults};

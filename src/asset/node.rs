@@ -1,4 +1,4 @@
-//! The tree of transforms that places a scene's objects.
+//! The scene graph: the tree of transforms that places an asset's objects.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ pub struct NodeId(pub usize);
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     pub parent: Option<NodeId>,
-    /// From this node's space to its parent's.
+    /// Takes this node's space to its parent's.
     pub transform: Affine3A,
     pub motion: Motion,
 }
@@ -23,7 +23,7 @@ pub struct Node {
 pub enum Motion {
     #[default]
     Still,
-    /// Degrees a second about the node's own X, Y and Z.
+    /// The node spins by so many degrees a second about its own X, Y and Z.
     Spin(Vec3),
     Keyframes(Arc<Keyframes>),
 }
@@ -40,7 +40,7 @@ impl Node {
         }
     }
 
-    /// A right-handed turn by so many degrees about Z, then X, then Y.
+    /// Returns the right-handed rotation by so many degrees about Z, then X, then Y.
     pub fn rotation(degrees: Vec3) -> Quat {
         let Vec3 { x, y, z } = degrees.map(f32::to_radians);
         Quat::from_euler(EulerRot::YXZ, y, x, z)

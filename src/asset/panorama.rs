@@ -1,4 +1,4 @@
-//! The wall of the round room.
+//! An art strip wrapped around the viewer as a panorama, and its size in a viewport.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::color::Rgb;
 pub struct Panorama {
     pub art: Arc<Art>,
     pub wrapping: Wrapping,
-    /// For the characters that bring no colour of their own.
+    /// The colour of the characters that have none of their own.
     pub color: Option<Rgb>,
     /// How many of the art's rows lie above the horizon.
     pub horizon: f32,
@@ -28,9 +28,9 @@ pub enum Wrapping {
     Cylinder,
     /// The classic approximation: upright strips, magnified more towards the sides.
     Strips {
-        /// 1 is flat, 60 to 80 look natural, and 180 is a fisheye.
+        /// A curvature of 1 is flat, 60 to 80 look natural, and 180 is a fisheye.
         curvature: f32,
-        /// In columns.
+        /// The width of a strip in columns.
         strip_width: u16,
     },
     /// Rows lie at even steps of pitch, as in an equirectangular photo.
@@ -38,6 +38,7 @@ pub enum Wrapping {
 }
 
 impl Wrapping {
+    /// The default curvature is the middle of the range that looks natural.
     pub const NATURAL_CURVATURE: f32 = 70.0;
     pub const CURVATURES: std::ops::RangeInclusive<f32> = 1.0..=180.0;
     pub const USUAL_STRIP_WIDTH: u16 = 2;
@@ -52,50 +53,52 @@ impl Wrapping {
         };
     }
 
-    /// To the next multiple of ten, up or down.
-    pub fn bend(&mut self, way: i8) {
+    /// Steps the curvature to the next multiple of ten, up or down by `sign`.
+    pub fn bend(&mut self, sign: i8) {
         if let Self::Strips { curvature, .. } = self {
-            let next = ((*curvature / 10.0).round() + f32::from(way)) * 10.0;
+            let next = ((*curvature / 10.0).round() + f32::from(sign)) * 10.0;
             *curvature = next.clamp(*Self::CURVATURES.start(), *Self::CURVATURES.end());
         }
     }
 
-    pub fn widen(&mut self, way: i8) {
+    pub fn widen(&mut self, sign: i8) {
         if let Self::Strips { strip_width, .. } = self {
-            *strip_width = strip_width.saturating_add_signed(way.into()).clamp(1, 1000);
+            *strip_width = strip_width.saturating_add_signed(sign.into()).clamp(1, 1000);
         }
     }
 
-    /// How much [`Self::Strips`] enlarges the strip whose centre is `x` from the middle of a view
-    /// `height` high.
+    /// Returns how much [`Self::Strips`] enlarges the strip whose centre is `x` from the middle of
+    /// a view `height` high.
     pub fn magnification(curvature: f32, x: f32, height: f32) -> f32 {
         if curvature <= 1.0 {
             return 1.0;
         }
         let radius = 90.0 * height / curvature;
         let x = x.abs().min(radius);
-        // R - sqrt(R^2 - x^2), in the form that does not cancel.
+        // This is R - sqrt(R^2 - x^2), in the form that does not cancel.
         let sag = x * x / (radius + (radius * radius - x * x).sqrt());
         1.0 + 2.0 * sag / height
     }
 }
 
-/// The size at which a strip hangs on the wall, for one viewport.
+/// The size of an art strip on its cylinder, for one viewport.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct StripLayout {
-    /// The width and height of one of its cells, on a wall one unit away.
+    /// The width and height of one of the art's cells, on a cylinder of radius 1.
     pub cell: Vec2,
-    /// The field of view at which it is nearest its natural size.
+    /// The field of view at which the art is nearest its natural size.
     pub fov: f32,
-    /// For a picture too narrow to go around: the cells that a degree of yaw and of pitch scroll.
+    /// If the art is too narrow to go around, this holds the cells that a degree of yaw and of
+    /// pitch scroll.
     pub flat: Option<Vec2>,
 }
 
-/// Within these scales a backdrop is only widened or narrowed, and keeps every row as it is.
-const KEEPS_ITS_ROWS: std::ops::Range<f32> = 0.72..1.5;
+/// Within these scales a backdrop is only widened or narrowed, and keeps every row as it is. They
+/// were chosen by eye.
+const ROW_PRESERVING_SCALES: std::ops::Range<f32> = 0.72..1.5;
 
 impl Panorama {
-    /// The yaw and pitch that put a place in the art at the picture's centre.
+    /// Returns the yaw and pitch that put a position in the art at the picture's centre.
     pub fn angles_of(&self, in_art: Vec2, layout: StripLayout) -> Vec2 {
         let offset = vec2(in_art.x - self.art.width() as f32 / 2.0, self.horizon - in_art.y);
         match layout.flat {
@@ -114,7 +117,7 @@ impl Panorama {
         let width = self.size().x;
         let repeats = (TAU / natural.x / width).round().max(1.0);
         let scale = TAU / natural.x / width / repeats;
-        let vertical_scale = if KEEPS_ITS_ROWS.contains(&scale) { 1.0 } else { scale };
+        let vertical_scale = if ROW_PRESERVING_SCALES.contains(&scale) { 1.0 } else { scale };
         StripLayout { cell: natural * vec2(scale, vertical_scale), fov: camera.fov, flat: None }
     }
 

@@ -1,4 +1,4 @@
-//! Points held together by links of fixed length.
+//! Rigs: particles held together by distance constraints. `view::rig` simulates them.
 
 use std::ops::RangeInclusive;
 
@@ -6,16 +6,16 @@ use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
 use super::NodeId;
 
-/// Every index in it is one of its `points`.
+/// Points and their constraints. Every index in a rig refers to one of its `points`.
 #[derive(Clone, Debug, Default)]
 pub struct Rig {
     pub points: Vec<RigPoint>,
     pub links: Vec<Link>,
     pub joints: Vec<Joint>,
     pub reach: Option<Reach>,
-    /// Downwards, in units a second squared.
+    /// The downward acceleration, in units a second squared.
     pub gravity: f32,
-    /// How hard the ground resists sliding, as a share of how hard it is pressed.
+    /// The ground's coefficient of friction.
     pub friction: f32,
     /// The ground's height along X, from left to right. It runs on level past both ends.
     pub terrain: Vec<Vec2>,
@@ -23,16 +23,15 @@ pub struct Rig {
 
 #[derive(Clone, Debug)]
 pub struct RigPoint {
-    /// Printable.
+    /// The name is printable.
     pub name: String,
     /// Where the point starts.
     pub position: Vec3,
-    /// Its diameter. At 0 it is not drawn.
+    /// The point's diameter. At 0 it is not drawn.
     pub size: f32,
     pub is_pinned: bool,
     pub is_wheel: bool,
-
-    /// Carries something one unit wide.
+    /// The node that shows the point, whose content is one unit wide.
     pub node: NodeId,
 }
 
@@ -40,9 +39,9 @@ pub struct RigPoint {
 pub struct Link {
     pub ends: [usize; 2],
     pub length: f32,
-    /// With none it is a thin line.
+    /// A link without a thickness is drawn as a thin line.
     pub thickness: Option<f32>,
-    /// Carries something upright and one unit long.
+    /// The node that shows the link, whose content is upright and one unit long.
     pub node: NodeId,
 }
 
@@ -53,7 +52,7 @@ pub struct Joint {
     pub span: RangeInclusive<f32>,
 }
 
-/// One point that goes as near to another as its links allow.
+/// An inverse-kinematics goal: the tip goes as near to the target as its links allow.
 #[derive(Clone, Copy, Debug)]
 pub struct Reach {
     pub tip: usize,
@@ -61,7 +60,8 @@ pub struct Reach {
 }
 
 impl Joint {
-    /// For links of these lengths, with so many degrees between them: c² = a² + b² - 2ab cos C.
+    /// Converts angles between links of lengths `a` and `b` by the law of cosines: c² = a² + b² -
+    /// 2ab cos C.
     pub fn new(ends: [usize; 2], [a, b]: [f32; 2], degrees: [f32; 2]) -> Self {
         let across = |angle: f32| (Vec2::from_angle(angle.to_radians()) * a - Vec2::X * b).length();
         Self { ends, span: across(degrees[0])..=across(degrees[1]) }

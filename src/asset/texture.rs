@@ -1,4 +1,7 @@
-//! Pictures on surfaces, filtered to the size at which they are seen.
+//! Textures, sampled bilinearly from the mipmap level that suits a pixel's footprint.
+//!
+//! A pixel of a terminal covers many texels, so an unfiltered texture would shimmer. Colours are
+//! weighted by alpha, so that transparent texels do not bleed into their neighbours.
 
 use std::fmt;
 use std::sync::Arc;
@@ -24,31 +27,31 @@ impl Wrap {
             (Self::Repeat, _) => index.rem_euclid(size.into()) as u32,
             (Self::Clamp, _) => index.clamp(0, i64::from(size) - 1) as u32,
             (Self::Mirror, _) => {
-                let there_and_back = 2 * i64::from(size);
-                let along = index.rem_euclid(there_and_back);
-                along.min(there_and_back - 1 - along) as u32
+                let period = 2 * i64::from(size);
+                let along = index.rem_euclid(period);
+                along.min(period - 1 - along) as u32
             }
         }
     }
 }
 
-/// A picture with its mipmaps.
+/// A bitmap with its mipmaps.
 #[derive(Clone)]
 pub struct Texture {
-    /// Each is half the size of the one before, down to a single pixel.
+    /// Each mipmap level is half the size of the one before, down to a single texel.
     levels: Arc<[Bitmap]>,
-    /// Across and down.
+    /// The wrap modes along u and v.
     pub wrap: [Wrap; 2],
 }
 
 impl Texture {
-    pub fn new(picture: Bitmap) -> Self {
-        let halve = |level: &Bitmap| (level.pixels().len() > 1).then(|| halved(level));
-        let levels = std::iter::successors(Some(picture), halve).collect();
+    pub fn new(bitmap: Bitmap) -> Self {
+        let halve = |level: &Bitmap| (level.pixels().len() > 1).then(|| downsample(level));
+        let levels = std::iter::successors(Some(bitmap), halve).collect();
         Self { levels, wrap: Default::default() }
     }
 
-    /// The same pixels, shared.
+    /// Returns a texture with other wrap modes, which shares the texels.
     pub fn wrapped(&self, wrap: [Wrap; 2]) -> Self {
         Self { wrap, ..self.clone() }
     }
@@ -57,27 +60,28 @@ impl Texture {
         size_of(&self.levels[0])
     }
 
-    /// The sRGB channels and alpha, 0 to 255, averaged over about `footprint` pixels across.
+    /// Returns the sRGB channels and alpha from 0 to 255, averaged over about `footprint` texels
+    /// across.
     pub fn sample(&self, uv: Vec2, footprint: f32) -> Vec4 {
         let level = (footprint.max(1.0) as u32).ilog2() as usize;
-        let picture = &self.levels[level.min(self.levels.len() - 1)];
-        let at = uv * size_of(picture) - 0.5;
+        let bitmap = &self.levels[level.min(self.levels.len() - 1)];
+        let at = uv * size_of(bitmap) - 0.5;
         let corner = at.floor();
         let [across, down] = self.wrap;
         let [left, right] =
-            [0, 1].map(|x| across.apply(i64::from(corner.x as i32) + x, picture.width()));
+            [0, 1].map(|x| across.apply(i64::from(corner.x as i32) + x, bitmap.width()));
         let [top, bottom] =
-            [0, 1].map(|y| down.apply(i64::from(corner.y as i32) + y, picture.height()));
+            [0, 1].map(|y| down.apply(i64::from(corner.y as i32) + y, bitmap.height()));
         let Vec2 { x, y } = at - corner;
         mean([
-            (picture.pixel(left, top), (1.0 - x) * (1.0 - y)),
-            (picture.pixel(right, top), x * (1.0 - y)),
-            (picture.pixel(left, bottom), (1.0 - x) * y),
-            (picture.pixel(right, bottom), x * y),
+            (bitmap.pixel(left, top), (1.0 - x) * (1.0 - y)),
+            (bitmap.pixel(right, top), x * (1.0 - y)),
+            (bitmap.pixel(left, bottom), (1.0 - x) * y),
+            (bitmap.pixel(right, bottom), x * y),
         ])
     }
 
-    /// The mean alpha, 0 to 1.
+    /// Returns the mean alpha, from 0 to 1.
     pub fn coverage(&self) -> f32 {
         self.sample(Vec2::ZERO, f32::MAX).w / 255.0
     }
@@ -89,36 +93,38 @@ impl fmt::Debug for Texture {
     }
 }
 
-fn size_of(picture: &Bitmap) -> Vec2 {
-    vec2(picture.width() as f32, picture.height() as f32)
+fn size_of(bitmap: &Bitmap) -> Vec2 {
+    vec2(bitmap.width() as f32, bitmap.height() as f32)
 }
 
-/// Of pixels whose shares add up to 1. A colour counts as far as it can be seen.
+/// Returns the alpha-weighted mean of texels whose shares add up to 1.
 #[inline(always)]
 fn mean(pixels: impl IntoIterator<Item = (Texel, f32)>) -> Vec4 {
-    // So that where every pixel is clear, they still have a colour.
-    const LEAST_WEIGHT: f32 = 1.0 / 256.0;
+    // A least weight keeps a colour where every texel is transparent.
+    const MIN_WEIGHT: f32 = 1.0 / 256.0;
     let (mut sum, mut alpha) = (Vec4::ZERO, 0.0);
+    // A chain of `flat_map`s is faster when it drives the loop.
     pixels.into_iter().for_each(|(pixel, share)| {
         let channels = Vec4::from_array(pixel.map(f32::from));
-        sum += channels.with_w(1.0) * (channels.w.max(LEAST_WEIGHT) * share);
+        sum += channels.with_w(1.0) * (channels.w.max(MIN_WEIGHT) * share);
         alpha += channels.w * share;
     });
     (sum / sum.w).with_w(alpha)
 }
 
-fn halved(picture: &Bitmap) -> Bitmap {
-    let (width, height) = picture.dimensions();
+fn downsample(bitmap: &Bitmap) -> Bitmap {
+    let (width, height) = bitmap.dimensions();
     Bitmap::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
-        let block = covered(y, height).flat_map(|(row, down)| {
-            covered(x, width).map(move |(col, across)| (picture.pixel(col, row), across * down))
+        let taps = box_filter(y, height).flat_map(|(row, down)| {
+            box_filter(x, width).map(move |(col, across)| (bitmap.pixel(col, row), across * down))
         });
-        (mean(block) + 0.5).to_array().map(|channel| channel as u8)
+        (mean(taps) + 0.5).to_array().map(|channel| channel as u8)
     })
 }
 
-/// The pixels, with their shares, under one pixel of a side of `length` that has been halved.
-fn covered(index: u32, length: u32) -> impl Iterator<Item = (u32, f32)> {
+/// Gives the taps of a box filter: the texels, with their shares, under one texel of a halved side
+/// of `length`.
+fn box_filter(index: u32, length: u32) -> impl Iterator<Item = (u32, f32)> {
     let half = length / 2;
     let (count, shares) = match length {
         1 => (1, [1.0; 3]),

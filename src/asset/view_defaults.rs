@@ -1,4 +1,4 @@
-//! How a scene asks to be shown and moved through.
+//! How an asset asks to be shown and moved through.
 
 use std::ops::RangeInclusive;
 
@@ -15,16 +15,18 @@ pub struct ViewDefaults {
 }
 
 impl ViewDefaults {
-    /// A three-quarter view from a little above, still to be framed.
+    /// Returns a three-quarter view from a little above, still to be framed. The angles were chosen
+    /// by eye.
     pub fn model() -> Self {
         let camera = Camera { yaw: -30.0, pitch: -27.0, ..Camera::default() };
         Self { camera, mode: Mode::Orbit, ..Self::default() }
     }
 
-    /// A mild lens, as wide across the picture's shorter side whatever the picture's shape.
+    /// Returns the field of view that spans 26 degrees across the picture's shorter side, which
+    /// keeps perspective mild.
     pub fn model_fov(viewport: Viewport) -> f32 {
         const HALF_ANGLE: f32 = 13.0;
-        let slope = HALF_ANGLE.to_radians().tan() / viewport.tallness().min(1.0);
+        let slope = HALF_ANGLE.to_radians().tan() / viewport.height_over_width().min(1.0);
         (2.0 * slope.atan().to_degrees()).round().min(120.0)
     }
 }
@@ -37,7 +39,7 @@ choices! {
         Walk = "walk",
         Fly = "fly",
         Orbit = "orbit",
-        /// Turning on the spot, as in a panorama.
+        /// The camera turns on the spot, as in a panorama.
         Look = "look",
     }
 }
@@ -45,13 +47,13 @@ choices! {
 /// The camera's speeds and limits.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Controls {
-    /// Units a second.
+    /// The speed of walking and flying, in units a second.
     pub speed: f32,
-    /// Degrees a second.
+    /// The speed of turning, in degrees a second.
     pub turn_speed: f32,
     pub pitch_limits: RangeInclusive<f32>,
     pub fov_limits: RangeInclusive<f32>,
-    /// `None` lets it go all the way round.
+    /// Without yaw limits the camera turns all the way round.
     pub yaw_limits: Option<RangeInclusive<f32>>,
     /// Whether the camera turns towards the pointer with no button held.
     pub follows_pointer: bool,
@@ -61,6 +63,7 @@ impl Default for Controls {
     fn default() -> Self {
         Self {
             speed: 5.0,
+            // This is the classic 0.05 radians a frame, at 30 frames a second.
             turn_speed: 1.5_f32.to_degrees(),
             pitch_limits: -90.0..=90.0,
             fov_limits: 5.0..=140.0,

@@ -1,10 +1,13 @@
-//! Placing the camera so that something fills the picture.
+//! Framing: places the camera so that some points fill the picture.
+//!
+//! The frustum is fitted to the points themselves, since a bounding sphere would leave a flat or a
+//! long model small.
 
 use glam::{Vec2, Vec3, vec2};
 
 use super::{Camera, Projection, Viewport};
 
-/// The share of the picture's width or height that a framed subject takes.
+/// The share of the picture's width or height that a framed subject takes. It was chosen by eye.
 const FILL: f32 = 0.92;
 
 impl Camera {
@@ -21,13 +24,14 @@ impl Camera {
 
         let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
         let (mut nearest, mut farthest) = (f32::INFINITY, f32::NEG_INFINITY);
-        // Nested iterators are much quicker when they drive the loop.
+        // Nested iterators are much quicker when they drive the loop, so this is not a `for`.
         points.for_each(|point| {
             let local = to_camera * point;
             let (across, depth) = (local.truncate(), -local.z);
             low = low.min(across + taper * depth);
             high = high.max(across - taper * depth);
-            (nearest, farthest) = (nearest.min(depth), farthest.max(depth));
+            nearest = nearest.min(depth);
+            farthest = farthest.max(depth);
         });
         if nearest > farthest {
             return;
@@ -43,7 +47,7 @@ impl Camera {
         self.pivot = to_world * ((low + high) / 2.0).extend(-middle);
     }
 
-    /// The distance from which `points` stay in the picture through a whole turn of yaw.
+    /// Returns the distance from which `points` stay in the picture through a whole turn of yaw.
     pub fn turntable_distance(
         &self,
         points: impl Iterator<Item = Vec3>,
@@ -65,8 +69,8 @@ impl Camera {
         })
     }
 
-    /// How far the picture's right and top edges lie from its centre, one unit ahead.
+    /// Returns how far the picture's right and top edges lie from its centre, one unit ahead.
     fn edge_slopes(&self, viewport: Viewport) -> Vec2 {
-        vec2(1.0, viewport.tallness()) * (self.fov.to_radians() / 2.0).tan()
+        vec2(1.0, viewport.height_over_width()) * (self.fov.to_radians() / 2.0).tan()
     }
 }

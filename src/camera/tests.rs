@@ -78,7 +78,7 @@ fn projecting_and_unprojecting_agree() {
 
         let seen = view.project(point).unwrap();
         assert!(seen.at.abs_diff_eq(at, 0.02) && (seen.depth - depth).abs() < 1e-3, "{view:?}");
-        let by_matrix = view.homogeneous().project_point3(point - view.eye);
+        let by_matrix = view.view_projection().project_point3(point - view.eye);
         assert!(by_matrix.abs_diff_eq(at.extend(view.reverse_z(depth)), 0.02), "{view:?}");
     }
 }

@@ -1,4 +1,4 @@
-//! A camera joined to a grid of cells: the only place that projects and unprojects.
+//! A camera joined to a grid of cells: projection, unprojection and reverse-Z depth.
 
 use std::ops::RangeInclusive;
 
@@ -22,14 +22,14 @@ impl Default for Viewport {
 }
 
 impl Viewport {
-    pub const USUAL_CELL_ASPECT: f32 = 0.5;
+    pub const DEFAULT_CELL_ASPECT: f32 = 0.5;
     pub const CELL_ASPECTS: RangeInclusive<f32> = 0.1..=4.0;
-    /// With these, even a PNG's samples can be counted in 15 bits.
-    pub const MOST_COLS: u16 = 2000;
-    pub const MOST_ROWS: u16 = 1000;
+    /// With these limits, even a PNG's pixel coordinates fit in 15 bits.
+    pub const MAX_COLS: u16 = 2000;
+    pub const MAX_ROWS: u16 = 1000;
 
     pub fn new(cols: u16, rows: u16) -> Self {
-        Self { cols, rows, cell_aspect: Self::USUAL_CELL_ASPECT }
+        Self { cols, rows, cell_aspect: Self::DEFAULT_CELL_ASPECT }
     }
 
     pub fn size(&self) -> Vec2 {
@@ -40,8 +40,8 @@ impl Viewport {
         self.cols == 0 || self.rows == 0
     }
 
-    /// The picture's true height divided by its true width.
-    pub fn tallness(&self) -> f32 {
+    /// Returns the picture's physical height divided by its width.
+    pub fn height_over_width(&self) -> f32 {
         f32::from(self.rows.max(1)) / self.cell_aspect / f32::from(self.cols.max(1))
     }
 }
@@ -49,9 +49,9 @@ impl Viewport {
 /// Where a point of the world lands in the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Projected {
-    /// In cells from the top left corner; the first cell's centre is (0.5, 0.5).
+    /// The position in cells from the top left corner. The first cell's centre is (0.5, 0.5).
     pub at: Vec2,
-    /// Along the line of sight, from the eye.
+    /// The distance from the eye, along the camera's forward axis.
     pub depth: f32,
     /// The columns and the rows that one unit of the world spans there.
     pub scale: Vec2,
@@ -69,8 +69,9 @@ impl Ray {
         self.origin + self.direction * depth
     }
 
-    /// The depth, ahead or behind, at which it passes through a triangle from either side.
-    pub fn meets(&self, corners: [Vec3; 3]) -> Option<f32> {
+    /// Returns the depth, ahead or behind, at which the ray passes through a triangle from either
+    /// side. Scalar triple products tell on which side of each edge it passes.
+    pub fn intersect_triangle(&self, corners: [Vec3; 3]) -> Option<f32> {
         // In single precision, a small triangle far away would be lost in rounding.
         let [a, b, c] = corners.map(|corner| corner.as_dvec3() - self.origin.as_dvec3());
         let direction = self.direction.as_dvec3();
@@ -78,8 +79,8 @@ impl Ray {
         let is_inside =
             sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
         let normal = (b - a).cross(c - a);
-        Some((normal.dot(a) / normal.dot(direction)) as f32)
-            .filter(|depth| is_inside && depth.is_finite())
+        let depth = (normal.dot(a) / normal.dot(direction)) as f32;
+        if is_inside && depth.is_finite() { Some(depth) } else { None }
     }
 }
 
@@ -118,33 +119,35 @@ impl View {
         self.viewport.size() / 2.0
     }
 
-    /// `None` for what is behind the viewer.
+    /// Projects a point to cells, or returns `None` if it lies behind the near plane.
     pub fn project(&self, point: Vec3) -> Option<Projected> {
         let offset = point - self.eye;
         let depth = offset.dot(self.forward);
         let divisor = self.divisor(depth);
-        (divisor >= self.near).then(|| {
+        if divisor >= self.near {
             let scale = self.focal / divisor;
             let at = self.centre() + vec2(offset.dot(self.right), -offset.dot(self.up)) * scale;
-            Projected { at, depth, scale }
-        })
+            Some(Projected { at, depth, scale })
+        } else {
+            None
+        }
     }
 
-    /// Where something infinitely far along `direction` appears.
+    /// Returns where something infinitely far along `direction` appears.
     pub fn project_direction(&self, direction: Vec3) -> Option<Vec2> {
         let depth = direction.dot(self.forward);
         let across = vec2(direction.dot(self.right), -direction.dot(self.up));
-        // Beyond the widest lens, places run off to infinity.
+        // Beyond the widest field of view, positions run off to infinity.
         (depth > 0.04 * direction.length()).then(|| self.centre() + across * self.focal / depth)
     }
 
-    /// The direction of the infinitely far things that appear `at` a place in the picture.
+    /// Returns the direction of the infinitely far things that appear at a position in the picture.
     pub fn direction(&self, at: Vec2) -> Vec3 {
         let offset = (at - self.centre()) / self.focal;
         self.forward + self.right * offset.x - self.up * offset.y
     }
 
-    /// All the points that appear `at` a place in the picture.
+    /// Returns the ray of all the points that appear at a position in the picture.
     pub fn ray(&self, at: Vec2) -> Ray {
         let direction = self.direction(at);
         match self.camera.projection {
@@ -156,7 +159,8 @@ impl View {
         }
     }
 
-    /// Depth in the form that is linear across the picture. Greater is nearer.
+    /// Converts a depth to reverse-Z, which is what the depth buffer holds. It is linear in screen
+    /// space, needs no far plane, and is greater for what is nearer.
     pub fn reverse_z(&self, depth: f32) -> f32 {
         match self.camera.projection {
             Projection::Perspective => depth.recip(),
@@ -164,15 +168,16 @@ impl View {
         }
     }
 
-    /// The inverse of [`Self::reverse_z`].
+    /// Converts reverse-Z back to a depth. The conversion is its own inverse.
     pub fn depth(&self, reverse_z: f32) -> f32 {
         self.reverse_z(reverse_z)
     }
 
-    /// Takes a point, given from the eye, to `(x, y, reverse_z, 1) * w`, with `x` and `y` in cells.
+    /// Returns the matrix that takes a point, given from the eye, to `(x, y, reverse_z, 1) * w`,
+    /// with `x` and `y` in cells.
     ///
     /// Leaving the eye's position out keeps precision far from the origin.
-    pub fn homogeneous(&self) -> Mat4 {
+    pub fn view_projection(&self) -> Mat4 {
         let depth = self.forward.extend(0.0);
         let (reverse_z, w) = match self.camera.projection {
             Projection::Perspective => (Vec4::W, depth),
@@ -183,7 +188,8 @@ impl View {
         Mat4::from_cols(x, y, reverse_z, w).transpose()
     }
 
-    /// What sizes at `depth` are divided by.
+    /// Returns the `w` of the perspective divide at `depth`. An orthographic view has a constant
+    /// one.
     pub fn divisor(&self, depth: f32) -> f32 {
         match self.camera.projection {
             Projection::Perspective => depth,

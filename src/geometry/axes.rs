@@ -1,4 +1,4 @@
-//! Between a file's own coordinates, which users read and type, and the world's.
+//! Converts between a file's own coordinates, which users read and type, and the world's.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -18,7 +18,7 @@ choices! {
 }
 
 impl Axis {
-    /// The turn that points this axis up.
+    /// Returns the rotation that points this axis up.
     pub fn upright(self) -> Quat {
         match self {
             Self::X => Quat::from_rotation_z(FRAC_PI_2),
@@ -41,7 +41,7 @@ impl Axes {
         self.up.upright() * (in_file - self.origin).as_vec3()
     }
 
-    /// The least and the greatest corner, which turning upright may have swapped.
+    /// Returns a box's least and greatest corner in the file's coordinates.
     pub fn box_to_file(self, bounds: Bounds) -> [DVec3; 2] {
         let [one, other] = [bounds.min, bounds.max].map(|corner| self.to_file(corner));
         [one.min(other), one.max(other)]

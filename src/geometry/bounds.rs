@@ -1,8 +1,8 @@
-//! Boxes along the axes.
+//! Axis-aligned bounding boxes.
 
 use glam::{Affine3A, BVec3, Vec3};
 
-/// The smallest box along the axes that holds some points.
+/// An axis-aligned bounding box (AABB).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     pub min: Vec3,
@@ -37,13 +37,13 @@ impl Bounds {
         (self.max - self.min).max(Vec3::ZERO)
     }
 
-    /// Touching counts.
+    /// Whether two boxes overlap or touch.
     #[inline]
     pub fn overlaps(&self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
-    /// The box around this one once it is moved and turned.
+    /// Returns the box around this one's transformed corners.
     pub fn transformed(&self, transform: Affine3A) -> Self {
         Self::of(self.corners().map(|corner| transform.transform_point3(corner)))
     }

@@ -46,8 +46,9 @@ impl<'a> Instance<'a> {
         };
         let axes = [transform.x_axis, transform.y_axis, transform.z_axis];
         let scale = axes.map(|axis| axis.length()).into_iter().fold(0.0, f32::max);
-        let is_fine_enough =
-            |cluster: &Cluster| tolerance.is_some_and(|most| cluster.error * scale <= most);
+        let is_fine_enough = |cluster: &Cluster| {
+            tolerance.is_some_and(|tolerance| cluster.error * scale <= tolerance)
+        };
         descend(&lod.clusters, &wanted, &is_fine_enough, &mut |geometry| {
             visit(Self { geometry, lod: None, transform })
         });

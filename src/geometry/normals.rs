@@ -1,8 +1,9 @@
-//! Normals for a mesh that has none: smooth where it curves, sharp where it is creased.
+//! Vertex normals for a mesh that has none: smooth where it curves, and sharp past a crease angle.
 //!
-//! Corners that meet across a gentle edge share a normal, the mean of their triangles'. Each
-//! counts by its angle, so that it matters not how a face was cut, and by the area of the whole
-//! flat face that it lies in, so that a small fillet cannot bend a large face.
+//! Corners that meet across a gentle edge are joined by union-find, and share the mean of their
+//! triangles' normals. Each is weighted by its angle, so that the triangulation of a face does not
+//! matter, and by the area of the whole flat face that it lies in, so that a small fillet cannot
+//! bend a large face.
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
@@ -10,23 +11,24 @@ use rustc_hash::FxHashMap;
 use super::{Mesh, UnionFind};
 
 /// The cosine of 35 degrees: an edge that turns further is a crease.
-const CREASE: f64 = 0.819;
+const CREASE_COSINE: f64 = 0.819;
 /// The cosine of a quarter of a degree: an edge that turns less lies within a flat face.
-const FLAT: f64 = 0.999_99;
+const COPLANAR_COSINE: f64 = 0.999_99;
 /// The cosine of 50 degrees: a shared normal further than this from a triangle's own, as at the tip
-/// of a cone, does not suit it.
-const ASTRAY: f32 = 0.643;
+/// of a cone, is not used for it.
+const MIN_NORMAL_COSINE: f32 = 0.643;
 
 impl Mesh {
-    /// The same triangles in the same order, with normals on the side that each is wound towards.
-    /// Vertices are repeated along creases, and unused ones are dropped.
+    /// Returns the same triangles in the same order, with normals on the side that each is wound
+    /// towards. Vertices are repeated along creases, and unused ones are dropped.
     pub fn smoothed(&self) -> Self {
         let mut smooth = Self { bounds: self.bounds, ..Self::default() };
         let mut first_copies = vec![u32::MAX; self.positions.len()];
         // Only a vertex on a crease has more than one copy.
         let mut other_copies = FxHashMap::default();
         let mut number = |vertex: u32, normal: Vec3| {
-            let (vertex, next) = (vertex as usize, smooth.normals.len() as u32);
+            let vertex = vertex as usize;
+            let next = smooth.normals.len() as u32;
             let first = &mut first_copies[vertex];
             *first = next.min(*first);
             let number = if smooth.normals.get(*first as usize).is_none_or(|&it| it == normal) {
@@ -49,7 +51,7 @@ impl Mesh {
         Self { triangles, ..smooth }
     }
 
-    /// Three to a triangle.
+    /// Returns three normals for each triangle.
     fn corner_normals(&self) -> Vec<Vec3> {
         let points = |triangle: usize| {
             self.triangles[triangle].map(|vertex| self.positions[vertex as usize].as_dvec3())
@@ -83,40 +85,44 @@ impl Mesh {
         let normal_at = |corner: usize| {
             let (shared, own) = (means[fans[corner] as usize], normals[corner / 3].as_vec3());
             let agreement = shared.dot(own);
-            if agreement.abs() < ASTRAY { own } else { shared * agreement.signum() }
+            if agreement.abs() < MIN_NORMAL_COSINE { own } else { shared * agreement.signum() }
         };
         (0..fans.len()).map(normal_at).collect()
     }
 
-    /// The sets of corners that share a normal, and of triangles that form a flat face.
+    /// Returns the sets of corners that share a normal, and those of triangles that form a flat
+    /// face.
     fn join_across_edges(&self, normals: &[DVec3]) -> (UnionFind, UnionFind) {
         let mut first_at = FxHashMap::default();
-        let places: Vec<u32> = (self.positions.iter().zip(0..))
+        let welded: Vec<u32> = (self.positions.iter().zip(0..))
             .map(|(&position, vertex)| *first_at.entry(bits(position)).or_insert(vertex))
             .collect();
         let vertices = self.triangles.as_flattened();
-        let place = |corner: usize| places[vertices[corner] as usize];
+        let welded_vertex = |corner: usize| welded[vertices[corner] as usize];
         let next = |corner: usize| corner - corner % 3 + (corner + 1) % 3;
 
         let (mut fans, mut faces) = (UnionFind::new(vertices.len()), UnionFind::new(normals.len()));
         // An edge leaves once its twin is found, which keeps the table small.
         let mut unpaired = FxHashMap::default();
         for corner in (0..vertices.len()).filter(|corner| normals[corner / 3] != DVec3::ZERO) {
-            let (from, to) = (place(corner), place(next(corner)));
+            let (from, to) = (welded_vertex(corner), welded_vertex(next(corner)));
             let edge = (from.min(to), from.max(to));
             let Some(twin) = unpaired.remove(&edge) else {
                 unpaired.insert(edge, corner);
                 continue;
             };
             // Triangles that are wound alike run along their edge in opposite directions.
-            let (sign, twin_from, twin_to) =
-                if place(twin) == to { (1.0, next(twin), twin) } else { (-1.0, twin, next(twin)) };
+            let (sign, twin_from, twin_to) = if welded_vertex(twin) == to {
+                (1.0, next(twin), twin)
+            } else {
+                (-1.0, twin, next(twin))
+            };
             let cosine = sign * normals[corner / 3].dot(normals[twin / 3]);
-            if cosine > CREASE {
+            if cosine > CREASE_COSINE {
                 fans.join(corner, twin_from);
                 fans.join(next(corner), twin_to);
             }
-            if cosine > FLAT {
+            if cosine > COPLANAR_COSINE {
                 faces.join(corner / 3, twin / 3);
             }
         }
@@ -124,7 +130,7 @@ impl Mesh {
     }
 }
 
-/// A key that is the same for equal vectors: adding zero turns -0 into 0.
+/// Returns a hash key that is the same for equal vectors: adding zero turns -0 into 0.
 fn bits(vector: Vec3) -> [u32; 3] {
     (vector + 0.0).to_array().map(f32::to_bits)
 }
@@ -135,7 +141,7 @@ mod tests {
 
     use super::*;
 
-    /// A profile drawn out along Z, in triangles that share no vertex and are wound at random.
+    /// Extrudes a profile along Z, in triangles that share no vertex and are wound at random.
     fn extruded(profile: &[Vec2]) -> Mesh {
         let mut random = fastrand::Rng::with_seed(3);
         let mut positions = Vec::new();

@@ -1,4 +1,4 @@
-//! The simple solids that a scene can name.
+//! The primitive shapes that a scene can name. The round ones are surfaces of revolution.
 
 use std::f32::consts::{PI, TAU};
 use std::sync::LazyLock;
@@ -8,7 +8,8 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use super::{Bounds, Mesh, SharedGeometry};
 use crate::choice::choices;
 
-/// Facets round the Y axis. A multiple of four, so that a round shape touches its bounds.
+/// The number of facets round the Y axis. It is a multiple of four, so that a round shape touches
+/// its bounds.
 const SIDES: u32 = 24;
 
 choices! {
@@ -19,11 +20,11 @@ choices! {
         Sphere = "sphere",
         /// A cube.
         Box = "box",
-        /// Standing on one end.
+        /// A cylinder standing on one end.
         Cylinder = "cylinder",
-        /// Point up.
+        /// A cone with its point up.
         Cone = "cone",
-        /// Lying flat, a quarter as thick as it is wide.
+        /// A ring lying flat, a quarter as thick as it is wide.
         Torus = "torus",
         /// A level square.
         Plane = "plane",
@@ -31,7 +32,7 @@ choices! {
 }
 
 impl Shape {
-    /// Centred on the origin. Every use shares the same mesh.
+    /// Returns the shape's mesh, which is centred on the origin and shared by every use.
     pub(crate) fn geometry(self) -> SharedGeometry {
         static ALL: LazyLock<[SharedGeometry; Shape::ALL.len()]> =
             LazyLock::new(|| Shape::ALL.map(|shape| shape.build().into()));
@@ -43,8 +44,8 @@ impl Shape {
         let [foot, lower_rim, upper_rim, top] =
             [vec2(0.0, -0.5), vec2(0.5, -0.5), vec2(0.5, 0.5), vec2(0.0, 0.5)];
         match self {
-            Self::Sphere => revolve(&mut mesh, &curve(Vec2::ZERO, 0.5, PI)),
-            Self::Torus => revolve(&mut mesh, &curve(vec2(0.375, 0.0), 0.125, TAU)),
+            Self::Sphere => revolve(&mut mesh, &arc(Vec2::ZERO, 0.5, PI)),
+            Self::Torus => revolve(&mut mesh, &arc(vec2(0.375, 0.0), 0.125, TAU)),
             Self::Cylinder => revolve_edges(&mut mesh, &[foot, lower_rim, upper_rim, top]),
             Self::Cone => revolve_edges(&mut mesh, &[foot, lower_rim, top]),
             Self::Plane => square(&mut mesh, Vec3::Y, 0.0),
@@ -64,8 +65,8 @@ struct OutlinePoint {
     normal: Vec2,
 }
 
-/// Part of a circle, from its lowest point outwards and up.
-fn curve(centre: Vec2, radius: f32, angle: f32) -> Vec<OutlinePoint> {
+/// Returns an arc of a circle, from its lowest point outwards and up.
+fn arc(centre: Vec2, radius: f32, angle: f32) -> Vec<OutlinePoint> {
     let steps = SIDES / 2;
     let point = |step| {
         let normal = Vec2::from_angle(angle * step as f32 / steps as f32).rotate(Vec2::NEG_Y);

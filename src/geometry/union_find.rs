@@ -1,6 +1,8 @@
-//! Union and find.
+//! Union-find with path halving, for connected components.
+//!
+//! The least member of a set is its root, which lets the sets be numbered in one pass.
 
-/// Disjoint sets of numbers, each known by its least.
+/// Disjoint sets of the numbers below a count.
 pub struct UnionFind {
     parents: Vec<u32>,
 }
@@ -18,9 +20,10 @@ impl UnionFind {
         member
     }
 
-    /// Each member's set, counted from zero, and the number of sets.
+    /// Returns each member's set, numbered from zero, and the number of sets.
     pub fn numbered(self) -> (Vec<u32>, usize) {
-        let (mut numbers, mut count) = (self.parents, 0);
+        let mut numbers = self.parents;
+        let mut count = 0;
         // A parent is less than its children, so it has its number before they ask.
         for member in 0..numbers.len() {
             let parent = numbers[member] as usize;

@@ -1,15 +1,18 @@
-//! Numbering points so that those which all but coincide share a number.
+//! Vertex welding: points that nearly coincide get the same index.
+//!
+//! A spatial hash grid finds the neighbours. Rounding coordinates instead would part two close
+//! points that lie on either side of a step.
 
 use std::iter;
 
 use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
-/// In tolerances: wide enough that most vertices need look in their own cell only.
+/// A cell is this many tolerances wide, so that most searches stay within one cell.
 const CELL_WIDTH: f64 = 16.0;
 
 pub struct Welder {
-    /// By their numbers.
+    /// The welded points, by index.
     pub points: Vec<DVec3>,
     tolerance: f64,
     corner: DVec3,
@@ -19,7 +22,8 @@ pub struct Welder {
 }
 
 impl Welder {
-    /// For points from `min` to `max`, which are one within `share` of that box's longest side.
+    /// Makes a welder for points from `min` to `max`, whose tolerance is `share` of that box's
+    /// longest side.
     pub fn new(min: DVec3, max: DVec3, share: f64) -> Self {
         let tolerance = ((max - min).max_element() * share).max(f64::MIN_POSITIVE);
         // Flat sides at round coordinates then lie in the middle of their cells.
@@ -33,16 +37,19 @@ impl Welder {
         }
     }
 
+    /// Returns a point's index, and adds the point if none is near.
     pub fn vertex(&mut self, point: DVec3) -> u32 {
-        self.find(point).unwrap_or_else(|| {
-            let vertex = self.points.len() as u32;
-            self.points.push(point);
-            self.earlier.push(self.latest.insert(self.cell(point), vertex));
-            vertex
-        })
+        if let Some(vertex) = self.find(point) {
+            return vertex;
+        }
+        let vertex = self.points.len() as u32;
+        self.points.push(point);
+        self.earlier.push(self.latest.insert(self.cell(point), vertex));
+        vertex
     }
 
-    /// The earliest that is near enough, so that a point gets the same number every time.
+    /// Finds the earliest point that is near enough, so that a point gets the same index every
+    /// time.
     fn find(&self, point: DVec3) -> Option<u32> {
         let (low, high) = (self.cell(point - self.tolerance), self.cell(point + self.tolerance));
         let is_near =

@@ -10,7 +10,7 @@ use super::raster::{Batch, Rasterizer};
 use super::shade::Shader;
 
 /// Layers behind this many are left out, since each costs a pass over all translucent geometry.
-const MOST_LAYERS: usize = 8;
+const MAX_LAYERS: usize = 8;
 
 #[derive(Debug, Default)]
 pub struct DepthPeeler {
@@ -30,7 +30,7 @@ impl DepthPeeler {
         if batches.clone().next().is_none() {
             return 0;
         }
-        self.layers.resize_with(MOST_LAYERS, VisibilityBuffer::default);
+        self.layers.resize_with(MAX_LAYERS, VisibilityBuffer::default);
         let mut count = 0;
         while let (peeled, [layer, ..]) = self.layers.split_at_mut(count) {
             layer.clear(framebuffer.resolution);

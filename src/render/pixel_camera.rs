@@ -44,7 +44,7 @@ impl PixelCamera {
     pub fn projection(&self) -> Mat4 {
         Mat4::from_translation(Vec3::new(-0.5, -0.5, 0.0))
             * Mat4::from_scale(self.scale.extend(1.0))
-            * self.view.homogeneous()
+            * self.view.view_projection()
     }
 
     /// Converts a position in pixels, in which the first pixel's centre is (0.5, 0.5).

@@ -23,7 +23,7 @@ pub struct Capabilities {
 impl Capabilities {
     /// A display with true colour and Unicode, on black.
     pub const FULL: Self =
-        Self { display: DisplayProfile::FULL, cell_aspect: Viewport::USUAL_CELL_ASPECT };
+        Self { display: DisplayProfile::FULL, cell_aspect: Viewport::DEFAULT_CELL_ASPECT };
 
     /// The capabilities assumed for a file or a pipe: everything, unless `NO_COLOR` is set.
     pub fn of_file() -> Self {
@@ -53,7 +53,7 @@ pub fn cell_aspect() -> f32 {
     });
     match measured {
         Ok(aspect) if (0.25..=1.0).contains(&aspect) => aspect,
-        _ => Viewport::USUAL_CELL_ASPECT,
+        _ => Viewport::DEFAULT_CELL_ASPECT,
     }
 }
 

@@ -62,7 +62,7 @@ impl DrawList {
     #[inline]
     pub fn fogged(&self, color: Rgb, depth: f32) -> Option<Rgb> {
         let Some(fog) = self.environment.fog else { return Some(color) };
-        let thickness = fog.thickness(depth);
-        (thickness < 1.0).then(|| color.mix(fog.color, thickness))
+        let fog_factor = fog.factor(depth);
+        (fog_factor < 1.0).then(|| color.mix(fog.color, fog_factor))
     }
 }

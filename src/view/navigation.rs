@@ -265,16 +265,16 @@ impl Navigator<'_> {
             && let Some(photo) = &self.evaluator.environment(self.state).photo
         {
             let aims = photo.aims(self.state.camera.fov, self.state.viewport);
-            self.set_limits(aims.low, aims.high, aims.goes_round());
+            self.set_limits(aims.low, aims.high, aims.is_full_circle());
         }
     }
 
     /// Limits yaw and pitch to a range, within whatever pitches the asset allows.
-    fn set_limits(&mut self, low: Vec2, high: Vec2, goes_round: bool) {
+    fn set_limits(&mut self, low: Vec2, high: Vec2, is_full_circle: bool) {
         let (lowest, highest) = self.asset().start.controls.pitch_limits.clone().into_inner();
         let controls = &mut self.navigation.steering.controls;
         controls.pitch_limits = low.y.max(lowest)..=high.y.min(highest);
-        controls.yaw_limits = if goes_round { None } else { Some(low.x..=high.x) };
+        controls.yaw_limits = if is_full_circle { None } else { Some(low.x..=high.x) };
     }
 }
 

@@ -269,8 +269,8 @@ impl Viewer {
 impl Widget for &mut Viewer {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let area = area.intersection(buffer.area);
-        let cols = area.width.min(Viewport::MOST_COLS);
-        let rows = area.height.min(Viewport::MOST_ROWS);
+        let cols = area.width.min(Viewport::MAX_COLS);
+        let rows = area.height.min(Viewport::MAX_ROWS);
         self.area = Rect { width: cols, height: rows, ..area };
         if area.is_empty() {
             return;

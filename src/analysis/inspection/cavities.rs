@@ -6,7 +6,7 @@
 
 use glam::DVec3;
 
-use super::Extent;
+use super::extent::Extent;
 use super::kd_tree::KdTree;
 use super::shells::Shells;
 use super::surface::Surface;

@@ -4,7 +4,7 @@
 
 use glam::DVec3;
 
-use super::Extent;
+use super::extent::Extent;
 
 /// An implicit k-d tree over the first `AXES` axes: the median of each slice is the node that
 /// splits it.
@@ -38,7 +38,7 @@ impl<const AXES: usize> KdTree<AXES> {
         found: &mut impl FnMut(usize),
     ) {
         let (low, [(point, index), high @ ..]) = nodes.split_at(nodes.len() / 2) else { return };
-        if extent.holds(*point) {
+        if extent.contains(*point) {
             found(*index);
         }
         if extent.min[axis] <= point[axis] {

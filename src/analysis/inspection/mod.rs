@@ -2,10 +2,10 @@
 //! solids.
 //!
 //! [`surface`] welds them into one; [`half_edges`] finds each triangle's neighbours; [`shells`]
-//! groups and
-//! winds the triangles; [`cavities`] finds the shells that are hollows in others.
+//! groups and winds the triangles; [`cavities`] finds the shells that are hollows in others.
 
 mod cavities;
+mod extent;
 mod half_edges;
 mod kd_tree;
 mod regions;
@@ -16,46 +16,34 @@ mod tests;
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
-
+pub use self::extent::{Extent, PlacedGeometry};
 use self::half_edges::HalfEdges;
 use self::regions::regions;
 use self::shells::Shells;
 use self::surface::Surface;
 use super::{FlawKind, Flaws};
-use crate::geometry::{Axis, Geometry, Mesh, SharedGeometry};
+use crate::geometry::{Axis, Geometry, Mesh};
 use crate::job::{Cancellation, Cancelled};
 
 #[derive(Debug)]
 pub struct Inspection {
     /// How many points the clouds have.
     pub points: usize,
-    /// Along the file's axes, from the scene's origin.
+    /// The bounding box along the file's axes, from the scene's origin.
     pub extent: Option<Extent>,
     pub area: f64,
-    /// Of a watertight surface that has an inside.
+    /// The enclosed volume, if the surface is watertight and has an inside.
     pub volume: Option<f64>,
     /// Whether there are triangles, and every edge joins two.
     pub is_watertight: bool,
-    /// How many sets of triangles hang together by their edges.
+    /// How many edge-connected components the triangles form.
     pub shells: usize,
     pub flaws: Arc<Flaws>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Extent {
-    pub min: DVec3,
-    pub max: DVec3,
-}
-
-/// Geometry with its transform to the file's axes, in which measurements keep their precision.
-pub struct PlacedGeometry {
-    pub geometry: SharedGeometry,
-    pub transform: DAffine3,
-}
-
 impl Inspection {
-    /// `up` turns the flaws into world coordinates, where they are drawn.
+    /// Inspects the parts as one surface. `up` turns the flaws into world coordinates, where they
+    /// are drawn.
     pub fn of(
         parts: &[PlacedGeometry],
         up: Axis,
@@ -76,7 +64,7 @@ impl Inspection {
             points: clouds.map(|cloud| cloud.positions.len()).sum(),
             extent: Extent::of_parts(parts),
             area: surface.area,
-            volume: shells.volume().filter(|_| is_watertight),
+            volume: if is_watertight { shells.volume() } else { None },
             is_watertight,
             shells: shells.list.len(),
             flaws: flaws(up, &surface, &edges, &shells).into(),
@@ -104,30 +92,5 @@ fn flaws(up: Axis, surface: &Surface, edges: &HalfEdges, shells: &Shells) -> Fla
             regions(FlawKind::Flipped, &flipped, in_world),
         ]
         .concat(),
-    }
-}
-
-impl Extent {
-    /// Costs far less than a whole inspection.
-    pub fn of_parts(parts: &[PlacedGeometry]) -> Option<Self> {
-        Self::of(parts.iter().flat_map(PlacedGeometry::points))
-    }
-
-    fn of(points: impl IntoIterator<Item = DVec3>) -> Option<Self> {
-        let extents = points.into_iter().map(|point| Self { min: point, max: point });
-        extents.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
-    }
-
-    fn holds(&self, point: DVec3) -> bool {
-        self.min.cmple(point).all() && point.cmple(self.max).all()
-    }
-}
-
-impl PlacedGeometry {
-    fn points(&self) -> impl Iterator<Item = DVec3> {
-        self.geometry
-            .positions()
-            .iter()
-            .map(|point| self.transform.transform_point3(point.as_dvec3()))
     }
 }

@@ -5,7 +5,7 @@
 
 use glam::DVec3;
 
-use super::{Extent, PlacedGeometry};
+use super::extent::{Extent, PlacedGeometry};
 use crate::geometry::Welder;
 
 /// Vertices closer than this fraction of the longest side are merged. It is about four times the

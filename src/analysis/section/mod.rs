@@ -1,4 +1,6 @@
-//! A plane that cuts away part of a scene, and the face that the cut leaves.
+//! Cross sections: a plane is intersected with each triangle, and the closed outlines are capped.
+//!
+//! The meshes themselves are not cut; the renderer clips them at each pixel.
 
 #[cfg(feature = "app")]
 mod cap;
@@ -23,9 +25,10 @@ use crate::geometry::{Axes, Axis, Bounds, Geometry, Instance};
 
 /// What lies within this share of the scene's size beyond the plane is kept, so that a face which
 /// lies in the plane is whole.
-const SLACK: f32 = 1e-4;
+const TOLERANCE: f32 = 1e-4;
 
-/// In the file's own coordinates. Whatever lies at greater values is cut away.
+/// An axis-aligned plane in the file's own coordinates. Whatever lies at greater values is cut
+/// away.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plane {
     pub axis: Axis,
@@ -42,16 +45,16 @@ impl Plane {
 /// A cut through geometry, in world coordinates.
 #[derive(Clone, Debug)]
 pub struct Section {
-    /// Of unit length, towards what is cut away.
+    /// The unit normal, which points towards what is cut away.
     pub normal: Vec3,
-    /// How far along the normal things are kept.
+    /// Points are kept up to this distance along the normal.
     pub limit: f32,
-    /// Where the plane meets the surface.
+    /// The segments in which the plane meets the surface.
     pub outline: Vec<[Vec3; 2]>,
-    /// Fills the outlines that close.
+    /// The cap, which fills the outlines that close.
     pub cap: Geometry,
-    /// The outlines that do not.
-    pub loose_ends: Vec<[Vec3; 2]>,
+    /// The segments of the outlines that do not close.
+    pub open_outline: Vec<[Vec3; 2]>,
 }
 
 impl Section {
@@ -64,11 +67,12 @@ impl Section {
         let normal = plane.normal(axes);
         let offset = (plane.value - axes.origin.dot(DVec3::AXES[plane.axis as usize])) as f32;
         let bounds = Bounds::union(instances.clone().map(Instance::loose_bounds));
-        let limit = offset + bounds.size().max_element() * SLACK;
+        let limit = offset + bounds.size().max_element() * TOLERANCE;
         let is_crossed =
             |bounds: Bounds| (bounds.min.dot(normal) > limit) != (bounds.max.dot(normal) > limit);
 
-        // From the kept end, so that both triangles at an edge find the very same point.
+        // Interpolating from the kept end makes both triangles at an edge find exactly the same
+        // point.
         let crossing = |kept: Vec3, cut: Vec3| {
             let share = (offset - kept.dot(normal)) / (cut - kept).dot(normal);
             let point = kept.lerp(cut, share.max(0.0));
@@ -86,14 +90,16 @@ impl Section {
                         _ => {}
                     }
                 }
-                segments.extend(ends[0].zip(ends[1]).map(<[Vec3; 2]>::from));
+                if let [Some(from), Some(to)] = ends {
+                    segments.push([from, to]);
+                }
             }
         };
         for instance in instances {
             instance.query(is_crossed, None, &mut cut);
         }
-        let (cap, loose_ends) = cap::fill(&segments, normal, offset);
-        Self { normal, limit, outline: segments, cap: Geometry::Mesh(cap), loose_ends }
+        let (cap, open_outline) = cap::fill(&segments, normal, offset);
+        Self { normal, limit, outline: segments, cap: Geometry::Mesh(cap), open_outline }
     }
 
     /// Returns the part of a segment that the section keeps.

@@ -3,7 +3,7 @@ use glam::{Affine3A, vec3};
 use super::*;
 use crate::geometry::{Axes, Instance, Mesh};
 
-/// From -1 to 1, wound to face outwards.
+/// Returns a cube from -1 to 1, wound to face outwards.
 fn cube() -> Vec<[Vec3; 3]> {
     let sides = (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]);
     let triangles = sides.flat_map(|(axis, way)| {
@@ -51,7 +51,9 @@ fn solids_that_overlap_are_filled_as_one() {
 #[test]
 fn flipped_faces_do_not_spoil_the_cap() {
     let mut hollow = [cube(), moved(|point| point * -0.5)].concat();
-    hollow.iter_mut().step_by(3).for_each(|triangle| triangle.reverse());
+    for triangle in hollow.iter_mut().step_by(3) {
+        triangle.reverse();
+    }
     assert_area(&cut(hollow, 0.1), 3.0);
 }
 
@@ -65,6 +67,6 @@ fn a_plane_in_a_face_keeps_that_face() {
 fn an_open_mesh_has_an_outline_and_no_cap() {
     let section = cut(cube()[2..].to_vec(), 0.0);
     assert_area(&section, 0.0);
-    let length: f32 = section.loose_ends.iter().map(|[from, to]| from.distance(*to)).sum();
+    let length: f32 = section.open_outline.iter().map(|[from, to]| from.distance(*to)).sum();
     assert!((length - 6.0).abs() < 1e-4, "{length}");
 }

@@ -206,14 +206,14 @@ pub struct Output {
     #[arg(long, value_name = "SECONDS", value_parser = number(0.0..=1e6))]
     pub time: Option<f32>,
     /// The length of a cast, at 20 frames a second [default: 240]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=Output::MOST_FRAMES))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=Output::MAX_FRAMES))]
     pub frames: Option<u32>,
 }
 
 impl Output {
     pub const USUAL_FRAMES: u32 = 240;
     /// An hour.
-    const MOST_FRAMES: i64 = 72_000;
+    const MAX_FRAMES: i64 = 72_000;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

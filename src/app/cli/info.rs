@@ -50,7 +50,7 @@ struct Corners {
 pub fn info(path: &Path, showing: &Showing, is_json: bool) -> Result<()> {
     ensure!(!path.is_dir(), "{}: it is a folder", printable(&path.to_string_lossy()));
     let Loaded { stage, warnings } = open::load(&[path.to_owned()], showing)?;
-    let state = showing.startup(Size::ZERO, Viewport::USUAL_CELL_ASPECT).state;
+    let state = showing.startup(Size::ZERO, Viewport::DEFAULT_CELL_ASPECT).state;
     let evaluator = Evaluator::new(stage, JobRunner::default());
     let inspection = evaluator.measure(&state, Thoroughness::Inspection).inspection;
     let inspection = inspection.expect("a job that runs inline has ended");

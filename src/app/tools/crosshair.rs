@@ -12,7 +12,7 @@ use crate::camera::{Camera, Viewport};
 use crate::view::{PartFilter, SceneView, ViewState};
 
 /// The crosshair snaps to a vertex within this many columns, which is a little over one row.
-const SNAP_REACH: f32 = 2.5;
+const SNAP_RADIUS: f32 = 2.5;
 
 #[derive(Default)]
 pub struct Crosshair {
@@ -93,7 +93,7 @@ impl Crosshair {
             [Some(first), None] => Some(first.point),
             _ => None,
         };
-        let snap = Snap { reach: SNAP_REACH, from };
+        let snap = Snap { radius: SNAP_RADIUS, from };
         let parts = Arc::clone(&view.state.parts);
         let inputs =
             Some(PickInputs { at: self.at, snap, camera, viewport, time, clip_plane, parts });

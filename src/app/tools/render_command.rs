@@ -59,7 +59,7 @@ fn command(
     command.flag("size", format_args!("{}x{}", viewport.cols, viewport.rows));
     command.flag("glyphs", style.glyphs.name());
     command.flag("colors", style.colors.name());
-    if viewport.cell_aspect != Viewport::USUAL_CELL_ASPECT {
+    if viewport.cell_aspect != Viewport::DEFAULT_CELL_ASPECT {
         command.flag("cell-aspect", Rounded::to_digits(viewport.cell_aspect.into(), 5));
     }
     if shading != ShadingMode::Shaded {

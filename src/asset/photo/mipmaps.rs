@@ -1,4 +1,7 @@
-//! A photo's pixels at every size, four bytes to each.
+//! The mipmaps of a photo.
+//!
+//! They are apart from a texture's because a photo is opaque and may have a hundred megapixels, so
+//! its levels are averaged in integers and in parallel.
 
 use std::fmt;
 
@@ -9,27 +12,32 @@ use crate::asset::Bitmap;
 
 /// One or more opaque pictures of the same size, each level half as large as the one before.
 pub struct Mipmaps {
-    levels: Vec<Level>,
+    levels: Vec<MipLevel>,
 }
 
-pub struct Level {
+pub struct MipLevel {
     pub width: usize,
-    /// Of one picture. The pictures lie one under another.
+    /// The height of one picture. The faces of a cube map lie one under another.
     pub height: usize,
     bytes: Vec<u8>,
 }
 
 impl Mipmaps {
-    /// `stack` holds `count` pictures, each of at least one pixel. What is clear in them is black.
+    /// Builds the levels of `count` pictures stacked in one bitmap. Transparent pixels become
+    /// black.
     pub fn new(stack: Bitmap, count: usize) -> Self {
         let (width, height) = (stack.width() as usize, stack.height() as usize / count);
         let mut bytes = stack.into_bytes();
-        for pixel in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
-            *pixel = pixel.map(|channel| (u16::from(channel) * u16::from(pixel[3]) / 255) as u8);
+        for pixel in bytes.as_chunks_mut::<4>().0 {
+            if pixel[3] < 255 {
+                *pixel =
+                    pixel.map(|channel| (u16::from(channel) * u16::from(pixel[3]) / 255) as u8);
+            }
         }
-        let halve = |level: &Level| (level.width * level.height > 1).then(|| level.halved(count));
+        let halve =
+            |level: &MipLevel| (level.width * level.height > 1).then(|| level.downsample(count));
         Self {
-            levels: std::iter::successors(Some(Level { width, height, bytes }), halve).collect(),
+            levels: std::iter::successors(Some(MipLevel { width, height, bytes }), halve).collect(),
         }
     }
 
@@ -37,9 +45,9 @@ impl Mipmaps {
         vec2(self.levels[0].width as f32, self.levels[0].height as f32)
     }
 
-    /// The level whose pixels are nearest in size to `footprint` of the first level's.
+    /// Returns the level whose texels are nearest in size to `footprint` texels of the first level.
     #[inline(always)]
-    pub fn level(&self, footprint: f32) -> &Level {
+    pub fn level(&self, footprint: f32) -> &MipLevel {
         let level = ((footprint * 1.5) as u32).max(1).ilog2() as usize;
         &self.levels[level.min(self.levels.len() - 1)]
     }
@@ -51,14 +59,14 @@ impl fmt::Debug for Mipmaps {
     }
 }
 
-impl Level {
-    /// Red, green, blue and a byte of no meaning.
+impl MipLevel {
+    /// Returns the texels, each as red, green, blue and an unused byte.
     #[inline(always)]
     pub fn pixels(&self) -> &[[u8; 4]] {
         self.bytes.as_chunks().0
     }
 
-    fn halved(&self, count: usize) -> Self {
+    fn downsample(&self, count: usize) -> Self {
         let (width, height) = (self.width.div_ceil(2), self.height.div_ceil(2));
         let mut bytes = vec![0; 4 * width * height * count];
         bytes.par_chunks_mut(4 * width).enumerate().for_each(|(row, line)| {
@@ -74,8 +82,8 @@ impl Level {
     }
 }
 
-/// The two pixels under one pixel of a side of `length` that has been halved. On an odd side the
-/// middle pairs overlap, so that both ends stay where they are.
+/// Returns the two texels under one texel of a halved side of `length`. On an odd side the middle
+/// pairs overlap, so that both ends stay where they are.
 fn pair(index: usize, length: usize) -> [usize; 2] {
     let overlap = usize::from(length % 2 == 1 && index > length / 4);
     [2 * index - overlap, (2 * index - overlap + 1).min(length - 1)]

@@ -1,6 +1,6 @@
-//! A photograph round the viewer, infinitely far away.
+//! A photograph as an environment map: around the viewer, and infinitely far away.
 
-mod field;
+mod angular_range;
 mod mipmaps;
 
 use std::f32::consts::{PI, TAU};
@@ -8,43 +8,47 @@ use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 
-pub use field::AngularRange;
-pub use mipmaps::{Level, Mipmaps};
+pub use angular_range::AngularRange;
+pub use mipmaps::{MipLevel, Mipmaps};
 
 use super::Wrapping;
 use crate::camera::Viewport;
 
-/// The slope from the middle of an ordinary photo to the end of its longer side: a mild lens.
-const FLAT_REACH: f32 = 0.4;
+/// The slope from the middle of an ordinary photo to the end of its longer side, which is that of a
+/// 44 degree lens.
+const FLAT_HALF_SLOPE: f32 = 0.4;
 
 #[derive(Clone, Debug)]
 pub struct Photo {
     pub pixels: Arc<Mipmaps>,
     pub projection: PhotoProjection,
-    /// Where on its canvas the picture lies, in radians or slopes, rightwards and upwards.
+    /// The picture's centre on its projection surface, in radians or slopes, rightwards and
+    /// upwards.
     pub centre: Vec2,
+    /// The picture's size, in the units of `centre`.
     pub size: Vec2,
-    /// Where the edges of the view must stay, as far as a tour says.
+    /// The range in which the view's edges must stay, if a tour sets one.
     pub limits: AngularRange,
-    /// `None` leaves the lens to the picture.
+    /// The field of view that the file asks for, if any.
     pub fov: Option<f32>,
 }
 
 /// The surface that a photo is spread on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PhotoProjection {
-    /// Upright, straight ahead.
+    /// A vertical plane straight ahead.
     Flat,
     Round(Wrapping),
-    /// Six pictures: front, right, back, left, up and down.
+    /// A cube map, whose faces are in the order front, right, back, left, up and down.
     Cube,
 }
 
 impl Photo {
-    /// Spread as its proportions suggest: 2:1 is a sphere, and anything wider a cylinder.
+    /// Chooses a projection by the proportions: 2:1 is equirectangular, anything wider a cylinder,
+    /// and the rest flat.
     pub fn new(pixels: Mipmaps) -> Self {
         let shape = pixels.size();
-        let size = shape / shape.max_element() * 2.0 * FLAT_REACH;
+        let size = shape / shape.max_element() * 2.0 * FLAT_HALF_SLOPE;
         let mut photo = Self::on(PhotoProjection::Flat, pixels, size);
         match shape.x / shape.y {
             ..1.96 => {}
@@ -63,15 +67,16 @@ impl Photo {
         Self { pixels, projection, centre: Vec2::ZERO, size, limits: AngularRange::ALL, fov: None }
     }
 
-    /// Spreads it over this part of the sphere.
+    /// Maps the photo equirectangularly to this part of the sphere.
     pub fn cover(&mut self, field: AngularRange) {
         self.projection = PhotoProjection::Round(Wrapping::Sphere);
         self.centre = field.centre().map(f32::to_radians);
         self.size = field.size().map(f32::to_radians);
     }
 
-    /// It keeps the yaws that it covers, and its pixels stay square at the horizon if they can.
-    /// A flat one goes all the way round, and a cube stays as it is.
+    /// Changes the projection. The photo keeps the yaws that it covers, and its pixels stay square
+    /// at the horizon if they can. A flat photo goes all the way round, and a cube map stays as it
+    /// is.
     pub fn wrap(&mut self, wrapping: Wrapping) {
         let width = match self.projection {
             PhotoProjection::Cube => return,
@@ -84,37 +89,38 @@ impl Photo {
         self.size = vec2(width, if wrapping == Wrapping::Sphere { height.min(PI) } else { height });
     }
 
-    /// The directions that it covers.
+    /// Returns the directions that the photo covers.
     pub fn field(&self) -> AngularRange {
-        let angles = |place: Vec2| match self.projection {
-            PhotoProjection::Flat => place.map(f32::atan),
-            PhotoProjection::Round(Wrapping::Sphere) => place,
-            _ => vec2(place.x, place.y.atan()),
+        let angles = |position: Vec2| match self.projection {
+            PhotoProjection::Flat => position.map(f32::atan),
+            PhotoProjection::Round(Wrapping::Sphere) => position,
+            _ => vec2(position.x, position.y.atan()),
         };
         if self.projection == PhotoProjection::Cube {
             return AngularRange::ALL;
         }
         let [low, high] =
-            [-0.5, 0.5].map(|way| angles(self.centre + self.size * way).map(f32::to_degrees));
+            [-0.5, 0.5].map(|side| angles(self.centre + self.size * side).map(f32::to_degrees));
         AngularRange { low, high }
     }
 
-    /// Where a camera may look, so that it sees as little as it can beyond the picture.
+    /// Returns where a camera may look, so that it sees as little as it can beyond the picture.
     pub fn aims(&self, fov: f32, viewport: Viewport) -> AngularRange {
         let slope = (fov.to_radians() / 2.0).tan();
-        let half_view = vec2(slope, slope * viewport.tallness()).map(|it| it.atan().to_degrees());
-        self.field().within(self.limits).inset(half_view)
+        let half_view =
+            vec2(slope, slope * viewport.height_over_width()).map(|it| it.atan().to_degrees());
+        self.field().intersection(self.limits).inset(half_view)
     }
 
-    /// The lens that shows all of a flat photo, or that a round one fills.
+    /// Returns the field of view that shows all of a flat photo, or that a round one fills.
     pub fn natural_fov(&self, viewport: Viewport) -> f32 {
-        let tallness = viewport.tallness();
+        let height_over_width = viewport.height_over_width();
         let slope = if self.projection == PhotoProjection::Flat {
-            self.size.x.max(self.size.y / tallness) / 2.0
+            self.size.x.max(self.size.y / height_over_width) / 2.0
         } else {
             let half = (self.field().size() / 2.0).min(Vec2::splat(45.0));
             let half = half.map(|angle| angle.to_radians().tan());
-            half.x.min(half.y / tallness).max(0.1)
+            half.x.min(half.y / height_over_width).max(0.1)
         };
         self.fov.unwrap_or((2.0 * slope.atan().to_degrees()).min(140.0))
     }

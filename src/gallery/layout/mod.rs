@@ -13,7 +13,7 @@ use crate::view::CarouselPosition;
 use lens::Lens;
 
 /// The most cards on each side, however wide the picture.
-const MOST_BESIDE: i32 = 5;
+const MAX_PER_SIDE: i32 = 5;
 /// Radians by which side cards turn towards the centre.
 const TURN: f32 = 1.0;
 /// How small side cards may be made to fit, the best first.
@@ -118,7 +118,7 @@ impl Layout {
         let first = self.lens.spread(inner, depth + turned.y / 2.0, -turned.x);
         let last = self.lens.spread(outer, depth - turned.y / 2.0, turned.x);
         let least_step = (width / 8.0).max(4.0) / scale;
-        let room = (1 + ((last - first) / least_step) as i32).min(MOST_BESIDE);
+        let room = (1 + ((last - first) / least_step) as i32).min(MAX_PER_SIDE);
         (first <= last && scale * self.size.y as f32 >= 3.0).then_some(Side {
             depth,
             first,

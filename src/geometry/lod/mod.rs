@@ -7,7 +7,6 @@
 //! whole model would waste triangles on its far side in a close-up. Above the root, a chain of ever
 //! coarser clusters stands for the whole.
 
-mod dropped_components;
 mod partition;
 mod simplify;
 mod voxel_grid;

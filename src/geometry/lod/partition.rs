@@ -9,7 +9,7 @@ use crate::geometry::{Bounds, Geometry, Mesh};
 /// A triangle or a point, by its index.
 #[derive(Clone, Copy)]
 pub struct Primitive {
-    /// Its position along the axis of the latest split.
+    /// The primitive's position along the axis of the latest split.
     key: f32,
     index: u32,
 }

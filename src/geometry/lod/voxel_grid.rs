@@ -1,4 +1,7 @@
-//! A cloud with fewer points, evenly spread.
+//! Voxel grid downsampling of a point cloud.
+//!
+//! The mean of each voxel leaves the points evenly spread, whereas a random subset would leave
+//! holes.
 
 use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -9,10 +12,11 @@ use crate::geometry::PointCloud;
 /// drawn as wide as the gaps.
 const GAP_PER_ERROR: f32 = 2.0;
 
-/// A surface cuts through more cubes than its area suggests, so the points lie this much closer.
+/// A surface cuts through more voxels than its area suggests, so the points' spacing is about this
+/// share of a voxel's side.
 const PACKING: f32 = 0.8;
 
-/// The sums over the points in one cube.
+/// The sums over the points in one voxel.
 #[derive(Default)]
 struct Voxel {
     count: f32,
@@ -21,16 +25,18 @@ struct Voxel {
     color: Vec4,
 }
 
-/// Keeps the mean of the points in each cube of a lattice. Also returns the error.
+/// Keeps the mean of each voxel, growing the voxels until about `share` of the points are left.
+/// Returns the cloud and its error.
 pub fn downsample(clouds: &[&PointCloud], share: f32) -> (PointCloud, f32) {
     let count: usize = clouds.iter().map(|cloud| cloud.positions.len()).sum();
     let sides = clouds.iter().map(|cloud| cloud.spacing / PACKING);
     let mut side = sides.fold(f32::MIN_POSITIVE, f32::max);
     let voxels = loop {
-        // On a surface, the number of cubes falls with the square of their side.
+        // On a surface, the number of voxels falls with the square of their side.
         side /= share.sqrt().sqrt();
-        let voxels = gather(clouds, side, count / 2);
-        // Points on both sides of zero stay in cubes of their own however large those grow.
+        let voxels = accumulate(clouds, side, count / 2);
+        // Points on both sides of zero stay in separate voxels however large those grow, so eight
+        // are always allowed.
         if voxels.len() as f32 <= (count as f32 * share * 1.2).max(8.0) {
             break voxels;
         }
@@ -47,17 +53,17 @@ pub fn downsample(clouds: &[&PointCloud], share: f32) -> (PointCloud, f32) {
     (downsampled, side / GAP_PER_ERROR)
 }
 
-fn gather(clouds: &[&PointCloud], side: f32, expected: usize) -> Vec<Voxel> {
-    let mut numbers = FxHashMap::with_capacity_and_hasher(expected, Default::default());
+fn accumulate(clouds: &[&PointCloud], side: f32, expected: usize) -> Vec<Voxel> {
+    let mut indices = FxHashMap::with_capacity_and_hasher(expected, Default::default());
     let mut voxels = Vec::with_capacity(expected);
     for cloud in clouds {
         for (point, &position) in cloud.positions.iter().enumerate() {
-            let number =
-                *numbers.entry((position / side).floor().as_i64vec3()).or_insert_with(|| {
+            let index =
+                *indices.entry((position / side).floor().as_i64vec3()).or_insert_with(|| {
                     voxels.push(Voxel::default());
                     voxels.len() - 1
                 });
-            let voxel = &mut voxels[number];
+            let voxel = &mut voxels[index];
             voxel.count += 1.0;
             voxel.position += position;
             if let Some(&normal) = cloud.normals.get(point) {

@@ -1,4 +1,7 @@
-//! Whether half of a mesh's triangles can be left out, because only their backs could show.
+//! Decides whether back-face culling is safe for a mesh.
+//!
+//! Files do not promise a consistent winding, so it is checked: every edge must be balanced, and no
+//! shell may have a negative signed volume.
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -16,8 +19,9 @@ pub fn faces_outwards(mesh: &Mesh) -> bool {
     let triangles =
         || mesh.triangles.iter().map(|triangle| triangle.map(|vertex| welded[vertex as usize]));
 
-    // Each edge has to be run along as often one way as the other.
-    let (mut balances, mut neighbours) = (FxHashMap::default(), vec![Vec::new(); numbers.len()]);
+    // In a closed mesh, each edge is traversed as often one way as the other.
+    let mut balances = FxHashMap::default();
+    let mut neighbours = vec![Vec::new(); numbers.len()];
     for (from, to) in triangles().flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]) {
         *balances.entry((from.min(to), from.max(to))).or_insert(0) += from.cmp(&to) as i32;
         neighbours[from].push(to);
@@ -28,7 +32,8 @@ pub fn faces_outwards(mesh: &Mesh) -> bool {
         volumes[first] += a.dot(b.cross(c));
     }
     let mut shell_volume = |start: usize| {
-        let (mut volume, mut pending) = (0.0, vec![start]);
+        let mut volume = 0.0;
+        let mut pending = vec![start];
         while let Some(vertex) = pending.pop() {
             volume += std::mem::take(&mut volumes[vertex]);
             pending.append(&mut neighbours[vertex]);

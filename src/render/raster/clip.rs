@@ -9,12 +9,12 @@ use super::batch::Batch;
 use super::fill::{GUARD_BAND, ScreenVertex};
 
 /// Each of the five planes adds at most one corner.
-const MOST_CORNERS: usize = 8;
+const MAX_CORNERS: usize = 8;
 
 /// A convex polygon in homogeneous coordinates.
 #[derive(Default)]
 pub struct Polygon {
-    corners: [DVec4; MOST_CORNERS],
+    corners: [DVec4; MAX_CORNERS],
     count: usize,
 }
 
@@ -59,7 +59,7 @@ impl Polygon {
     }
 
     fn push(&mut self, corner: DVec4) {
-        if self.count < MOST_CORNERS && corner.is_finite() {
+        if self.count < MAX_CORNERS && corner.is_finite() {
             self.corners[self.count] = corner;
             self.count += 1;
         }

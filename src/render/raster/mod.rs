@@ -23,7 +23,7 @@ use vertices::ProjectedVertices;
 /// Fewer triangles than this do not repay waking another thread. The figure is a rough estimate.
 const TRIANGLES_PER_THREAD: usize = 100_000;
 /// Threads are limited because each needs a buffer of its own, which has to be cleared and merged.
-const MOST_THREADS: usize = 8;
+const MAX_THREADS: usize = 8;
 
 #[derive(Debug, Default)]
 pub struct Rasterizer {
@@ -100,7 +100,7 @@ impl Rasterizer {
 fn threads_for(triangles: usize) -> usize {
     match triangles / TRIANGLES_PER_THREAD {
         0 | 1 => 1,
-        worthwhile => worthwhile.min(rayon::current_num_threads()).min(MOST_THREADS),
+        worthwhile => worthwhile.min(rayon::current_num_threads()).min(MAX_THREADS),
     }
 }
 

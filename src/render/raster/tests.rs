@@ -107,7 +107,7 @@ fn a_floor_that_passes_behind_the_eye_is_whole_and_at_its_true_depth() {
             Camera { yaw, roll, pitch: -45.0, ..Camera::default() },
             Viewport::new(40, 12),
         );
-        let to_pixels = Mat4::from_translation(vec3(-0.5, -0.5, 0.0)) * view.homogeneous();
+        let to_pixels = Mat4::from_translation(vec3(-0.5, -0.5, 0.0)) * view.view_projection();
         let triangles = quad_grid(4, &mut random);
         let resolution = resolution(40, 12);
         assert!(

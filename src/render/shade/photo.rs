@@ -9,7 +9,7 @@ use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use glam::{Vec2, Vec3, vec3};
 
 use super::lanes::{Vec3x8, evaluate, select};
-use crate::asset::{Level, Photo, PhotoProjection, Wrapping};
+use crate::asset::{MipLevel, Photo, PhotoProjection, Wrapping};
 use crate::camera::wrap_degrees;
 use crate::render::RenderTarget;
 use crate::render::framebuffer::{LANES, Pixel};
@@ -29,7 +29,7 @@ pub struct PhotoShader<'a> {
     strip_mapping: Option<StripMapping>,
     /// The texels that a pixel spans, where its ray meets the photo one unit away.
     footprint: f32,
-    goes_round: bool,
+    is_full_circle: bool,
     ink: f32,
     is_on_light: bool,
 }
@@ -81,7 +81,8 @@ impl<'a> PhotoShader<'a> {
             directions: Interpolant::fit(|pixel| camera.direction(pixel) * vec3(1.0, 1.0, -1.0)),
             strip_mapping,
             footprint: texel_density * camera.slope_across(Vec2::ONE).max_element(),
-            goes_round: photo.projection != PhotoProjection::Cube && photo.field().goes_round(),
+            is_full_circle: photo.projection != PhotoProjection::Cube
+                && photo.field().is_full_circle(),
             is_on_light: target.is_on_light(),
             ink: if list.pose.objects.is_empty() { 1.0 } else { INK_BEHIND_OBJECTS },
         })
@@ -154,8 +155,9 @@ impl<'a> PhotoShader<'a> {
 
     /// Samples a mipmap level with bilinear filtering.
     #[inline(always)]
-    fn sample_bilinear<S: Simd>(&self, level: &Level, tex_coords: &TexCoords<S>) -> u32x8<S> {
-        let ([left, right], rightwards) = neighbours(tex_coords.u, level.width, self.goes_round);
+    fn sample_bilinear<S: Simd>(&self, level: &MipLevel, tex_coords: &TexCoords<S>) -> u32x8<S> {
+        let ([left, right], rightwards) =
+            neighbours(tex_coords.u, level.width, self.is_full_circle);
         let ([top, bottom], downwards) = neighbours(tex_coords.v, level.height, false);
         let face = tex_coords.face.to_int::<i32x8<S>>() * level.height as i32;
         let (top, bottom) =

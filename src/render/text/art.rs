@@ -60,7 +60,7 @@ impl ArtStyle {
     pub fn at_depth(list: &DrawList, color: Option<Rgb>, depth: f32) -> Option<Self> {
         let mut fade = None;
         if let Some(fog) = list.environment.fog {
-            let share = fog.thickness(depth);
+            let share = fog.factor(depth);
             if share >= 1.0 {
                 return None;
             }

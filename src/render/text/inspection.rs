@@ -13,7 +13,7 @@ use crate::text::Symbol;
 use crate::view::DrawList;
 
 /// At most this many regions of one kind get a sign, since more would hide the model.
-const MOST_SIGNS: usize = 40;
+const MAX_SIGNS: usize = 40;
 
 pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
     let mut outline = |edges: &[[Vec3; 2]], color, depth| {
@@ -22,7 +22,7 @@ pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
         }
     };
     if let Some(section) = &list.section {
-        outline(&section.loose_ends, CAP_COLOR, DepthTest::On);
+        outline(&section.open_outline, CAP_COLOR, DepthTest::On);
     }
     let Some(flaws) = &list.flaws else { return };
     outline(&flaws.open_edges, FlawKind::Open.color(), DepthTest::Off);
@@ -36,7 +36,7 @@ pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
         });
         let inside = projected
             .filter(|(_, at)| at.min_element() >= 0.0 && at.cmplt(list.view.viewport.size()).all());
-        for (kind, at) in inside.take(MOST_SIGNS) {
+        for (kind, at) in inside.take(MAX_SIGNS) {
             let sign = ArtCell {
                 symbol: Symbol::narrow(kind.sign()),
                 foreground: Some(Rgb::BLACK),

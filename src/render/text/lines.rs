@@ -55,7 +55,7 @@ pub fn draw_line(
 /// reverse-Z.
 fn clip_to_frustum(list: &DrawList, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
     let view = &list.view;
-    let to_cells = view.homogeneous();
+    let to_cells = view.view_projection();
     let [from, to] = [from, to].map(|point| to_cells * (point - view.eye).extend(1.0));
     let size = view.viewport.size() + 1.0;
     let margins =

@@ -9,7 +9,7 @@ use glam::{Vec2, vec2, vec3};
 use super::art::{ArtProjection, ArtRegion, ArtStyle, ScaleAndOffset};
 use super::layer::TextWriter;
 use crate::asset::{Panorama, Wrapping};
-use crate::camera::{View, bearing, wrap_degrees};
+use crate::camera::{View, wrap_degrees, yaw_and_pitch};
 use crate::render::strips::{Strips, half_diagonal, horizon};
 use crate::view::DrawList;
 
@@ -119,7 +119,7 @@ impl<'a> PanoramaView<'a> {
                 for point in 0..25 {
                     let at =
                         vec2((point % 5) as f32, (point / 5) as f32) / 4.0 * view.viewport.size();
-                    let (yaw, pitch) = bearing(view.direction(at));
+                    let (yaw, pitch) = yaw_and_pitch(view.direction(at));
                     let pitch = pitch.to_radians();
                     let projected = vec2(
                         wrap_degrees(yaw - view.camera.yaw).to_radians(),

@@ -19,7 +19,7 @@ const FIRST_SWEEPS: u32 = 500;
 /// The share of its speed that a rig loses in a second. It grows by this much each second that
 /// the rig is left alone, so that a swing is lively at first and yet soon over.
 const DRAG: f64 = 1.0;
-const MOST_DRAG: f64 = 4.0;
+const MAX_DRAG: f64 = 4.0;
 /// Steps for which a hand pulls towards a place. Then it stays where it got to, so that all can
 /// rest.
 const TUG: u32 = STEPS_A_SECOND;
@@ -148,7 +148,7 @@ impl Runner {
             self.lead(1, self.body.particles[reach.target].position, age);
         }
         if self.gravity > 0.0 {
-            self.fall((DRAG * (1.0 + f64::from(age) * STEP)).min(MOST_DRAG));
+            self.fall((DRAG * (1.0 + f64::from(age) * STEP)).min(MAX_DRAG));
         }
         self.fix_leaders(false);
         self.body.solve_to_tolerance();

@@ -37,7 +37,7 @@ pub struct Map {
 }
 
 impl Map {
-    const MOST_ROWS: u16 = 13;
+    const MAX_ROWS: u16 = 13;
     /// How many seconds of walking lie between the middle and the sides.
     const REACH: f32 = 4.0;
     /// How many heights of the eye lie between the middle and the sides, in a model.
@@ -45,7 +45,7 @@ impl Map {
 
     /// The viewer is in the middle, and north is up.
     pub fn draw(&mut self, view: &SceneView, theme: &Theme, area: Rect, buffer: &mut Buffer) {
-        let area = Rect { height: area.height.min(Self::MOST_ROWS), ..area };
+        let area = Rect { height: area.height.min(Self::MAX_ROWS), ..area };
         if area.height < 5 || area.width < 5 {
             return;
         }

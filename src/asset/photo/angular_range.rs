@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 
 use crate::camera::wrap_degrees;
 
-/// In degrees. Yaws may run past 180, to cross the back.
+/// A range of yaws (x) and pitches (y) in degrees. Yaws may run past 180, to cross the back.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AngularRange {
     pub low: Vec2,
@@ -26,24 +26,27 @@ impl AngularRange {
         self.high - self.low
     }
 
-    pub fn goes_round(self) -> bool {
+    pub fn is_full_circle(self) -> bool {
         self.size().x > 359.9
     }
 
-    /// The part of it that lies in `other`.
-    pub fn within(self, other: Self) -> Self {
+    /// Returns the part of this range that lies in `other`.
+    pub fn intersection(self, other: Self) -> Self {
         let (mut low, mut high) = (self.low.max(other.low), self.high.min(other.high));
-        if let Some((_, rest)) = [(self, other), (other, self)].iter().find(|it| it.0.goes_round())
-        {
-            (low.x, high.x) = (rest.low.x, rest.high.x);
+        if self.is_full_circle() {
+            low.x = other.low.x;
+            high.x = other.high.x;
+        } else if other.is_full_circle() {
+            low.x = self.low.x;
+            high.x = self.high.x;
         }
         Self { low, high: high.max(low) }
     }
 
-    /// With each edge moved in by `margin`, at most to the middle. A full circle and a pole are
-    /// not edges.
+    /// Moves each edge in by `margin`, at most to the middle. A full circle and a pole are not
+    /// edges.
     pub fn inset(self, margin: Vec2) -> Self {
-        let across = if self.goes_round() { 0.0 } else { margin.x };
+        let across = if self.is_full_circle() { 0.0 } else { margin.x };
         let upright = |pitch: f32| if pitch.abs() > 89.9 { 0.0 } else { margin.y };
         let low = self.low + vec2(across, upright(self.low.y));
         let high = self.high - vec2(across, upright(self.high.y));
@@ -52,11 +55,11 @@ impl AngularRange {
         Self { low: upright(low.min(middle)), high: upright(high.max(middle)) }
     }
 
-    /// The yaw and pitch in it that are nearest to these.
+    /// Returns the yaw and pitch in the range that are nearest to `angles`.
     pub fn nearest(self, angles: Vec2) -> Vec2 {
-        let middle = if self.goes_round() { 0.0 } else { self.centre().x };
+        let middle = if self.is_full_circle() { 0.0 } else { self.centre().x };
         let yaw = middle + wrap_degrees(angles.x - middle);
         let inside = vec2(yaw, angles.y).max(self.low).min(self.high);
-        if self.goes_round() { inside.with_x(yaw) } else { inside }
+        if self.is_full_circle() { inside.with_x(yaw) } else { inside }
     }
 }
