@@ -1,4 +1,4 @@
-//! What a user can do, in no terminal's terms.
+//! Key and pointer events, independent of any terminal's protocol.
 
 use ratatui::layout::Position;
 
@@ -6,7 +6,7 @@ use ratatui::layout::Position;
 pub enum Input {
     Key(Key, Phase),
     Pointer(Gesture, Position),
-    /// No release will come for the keys that are down.
+    /// The window lost the focus, so no release will come for the keys that are down.
     FocusLost,
 }
 

@@ -3,8 +3,8 @@
 //! The vector code is written for eight lanes and never fuses a multiplication with an addition,
 //! so it gives the same bytes on every processor.
 
-/// Evaluates the body with `simd` bound to AVX2 where the processor has it, else to what every
-/// processor of its kind has. Other levels would take longer to compile and gain nothing.
+/// Evaluates the body with `simd` bound to AVX2 where the processor has it, and otherwise to the
+/// architecture's baseline. Other levels would take longer to compile and gain nothing.
 macro_rules! vectorized {
     ($simd:ident => $body:expr) => {{
         #[cfg(not(test))]

@@ -1,4 +1,7 @@
-//! The loop: wait, take all the input there is, let time pass, and draw if anything changed.
+//! The event loop: wait, take all the input there is, let time pass, and draw if anything changed.
+//!
+//! With nothing moving and the screen exact, it blocks without a timeout, so an idle viewer costs
+//! nothing.
 
 use std::io;
 use std::ops::ControlFlow;
@@ -8,18 +11,18 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 
 use super::explorer::{Explorer, Request};
-use super::panes::{Meter, Screen};
+use super::panes::{FrameTimer, Screen};
 use crate::camera::Viewport;
 use crate::input::{Input, Phase};
 use crate::output::Quality;
-use crate::terminal::{self, Event, EventQueue, LinkReading, ModeGuard, Tty, cell_aspect};
+use crate::terminal::{self, Event, EventQueue, LinkReading, Tty, cell_aspect};
 
 const FRAME: Duration = Duration::from_micros((terminal::FRAME * 1e6) as u64);
 
-/// What the user has settled, so that it is not measured.
+/// Values from the command line, which replace the measured ones.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Overrides {
-    /// Bytes a second.
+pub struct TerminalOverrides {
+    /// The cap on output, in bytes a second.
     pub bandwidth: Option<f64>,
     pub cell_aspect: Option<f32>,
 }
@@ -35,72 +38,79 @@ pub struct EventLoop {
     is_stale: bool,
 }
 
-struct Stopwatch(Instant, LinkReading);
+/// The figures that the sidebar shows for the frame being drawn.
+struct Stopwatch {
+    start: Instant,
+    link: LinkReading,
+}
 
-impl Meter for Stopwatch {
+impl FrameTimer for Stopwatch {
     fn elapsed(&self) -> Duration {
-        self.0.elapsed()
+        self.start.elapsed()
     }
 
     fn link(&self) -> LinkReading {
-        self.1
+        self.link
     }
 }
 
 impl EventLoop {
     pub fn open(
         queue: EventQueue,
-        Overrides { bandwidth, cell_aspect }: Overrides,
+        TerminalOverrides { bandwidth, cell_aspect }: TerminalOverrides,
     ) -> io::Result<Self> {
         let tty = Tty::open(queue, bandwidth)?;
-        let (screen, buffer) = Default::default();
         Ok(Self {
             tty,
             given_cell_aspect: cell_aspect,
             cell_aspect: Viewport::DEFAULT_CELL_ASPECT,
-            screen,
-            buffer,
+            screen: Screen::default(),
+            buffer: Buffer::default(),
             is_stale: true,
         })
     }
 
-    /// The part of the terminal that is used.
+    /// Returns the size of the part of the terminal that is used.
     pub fn size() -> Size {
         let (cols, rows) = crossterm::terminal::size().unwrap_or_default();
         Size::new(cols.min(Viewport::MAX_COLS), rows.min(Viewport::MAX_ROWS))
     }
 
     pub fn run(mut self, explorer: &mut Explorer) -> io::Result<()> {
-        let ending = self.start_afresh(explorer).and_then(|()| self.explore(explorer));
-        self.tty.close(*ending.as_ref().unwrap_or(&None));
-        ending.map(drop)
+        let result = self.reset_screen(explorer).and_then(|()| self.explore(explorer));
+        self.tty.close(*result.as_ref().unwrap_or(&None));
+        result.map(drop)
     }
 
-    /// Returns the signal that ended it, if one did.
+    /// Runs until the end, and returns the signal that caused it, if one did.
     fn explore(&mut self, explorer: &mut Explorer) -> io::Result<Option<i32>> {
-        let (mut last_tick, mut next_frame) = (Instant::now(), Instant::now());
+        let mut last_tick = Instant::now();
+        let mut next_frame = Instant::now();
         loop {
             let was_busy = explorer.is_busy();
-            let patience = (was_busy || self.has_more_to_show()).then(|| {
+            let timeout = if was_busy || self.has_more_to_show() {
                 let now = Instant::now();
-                (next_frame - now).max(self.tty.link.wait(now))
-            });
-            let mut waiting = self.tty.wait(patience);
+                Some((next_frame - now).max(self.tty.link.wait(now)))
+            } else {
+                None
+            };
+            let mut next_event = self.tty.wait(timeout);
             let now = Instant::now();
             explorer.advance((now - last_tick).as_secs_f32());
             last_tick = last_tick.max(now);
 
-            while let Some(event) = waiting {
+            while let Some(event) = next_event {
                 if let ControlFlow::Break(signal) = self.handle(event, explorer)? {
                     return Ok(signal);
                 }
-                waiting = self.tty.poll();
+                next_event = self.tty.poll();
             }
             if explorer.has_nothing_to_show() {
                 return Ok(None);
             }
             if !was_busy && explorer.is_busy() {
-                // Borrowed from the next frame, so that a key shows in this one.
+                // One frame's time is borrowed from the next, so that a key has an effect in this
+                // one.
                 explorer.advance(FRAME.as_secs_f32());
                 last_tick = now + FRAME;
             }
@@ -131,15 +141,15 @@ impl EventLoop {
             explorer.prepare_frame(self.buffer.area.as_size(), self.cell_aspect);
             self.screen.draw(
                 explorer,
-                &mut Stopwatch(Instant::now(), self.tty.link.reading()),
+                &mut Stopwatch { start: Instant::now(), link: self.tty.link.reading() },
                 &mut self.buffer,
             );
         }
         let picture = explorer.layout().picture;
-        let is_rough = explorer.quality() == Quality::Moving
+        let may_be_lossy = explorer.quality() == Quality::Moving
             || explorer.is_busy()
             || self.tty.link.encoder.is_exact() && is_new;
-        self.tty.link.show(&self.buffer, is_rough.then_some(picture), &self.tty.probe)
+        self.tty.link.show(&self.buffer, may_be_lossy.then_some(picture), &self.tty.probe)
     }
 
     fn handle(
@@ -166,15 +176,15 @@ impl EventLoop {
             }
             Event::Reply(reply, at) => {
                 self.tty.on_reply(reply, at);
-                self.adapt(explorer)?;
+                self.apply_capabilities(explorer)?;
             }
-            Event::Resized => self.start_afresh(explorer)?,
+            Event::Resized => self.reset_screen(explorer)?,
             Event::Woken => explorer.collect_results(),
             Event::Stopped => {
                 if self.tty.stop()? {
                     explorer.handle(Input::FocusLost);
                 }
-                self.start_afresh(explorer)?;
+                self.reset_screen(explorer)?;
             }
             Event::Ended(signal) => return Ok(ControlFlow::Break(Some(signal))),
             Event::Failed(error) => return Err(error),
@@ -182,23 +192,23 @@ impl EventLoop {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// Puts what the terminal has said of itself to use.
-    fn adapt(&mut self, explorer: &mut Explorer) -> io::Result<()> {
-        self.is_stale |=
-            std::mem::replace(&mut explorer.preferences.display, self.tty.probe.display)
-                != self.tty.probe.display;
-        self.tty
-            .modes
-            .as_ref()
-            .filter(|_| self.tty.probe.has_kitty_keyboard)
-            .map_or(Ok(()), ModeGuard::report_releases)
+    /// Applies the capabilities that the terminal has reported so far.
+    fn apply_capabilities(&mut self, explorer: &mut Explorer) -> io::Result<()> {
+        self.is_stale |= explorer.preferences.display != self.tty.probe.display;
+        explorer.preferences.display = self.tty.probe.display;
+        if let Some(modes) = &self.tty.modes
+            && self.tty.probe.has_kitty_keyboard
+        {
+            modes.report_releases()?;
+        }
+        Ok(())
     }
 
-    fn start_afresh(&mut self, explorer: &mut Explorer) -> io::Result<()> {
+    fn reset_screen(&mut self, explorer: &mut Explorer) -> io::Result<()> {
         self.buffer.resize(Rect::from((Position::ORIGIN, Self::size())));
         self.cell_aspect = self.given_cell_aspect.unwrap_or_else(cell_aspect);
         self.tty.link.encoder.invalidate();
         self.is_stale = true;
-        self.adapt(explorer)
+        self.apply_capabilities(explorer)
     }
 }

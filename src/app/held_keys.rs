@@ -1,137 +1,151 @@
-//! Smooth motion from keys that are held.
+//! Turns key events into smooth motion, whether or not the terminal reports releases.
 //!
-//! Where the terminal reports releases, a control moves for as long as its key is down.
+//! Where it does, an axis moves for as long as its key is down.
 //!
-//! Most terminals report no releases, and repeat only the last key pressed. So each key earns its
-//! control some seconds of motion: a tap a fixed step, a repeat the time since the one before.
-//! Walking carries on for as long as the turn keys that interrupted it keep arriving.
+//! Most terminals report no releases, and repeat only the last key pressed. So each key event
+//! queues some seconds of motion: a tap a fixed step, and a repeat the time since the one before. A
+//! walk is latched, and goes on for as long as the turn keys that interrupted it keep arriving.
+//!
+//! The times are set by hand to span usual keyboard settings. A test covers repeats every 16 to 83
+//! ms.
 
 use crate::input::Key;
 use crate::view::{Control, MotionInput};
 
 /// The seconds of motion that one tap is worth.
-pub const TAP: f32 = 0.05;
-/// Keys that come closer together than this are a held key's repeats.
-const REPEAT: f32 = 0.1;
-/// Keys that come closer together than this were delivered together.
-const BURST: f32 = 0.004;
+pub const TAP_SECONDS: f32 = 0.05;
+/// Keys that come within this many seconds of each other are a held key's repeats.
+const MAX_REPEAT_INTERVAL: f32 = 0.1;
+/// Keys that come within this many seconds of each other were delivered in one burst.
+const BURST_INTERVAL: f32 = 0.004;
 /// About how long a keyboard waits before it starts to repeat.
 const REPEAT_DELAY: f32 = 0.5;
-/// Motion that has piled up is worked off within this time.
-const CATCH_UP: f32 = 0.1;
-
+/// Queued motion speeds up when it exceeds this many seconds, so that it never lags far behind.
+const MAX_BACKLOG: f32 = 0.1;
 /// The last key pressed repeats; if it is silent for this long, its release was lost.
-const LOST_RELEASE: f32 = 1.0;
+const RELEASE_TIMEOUT: f32 = 1.0;
 
+/// The key events of one axis of motion.
 #[derive(Clone, Copy, Debug)]
-struct Pushed {
-    way: f32,
-    /// Seconds since the last key.
+struct AxisState {
+    /// The direction of the last key, 1 or -1.
+    sign: f32,
+    /// The seconds since the last key.
     age: f32,
     is_repeating: bool,
-    /// Seconds of motion still to make, negative the other way.
-    owed: f32,
+    /// The seconds of motion that are queued, negative for the opposite direction.
+    pending: f32,
 }
 
-impl Default for Pushed {
+impl Default for AxisState {
     fn default() -> Self {
-        Self { way: 0.0, age: f32::INFINITY, is_repeating: false, owed: 0.0 }
+        Self { sign: 0.0, age: f32::INFINITY, is_repeating: false, pending: 0.0 }
     }
 }
 
-/// A walk whose key was silenced by a turn key.
+/// A walk that goes on although a turn key has stopped its key from repeating.
 #[derive(Clone, Copy, Debug)]
-struct Carried {
-    way: f32,
-    /// Seconds that it goes on for without another key.
-    left: f32,
+struct LatchedWalk {
+    sign: f32,
+    /// The seconds for which the walk goes on without another key.
+    remaining: f32,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct HeldKeys {
-    controls: [Pushed; Control::ALL.len()],
-    carried: Option<Carried>,
+    axes: [AxisState; Control::ALL.len()],
+    latched: Option<LatchedWalk>,
     /// The keys that are known to be down, the latest last.
     down: Vec<(Key, Control, f32)>,
-    /// Seconds since the latest of them was heard from, while it should be repeating.
+    /// The seconds since the latest pressed key sent an event, while it should be repeating.
     silence: Option<f32>,
 }
 
 impl HeldKeys {
-    pub fn typed(&mut self, control: Control, way: f32) {
-        let pushed = &mut self.controls[control as usize];
-        pushed.is_repeating =
-            pushed.way == way && pushed.age < REPEAT && (pushed.is_repeating || pushed.age > BURST);
-        pushed.owed += way * if pushed.is_repeating { pushed.age } else { TAP };
-        (pushed.way, pushed.age) = (way, 0.0);
+    /// Takes a press or a repeat from a terminal that reports no releases.
+    pub fn typed(&mut self, control: Control, sign: f32) {
+        let axis = &mut self.axes[control as usize];
+        axis.is_repeating = axis.sign == sign
+            && axis.age < MAX_REPEAT_INTERVAL
+            && (axis.is_repeating || axis.age > BURST_INTERVAL);
+        axis.pending += sign * if axis.is_repeating { axis.age } else { TAP_SECONDS };
+        axis.sign = sign;
+        axis.age = 0.0;
 
-        let is_repeating = pushed.is_repeating;
-        let walk = self.controls[Control::Advance as usize];
-        self.carried = match (control, self.carried) {
-            (Control::Turn, Some(carried)) if is_repeating => {
-                Some(Carried { left: REPEAT, ..carried })
+        let is_repeating = axis.is_repeating;
+        let walk = self.axes[Control::Advance as usize];
+        self.latched = match (control, self.latched) {
+            (Control::Turn, Some(latched)) if is_repeating => {
+                Some(LatchedWalk { remaining: MAX_REPEAT_INTERVAL, ..latched })
             }
-            (Control::Turn, Some(carried)) if carried.left > 0.0 => {
-                Some(Carried { left: REPEAT_DELAY, ..carried })
+            (Control::Turn, Some(latched)) if latched.remaining > 0.0 => {
+                Some(LatchedWalk { remaining: REPEAT_DELAY, ..latched })
             }
-            (Control::Turn, None) if walk.age < REPEAT => {
+            (Control::Turn, None) if walk.age < MAX_REPEAT_INTERVAL => {
                 // Two keys pressed together look like two taps, until the second repeats.
-                Some(Carried {
-                    way: walk.way,
-                    left: if walk.is_repeating { REPEAT_DELAY } else { 0.0 },
+                Some(LatchedWalk {
+                    sign: walk.sign,
+                    remaining: if walk.is_repeating { REPEAT_DELAY } else { 0.0 },
                 })
             }
-            (Control::Turn, Some(carried)) if walk.age < REPEAT_DELAY + 2.0 * REPEAT => {
-                Some(carried)
+            (Control::Turn, Some(latched))
+                if walk.age < REPEAT_DELAY + 2.0 * MAX_REPEAT_INTERVAL =>
+            {
+                Some(latched)
             }
             _ => None,
         };
     }
 
-    pub fn pressed(&mut self, key: Key, control: Control, way: f32) {
+    /// Takes a press or a repeat from a terminal that will report the release.
+    pub fn pressed(&mut self, key: Key, control: Control, sign: f32) {
         if !self.down.iter().any(|&(other, ..)| other == key) {
-            self.down.push((key, control, way));
-            self.controls[control as usize].owed += way * TAP;
+            self.down.push((key, control, sign));
+            self.axes[control as usize].pending += sign * TAP_SECONDS;
         }
         self.silence = Some(0.0);
     }
 
-    /// Shift may have changed which key it seems to be, so `pushes` says what it does too.
-    pub fn released(&mut self, key: Key, pushes: Option<(Control, f32)>) {
-        self.down.retain(|&(other, control, way)| other != key && Some((control, way)) != pushes);
+    /// Takes a release. Shift may have changed which key it seems to be, so it is matched by its
+    /// `motion` too.
+    pub fn released(&mut self, key: Key, motion: Option<(Control, f32)>) {
+        self.down.retain(|&(other, control, sign)| other != key && Some((control, sign)) != motion);
         self.interrupted();
     }
 
-    /// Another key has taken over the keyboard's repeating.
+    /// Notes that another key has taken over the keyboard's repeating.
     pub fn interrupted(&mut self) {
         self.silence = None;
     }
 
-    /// The motion that the next `seconds` hold.
+    /// Returns the motion for the next `seconds`.
     pub fn advance(&mut self, seconds: f32) -> MotionInput {
-        self.silence = self.silence.map(|silence| silence + seconds);
-        if self.silence.take_if(|silence| *silence > LOST_RELEASE).is_some() {
-            self.down.clear();
+        if let Some(silence) = &mut self.silence {
+            *silence += seconds;
+            if *silence > RELEASE_TIMEOUT {
+                self.silence = None;
+                self.down.clear();
+            }
         }
-        for &(_, control, way) in &self.down {
-            let owed = &mut self.controls[control as usize].owed;
-            *owed = (*owed * way).max(seconds) * way;
+        for &(_, control, sign) in &self.down {
+            let pending = &mut self.axes[control as usize].pending;
+            *pending = (*pending * sign).max(seconds) * sign;
         }
         let mut input = MotionInput::default();
-        for (control, pushed) in Control::ALL.into_iter().zip(&mut self.controls) {
-            let most = seconds * (pushed.owed.abs() / CATCH_UP * 3.0 - 2.0).max(1.0);
-            input[control] = pushed.owed.clamp(-most, most);
-            pushed.owed -= input[control];
-            pushed.age += seconds;
+        for (control, axis) in Control::ALL.into_iter().zip(&mut self.axes) {
+            let limit = seconds * (axis.pending.abs() / MAX_BACKLOG * 3.0 - 2.0).max(1.0);
+            input[control] = axis.pending.clamp(-limit, limit);
+            axis.pending -= input[control];
+            axis.age += seconds;
         }
-        if let Some(carried) = &mut self.carried {
-            let walked = carried.left.min(seconds);
-            carried.left -= walked;
+        if let Some(latched) = &mut self.latched {
+            let walked = latched.remaining.min(seconds);
+            latched.remaining -= walked;
             if walked > input[Control::Advance].abs() {
-                input[Control::Advance] = walked * carried.way;
+                input[Control::Advance] = walked * latched.sign;
             }
-            if self.controls[Control::Turn as usize].age > REPEAT_DELAY + 2.0 * REPEAT {
-                self.carried = None;
+            if self.axes[Control::Turn as usize].age > REPEAT_DELAY + 2.0 * MAX_REPEAT_INTERVAL {
+                self.latched = None;
             }
         }
         input
@@ -139,8 +153,8 @@ impl HeldKeys {
 
     pub fn is_active(&self) -> bool {
         !self.down.is_empty()
-            || self.controls.iter().any(|pushed| pushed.owed != 0.0)
-            || self.carried.is_some_and(|carried| carried.left > 0.0)
+            || self.axes.iter().any(|axis| axis.pending != 0.0)
+            || self.latched.is_some_and(|latched| latched.remaining > 0.0)
     }
 }
 
@@ -152,9 +166,11 @@ mod tests {
     fn input(keys: &[(u32, Control)], span: std::ops::Range<u32>) -> [f32; 2] {
         let (mut held, mut total) = (HeldKeys::default(), [0.0; 2]);
         for now in 0..span.end {
-            keys.iter()
-                .filter(|(at, _)| *at == now)
-                .for_each(|&(_, control)| held.typed(control, 1.0));
+            for &(at, control) in keys {
+                if at == now {
+                    held.typed(control, 1.0);
+                }
+            }
             let input = held.advance(0.001);
             if span.contains(&now) {
                 total = [total[0] + input[Control::Turn], total[1] + input[Control::Advance]];
@@ -172,9 +188,15 @@ mod tests {
 
     #[test]
     fn each_tap_is_one_exact_step_however_they_arrive() {
-        assert_eq!(input(&[(0, Control::Turn), (300, Control::Turn)], 0..1000), [2.0 * TAP, 0.0]);
-        assert_eq!(input(&[(0, Control::Turn); 20], 0..1000), [20.0 * TAP, 0.0]);
-        assert_eq!(input(&[(0, Control::Advance), (0, Control::Turn)], 0..1000), [TAP, TAP]);
+        assert_eq!(
+            input(&[(0, Control::Turn), (300, Control::Turn)], 0..1000),
+            [2.0 * TAP_SECONDS, 0.0]
+        );
+        assert_eq!(input(&[(0, Control::Turn); 20], 0..1000), [20.0 * TAP_SECONDS, 0.0]);
+        assert_eq!(
+            input(&[(0, Control::Advance), (0, Control::Turn)], 0..1000),
+            [TAP_SECONDS, TAP_SECONDS]
+        );
     }
 
     #[test]
@@ -199,9 +221,9 @@ mod tests {
     fn keys_that_report_releases_move_together_for_just_as_long_as_they_are_down() {
         let mut held = HeldKeys::default();
         let second = |held: &mut HeldKeys| {
-            let efforts: Vec<MotionInput> = (0..10).map(|_| held.advance(0.05)).collect();
+            let inputs: Vec<MotionInput> = (0..10).map(|_| held.advance(0.05)).collect();
             [Control::Turn, Control::Advance]
-                .map(|control| (efforts.iter().map(|it| it[control]).sum::<f32>() * 100.0).round())
+                .map(|control| (inputs.iter().map(|it| it[control]).sum::<f32>() * 100.0).round())
         };
         held.pressed(Key::Up, Control::Advance, 1.0);
         held.pressed(Key::Left, Control::Turn, -1.0);

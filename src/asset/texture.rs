@@ -103,7 +103,7 @@ fn mean(pixels: impl IntoIterator<Item = (Texel, f32)>) -> Vec4 {
     // A least weight keeps a colour where every texel is transparent.
     const MIN_WEIGHT: f32 = 1.0 / 256.0;
     let (mut sum, mut alpha) = (Vec4::ZERO, 0.0);
-    // A chain of `flat_map`s is faster when it drives the loop.
+    // Nested iterators are quicker when they drive the loop, so this is not a `for`.
     pixels.into_iter().for_each(|(pixel, share)| {
         let channels = Vec4::from_array(pixel.map(f32::from));
         sum += channels.with_w(1.0) * (channels.w.max(MIN_WEIGHT) * share);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::cards::{CardStyle, Cards};
-use super::layout::{Glide, Layout};
+use super::layout::{CarouselLayout, Transition};
 use super::thumbnails::{ThumbnailRequest, Thumbnails};
 use crate::asset::{Carousel, Encoding, Location};
 use crate::input::{Button, Gesture};
@@ -30,7 +30,7 @@ pub struct Gallery {
     /// The character set in which art files are read for their thumbnails.
     encoding: Option<Encoding>,
     pub(super) thumbnails: Thumbnails,
-    glide: Glide,
+    transition: Transition,
     drag: Option<Drag>,
 }
 
@@ -49,7 +49,7 @@ impl Gallery {
             carousel,
             encoding,
             thumbnails: Thumbnails::default(),
-            glide: Glide::default(),
+            transition: Transition::default(),
             drag: None,
         })
     }
@@ -97,15 +97,15 @@ impl Gallery {
 
     /// Eases the selected item towards the centre, and returns whether it moved.
     pub fn advance(&mut self, state: &mut ViewState, seconds: f32) -> bool {
-        self.glide.advance(seconds);
-        let has_moved = state.carousel.offset != self.glide.offset();
-        state.carousel.offset = self.glide.offset();
+        self.transition.advance(seconds);
+        let has_moved = state.carousel.offset != self.transition.offset();
+        state.carousel.offset = self.transition.offset();
         has_moved
     }
 
     /// Whether the passing of time changes anything.
     pub fn is_busy(&self) -> bool {
-        self.glide.offset() != 0.0
+        self.transition.offset() != 0.0
     }
 
     /// Starts the thumbnails that are wanted and collects finished ones. Returns whether any came.
@@ -115,10 +115,12 @@ impl Gallery {
         preferences: &Preferences,
         jobs: &JobRunner,
     ) -> bool {
-        let Some(layout) = Layout::new(&self.carousel, view.state.viewport) else { return false };
+        let Some(layout) = CarouselLayout::new(&self.carousel, view.state.viewport) else {
+            return false;
+        };
         let request = ThumbnailRequest::new(&layout, view, *preferences, self.encoding);
         // One card more than is in view is prepared, so that each comes round with its picture on.
-        let reach = layout.room() + 1;
+        let reach = layout.capacity() + 1;
         self.thumbnails.update(&self.carousel, view.state.carousel.selected, reach, request, jobs)
     }
 
@@ -136,22 +138,22 @@ impl Gallery {
 
     /// A click on the selected card opens it, and one on another card selects that.
     fn click(&mut self, state: &mut ViewState, at: Vec2) -> Option<Location> {
-        let cards =
-            Layout::new(&self.carousel, state.viewport)?.cards(&self.carousel, state.carousel);
+        let cards = CarouselLayout::new(&self.carousel, state.viewport)?
+            .cards(&self.carousel, state.carousel);
         let card = cards.into_iter().rfind(|card| card.contains(at))?;
         if card.index == state.carousel.selected {
             return self.selected(state);
         }
-        self.turn(state, (card.place - state.carousel.offset).round() as i32);
+        self.turn(state, (card.slot - state.carousel.offset).round() as i32);
         None
     }
 
     fn turn(&mut self, state: &mut ViewState, places: i32) {
         let position = &mut state.carousel;
         if places != 0 && self.carousel.items().len() > 1 {
-            self.glide = Glide::starting_at(position.offset + places as f32);
+            self.transition = Transition::starting_at(position.offset + places as f32);
             position.selected = self.carousel.step(position.selected, places);
-            position.offset = self.glide.offset();
+            position.offset = self.transition.offset();
         }
     }
 }

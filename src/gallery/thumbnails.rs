@@ -8,8 +8,8 @@ use std::sync::Arc;
 use glam::IVec2;
 use ratatui::style::Color;
 
-use super::cards::{CardStyle, Cards, Face, Thumbnail};
-use super::layout::Layout;
+use super::cards::{CardStyle, Cards, Thumbnail, ThumbnailContent};
+use super::layout::CarouselLayout;
 use crate::asset::{Art, ArtCell, Carousel, Encoding, GlyphSet, Location};
 use crate::camera::Viewport;
 use crate::color::{Rgb, indexed};
@@ -102,7 +102,7 @@ pub struct ThumbnailRequest {
 
 impl ThumbnailRequest {
     pub fn new(
-        layout: &Layout,
+        layout: &CarouselLayout,
         gallery: &SceneView,
         preferences: Preferences,
         encoding: Option<Encoding>,
@@ -113,11 +113,11 @@ impl ThumbnailRequest {
         let fitted = |cells: IVec2| Viewport {
             cols: cells.x as u16,
             rows: cells.y as u16,
-            cell_aspect: viewport.cell_aspect * aspect(layout.face()) / aspect(cells),
+            cell_aspect: viewport.cell_aspect * aspect(layout.interior_size()) / aspect(cells),
         };
         Self {
-            front: fitted(layout.face()),
-            side: fitted(layout.side_face()),
+            front: fitted(layout.interior_size()),
+            side: fitted(layout.side_interior_size()),
             preferences,
             card_style: CardStyle::of(&preferences.style(gallery)),
             shading,
@@ -133,7 +133,10 @@ impl ThumbnailRequest {
         let asset = match importer.load(&source) {
             Ok(asset) => asset,
             Err(error) => {
-                return Thumbnail { face: Face::Failure(error.brief()), note: String::new() };
+                return Thumbnail {
+                    content: ThumbnailContent::Failure(error.brief()),
+                    note: String::new(),
+                };
             }
         };
         if source.is_folder()
@@ -141,7 +144,7 @@ impl ThumbnailRequest {
         {
             let names = carousel.items().iter().take(MAX_LISTED).map(|item| item.label.clone());
             let note = counted(carousel.items().len(), "item");
-            return Thumbnail { face: Face::Listing(names.collect()), note };
+            return Thumbnail { content: ThumbnailContent::Listing(names.collect()), note };
         }
         let stage = Stage::new(asset);
         let note = match stage.triangle_count() {
@@ -150,7 +153,7 @@ impl ThumbnailRequest {
         };
         let [front, side] =
             [self.front, self.side].map(|viewport| self.paint(stage.clone(), viewport));
-        Thumbnail { face: Face::View { front, side }, note }
+        Thumbnail { content: ThumbnailContent::View { front, side }, note }
     }
 
     fn paint(&self, stage: Stage, viewport: Viewport) -> Art {
@@ -166,7 +169,7 @@ impl ThumbnailRequest {
         if self.card_style.is_ascii && !style.glyphs.is_ascii() {
             style.glyphs = GlyphSet::Ascii;
         }
-        style.background = self.card_style.paper.unwrap_or(style.background);
+        style.background = self.card_style.fill_color.unwrap_or(style.background);
         // A card has no room for guides, whatever the gallery's own view shows.
         view.state.is_plain = true;
 

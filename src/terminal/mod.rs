@@ -23,6 +23,5 @@ pub use capabilities::{Capabilities, cell_aspect};
 pub use encoder::{Encoder, FrameBudget};
 pub use events::{Event, EventQueue};
 pub use link::LinkReading;
-pub use modes::ModeGuard;
 pub use pacer::FRAME;
 pub use tty::Tty;

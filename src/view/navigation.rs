@@ -52,7 +52,7 @@ impl Navigation {
         let steering = Steering {
             mode: overrides.mode(asset),
             controls: asset.start.controls.clone(),
-            reach: if size > 0.0 { size } else { 1.0 },
+            scene_size: if size > 0.0 { size } else { 1.0 },
         };
         let mut navigation = Self {
             steering,
@@ -116,8 +116,8 @@ impl Navigator<'_> {
     pub(super) fn advance(&mut self, input: MotionInput, seconds: f32) {
         self.limit_to_photo();
         let eye = self.state.camera.eye();
-        self.navigation.steering.push(&mut self.state.camera, input);
-        let is_stepping = input[Control::Advance] != 0.0 || input[Control::Sidestep] != 0.0;
+        self.navigation.steering.apply(&mut self.state.camera, input);
+        let is_stepping = input[Control::Advance] != 0.0 || input[Control::Strafe] != 0.0;
         self.collide(eye, is_stepping, seconds);
 
         let pending = self.navigation.pending_turn;
@@ -191,7 +191,7 @@ impl Navigator<'_> {
             Turntable::in_place()
         };
         if at_once {
-            turntable.arrive(&mut self.state.camera);
+            turntable.finish_easing(&mut self.state.camera);
         }
         self.navigation.turntable = Some(turntable);
     }
@@ -296,7 +296,7 @@ impl Navigator<'_> {
         } else if mode == Mode::Fly {
             self.spawn_in_place();
             // The model is framed, and so a long way off.
-            self.navigation.steering.controls.speed = self.navigation.steering.reach / 4.0;
+            self.navigation.steering.controls.speed = self.navigation.steering.scene_size / 4.0;
         } else {
             let spawn = self.spawn();
             let (yaw, pitch) =

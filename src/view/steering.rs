@@ -1,4 +1,8 @@
-//! Moving the camera: orbiting, walking, flying and looking around.
+//! The camera controller: turns held keys and pointer drags into orbiting, walking, flying and
+//! looking around.
+//!
+//! Input arrives as seconds of motion on each axis, so that a tap, a held key and a slow frame all
+//! move the camera by the same rule. The speeds were chosen by eye.
 
 use std::ops::{Index, IndexMut, RangeInclusive};
 
@@ -7,24 +11,24 @@ use glam::{Vec2, Vec3, vec2};
 use crate::asset::{Controls, Mode};
 use crate::camera::{Camera, View, Viewport, direction, wrap_degrees};
 
-/// One way in which the camera can be pushed. Positive is right, up, forward or in.
+/// One axis of camera motion. Positive is right, up, forward or in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
     Turn,
     Tilt,
     Roll,
     Advance,
-    Sidestep,
+    Strafe,
     Rise,
     Zoom,
 }
 
 impl Control {
     pub const ALL: [Self; 7] =
-        [Self::Turn, Self::Tilt, Self::Roll, Self::Advance, Self::Sidestep, Self::Rise, Self::Zoom];
+        [Self::Turn, Self::Tilt, Self::Roll, Self::Advance, Self::Strafe, Self::Rise, Self::Zoom];
 }
 
-/// For how many seconds each control was pushed; negative the other way.
+/// The seconds of motion on each axis, negative for the opposite direction.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MotionInput([f32; Control::ALL.len()]);
 
@@ -42,15 +46,17 @@ impl IndexMut<Control> for MotionInput {
     }
 }
 
-/// Degrees a second.
+/// An orbit turns by this many degrees a second.
 const ORBIT_SPEED: f32 = 100.0;
+/// Pitch and roll change by this many degrees a second.
 const TILT_SPEED: f32 = 60.0;
-/// Widths of the picture a second.
+/// Panning moves by this many widths of the picture a second.
 const PAN_SPEED: f32 = 0.5;
-/// Doublings a second.
+/// Zooming doubles the magnification this many times a second.
 const ZOOM_SPEED: f32 = 2.5;
-/// Steps are no longer than this, so that a curve is the same at any frame rate.
-const LONGEST_STEP: f32 = 1.0 / 480.0;
+/// Motion is integrated in steps of at most this many seconds, so that a curve is the same at any
+/// frame rate.
+const MAX_STEP: f32 = 1.0 / 480.0;
 
 /// The rules by which a camera moves.
 #[derive(Clone, Debug)]
@@ -58,13 +64,14 @@ pub struct Steering {
     pub mode: Mode,
     pub controls: Controls,
     /// The size of what is orbited, which limits how near and far the camera goes.
-    pub reach: f32,
+    pub scene_size: f32,
 }
 
 impl Steering {
-    pub fn push(&self, camera: &mut Camera, input: MotionInput) {
+    /// Moves the camera by some seconds of motion.
+    pub fn apply(&self, camera: &mut Camera, input: MotionInput) {
         let longest = input.0.iter().fold(0.0_f32, |longest, seconds| longest.max(seconds.abs()));
-        let steps = (longest / LONGEST_STEP).ceil();
+        let steps = (longest / MAX_STEP).ceil();
         for _ in 0..steps as u32 {
             self.step(camera, MotionInput(input.0.map(|seconds| seconds / steps)));
         }
@@ -78,51 +85,52 @@ impl Steering {
         if self.mode == Mode::Orbit {
             self.turn(camera, looking * ORBIT_SPEED);
             let width = 2.0 * camera.distance * (camera.fov.to_radians() / 2.0).tan();
-            let pan = vec2(input[Control::Sidestep], input[Control::Rise]) * PAN_SPEED * width;
+            let pan = vec2(input[Control::Strafe], input[Control::Rise]) * PAN_SPEED * width;
             camera.pivot += camera.orientation() * pan.extend(0.0);
             return;
         }
-        // Through a narrow lens the same turn would sweep the picture away.
-        let gentleness = (camera.fov / 60.0).min(1.0);
-        self.turn(camera, looking * vec2(self.controls.turn_speed, TILT_SPEED) * gentleness);
-        let ahead = match self.mode {
+        // With a narrow field of view the same turn would sweep the picture away.
+        let sensitivity = (camera.fov / 60.0).min(1.0);
+        self.turn(camera, looking * vec2(self.controls.turn_speed, TILT_SPEED) * sensitivity);
+        let forward = match self.mode {
             Mode::Walk => direction(camera.yaw, 0.0),
             Mode::Fly => camera.forward(),
             Mode::Orbit | Mode::Look => return,
         };
-        let aside = direction(camera.yaw + 90.0, 0.0);
-        let stride = ahead * input[Control::Advance]
-            + aside * input[Control::Sidestep]
+        let right = direction(camera.yaw + 90.0, 0.0);
+        let displacement = forward * input[Control::Advance]
+            + right * input[Control::Strafe]
             + Vec3::Y * input[Control::Rise];
-        camera.pivot += stride * self.controls.speed;
+        camera.pivot += displacement * self.controls.speed;
     }
 
-    /// By degrees of yaw and pitch: around the pivot in an orbit, else on the spot.
+    /// Turns by degrees of yaw and pitch: around the pivot in an orbit, else on the spot.
     pub fn turn(&self, camera: &mut Camera, degrees: Vec2) {
         let eye = camera.eye();
         let yaw = camera.yaw + degrees.x;
-        camera.yaw = self
-            .controls
-            .yaw_limits
-            .as_ref()
-            .map_or(wrap_degrees(yaw), |limits| limited(camera.yaw, yaw, limits));
-        camera.pitch = limited(camera.pitch, camera.pitch + degrees.y, &self.controls.pitch_limits);
+        camera.yaw = match &self.controls.yaw_limits {
+            Some(limits) => clamp_angle(camera.yaw, yaw, limits),
+            None => wrap_degrees(yaw),
+        };
+        camera.pitch =
+            clamp_angle(camera.pitch, camera.pitch + degrees.y, &self.controls.pitch_limits);
         if self.mode != Mode::Orbit && camera.distance > 0.0 {
             camera.set_eye(eye);
         }
     }
 
-    /// An orbit comes closer; anything else narrows its lens.
+    /// Dollies in when orbiting, and otherwise narrows the field of view.
     pub fn zoom(&self, camera: &mut Camera, doublings: f32) {
         if doublings == 0.0 {
             return;
         }
         let factor = (-doublings).exp2();
         if self.mode == Mode::Orbit {
-            camera.distance = (camera.distance * factor).clamp(self.reach * 1e-4, self.reach * 1e3);
+            camera.distance =
+                (camera.distance * factor).clamp(self.scene_size * 1e-4, self.scene_size * 1e3);
         } else {
             let fov = 2.0 * ((camera.fov.to_radians() / 2.0).tan() * factor).atan().to_degrees();
-            camera.fov = limited(camera.fov, fov, &self.controls.fov_limits);
+            camera.fov = clamp_angle(camera.fov, fov, &self.controls.fov_limits);
         }
     }
 
@@ -141,7 +149,8 @@ impl Steering {
         self.turn_in_picture(camera, degrees);
     }
 
-    /// By degrees towards the picture's right and towards its bottom, however the camera rolls.
+    /// Turns by degrees towards the picture's right and towards its bottom, however the camera
+    /// rolls.
     pub fn turn_in_picture(&self, camera: &mut Camera, degrees: Vec2) {
         let level = Vec2::from_angle(camera.roll.to_radians()).rotate(degrees);
         self.turn(camera, vec2(level.x, -level.y));
@@ -154,8 +163,9 @@ impl Steering {
     }
 }
 
-/// An angle that was asked for beyond its limits may come back within them, but does not jump.
-fn limited(old: f32, new: f32, limits: &RangeInclusive<f32>) -> f32 {
+/// Clamps an angle to its limits. One that starts beyond them may come back within them, but does
+/// not jump.
+fn clamp_angle(old: f32, new: f32, limits: &RangeInclusive<f32>) -> f32 {
     new.clamp(limits.start().min(old), limits.end().max(old))
 }
 
@@ -163,37 +173,40 @@ fn limited(old: f32, new: f32, limits: &RangeInclusive<f32>) -> f32 {
 mod tests {
     use super::*;
 
-    /// The classic 0.05 radians and 10 units a frame, at 30 frames a second.
+    /// Walks at the classic 0.05 radians and 10 units a frame, at 30 frames a second.
     fn classic_walker() -> Steering {
         Steering {
             mode: Mode::Walk,
             controls: Controls { speed: 300.0, ..Controls::default() },
-            reach: 1.0,
+            scene_size: 1.0,
         }
     }
 
     fn right_and_forward(seconds: f32) -> MotionInput {
         let mut input = MotionInput::default();
-        (input[Control::Turn], input[Control::Advance]) = (seconds, seconds);
+        input[Control::Turn] = seconds;
+        input[Control::Advance] = seconds;
         input
     }
 
     #[test]
     fn ten_classic_steps_end_where_they_should() {
         let mut camera = Camera::default();
-        (0..10).for_each(|_| classic_walker().step(&mut camera, right_and_forward(1.0 / 30.0)));
+        for _ in 0..10 {
+            classic_walker().step(&mut camera, right_and_forward(1.0 / 30.0));
+        }
         assert!(camera.pivot.abs_diff_eq(Vec3::new(26.8755, 0.0, -95.2530), 1e-3), "{camera:?}");
     }
 
     #[test]
     fn the_path_does_not_depend_on_the_frame_rate() {
-        // A circle of radius 300 / 1.5, followed for 1.5 radians.
+        // The path is a circle of radius 300 / 1.5, followed for 1.5 radians.
         let expected = 200.0 * Vec3::new(1.0 - 1.5_f32.cos(), 0.0, -1.5_f32.sin());
         for frames in [2, 7, 30, 144] {
             let mut camera = Camera::default();
-            (0..frames).for_each(|_| {
-                classic_walker().push(&mut camera, right_and_forward(1.0 / frames as f32))
-            });
+            for _ in 0..frames {
+                classic_walker().apply(&mut camera, right_and_forward(1.0 / frames as f32));
+            }
             assert!(camera.pivot.distance(expected) < 0.5, "{frames}: {camera:?}");
         }
     }
@@ -204,7 +217,7 @@ mod tests {
         forward[Control::Advance] = 1.0;
         for (mode, height) in [(Mode::Walk, 0.0), (Mode::Fly, 150.0)] {
             let mut camera = Camera { pitch: 30.0, ..Camera::default() };
-            Steering { mode, ..classic_walker() }.push(&mut camera, forward);
+            Steering { mode, ..classic_walker() }.apply(&mut camera, forward);
             assert!((camera.pivot.y - height).abs() < 0.01);
         }
     }
@@ -212,7 +225,8 @@ mod tests {
     #[test]
     fn pitch_stops_at_the_limits() {
         let controls = Controls { pitch_limits: 0.0..=90.0, ..Controls::default() };
-        let (steering, mut camera) = (Steering { controls, ..classic_walker() }, Camera::default());
+        let steering = Steering { controls, ..classic_walker() };
+        let mut camera = Camera::default();
         steering.turn(&mut camera, vec2(0.0, -10.0));
         assert_eq!(camera.pitch, 0.0);
         steering.turn(&mut camera, vec2(0.0, 200.0));

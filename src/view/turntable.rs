@@ -1,11 +1,11 @@
-//! Turning by itself, from far enough back that a model stays in view.
+//! The turntable: the camera orbits by itself, from far enough back that a model stays in view.
 
 use glam::{Vec2, Vec3};
 
 use super::{Pose, Steering};
 use crate::camera::{Camera, Viewport};
 
-/// The share of the way back that is left after a second.
+/// Exponential easing leaves this share of the way after a second. It was chosen by eye.
 const EASING: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,7 +15,7 @@ pub struct Turntable {
 }
 
 impl Turntable {
-    /// Seconds for a whole turn.
+    /// A whole turn takes this many seconds, which is also the default length of a cast.
     pub const PERIOD: f32 = 12.0;
 
     /// Leaves the camera where the user put it.
@@ -30,21 +30,22 @@ impl Turntable {
         Self { goal: Some((pivot, distance.max(camera.distance))) }
     }
 
-    /// Skips the easing.
-    pub fn arrive(&mut self, camera: &mut Camera) {
-        if let Some(goal) = self.goal.take() {
-            (camera.pivot, camera.distance) = goal;
+    /// Jumps to the end of the easing.
+    pub fn finish_easing(&mut self, camera: &mut Camera) {
+        if let Some((pivot, distance)) = self.goal.take() {
+            camera.pivot = pivot;
+            camera.distance = distance;
         }
     }
 
     pub fn advance(&mut self, steering: &Steering, camera: &mut Camera, seconds: f32) {
         steering.turn(camera, Vec2::X * 360.0 * (seconds / Self::PERIOD).fract());
         let Some((pivot, distance)) = self.goal else { return };
-        let left = EASING.powf(seconds);
-        camera.pivot = pivot.lerp(camera.pivot, left);
-        camera.distance = distance + (camera.distance - distance) * left;
+        let remaining = EASING.powf(seconds);
+        camera.pivot = pivot.lerp(camera.pivot, remaining);
+        camera.distance = distance + (camera.distance - distance) * remaining;
         if (camera.distance - distance).abs() + camera.pivot.distance(pivot) < distance * 1e-3 {
-            self.arrive(camera);
+            self.finish_easing(camera);
         }
     }
 }

@@ -38,12 +38,12 @@ impl Camera {
         Self { eye: axes.to_file(camera.eye()).to_array(), yaw, pitch, roll, fov }
     }
 
-    /// `None` unless every figure is finite.
+    /// Returns `None` unless every figure is finite.
     pub(super) fn overrides(self, projection: Projection) -> Option<CameraOverrides> {
         let Self { eye, yaw, pitch, roll, fov } = self;
-        let is_sound = eye.iter().all(|value| value.abs() < CameraOverrides::FARTHEST)
+        let is_valid = eye.iter().all(|value| value.abs() < CameraOverrides::FARTHEST)
             && [yaw, pitch, roll, fov].iter().all(|angle| angle.is_finite());
-        is_sound.then(|| CameraOverrides {
+        is_valid.then(|| CameraOverrides {
             eye: Some(DVec3::from(eye)),
             yaw: Some(yaw),
             pitch: Some(pitch.clamp(-90.0, 90.0)),

@@ -17,7 +17,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// The same as its display, since this is what `main` and `unwrap` print.
+/// Debug output is the same as the display, since it is what `main` and `unwrap` print.
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, formatter)

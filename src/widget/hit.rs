@@ -10,7 +10,7 @@ pub struct Hit {
 }
 
 impl Hit {
-    /// Where it is, in the scene's own axes and units.
+    /// The point's position, in the scene's own axes and units.
     pub fn position(&self) -> [f64; 3] {
         self.position
     }

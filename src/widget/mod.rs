@@ -1,4 +1,4 @@
-//! The library's public face. It speaks of arrays and ratatui's types, and hides all others.
+//! The library's public interface. It uses arrays and ratatui's types, and hides all others.
 
 mod camera;
 mod error;

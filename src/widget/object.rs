@@ -23,7 +23,7 @@ use crate::view::Stage;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Object {
-    body: Body,
+    kind: ObjectKind,
     name: String,
     position: DVec3,
     rotation: Vec3,
@@ -32,7 +32,7 @@ pub struct Object {
 }
 
 #[derive(Clone, Debug)]
-enum Body {
+enum ObjectKind {
     Shape(Shape),
     Mesh(Vec<Vec3>, Vec<[u32; 3]>),
     Line(Vec<Vec3>),
@@ -42,7 +42,7 @@ enum Body {
 impl Object {
     /// A simple solid, centred on its position. Its top is towards +Y, also where Z is up.
     pub fn shape(shape: Shape) -> Self {
-        Self::new(shape.name(), Body::Shape(shape))
+        Self::new(shape.name(), ObjectKind::Shape(shape))
     }
 
     /// Triangles that give their corners as indices into `vertices`, wound either way. Without
@@ -52,47 +52,54 @@ impl Object {
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Self {
         let vertices = vertices.into_iter().map(Vec3::from).collect();
-        Self::new("mesh", Body::Mesh(vertices, triangles.into_iter().collect()))
+        Self::new("mesh", ObjectKind::Mesh(vertices, triangles.into_iter().collect()))
     }
 
     /// A thin line through the points.
     pub fn line(points: impl IntoIterator<Item = [f32; 3]>) -> Self {
-        Self::new("line", Body::Line(points.into_iter().map(Vec3::from).collect()))
+        Self::new("line", ObjectKind::Line(points.into_iter().map(Vec3::from).collect()))
     }
 
     /// Text centred on its position, the same size at any distance.
     pub fn label(text: &str) -> Self {
-        Self::new("label", Body::Label(text.to_owned()))
+        Self::new("label", ObjectKind::Label(text.to_owned()))
     }
 
-    /// What [`Hit::part`](crate::Hit::part) and errors call it.
+    /// Sets the name by which [`Hit::part`](crate::Hit::part) and errors call the object.
     pub fn name(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }
     }
 
-    /// Where its origin is, in the scene's own axes and units.
+    /// Sets where the object's origin is, in the scene's own axes and units.
     pub fn position(self, position: [f64; 3]) -> Self {
         Self { position: position.into(), ..self }
     }
 
-    /// Degrees about X, Y and Z, right-handed. It turns about Z first, then X, then Y.
+    /// Sets the rotation in degrees about X, Y and Z, right-handed. It turns about Z first, then X,
+    /// then Y.
     pub fn rotation(self, degrees: [f32; 3]) -> Self {
         Self { rotation: degrees.into(), ..self }
     }
 
-    /// Factors along its own axes, from 0 up.
+    /// Sets the scale factors along the object's own axes, from 0 up.
     pub fn scale(self, factors: [f32; 3]) -> Self {
         Self { scale: factors.into(), ..self }
     }
 
-    /// Red, green and blue, in sRGB.
+    /// Sets the colour as red, green and blue, in sRGB.
     pub fn color(self, color: [u8; 3]) -> Self {
         Self { color: Some(Rgb(color)), ..self }
     }
 
-    fn new(name: &str, body: Body) -> Self {
-        let (position, rotation, scale) = (DVec3::ZERO, Vec3::ZERO, Vec3::ONE);
-        Self { body, name: name.to_owned(), position, rotation, scale, color: None }
+    fn new(name: &str, kind: ObjectKind) -> Self {
+        Self {
+            kind,
+            name: name.to_owned(),
+            position: DVec3::ZERO,
+            rotation: Vec3::ZERO,
+            scale: Vec3::ONE,
+            color: None,
+        }
     }
 
     /// Puts it on the stage as an asset of its own, so that the assets there stay as they are.
@@ -130,23 +137,25 @@ impl Object {
     }
 
     fn content(self, transform: Affine3A) -> Result<Content, String> {
-        if let Body::Mesh(points, _) | Body::Line(points) = &self.body
+        if let ObjectKind::Mesh(points, _) | ObjectKind::Line(points) = &self.kind
             && let Some(index) =
                 points.iter().position(|&point| !is_in_range(transform.transform_point3(point)))
         {
             return Err(format!("point {index} is not finite, or is past 1e18"));
         }
         let material = self.color.map_or_else(Material::default, Material::colored);
-        Ok(match self.body {
-            Body::Shape(shape) => Content::Geometry { geometry: shape.geometry(), material },
-            Body::Mesh(vertices, triangles) => {
+        Ok(match self.kind {
+            ObjectKind::Shape(shape) => Content::Geometry { geometry: shape.geometry(), material },
+            ObjectKind::Mesh(vertices, triangles) => {
                 Content::Geometry { geometry: geometry(vertices, triangles)?.into(), material }
             }
-            Body::Line(points) => Content::Line { points: points.into(), color: material.color },
-            Body::Label(text) if text.trim().is_empty() => {
+            ObjectKind::Line(points) => {
+                Content::Line { points: points.into(), color: material.color }
+            }
+            ObjectKind::Label(text) if text.trim().is_empty() => {
                 Content::Line { points: Arc::default(), color: material.color }
             }
-            Body::Label(text) => {
+            ObjectKind::Label(text) => {
                 Content::Label { text: Arc::new(import::label(&text)?), color: self.color }
             }
         })

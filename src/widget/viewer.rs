@@ -44,7 +44,7 @@ pub struct Viewer {
     preferences: Preferences,
     quality: Quality,
     painter: Painter,
-    /// The area that it was last drawn in.
+    /// The area that the viewer was last drawn in.
     area: Rect,
     /// What the last frame showed, which is what a pick is answered from.
     drawn: Option<DrawList>,
@@ -103,7 +103,9 @@ impl Viewer {
     /// What shows in a cell of the last frame, given as a mouse event gives it. `None` outside the
     /// area, and where there is no mesh or point cloud.
     pub fn pick(&self, cell: Position) -> Option<Hit> {
-        let cell = Some(cell).filter(|&cell| self.area.contains(cell))?;
+        if !self.area.contains(cell) {
+            return None;
+        }
         let at = vec2((cell.x - self.area.x).into(), (cell.y - self.area.y).into()) + 0.5;
         let list = self.drawn.as_ref()?;
         let hit = list.pick(at, Snap::NONE)?;
@@ -248,8 +250,8 @@ impl Viewer {
     /// A cell's width divided by its height, from 0.1 to 4. It starts at 0.5.
     pub fn set_cell_aspect(&mut self, aspect: f32) -> &mut Self {
         if aspect.is_finite() {
-            let (least, most) = Viewport::CELL_ASPECTS.into_inner();
-            let cell_aspect = aspect.clamp(least, most);
+            let (min, max) = Viewport::CELL_ASPECTS.into_inner();
+            let cell_aspect = aspect.clamp(min, max);
             let viewport = Viewport { cell_aspect, ..self.presentation.view.state.viewport };
             self.presentation.view.navigate().resize(viewport);
         }

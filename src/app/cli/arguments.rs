@@ -8,13 +8,13 @@ use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcomm
 use glam::DVec3;
 use ratatui::layout::Size;
 
-use super::generate::Document;
 use super::parts::PartFlags;
 use super::values::{Auto, auto_or, named, number, plane, point, size};
 use crate::analysis::Plane;
 use crate::app::explorer::Startup;
 use crate::asset::{Encoding, GlyphSet, Mode, Wrapping};
 use crate::camera::{Camera, Projection, Viewport};
+use crate::choice::choices;
 use crate::color::ColorDepth;
 use crate::geometry::Axis;
 use crate::output::{DisplayProfile, Preferences};
@@ -36,13 +36,13 @@ pub struct Arguments {
     #[arg(value_name = "PATH", help = PATHS)]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    pub showing: Showing,
+    pub flags: ViewFlags,
     /// A cap on the output while exploring
     #[arg(long, hide_short_help = true, value_name = "BYTES_PER_S", value_parser = number(100.0..=1e12))]
     pub bandwidth: Option<f32>,
     /// Print the man page, or completions for a shell
-    #[arg(long, hide_short_help = true, exclusive = true, value_name = "WHAT", value_parser = named(&Document::ALL, Document::name))]
-    pub generate: Option<Document>,
+    #[arg(long, hide_short_help = true, exclusive = true, value_name = "WHAT", value_parser = named(&Generated::ALL, Generated::name))]
+    pub generate: Option<Generated>,
     /// Print the version
     #[arg(short = 'V', long, hide_short_help = true, action = ArgAction::Version)]
     version: (),
@@ -57,25 +57,25 @@ pub struct Arguments {
 const PATHS: &str = "A model, panorama, tour or scene; a built-in scene's name; or - for \
     standard input. A folder or several paths make a gallery";
 
-/// Those of the shared flags that change what `info` says.
+/// These are the shared flags that change what `info` says.
 const INFO_FLAGS: [&str; 7] = ["up", "hide", "only", "encoding", "quiet", "help", "help_all"];
 
 impl Arguments {
-    /// Exits after the help or bad usage.
+    /// Parses the command line, and exits after the help or bad usage.
     pub fn read() -> Self {
-        let is_idle =
+        let is_unused_by_info =
             |flag: &Arg| flag.is_global_set() && !INFO_FLAGS.contains(&flag.get_id().as_str());
         let mut command = Self::command();
         command.build();
-        let hidden = |flag: Arg| if is_idle(&flag) { flag.hide(true) } else { flag };
+        let hidden = |flag: Arg| if is_unused_by_info(&flag) { flag.hide(true) } else { flag };
         let mut command = command.mut_subcommand("info", |info| info.mut_args(hidden));
         let matches = command.get_matches_mut();
         let is_given = |flag: &Arg| {
             matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
         };
-        let idle = command.get_arguments().find(|flag| is_idle(flag) && is_given(flag));
+        let unused = command.get_arguments().find(|flag| is_unused_by_info(flag) && is_given(flag));
         if let (Some("info"), Some(flag)) =
-            (matches.subcommand_name(), idle.and_then(Arg::get_long))
+            (matches.subcommand_name(), unused.and_then(Arg::get_long))
         {
             let cause = format!("--{flag} changes only a picture, and info draws none\n");
             clap::Error::raw(ErrorKind::ArgumentConflict, cause).exit();
@@ -106,7 +106,7 @@ pub enum Command {
         #[arg(value_name = "PATH", required = true, help = PATHS)]
         paths: Vec<PathBuf>,
         #[command(flatten)]
-        output: Output,
+        output: OutputFlags,
     },
     /// Measure a model: its size, area and volume, and whether it is watertight
     Info {
@@ -120,7 +120,7 @@ pub enum Command {
 
 /// What exploring and rendering share.
 #[derive(Debug, Args)]
-pub struct Showing {
+pub struct ViewFlags {
     /// The characters to draw with
     #[arg(global = true, long, value_name = "SET", default_value = "auto", hide_default_value = true, value_parser = auto_or(&GlyphSet::ALL, GlyphSet::name))]
     glyphs: Auto<GlyphSet>,
@@ -192,13 +192,13 @@ pub struct CameraFlags {
 }
 
 #[derive(Debug, Default, Args)]
-pub struct Output {
+pub struct OutputFlags {
     /// The picture's size in cells [default: that of fzf's preview or the terminal, or 80x24]
     #[arg(long, value_name = "COLSxROWS", value_parser = size)]
     pub size: Option<Size>,
     /// What to write [default: by the file's extension, else ansi on a terminal and text in a pipe]
     #[arg(long)]
-    pub format: Option<Format>,
+    pub format: Option<OutputFormat>,
     /// Write here and not to standard output
     #[arg(short = 'o', long = "output", value_name = "FILE")]
     pub file: Option<PathBuf>,
@@ -206,18 +206,18 @@ pub struct Output {
     #[arg(long, value_name = "SECONDS", value_parser = number(0.0..=1e6))]
     pub time: Option<f32>,
     /// The length of a cast, at 20 frames a second [default: 240]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=Output::MAX_FRAMES))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=OutputFlags::MAX_FRAMES))]
     pub frames: Option<u32>,
 }
 
-impl Output {
-    pub const USUAL_FRAMES: u32 = 240;
-    /// An hour.
+impl OutputFlags {
+    pub const DEFAULT_FRAMES: u32 = 240;
+    /// This is an hour at 20 frames a second.
     const MAX_FRAMES: i64 = 72_000;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum OutputFormat {
     Text,
     Ansi,
     Svg,
@@ -232,7 +232,18 @@ enum WrappingName {
     Sphere,
 }
 
-impl Showing {
+choices! {
+    pub enum Generated {
+        Man = "man",
+        Bash = "bash",
+        Zsh = "zsh",
+        Fish = "fish",
+        Elvish = "elvish",
+        PowerShell = "powershell",
+    }
+}
+
+impl ViewFlags {
     /// `measured_aspect` is a cell's shape as far as the terminal tells.
     pub fn startup(&self, size: Size, measured_aspect: f32) -> Startup {
         let cell_aspect = self.cell_aspect.unwrap_or(measured_aspect);

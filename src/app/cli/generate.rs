@@ -8,29 +8,17 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, Generated};
 use crate::app::keymap;
-use crate::choice::choices;
 
-choices! {
-    pub enum Document {
-        Man = "man",
-        Bash = "bash",
-        Zsh = "zsh",
-        Fish = "fish",
-        Elvish = "elvish",
-        PowerShell = "powershell",
-    }
-}
-
-pub fn generate(document: Document, out: &mut dyn Write) -> io::Result<()> {
+pub fn generate(document: Generated, out: &mut dyn Write) -> io::Result<()> {
     let shell = match document {
-        Document::Man => return man_page(out),
-        Document::Bash => Shell::Bash,
-        Document::Zsh => Shell::Zsh,
-        Document::Fish => Shell::Fish,
-        Document::Elvish => Shell::Elvish,
-        Document::PowerShell => Shell::PowerShell,
+        Generated::Man => return man_page(out),
+        Generated::Bash => Shell::Bash,
+        Generated::Zsh => Shell::Zsh,
+        Generated::Fish => Shell::Fish,
+        Generated::Elvish => Shell::Elvish,
+        Generated::PowerShell => Shell::PowerShell,
     };
     // clap_complete panics if it cannot write.
     let mut script = Vec::new();
@@ -38,8 +26,8 @@ pub fn generate(document: Document, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&script)
 }
 
-/// With its choices in a sentence, since the page would give each a line.
-fn for_the_page(argument: Arg) -> Arg {
+/// Puts an argument's choices in one sentence, since the man page would give each a line.
+fn for_man_page(argument: Arg) -> Arg {
     let choices = argument.get_possible_values();
     let names: Vec<&str> = choices.iter().map(PossibleValue::get_name).collect();
     let help = argument.get_help().map(ToString::to_string).unwrap_or_default();
@@ -52,7 +40,7 @@ fn for_the_page(argument: Arg) -> Arg {
 
 /// One page for all the commands.
 fn man_page(out: &mut dyn Write) -> io::Result<()> {
-    let command = Arguments::command().mut_args(for_the_page);
+    let command = Arguments::command().mut_args(for_man_page);
     let page = Man::new(command.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;
@@ -68,15 +56,15 @@ fn man_page(out: &mut dyn Write) -> io::Result<()> {
     for subcommand in command.get_subcommands() {
         let title = &*format!("Options of {}", subcommand.get_name()).leak();
         let own = subcommand.get_arguments().filter(|argument| !argument.is_positional());
-        let own = own.map(|argument| for_the_page(argument.clone()).help_heading(title));
+        let own = own.map(|argument| for_man_page(argument.clone()).help_heading(title));
         let options = clap::Command::new("cyclorama").disable_help_flag(true).args(own);
         Man::new(options).render_options_section(out)?;
     }
 
     let mut roff = Roff::new();
     roff.control("SH", ["KEYS"]);
-    for (place, bindings) in keymap::by_place() {
-        roff.control("SS", [place]);
+    for (context, bindings) in keymap::by_context() {
+        roff.control("SS", [context]);
         for binding in bindings {
             roff.control("TP", ["22"]).text([bold(binding.keys)]).text([roman(binding.purpose)]);
         }

@@ -8,18 +8,18 @@ use ratatui::layout::{Position, Rect, Size};
 use super::arguments::Arguments;
 use super::open;
 use crate::app::explorer::Explorer;
-use crate::app::panes::{Meter, Screen};
+use crate::app::panes::{FrameTimer, Screen};
 use crate::input::{Button, Gesture, Input, Key, Phase};
 use crate::job::JobRunner;
 use crate::render::Pass;
 use crate::terminal::{Capabilities, Encoder, FrameBudget};
 
-/// A clock that stands still, and a listener to the stages.
-struct Stopped<'a>(&'a mut dyn FnMut(&'static str));
+/// A timer that stands still, and passes on the name of each pass.
+struct FrozenTimer<'a>(&'a mut dyn FnMut(&'static str));
 
-impl Meter for Stopped<'_> {
-    fn finished(&mut self, stage: Pass) {
-        self.0(stage.name());
+impl FrameTimer for FrozenTimer<'_> {
+    fn finished(&mut self, pass: Pass) {
+        self.0(pass.name());
     }
 
     fn elapsed(&self) -> std::time::Duration {
@@ -42,7 +42,7 @@ impl Headless {
         let arguments = Arguments::try_parse_from(["cyclorama"].iter().chain(arguments))?;
         let explorer = open::explorer(
             &arguments.paths,
-            &arguments.showing,
+            &arguments.flags,
             Size::new(cols, rows),
             Capabilities::FULL,
             JobRunner::default(),
@@ -98,7 +98,9 @@ impl Headless {
 
     /// Lets time pass, a frame's worth at a time.
     pub fn wait(&mut self, seconds: f32) -> &mut Self {
-        (0..(seconds * 30.0).round() as u32).for_each(|_| self.explorer.advance(1.0 / 30.0));
+        for _ in 0..(seconds * 30.0).round() as u32 {
+            self.explorer.advance(1.0 / 30.0);
+        }
         self
     }
 
@@ -123,7 +125,7 @@ impl Headless {
     pub fn frame(&mut self, finished: &mut dyn FnMut(&'static str)) -> &[u8] {
         let cell_aspect = self.explorer.view().state.viewport.cell_aspect;
         self.explorer.prepare_frame(self.buffer.area.as_size(), cell_aspect);
-        self.screen.draw(&self.explorer, &mut Stopped(finished), &mut self.buffer);
+        self.screen.draw(&self.explorer, &mut FrozenTimer(finished), &mut self.buffer);
         finished("panes");
         self.bytes.clear();
         self.encoder.encode(&self.buffer, FrameBudget::UNLIMITED, &mut self.bytes);
@@ -131,7 +133,7 @@ impl Headless {
         &self.bytes
     }
 
-    /// The screen as it is now.
+    /// Draws a frame, and returns the screen.
     pub fn buffer(&mut self) -> &Buffer {
         self.frame(&mut |_| ());
         &self.buffer

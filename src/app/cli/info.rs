@@ -8,7 +8,7 @@ use glam::DVec3;
 use ratatui::layout::Size;
 use serde::Serialize;
 
-use super::arguments::Showing;
+use super::arguments::ViewFlags;
 use super::{open, output};
 use crate::analysis::{Extent, FlawKind, Inspection};
 use crate::app::loading::Loaded;
@@ -47,10 +47,10 @@ struct Corners {
     max: [f64; 3],
 }
 
-pub fn info(path: &Path, showing: &Showing, is_json: bool) -> Result<()> {
+pub fn info(path: &Path, flags: &ViewFlags, is_json: bool) -> Result<()> {
     ensure!(!path.is_dir(), "{}: it is a folder", printable(&path.to_string_lossy()));
-    let Loaded { stage, warnings } = open::load(&[path.to_owned()], showing)?;
-    let state = showing.startup(Size::ZERO, Viewport::DEFAULT_CELL_ASPECT).state;
+    let Loaded { stage, warnings } = open::load(&[path.to_owned()], flags)?;
+    let state = flags.startup(Size::ZERO, Viewport::DEFAULT_CELL_ASPECT).state;
     let evaluator = Evaluator::new(stage, JobRunner::default());
     let inspection = evaluator.measure(&state, Thoroughness::Inspection).inspection;
     let inspection = inspection.expect("a job that runs inline has ended");
@@ -137,19 +137,24 @@ impl Report {
                 ("flipped faces", self.flipped_faces),
             ]));
         }
-        // The same whichever rows there are, so that a diff of two reports shows only what changed.
+        // The width is the same whichever rows there are, so that a diff of two reports shows only
+        // what changed.
         let width = "non-manifold edges".len();
         writeln!(out, "{}", self.title)?;
-        rows.iter().try_for_each(|(label, value)| writeln!(out, "  {label:width$}  {value}"))
+        for (label, value) in &rows {
+            writeln!(out, "  {label:width$}  {value}")?;
+        }
+        Ok(())
     }
 }
 
-/// Meshes hold `f32`, so a file's 0.1 would otherwise come back as 0.10000000149.
+/// Returns the shortest decimals that give the same `f32`, or a file's 0.1 would come back as
+/// 0.10000000149.
 fn shortest(point: DVec3) -> DVec3 {
     point.map(|value| (value as f32).to_string().parse().unwrap_or(value))
 }
 
-/// To the 15 digits that a sum of two `f64` keeps.
+/// Rounds to the 15 digits that a sum of two `f64` keeps.
 fn without_noise(value: f64) -> f64 {
     format!("{value:.14e}").parse().unwrap_or(value)
 }

@@ -15,28 +15,27 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::event_loop::{EventLoop, Overrides};
+pub use headless::Headless;
+
+use super::event_loop::{EventLoop, TerminalOverrides};
 use crate::import::Diagnostic;
 use crate::job::JobRunner;
 use crate::terminal::{Capabilities, EventQueue};
-use arguments::{Arguments, Command, Output};
-pub use headless::Headless;
+use arguments::{Arguments, Command, OutputFlags};
 use output::report;
 
-/// The whole program.
+/// Runs the whole program.
 pub fn main() -> ExitCode {
     let arguments = Arguments::read();
     let paths = &arguments.paths;
     let result = match &arguments.command {
-        Some(Command::Render { paths, output }) => {
-            render::render(paths, &arguments.showing, output)
-        }
-        Some(Command::Info { path, json }) => info::info(path, &arguments.showing, *json),
+        Some(Command::Render { paths, output }) => render::render(paths, &arguments.flags, output),
+        Some(Command::Info { path, json }) => info::info(path, &arguments.flags, *json),
         None if let Some(document) = arguments.generate => {
             output::write(None, |out| generate::generate(document, out))
         }
         None if io::stdout().is_terminal() && !Capabilities::is_dumb() => explore(&arguments),
-        None => render::render(paths, &arguments.showing, &Output::default()),
+        None => render::render(paths, &arguments.flags, &OutputFlags::default()),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     match error.downcast_ref::<Diagnostic>() {
@@ -46,21 +45,21 @@ pub fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn explore(Arguments { paths, showing, bandwidth, .. }: &Arguments) -> Result<()> {
+fn explore(Arguments { paths, flags, bandwidth, .. }: &Arguments) -> Result<()> {
     let queue = EventQueue::new();
     let mut explorer = open::explorer(
         paths,
-        showing,
+        flags,
         EventLoop::size(),
         Capabilities::of_terminal(),
         JobRunner::background(queue.waker()),
     )?;
-    let wishes =
-        Overrides { bandwidth: bandwidth.map(f64::from), cell_aspect: showing.cell_aspect };
-    EventLoop::open(queue, wishes)
+    let overrides =
+        TerminalOverrides { bandwidth: bandwidth.map(f64::from), cell_aspect: flags.cell_aspect };
+    EventLoop::open(queue, overrides)
         .and_then(|event_loop| event_loop.run(&mut explorer))
         .context("the terminal")?;
-    open::report_warnings(&explorer.outcome.transpose()?.unwrap_or_default(), showing);
+    open::report_warnings(&explorer.outcome.transpose()?.unwrap_or_default(), flags);
     if let command @ [_, ..] = &explorer.tools.render_command.words[..] {
         output::write(None, |out| writeln!(out, "{}", command.join(" ")))?;
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use ratatui::layout::Size;
 
-use super::arguments::Showing;
+use super::arguments::ViewFlags;
 use super::output::report;
 use crate::app::explorer::Explorer;
 use crate::app::layout::{Layout, Panes};
@@ -17,8 +17,8 @@ use crate::job::JobRunner;
 use crate::terminal::Capabilities;
 use crate::text::printable;
 
-/// Standard input has to be held in memory.
-const LONGEST_INPUT: u64 = 4 << 30;
+/// Standard input is limited to this many bytes, since it has to be held in memory.
+const MAX_STDIN_BYTES: u64 = 4 << 30;
 
 /// A load that ends within this time needs no progress shown, and fails without taking the terminal.
 const QUICK_LOAD: Duration = Duration::from_millis(150);
@@ -26,21 +26,21 @@ const QUICK_LOAD: Duration = Duration::from_millis(150);
 /// Makes an explorer that may still be loading its scene. `terminal` is the size of the whole screen.
 pub fn explorer(
     paths: &[PathBuf],
-    showing: &Showing,
+    flags: &ViewFlags,
     terminal: Size,
     capabilities: Capabilities,
     jobs: JobRunner,
 ) -> Result<Explorer> {
-    let load = PendingLoad::start(&jobs, loader(paths, showing)?);
+    let load = PendingLoad::start(&jobs, loader(paths, flags)?);
     let title = paths.first().and_then(|path| path.file_name()).unwrap_or_default();
     let picture = Layout::new(terminal, Panes::default()).picture.as_size();
     let mut explorer = Explorer::new(
         printable(&title.to_string_lossy()),
-        showing.startup(picture, capabilities.cell_aspect),
-        showing.preferences(capabilities.display),
+        flags.startup(picture, capabilities.cell_aspect),
+        flags.preferences(capabilities.display),
         jobs,
     );
-    explorer.is_quiet = showing.quiet;
+    explorer.is_quiet = flags.quiet;
     let result = load.wait(QUICK_LOAD);
     explorer.loading = Some(load);
     if let Some(result) = result {
@@ -50,14 +50,14 @@ pub fn explorer(
 }
 
 /// Loads at once, and reports the warnings.
-pub fn load(paths: &[PathBuf], showing: &Showing) -> Result<Loaded> {
-    let loaded = loader(paths, showing)?()?;
-    report_warnings(&loaded.warnings, showing);
+pub fn load(paths: &[PathBuf], flags: &ViewFlags) -> Result<Loaded> {
+    let loaded = loader(paths, flags)?()?;
+    report_warnings(&loaded.warnings, flags);
     Ok(loaded)
 }
 
-pub fn report_warnings(warnings: &[Diagnostic], showing: &Showing) {
-    if !showing.quiet {
+pub fn report_warnings(warnings: &[Diagnostic], flags: &ViewFlags) {
+    if !flags.quiet {
         for warning in warnings {
             report("warning: ", warning);
         }
@@ -67,7 +67,7 @@ pub fn report_warnings(warnings: &[Diagnostic], showing: &Showing) {
 /// Returns the work of loading. Standard input is read at once, since what feeds it may need the terminal.
 fn loader(
     paths: &[PathBuf],
-    showing: &Showing,
+    flags: &ViewFlags,
 ) -> Result<impl FnOnce() -> LoadResult + Send + use<>> {
     let single = if let [path] = paths { Some(source(path)?) } else { None };
     let paths = paths.to_vec();
@@ -76,8 +76,8 @@ fn loader(
         None if paths.is_empty() => Ok(gallery::of_built_in_scenes()),
         None => gallery::of_paths(&paths),
     };
-    let encoding = showing.encoding;
-    let parts = showing.parts.clone();
+    let encoding = flags.encoding;
+    let parts = flags.parts.clone();
     Ok(move || {
         let loaded = Loaded::import(encoding, read)?;
         parts.check(&loaded.stage)?;
@@ -90,11 +90,11 @@ fn source(path: &Path) -> Result<Source> {
         return Ok(Source::find(path));
     }
     let mut bytes = Vec::new();
-    io::stdin().take(LONGEST_INPUT).read_to_end(&mut bytes).context("stdin")?;
+    io::stdin().take(MAX_STDIN_BYTES).read_to_end(&mut bytes).context("stdin")?;
     ensure!(
-        (bytes.len() as u64) < LONGEST_INPUT,
+        (bytes.len() as u64) < MAX_STDIN_BYTES,
         "stdin: larger than the limit of {} GiB",
-        LONGEST_INPUT >> 30
+        MAX_STDIN_BYTES >> 30
     );
     Ok(Source::Memory { name: "stdin".into(), bytes: bytes.into() })
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use crate::text::printable;
 
-/// To `file`, or else to standard output.
+/// Writes to `file`, or else to standard output.
 pub fn write(
     file: Option<&Path>,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,

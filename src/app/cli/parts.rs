@@ -5,8 +5,8 @@ use clap::Args;
 use crate::import::Diagnostic;
 use crate::view::{PartFilter, Stage};
 
-/// How many parts an error lists.
-const LISTED: usize = 20;
+/// An error lists at most this many parts.
+const MAX_LISTED: usize = 20;
 
 #[derive(Clone, Debug, Args)]
 pub struct PartFlags {
@@ -48,8 +48,10 @@ impl PartFlags {
         {
             let known = match names.len() {
                 0 => "none".to_owned(),
-                1..=LISTED => names.join(", "),
-                more => format!("{} and {} more", names[..LISTED].join(", "), more - LISTED),
+                1..=MAX_LISTED => names.join(", "),
+                more => {
+                    format!("{} and {} more", names[..MAX_LISTED].join(", "), more - MAX_LISTED)
+                }
             };
             return Err(Diagnostic::new(
                 &stage.main().title,

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use clap::error::ErrorKind;
 use ratatui::layout::Size;
 
-use super::arguments::{Format, Output, Showing};
+use super::arguments::{OutputFlags, OutputFormat, ViewFlags};
 use super::open;
 use super::output::write;
 use crate::app::event_loop::EventLoop;
@@ -23,7 +23,7 @@ use crate::terminal::Capabilities;
 use crate::text::printable;
 use crate::view::{MotionInput, SceneView, Turntable};
 
-pub fn render(paths: &[PathBuf], showing: &Showing, output: &Output) -> Result<()> {
+pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Result<()> {
     let file = output.file.as_deref().filter(|&file| file != "-");
     if let Some(existing) = file.and_then(|file| file.canonicalize().ok()) {
         let is_input = paths.iter().any(|path| path.canonicalize().is_ok_and(|it| it == existing));
@@ -31,30 +31,33 @@ pub fn render(paths: &[PathBuf], showing: &Showing, output: &Output) -> Result<(
         ensure!(!is_input, "{name}: the picture would overwrite the file that it shows");
     }
     let is_terminal = file.is_none() && io::stdout().is_terminal();
-    let format = output.format.map_or_else(|| usual_format(file, is_terminal), Ok)?;
-    if output.frames.is_some() && format != Format::Cast {
+    let format = match output.format {
+        Some(format) => format,
+        None => default_format(file, is_terminal)?,
+    };
+    if output.frames.is_some() && format != OutputFormat::Cast {
         let cause = "--frames is the length of a cast; add --format cast or -o FILE.cast\n";
         clap::Error::raw(ErrorKind::ArgumentConflict, cause).exit();
     }
-    let is_text = matches!(format, Format::Text | Format::Ansi);
-    let size = output.size.unwrap_or_else(|| usual_size(is_terminal));
+    let is_text = matches!(format, OutputFormat::Text | OutputFormat::Ansi);
+    let size = output.size.unwrap_or_else(|| default_size(is_terminal));
     let capabilities =
         if is_terminal && is_text { Capabilities::of_terminal() } else { Capabilities::of_file() };
     ensure!(
-        format != Format::Png || !is_terminal,
+        format != OutputFormat::Png || !is_terminal,
         "a PNG cannot be shown in a terminal; write it with -o FILE"
     );
     ensure!(is_text || size.width > 0 && size.height > 0, "a picture needs at least one cell");
 
-    let stage = open::load(paths, showing)?.stage;
+    let stage = open::load(paths, flags)?.stage;
     let mut scene =
-        showing.startup(size, capabilities.cell_aspect).present(stage, &JobRunner::default());
-    let mut preferences = showing.preferences(capabilities.display);
-    if format == Format::Text {
+        flags.startup(size, capabilities.cell_aspect).present(stage, &JobRunner::default());
+    let mut preferences = flags.preferences(capabilities.display);
+    if format == OutputFormat::Text {
         preferences.glyphs.get_or_insert(GlyphSet::Ascii);
         preferences.colors = Some(ColorDepth::None);
     }
-    if format == Format::Cast && !has_own_motion(&scene.view) && !showing.spin {
+    if format == OutputFormat::Cast && !has_own_motion(&scene.view) && !flags.spin {
         scene.view.start_spinning();
     }
     scene.advance(MotionInput::default(), output.time.unwrap_or(0.0));
@@ -62,14 +65,14 @@ pub fn render(paths: &[PathBuf], showing: &Showing, output: &Output) -> Result<(
 
     let painter = &mut Painter::default();
     write(file, |out| match format {
-        Format::Text => {
+        OutputFormat::Text => {
             out.write_all(export::text(still(&scene, painter, &preferences)).as_bytes())
         }
-        Format::Ansi => out.write_all(&export::ansi(still(&scene, painter, &preferences))),
-        Format::Svg => {
+        OutputFormat::Ansi => out.write_all(&export::ansi(still(&scene, painter, &preferences))),
+        OutputFormat::Svg => {
             export::svg(still(&scene, painter, &preferences), scene.view.state.viewport, out)
         }
-        Format::Png => {
+        OutputFormat::Png => {
             let style = preferences.style(&scene.view);
             let cards = scene.cards(&style);
             let overlay = cards.as_ref().map(|cards| cards as &dyn Overlay);
@@ -77,8 +80,8 @@ pub fn render(paths: &[PathBuf], showing: &Showing, output: &Output) -> Result<(
                 &export::png(&scene.view.draw_list(), overlay, &style).map_err(io::Error::other)?,
             )
         }
-        Format::Cast => {
-            record(scene, &preferences, output.frames.unwrap_or(Output::USUAL_FRAMES), out)
+        OutputFormat::Cast => {
+            record(scene, &preferences, output.frames.unwrap_or(OutputFlags::DEFAULT_FRAMES), out)
         }
     })
 }
@@ -117,26 +120,33 @@ fn has_own_motion(view: &SceneView) -> bool {
     view.evaluator.is_animated() || !view.asset().rigs.is_empty()
 }
 
-fn usual_format(file: Option<&Path>, is_terminal: bool) -> Result<Format> {
+fn default_format(file: Option<&Path>, is_terminal: bool) -> Result<OutputFormat> {
     Ok(match file.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("png") => Format::Png,
-        Some("svg") => Format::Svg,
-        Some("cast") => Format::Cast,
-        Some("ans" | "ansi") => Format::Ansi,
+        Some("png") => OutputFormat::Png,
+        Some("svg") => OutputFormat::Svg,
+        Some("cast") => OutputFormat::Cast,
+        Some("ans" | "ansi") => OutputFormat::Ansi,
         Some(other @ ("jpg" | "jpeg" | "gif" | "webp" | "bmp" | "pdf")) => {
             bail!("cannot write .{other} files; see --format for what can be written")
         }
-        _ if is_terminal => Format::Ansi,
-        _ => Format::Text,
+        _ if is_terminal => OutputFormat::Ansi,
+        _ => OutputFormat::Text,
     })
 }
 
-fn usual_size(is_terminal: bool) -> Size {
+fn default_size(is_terminal: bool) -> Size {
     let variable = |name| env::var(name).ok();
-    let preview = variable("FZF_PREVIEW_COLUMNS").zip(variable("FZF_PREVIEW_LINES"));
-    let preview =
-        preview.and_then(|(cols, rows)| super::values::size(&format!("{cols}x{rows}")).ok());
-    let terminal =
-        || is_terminal.then(EventLoop::size).filter(|size| size.width > 0 && size.height > 0);
-    preview.or_else(terminal).unwrap_or(Size::new(80, 24))
+    if let Some(cols) = variable("FZF_PREVIEW_COLUMNS")
+        && let Some(rows) = variable("FZF_PREVIEW_LINES")
+        && let Ok(size) = super::values::size(&format!("{cols}x{rows}"))
+    {
+        return size;
+    }
+    if is_terminal {
+        let size = EventLoop::size();
+        if size.width > 0 && size.height > 0 {
+            return size;
+        }
+    }
+    Size::new(80, 24)
 }

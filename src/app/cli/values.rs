@@ -11,7 +11,7 @@ use crate::camera::Viewport;
 use crate::geometry::Axis;
 use crate::view::CameraOverrides;
 
-/// More than a wall of monitors holds.
+/// A picture may have this many cells, which is more than a wall of monitors holds.
 const MAX_CELLS: u32 = 250_000;
 
 /// A choice, or `None` for `auto`.
@@ -69,10 +69,10 @@ pub fn size(text: &str) -> Result<Size, String> {
         .split_once(['x', 'X'])
         .and_then(|(cols, rows)| Some((cols.parse::<u64>().ok()?, rows.parse::<u64>().ok()?)));
     let (cols, rows) = sides.ok_or("expected columns and rows, such as 80x24")?;
-    let (most_cols, most_rows) = (Viewport::MAX_COLS, Viewport::MAX_ROWS);
-    if cols > most_cols.into() || rows > most_rows.into() || cols * rows > MAX_CELLS.into() {
+    let (max_cols, max_rows) = (Viewport::MAX_COLS, Viewport::MAX_ROWS);
+    if cols > max_cols.into() || rows > max_rows.into() || cols * rows > MAX_CELLS.into() {
         return Err(format!(
-            "the limits are {most_cols} columns, {most_rows} rows and {MAX_CELLS} cells"
+            "the limits are {max_cols} columns, {max_rows} rows and {MAX_CELLS} cells"
         ));
     }
     Ok(Size::new(cols as u16, rows as u16))

@@ -42,11 +42,11 @@ impl Explorer {
             self.needs_redraw = true;
         }
         match (keymap::action(key, self.key_context()), phase) {
-            (Some(Action::Push(control, way)), Phase::Released) => {
-                self.held_keys.released(key, Some((control, way)))
+            (Some(Action::Move(control, sign)), Phase::Released) => {
+                self.held_keys.released(key, Some((control, sign)))
             }
-            (Some(Action::Push(control, way)), Phase::Pressed | Phase::Repeated) => {
-                self.held_keys.pressed(key, control, way)
+            (Some(Action::Move(control, sign)), Phase::Pressed | Phase::Repeated) => {
+                self.held_keys.pressed(key, control, sign)
             }
             (_, Phase::Released) => self.held_keys.released(key, None),
             (action, _) => {
@@ -60,12 +60,12 @@ impl Explorer {
     fn act(&mut self, action: Action) -> Option<Request> {
         let Presentation { view, gallery, .. } = &mut self.scene.presentation;
         match action {
-            Action::Push(control, way) => {
-                self.held_keys.typed(control, way);
+            Action::Move(control, sign) => {
+                self.held_keys.typed(control, sign);
                 return None;
             }
             Action::Browse(browse) => gallery.as_mut()?.browse(&mut view.state, browse),
-            Action::Select(way) => self.select_next(way),
+            Action::Select(sign) => self.select_next(sign),
             Action::Activate => self.activate(),
             Action::Tool(work) => self.use_tool(work),
             Action::Reset => view.navigate().reset(),
@@ -82,8 +82,8 @@ impl Explorer {
                 view.navigation.steering.controls.follows_pointer ^= true
             }
             Action::NextWrapping => self.change_wrapping(Wrapping::toggle),
-            Action::Bend(way) => self.change_wrapping(|wrapping| wrapping.bend(way)),
-            Action::WidenStrips(way) => self.change_wrapping(|wrapping| wrapping.widen(way)),
+            Action::ChangeCurvature(sign) => self.change_wrapping(|wrapping| wrapping.bend(sign)),
+            Action::WidenStrips(sign) => self.change_wrapping(|wrapping| wrapping.widen(sign)),
             Action::NextGlyphs => {
                 let display = self.preferences.display;
                 let choices = GlyphSet::ALL.into_iter().filter(|&glyphs| display.can_show(glyphs));
@@ -120,10 +120,10 @@ impl Explorer {
     }
 
     /// Selects the next target, and turns towards it if it is out of view.
-    fn select_next(&mut self, way: i8) {
+    fn select_next(&mut self, sign: i8) {
         self.panes.note = false;
         let view = self.view_mut();
-        view.select(selection::next(view, way));
+        view.select(selection::next(view, sign));
         if let Some(target) = view.state.selection
             && view.navigation.mode() != Mode::Orbit
         {

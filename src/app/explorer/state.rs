@@ -148,7 +148,7 @@ impl Explorer {
             shows_flaws: view.state.shows_flaws(),
             has_targets: !is_gallery && selection::targets(view).next().is_some(),
             has_selection: view.state.selection.is_some(),
-            has_wall: wrapping.is_some(),
+            has_art_strip: wrapping.is_some(),
             has_strips: matches!(wrapping, Some(Wrapping::Strips { .. })),
             can_go_back: self.panes.help
                 || view.state.selection.is_some()

@@ -1,17 +1,17 @@
-//! What a key is bound to.
+//! What a key is bound to, and when the binding applies.
 
-use super::context::When;
-use crate::app::tools::{ToolContext, Tools};
+use crate::app::tools::{Activity, ToolContext, Tools};
+use crate::asset::Mode;
 use crate::gallery::Browse;
 use crate::input::Key;
 use crate::view::{Control, StandardView};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Action {
-    /// With 1 or -1 for the way.
-    Push(Control, f32),
+    /// Moves the camera, or a dragged point, along one axis. The sign is 1 or -1.
+    Move(Control, f32),
     Browse(Browse),
-    /// With 1 or -1 for the way.
+    /// Selects the next hotspot or rig point for 1, and the previous one for -1.
     Select(i8),
     Activate,
     Tool(fn(&mut Tools, &mut ToolContext)),
@@ -22,7 +22,7 @@ pub enum Action {
     NextMode,
     TogglePointerSteering,
     NextWrapping,
-    Bend(i8),
+    ChangeCurvature(i8),
     WidenStrips(i8),
     NextGlyphs,
     NextColors,
@@ -36,7 +36,7 @@ pub enum Action {
 
 /// Keys that belong together.
 pub struct Binding {
-    /// As the help writes them, in ASCII.
+    /// The keys as the help writes them, in ASCII.
     pub keys: &'static str,
     pub purpose: &'static str,
     pub(super) hint: Option<Hint>,
@@ -50,4 +50,71 @@ pub struct Hint {
     pub keys: &'static str,
     pub purpose: &'static str,
     pub(super) actions: &'static [(Key, Action)],
+}
+
+/// All that decides which keys work.
+#[derive(Clone, Copy, Debug)]
+pub struct KeyContext {
+    pub activity: Activity,
+    pub is_model: bool,
+    pub has_section: bool,
+    pub shows_flaws: bool,
+    /// Whether there are hotspots or rig points to select.
+    pub has_targets: bool,
+    pub has_selection: bool,
+    pub has_art_strip: bool,
+    pub has_strips: bool,
+    pub can_go_back: bool,
+}
+
+/// A condition, and what the manual calls it.
+#[derive(Clone, Copy)]
+pub struct When {
+    pub name: &'static str,
+    test: fn(&KeyContext) -> bool,
+}
+
+impl When {
+    pub fn holds(&self, context: &KeyContext) -> bool {
+        (self.test)(context)
+    }
+}
+
+#[rustfmt::skip]
+pub mod when {
+    use super::Activity::{Aiming, Browsing, Holding, Listing, Moving};
+    use super::Mode::{Fly, Look, Orbit, Walk};
+    use super::{KeyContext, When};
+
+    const fn when(name: &'static str, test: fn(&KeyContext) -> bool) -> When {
+        When { name, test }
+    }
+
+    pub const ALWAYS: When = when("anywhere", |_| true);
+    pub const CAN_GO_BACK: When = when("anywhere", |context| context.can_go_back);
+
+    pub const ORBITING: When = when("orbit", |context| context.activity == Moving(Orbit));
+    pub const ON_FOOT: When = when("walk, fly", |context| matches!(context.activity, Moving(Walk | Fly)));
+    pub const LOOKING: When = when("panorama", |context| context.activity == Moving(Look));
+    pub const BROWSING: When = when("gallery", |context| context.activity == Browsing);
+    pub const HOLDING: When = when("holding a rig", |context| context.activity == Holding);
+    pub const AIMING: When = when("measuring", |context| context.activity == Aiming);
+    pub const LISTING: When = when("list of parts", |context| context.activity == Listing);
+
+    pub const MOVING: When = when("any view", |context| matches!(context.activity, Moving(_)));
+    pub const VIEWING: When = when("any view", |context| matches!(context.activity, Moving(_) | Aiming | Listing));
+    pub const IN_SPACE: When = when("model, world", |context| VIEWING.holds(context) && !LOOKING.holds(context));
+
+    pub const IN_MODEL: When = when("model", |context| context.is_model && VIEWING.holds(context));
+    pub const MOVING_IN_MODEL: When = when("model", |context| context.is_model && MOVING.holds(context));
+    pub const UNLISTED_MODEL: When = when("model", |context| IN_MODEL.holds(context) && !LISTING.holds(context));
+    pub const CUT: When = when("cut", |context| context.has_section && IN_MODEL.holds(context));
+    pub const FLAWS: When = when("flaws", |context| context.shows_flaws && IN_MODEL.holds(context));
+
+    pub const IN_WORLD: When = when("world", |context| !context.is_model && IN_SPACE.holds(context));
+    pub const MOVING_IN_WORLD: When = when("world", |context| IN_WORLD.holds(context) && MOVING.holds(context));
+    pub const TARGETS: When = when("hotspots, rigs", |context| context.has_targets && !context.is_model && (MOVING.holds(context) || HOLDING.holds(context)));
+    pub const SELECTED: When = when("hotspots, rigs", |context| context.has_selection && MOVING.holds(context));
+    pub const ART_STRIP: When = when("art strip", |context| context.has_art_strip);
+    pub const STRIPS: When = when("art strip", |context| context.has_strips);
 }

@@ -1,7 +1,6 @@
-//! Finds bindings in the table, by key and by where they work.
+//! Finds bindings in the table: by key, by where they work, and for the hint line.
 
-use super::binding::{Action, Binding};
-use super::context::KeyContext;
+use super::binding::{Action, Binding, Hint, KeyContext};
 use super::table::BINDINGS;
 use crate::input::Key;
 
@@ -14,15 +13,53 @@ pub fn action(key: Key, context: KeyContext) -> Option<Action> {
     actions.copied().find(|&(bound, _)| bound == key).map(|(_, action)| action)
 }
 
-/// Every binding, under the name of where it works, the widest first.
-pub fn by_place() -> Vec<(&'static str, Vec<&'static Binding>)> {
-    let mut places: Vec<(&str, Vec<_>)> = Vec::new();
+/// Groups the bindings by the name of where they work, with the most general groups first.
+pub fn by_context() -> Vec<(&'static str, Vec<&'static Binding>)> {
+    let mut groups: Vec<(&str, Vec<_>)> = Vec::new();
     for binding in BINDINGS {
-        match places.iter_mut().find(|(name, _)| *name == binding.applies.name) {
+        match groups.iter_mut().find(|(name, _)| *name == binding.applies.name) {
             Some((_, bindings)) => bindings.push(binding),
-            None => places.push((binding.applies.name, vec![binding])),
+            None => groups.push((binding.applies.name, vec![binding])),
         }
     }
-    places.sort_by_key(|(name, _)| !name.starts_with("any"));
-    places
+    groups.sort_by_key(|(name, _)| !name.starts_with("any"));
+    groups
+}
+
+impl Hint {
+    /// Returns the hint's width, with a space before, between and after its two parts.
+    fn width(&self) -> usize {
+        self.keys.len() + self.purpose.len() + 3
+    }
+}
+
+/// Gives the hints that fit a line, each with its first column. The last two, help and quit, are
+/// always there.
+pub fn hints(context: KeyContext, width: u16) -> impl Iterator<Item = (usize, Hint)> {
+    let all = bindings(context).filter_map(|binding| binding.hint);
+    let optional = all.clone().count().saturating_sub(2);
+    let essential = all.clone().skip(optional);
+    let mut room = usize::from(width).saturating_sub(essential.clone().map(|it| it.width()).sum());
+    let fitting = all.take(optional).take_while(move |hint| {
+        let fits = hint.width() <= room;
+        room = room.saturating_sub(hint.width());
+        fits
+    });
+    let mut column = 0;
+    fitting.chain(essential).map(move |hint| {
+        let first = column;
+        column += hint.width();
+        (first, hint)
+    })
+}
+
+/// Returns the action for a click on the hint line. Of a hint's two keys, the first is meant only
+/// by a click on it.
+pub fn clicked(column: u16, context: KeyContext, width: u16) -> Option<Action> {
+    let column = usize::from(column);
+    let (first, hint) =
+        hints(context, width).find(|(first, hint)| column < first + hint.width())?;
+    let is_on_second = hint.keys.find(' ').is_some_and(|gap| column > first + gap + 1);
+    let (_, action) = if is_on_second { hint.actions.last() } else { hint.actions.first() }?;
+    Some(*action)
 }

@@ -1,15 +1,14 @@
-//! Every key.
+//! The table of every key binding. Each key maps to an [`Action`], which the explorer carries out.
 
-use super::binding::{Action, Binding, Hint};
-use super::context::When;
-use super::context::when::*;
+use super::binding::when::*;
+use super::binding::{Action, Binding, Hint, When};
 use crate::gallery::Browse;
 use crate::input::Key::{
     self, BackTab, Char, Down, Enter, Escape, Left, PageDown, PageUp, Right, Tab, Up,
 };
 use crate::view::{Control, StandardView};
 
-/// `tool!(tool: keys => method(arguments); ...)`
+/// Binds keys to a tool's methods: `tool!(tool: keys => method(arguments); ...)`.
 macro_rules! tool {
     ($tool:ident: $($($key:expr),+ => $method:ident $arguments:tt);+) => {
         &[$($(($key, tool!(@call $tool $method $arguments)),)+)+]
@@ -19,10 +18,10 @@ macro_rules! tool {
     };
 }
 
-/// `push!(Control: keys for less => keys for more; ...)`
-macro_rules! push {
+/// Binds keys to axes of motion: `motion!(Control: keys for less => keys for more; ...)`.
+macro_rules! motion {
     ($($control:ident: $($less:expr),+ => $($more:expr),+);+) => {
-        &[$($(($less, Action::Push(Control::$control, -1.0)),)+ $(($more, Action::Push(Control::$control, 1.0)),)+)+]
+        &[$($(($less, Action::Move(Control::$control, -1.0)),)+ $(($more, Action::Move(Control::$control, 1.0)),)+)+]
     };
 }
 
@@ -35,7 +34,7 @@ const fn bind(
     Binding { keys, purpose, hint: None, applies, actions }
 }
 
-/// Only described here: gestures are not looked up.
+/// Describes a mouse gesture for the help. Gestures are not looked up in this table.
 const fn mouse(applies: When, gesture: &'static str, purpose: &'static str) -> Binding {
     bind(applies, gesture, purpose, &[])
 }
@@ -46,15 +45,15 @@ impl Binding {
     }
 }
 
-/// In the order of the help, and of the hint line.
+/// The bindings are in the order of the help, and of the hint line.
 #[rustfmt::skip]
 pub const BINDINGS: &[Binding] = &[
-    bind(ORBITING, "Left Right  h l", "turn", push!(Turn: Left, Char('h') => Right, Char('l'))).hint("arrows", "orbit"),
-    bind(ORBITING, "Up Down  k j", "tilt", push!(Tilt: Up, Char('k'), PageUp => Down, Char('j'), PageDown)),
-    bind(ON_FOOT, "Up Down  k j  w s", "forward, back", push!(Advance: Down, Char('j'), Char('s') => Up, Char('k'), Char('w'))).hint("arrows", "move"),
-    bind(ON_FOOT, "Left Right  h l", "turn", push!(Turn: Left, Char('h') => Right, Char('l'))),
-    bind(LOOKING, "Left Right  h l  a d", "scroll", push!(Turn: Left, Char('h'), Char('a') => Right, Char('l'), Char('d'))).hint("arrows", "look"),
-    bind(LOOKING, "Up Down  k j  w s", "look up, down", push!(Tilt: Down, Char('j'), Char('s'), PageDown => Up, Char('k'), Char('w'), PageUp)),
+    bind(ORBITING, "Left Right  h l", "turn", motion!(Turn: Left, Char('h') => Right, Char('l'))).hint("arrows", "orbit"),
+    bind(ORBITING, "Up Down  k j", "tilt", motion!(Tilt: Up, Char('k'), PageUp => Down, Char('j'), PageDown)),
+    bind(ON_FOOT, "Up Down  k j  w s", "forward, back", motion!(Advance: Down, Char('j'), Char('s') => Up, Char('k'), Char('w'))).hint("arrows", "move"),
+    bind(ON_FOOT, "Left Right  h l", "turn", motion!(Turn: Left, Char('h') => Right, Char('l'))),
+    bind(LOOKING, "Left Right  h l  a d", "scroll", motion!(Turn: Left, Char('h'), Char('a') => Right, Char('l'), Char('d'))).hint("arrows", "look"),
+    bind(LOOKING, "Up Down  k j  w s", "look up, down", motion!(Tilt: Down, Char('j'), Char('s'), PageDown => Up, Char('k'), Char('w'), PageUp)),
 
     bind(BROWSING, "Left Right  h l", "previous, next", &[
         (Left, Action::Browse(Browse::Item(-1))), (Char('h'), Action::Browse(Browse::Item(-1))), (BackTab, Action::Browse(Browse::Item(-1))),
@@ -63,8 +62,8 @@ pub const BINDINGS: &[Binding] = &[
     bind(BROWSING, "Enter", "open", &[(Enter, Action::Activate)]).hint("Enter", "open"),
     bind(BROWSING, "PgUp PgDn", "a page", &[(PageUp, Action::Browse(Browse::Page(-1))), (PageDown, Action::Browse(Browse::Page(1)))]),
 
-    bind(HOLDING, "arrows  h j k l", "lead the point", push!(Sidestep: Left, Char('h'), Char('a') => Right, Char('l'), Char('d'); Rise: Down, Char('j'), Char('s') => Up, Char('k'), Char('w'))).hint("arrows", "pull"),
-    bind(HOLDING, "PgUp PgDn", "away, nearer", push!(Advance: PageDown => PageUp)),
+    bind(HOLDING, "arrows  h j k l", "lead the point", motion!(Strafe: Left, Char('h'), Char('a') => Right, Char('l'), Char('d'); Rise: Down, Char('j'), Char('s') => Up, Char('k'), Char('w'))).hint("arrows", "pull"),
+    bind(HOLDING, "PgUp PgDn", "away, nearer", motion!(Advance: PageDown => PageUp)),
     bind(HOLDING, "Enter", "let go", &[(Enter, Action::Activate)]).hint("Enter", "let go"),
 
     bind(CAN_GO_BACK, "Esc", "back", &[(Escape, Action::Back)]).hint("Esc", "back"),
@@ -74,13 +73,13 @@ pub const BINDINGS: &[Binding] = &[
     )).hint("arrows", "aim"),
     bind(AIMING, "Enter", "mark A, then B", tool!(crosshair: Enter => mark())).hint("Enter", "mark"),
     bind(AIMING, "o", "orbit this spot", tool!(crosshair: Char('o') => centre())).hint("o", "centre"),
-    bind(AIMING, "w a s d", "turn", push!(Turn: Char('a') => Char('d'); Tilt: Char('w') => Char('s'))).hint("wasd", "turn"),
+    bind(AIMING, "w a s d", "turn", motion!(Turn: Char('a') => Char('d'); Tilt: Char('w') => Char('s'))).hint("wasd", "turn"),
 
     bind(LISTING, "Up Down  k j", "choose", tool!(parts: Up, Char('k') => step(-1); Down, Char('j') => step(1))).hint("Up Down", "choose"),
     bind(LISTING, "PgUp PgDn", "ten at a time", tool!(parts: PageUp => step(-10); PageDown => step(10))),
     bind(LISTING, "Space", "hide or show", tool!(parts: Char(' ') => hide_or_show())).hint("Space", "hide"),
     bind(LISTING, "Enter", "alone, or all", tool!(parts: Enter => isolate())).hint("Enter", "alone or all"),
-    bind(LISTING, "Left Right  h l", "turn", push!(Turn: Left, Char('h') => Right, Char('l'))),
+    bind(LISTING, "Left Right  h l", "turn", motion!(Turn: Left, Char('h') => Right, Char('l'))),
 
     bind(CUT, ", .", "move the cut", tool!(section: Char(',') => step(-10); Char('.') => step(10))).hint(", .", "move cut"),
     bind(CUT, "< >", "move it a little", tool!(section: Char('<') => step(-1); Char('>') => step(1))),
@@ -95,14 +94,14 @@ pub const BINDINGS: &[Binding] = &[
     bind(IN_MODEL, "p", "list the parts", tool!(parts: Char('p') => toggle())).hint("p", "parts"),
     bind(MOVING_IN_MODEL, "m", "orbit, walk or fly", &[(Char('m'), Action::NextMode)]).hint("m", "mode"),
 
-    bind(ORBITING, "w a s d", "pan", push!(Sidestep: Char('a') => Char('d'); Rise: Char('s') => Char('w'))).hint("wasd", "pan"),
-    bind(ON_FOOT, "a d", "sidestep", push!(Sidestep: Char('a') => Char('d'))).hint("a d", "sidestep"),
-    bind(ON_FOOT, "PgUp PgDn", "look up, down", push!(Tilt: PageDown => PageUp)).hint("PgUp PgDn", "look"),
-    bind(STRIPS, ", .", "curvature", &[(Char(','), Action::Bend(-1)), (Char('.'), Action::Bend(1))]).hint(", .", "bend"),
+    bind(ORBITING, "w a s d", "pan", motion!(Strafe: Char('a') => Char('d'); Rise: Char('s') => Char('w'))).hint("wasd", "pan"),
+    bind(ON_FOOT, "a d", "sidestep", motion!(Strafe: Char('a') => Char('d'))).hint("a d", "sidestep"),
+    bind(ON_FOOT, "PgUp PgDn", "look up, down", motion!(Tilt: PageDown => PageUp)).hint("PgUp PgDn", "look"),
+    bind(STRIPS, ", .", "curvature", &[(Char(','), Action::ChangeCurvature(-1)), (Char('.'), Action::ChangeCurvature(1))]).hint(", .", "bend"),
     bind(STRIPS, "< >", "strip width", &[(Char('<'), Action::WidenStrips(-1)), (Char('>'), Action::WidenStrips(1))]).hint("< >", "width"),
-    bind(VIEWING, "+ -", "zoom", push!(Zoom: Char('-'), Char('_') => Char('+'), Char('='))).hint("+ -", "zoom"),
-    bind(WALL, "p", "cylinder or strips", &[(Char('p'), Action::NextWrapping)]).hint("p", "wrapping"),
-    bind(MOVING, "[ ]", "roll", push!(Roll: Char('[') => Char(']'))),
+    bind(VIEWING, "+ -", "zoom", motion!(Zoom: Char('-'), Char('_') => Char('+'), Char('='))).hint("+ -", "zoom"),
+    bind(ART_STRIP, "p", "cylinder or strips", &[(Char('p'), Action::NextWrapping)]).hint("p", "wrapping"),
+    bind(MOVING, "[ ]", "roll", motion!(Roll: Char('[') => Char(']'))),
     bind(MOVING, "Space", "spin or pause", &[(Char(' '), Action::SpinOrPause)]).hint("Space", "spin"),
     bind(VIEWING, "0", "reset the view", &[(Char('0'), Action::Reset)]),
     bind(VIEWING, "1 3 7 9", "front, right, top, iso", &[

@@ -16,7 +16,7 @@ fn no_key_has_two_meanings_at_once() {
             shows_flaws: true,
             has_targets: activity != Activity::Browsing,
             has_selection: true,
-            has_wall: !is_model,
+            has_art_strip: !is_model,
             has_strips: !is_model,
             can_go_back: true,
         };
@@ -31,7 +31,7 @@ fn no_key_has_two_meanings_at_once() {
 #[test]
 fn the_manual_lists_exactly_these_keys() {
     let mut table = "| where | keys | |\n|---|---|---|\n".to_owned();
-    for (place, bindings) in by_place() {
+    for (place, bindings) in by_context() {
         for (index, Binding { keys, purpose, .. }) in bindings.into_iter().enumerate() {
             let place = if index == 0 { place } else { "" };
             table += &format!("| {place} | `{}` | {purpose} |\n", keys.replace("  ", "` or `"));

@@ -20,7 +20,7 @@ impl Widget for Help<'_> {
         let context = explorer.key_context();
         let entries = keymap::bindings(context).map(|binding| (binding.keys, binding.purpose));
 
-        // As few columns as the height allows, each as narrow as its entries.
+        // The help has as few columns as the height allows, each as narrow as its entries.
         let count = entries.clone().count();
         let columns = count.div_ceil(usize::from(area.height.saturating_sub(2)).max(1));
         let rows = count.div_ceil(columns);
@@ -30,17 +30,20 @@ impl Widget for Help<'_> {
                 (key.len().max(keys), purpose.len().max(purposes))
             })
         };
-        let spans = (0..columns).map(widths).map(|(keys, purposes)| keys + purposes + 4);
-        let ends = spans.scan(0, |end, span| {
-            *end += span;
-            Some(*end)
-        });
-        let fitting =
-            ends.clone().take_while(|end| end + 2 <= usize::from(area.width)).count().max(1);
-        let width = ends.take(fitting).last().unwrap_or(0);
+        // The first column is shown even if it does not fit.
+        let mut fitting = 0;
+        let mut width = 0;
+        for (key_width, purpose_width) in (0..columns).map(widths) {
+            let end = width + key_width + purpose_width + 4;
+            if fitting > 0 && end + 2 > usize::from(area.width) {
+                break;
+            }
+            fitting += 1;
+            width = end;
+        }
 
-        let (width, height) =
-            ((width as u16 + 2).min(area.width), (rows as u16 + 2).min(area.height));
+        let width = (width as u16 + 2).min(area.width);
+        let height = (rows as u16 + 2).min(area.height);
         let frame = Rect::new(
             area.x + (area.width - width) / 2,
             area.y + (area.height - height) / 2,

@@ -19,12 +19,12 @@ impl Widget for Hints<'_> {
         let Self { explorer, theme } = self;
         Clear.render(area, buffer);
         let mut writer = Writer::new(area, buffer, theme);
-        if let Some(opening) = &explorer.loading {
-            const BAR: u64 = 20;
-            let percent = opening.percent();
+        if let Some(load) = &explorer.loading {
+            const BAR_WIDTH: u64 = 20;
+            let percent = load.percent();
             writer.put(theme.text, if percent < 100 { " Reading  " } else { " Building " });
-            for step in 0..BAR {
-                let is_done = step < percent * BAR / 100;
+            for step in 0..BAR_WIDTH {
+                let is_done = step < percent * BAR_WIDTH / 100;
                 writer.put(
                     if is_done { theme.accent } else { theme.faint },
                     if is_done { theme.either('━', '#') } else { theme.either('─', '.') },

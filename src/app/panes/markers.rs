@@ -13,7 +13,7 @@ use crate::app::selection::{ScreenBox, screen_box};
 use crate::asset::Hotspot;
 use crate::view::{Selection, ViewState};
 
-const WIDEST_NOTE: u16 = 56;
+const MAX_NOTE_WIDTH: u16 = 56;
 
 pub struct Markers<'a> {
     pub explorer: &'a Explorer,
@@ -68,11 +68,11 @@ impl Widget for Markers<'_> {
     }
 }
 
-/// A box at the foot of the picture.
+/// Draws a hotspot's note in a box at the foot of the picture.
 fn note(hotspot: &Hotspot, theme: &Theme, area: Rect, buffer: &mut Buffer) {
     let longest =
         hotspot.note.iter().map(|line| line.width()).fold(hotspot.label.width() + 2, usize::max);
-    let width = (longest.min(WIDEST_NOTE.into()) as u16 + 4).min(area.width);
+    let width = (longest.min(MAX_NOTE_WIDTH.into()) as u16 + 4).min(area.width);
     let lines: Vec<_> = hotspot
         .note
         .iter()

@@ -4,11 +4,10 @@ mod help;
 mod hints;
 mod map;
 mod markers;
-mod parts;
 mod screen;
 mod sidebar;
 mod theme;
 mod tools;
 mod writer;
 
-pub use screen::{Meter, Screen};
+pub use screen::{FrameTimer, Screen};

@@ -7,7 +7,7 @@ use ratatui::widgets::Widget;
 
 use super::help::Help;
 use super::hints::Hints;
-use super::map::Map;
+use super::map::Minimap;
 use super::markers::Markers;
 use super::sidebar::Sidebar;
 use super::theme::Theme;
@@ -17,9 +17,9 @@ use crate::output::Painter;
 use crate::render::Pass;
 use crate::terminal::LinkReading;
 
-/// What only the owner of the clock can measure.
-pub trait Meter {
-    /// Is told of each pass of the picture as it ends.
+/// The measurements of time that only the event loop can supply.
+pub trait FrameTimer {
+    /// Is called as each pass of the picture ends.
     fn finished(&mut self, _pass: Pass) {}
 
     /// Returns how long this frame has taken so far.
@@ -34,14 +34,14 @@ pub trait Meter {
 #[derive(Default)]
 pub struct Screen {
     painter: Painter,
-    map: Map,
+    map: Minimap,
 }
 
 impl Screen {
     /// Sets every cell of the buffer, which has the size that the explorer's frame was prepared for.
-    pub fn draw(&mut self, explorer: &Explorer, meter: &mut impl Meter, buffer: &mut Buffer) {
+    pub fn draw(&mut self, explorer: &Explorer, timer: &mut impl FrameTimer, buffer: &mut Buffer) {
         let layout = explorer.layout();
-        let finished = &mut |pass| meter.finished(pass);
+        let finished = &mut |pass| timer.finished(pass);
         let presentation = &explorer.scene.presentation;
         let frame = presentation.paint(
             &mut self.painter,
@@ -57,8 +57,8 @@ impl Screen {
             explorer,
             theme,
             counts: self.painter.counts(),
-            frame_time: meter.elapsed(),
-            link: meter.link(),
+            frame_time: timer.elapsed(),
+            link: timer.link(),
             map: &mut self.map,
         };
         sidebar.render(layout.sidebar, buffer);

@@ -1,4 +1,4 @@
-//! The figures beside the picture.
+//! The sidebar: measurements, the camera, frame statistics and the map, or else the list of parts.
 
 use std::fmt::{self, Display};
 use std::time::Duration;
@@ -7,12 +7,12 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::{Block, Borders, Clear, Padding, Widget};
 
-use super::map::{Map, compass};
-use super::parts;
+use super::map::{Minimap, compass};
 use super::theme::Theme;
 use super::writer::Writer;
 use crate::analysis::{Extent, FlawKind};
 use crate::app::explorer::Explorer;
+use crate::app::tools::PartList;
 use crate::asset::{AssetKind, Mode, Wrapping};
 use crate::camera::{Projection, wrap_degrees};
 use crate::color::ColorDepth;
@@ -23,7 +23,7 @@ use crate::terminal::LinkReading;
 use crate::view::SceneView;
 
 /// In fewer rows than this, a model's figures have no blank lines between them.
-const AIRY_FROM: u16 = 28;
+const MIN_ROWS_FOR_GAPS: u16 = 28;
 
 pub struct Sidebar<'a> {
     pub explorer: &'a Explorer,
@@ -31,7 +31,7 @@ pub struct Sidebar<'a> {
     pub counts: Counts,
     pub frame_time: Duration,
     pub link: LinkReading,
-    pub map: &'a mut Map,
+    pub map: &'a mut Minimap,
 }
 
 impl Widget for Sidebar<'_> {
@@ -46,44 +46,44 @@ impl Widget for Sidebar<'_> {
         Clear.render(area, buffer);
         block.render(area, buffer);
 
-        let mut rows = Rows { writer: Writer::new(inner, buffer, theme), theme };
+        let mut table = Table { writer: Writer::new(inner, buffer, theme), theme };
         if explorer.tools.parts.is_open {
-            return parts::list(&mut rows.writer, theme, &explorer.tools.parts);
+            return part_list(&mut table.writer, theme, &explorer.tools.parts);
         }
         let view = explorer.view();
-        let is_outside = view.stage().is_model() && view.navigation.mode() == Mode::Orbit;
-        let is_airy = !is_outside || area.height >= AIRY_FROM;
-        let gap = |rows: &mut Rows| {
-            if is_airy {
-                rows.writer.next_line();
+        let is_orbiting_model = view.stage().is_model() && view.navigation.mode() == Mode::Orbit;
+        let has_gaps = !is_orbiting_model || area.height >= MIN_ROWS_FOR_GAPS;
+        let gap = |table: &mut Table| {
+            if has_gaps {
+                table.writer.next_line();
             }
         };
 
-        rows.heading(explorer);
-        gap(&mut rows);
-        if is_outside {
-            rows.measurements(explorer);
-            rows.writer.next_line();
+        table.heading(explorer);
+        gap(&mut table);
+        if is_orbiting_model {
+            table.measurements(explorer);
+            table.writer.next_line();
         }
-        rows.camera(view);
-        gap(&mut rows);
-        rows.work(counts, frame_time, link);
-        gap(&mut rows);
-        compass(&mut rows.writer, theme, view.state.camera.yaw);
-        let rest = rows.writer.rest();
-        if view.asset().kind != AssetKind::Panorama && !is_outside {
+        table.camera(view);
+        gap(&mut table);
+        table.statistics(counts, frame_time, link);
+        gap(&mut table);
+        compass(&mut table.writer, theme, view.state.camera.yaw);
+        let rest = table.writer.rest();
+        if view.asset().kind != AssetKind::Panorama && !is_orbiting_model {
             map.draw(view, theme, rest, buffer);
         }
     }
 }
 
-/// Labels on the left, values on the right.
-struct Rows<'a> {
+/// Writes rows with a label on the left and a value on the right.
+struct Table<'a> {
     writer: Writer<'a>,
     theme: &'a Theme,
 }
 
-impl Rows<'_> {
+impl Table<'_> {
     fn heading(&mut self, explorer: &Explorer) {
         let style = explorer.style();
         let colors = match style.colors {
@@ -131,7 +131,7 @@ impl Rows<'_> {
     fn camera(&mut self, view: &SceneView) {
         let camera = view.state.camera;
         let eye = view.axes().to_file(camera.eye());
-        let decimals = (3.0 - view.navigation.steering.reach.log10()).clamp(1.0, 8.0) as usize;
+        let decimals = (3.0 - view.navigation.steering.scene_size.log10()).clamp(1.0, 8.0) as usize;
         let is_long = eye.abs().max_element() >= 10_f64.powi(6 - decimals as i32);
         for (axis, label) in Axis::ALL.into_iter().zip(["position x", "         y", "         z"]) {
             self.put(
@@ -156,7 +156,7 @@ impl Rows<'_> {
         }
     }
 
-    fn work(&mut self, counts: Counts, frame_time: Duration, link: LinkReading) {
+    fn statistics(&mut self, counts: Counts, frame_time: Duration, link: LinkReading) {
         self.put("objects", counts.objects, "");
         if counts.triangles > 0 || counts.points == 0 {
             self.put("triangles", counts.triangles, "");
@@ -195,5 +195,19 @@ impl Display for Fixed {
         let Self(value, decimals) = *self;
         let value = if value.abs() < 0.5 / 10_f64.powi(decimals as i32) { 0.0 } else { value };
         write!(formatter, "{value:>width$.decimals$}", width = formatter.width().unwrap_or(0))
+    }
+}
+
+/// Writes the list of parts, which takes the place of the sidebar's figures.
+fn part_list(writer: &mut Writer, theme: &Theme, list: &PartList) {
+    let rows = writer.rest().height;
+    let shown = list.parts.iter().filter(|part| !part.is_hidden).count();
+    writer.put(theme.accent.bold(), "Parts").next_line();
+    writer.put(theme.faint, format_args!("{shown} of {} shown", list.parts.len())).next_line();
+    for (row, part) in list.parts.iter().enumerate().skip(list.first_shown(rows)).take(rows.into())
+    {
+        let (style, sign) = if part.is_hidden { (theme.faint, "[ ]") } else { (theme.text, "[x]") };
+        let style = if row == list.selected { theme.accent.reversed() } else { style };
+        writer.put(style, format_args!("{sign} ")).put_shortened(style, &part.name).next_line();
     }
 }

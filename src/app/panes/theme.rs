@@ -17,7 +17,8 @@ const ASCII_BORDER: border::Set = border::Set {
     horizontal_bottom: "-",
 };
 
-/// For text over the picture, which must not take on the colours of the cells that it replaces.
+/// Resets both colours, since text over the picture must not take on those of the cells that it
+/// replaces.
 pub fn on_terminal(style: Style) -> Style {
     Style::new().fg(Color::Reset).bg(Color::Reset).patch(style)
 }
@@ -50,7 +51,7 @@ impl Theme {
         }
     }
 
-    /// The first where the terminal can show it.
+    /// Returns `unicode` if the terminal can show it, and otherwise `ascii`.
     pub fn either<T>(&self, unicode: T, ascii: T) -> T {
         if self.is_ascii { ascii } else { unicode }
     }

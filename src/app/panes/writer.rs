@@ -1,4 +1,4 @@
-//! Formatted text straight into a buffer, with no string in between.
+//! Writes formatted text straight into a buffer, so that drawing the panes allocates no strings.
 
 use std::fmt::{self, Display, Write};
 
@@ -33,16 +33,16 @@ impl<'a> Writer<'a> {
         self
     }
 
-    /// Ends in dots if it does not fit the line.
+    /// Writes text, and ends it with an ellipsis if it does not fit the line.
     pub fn put_shortened(&mut self, style: Style, text: &str) -> &mut Self {
-        let dots = if self.is_ascii { ".." } else { "…" };
+        let ellipsis = if self.is_ascii { ".." } else { "…" };
         if text.width() <= self.rest.width.into() {
             return self.put(style, text);
         }
-        let kept = self.rest.width.min(dots.width() as u16);
+        let kept = self.rest.width.min(ellipsis.width() as u16);
         self.rest.width -= kept;
         self.put(style, text).rest.width += kept;
-        self.put(style, dots)
+        self.put(style, ellipsis)
     }
 
     pub fn next_line(&mut self) -> &mut Self {
@@ -51,7 +51,7 @@ impl<'a> Writer<'a> {
         self
     }
 
-    /// What is left of the current line, and the lines below it.
+    /// Returns what is left of the current line, and the lines below it.
     pub fn rest(&self) -> Rect {
         self.rest
     }

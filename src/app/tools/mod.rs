@@ -14,6 +14,6 @@ mod toolbox;
 
 pub use crosshair::Crosshair;
 pub use parts::PartList;
-pub use readout::{Page, Readout, Tone};
+pub use readout::{Readout, ReadoutSink, TextRole};
 pub use tool::{Activity, ToolContext};
 pub use toolbox::Tools;

@@ -1,4 +1,4 @@
-//! How a tool words its readings, apart from how they are drawn.
+//! Formats a tool's readings, apart from how they are drawn.
 
 use std::fmt::{Arguments, Display};
 
@@ -7,48 +7,50 @@ use glam::DVec3;
 use crate::geometry::Axis;
 use crate::number::Rounded;
 
+/// What a piece of a reading is, which decides its style.
 #[derive(Clone, Copy)]
-pub enum Tone {
+pub enum TextRole {
     Label,
     Value,
     /// The figure that the user is after.
     Answer,
 }
 
-pub trait Page {
-    fn put(&mut self, tone: Tone, text: Arguments);
+/// Receives the text of readings, line by line.
+pub trait ReadoutSink {
+    fn put(&mut self, role: TextRole, text: Arguments);
 
     fn next_line(&mut self);
 }
 
 pub struct Readout<'a> {
-    page: &'a mut dyn Page,
+    sink: &'a mut dyn ReadoutSink,
     /// The scene's size, which decides how lengths are rounded.
     scale: f64,
 }
 
 impl<'a> Readout<'a> {
-    pub fn new(page: &'a mut dyn Page, scale: f32) -> Self {
-        Self { page, scale: scale.into() }
+    pub fn new(sink: &'a mut dyn ReadoutSink, scale: f32) -> Self {
+        Self { sink, scale: scale.into() }
     }
 
     pub fn label(&mut self, text: impl Display) -> &mut Self {
-        self.page.put(Tone::Label, format_args!(" {text} "));
+        self.sink.put(TextRole::Label, format_args!(" {text} "));
         self
     }
 
     pub fn value(&mut self, value: impl Display) -> &mut Self {
-        self.page.put(Tone::Value, format_args!("{value} "));
+        self.sink.put(TextRole::Value, format_args!("{value} "));
         self
     }
 
     pub fn length(&mut self, length: f64) -> &mut Self {
         let length = self.rounded(length);
-        self.page.put(Tone::Answer, format_args!("{length} "));
+        self.sink.put(TextRole::Answer, format_args!("{length} "));
         self
     }
 
-    /// Each is labelled by `prefix` and its axis.
+    /// Writes a vector's components, each labelled by `prefix` and its axis.
     pub fn components(&mut self, prefix: &str, vector: DVec3) -> &mut Self {
         for axis in Axis::ALL {
             let value = self.rounded(vector[axis as usize]);
@@ -58,7 +60,7 @@ impl<'a> Readout<'a> {
     }
 
     pub fn end(&mut self) {
-        self.page.next_line();
+        self.sink.next_line();
     }
 
     fn rounded(&self, length: f64) -> Rounded {

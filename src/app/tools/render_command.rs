@@ -112,7 +112,7 @@ impl Command {
             let scale = if camera.distance > 0.0 {
                 camera.distance
             } else {
-                view.navigation.steering.reach
+                view.navigation.steering.scene_size
             };
             let [x, y, z] = eye.to_array().map(|value| Rounded::new(value, scale.into(), 6));
             self.flag("eye", format_args!("{x},{y},{z}"));

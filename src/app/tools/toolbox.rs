@@ -4,7 +4,8 @@ use std::mem;
 
 use super::tool::{Activity, Tool, ToolContext};
 use super::{
-    Page, Readout, crosshair, flaws, measurements, parts, render_command, screenshot, section,
+    Readout, ReadoutSink, crosshair, flaws, measurements, parts, render_command, screenshot,
+    section,
 };
 use crate::view::SceneView;
 
@@ -77,8 +78,8 @@ impl Tools {
         self.render_command.words = old.render_command.words;
     }
 
-    pub fn report(&self, view: &SceneView, page: &mut dyn Page) {
-        let mut readout = Readout::new(page, view.navigation.steering.reach);
+    pub fn report(&self, view: &SceneView, sink: &mut dyn ReadoutSink) {
+        let mut readout = Readout::new(sink, view.navigation.steering.scene_size);
         for tool in self.all().filter(|tool| tool.is_open(view)) {
             tool.report(view, &mut readout);
         }

@@ -1,4 +1,5 @@
-//! Hearing from the system when files are saved.
+//! Watches files through the system's notifications, and holds a change back while a file is
+//! half-written.
 
 use std::collections::BTreeSet;
 use std::path::{self, Path, PathBuf};
@@ -13,8 +14,9 @@ use notify::{
 use crate::import::FileStamp;
 use crate::job::Waker;
 
+/// What the watcher's thread has seen since it was last asked.
 #[derive(Default)]
-struct News {
+struct PendingChanges {
     has_change: bool,
     /// The files that are still open for writing, where the system tells.
     unfinished: BTreeSet<PathBuf>,
@@ -22,7 +24,7 @@ struct News {
 
 #[derive(Default)]
 pub struct FileWatcher {
-    news: Arc<Mutex<News>>,
+    pending: Arc<Mutex<PendingChanges>>,
     watcher: Option<RecommendedWatcher>,
 }
 
@@ -35,41 +37,44 @@ impl FileWatcher {
         let files: BTreeSet<PathBuf> = names.flatten().collect();
         let folders = files.iter().filter_map(|file| file.ancestors().find(|it| it.is_dir()));
         let folders: BTreeSet<PathBuf> = folders.map(Path::to_owned).collect();
-        self.news().unfinished.retain(|file| files.contains(file));
+        self.pending().unfinished.retain(|file| files.contains(file));
 
-        let news = Arc::clone(&self.news);
-        let hear = move |event: notify::Result<Event>| {
-            let mut news = news.lock().unwrap_or_else(PoisonError::into_inner);
-            if event.is_ok_and(|event| news.hear(&event, &files)) {
-                news.has_change = true;
+        let pending = Arc::clone(&self.pending);
+        let on_event = move |event: notify::Result<Event>| {
+            let mut pending = pending.lock().unwrap_or_else(PoisonError::into_inner);
+            if event.is_ok_and(|event| pending.record(&event, &files)) {
+                pending.has_change = true;
                 wake();
             }
         };
         let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
-        let watcher = RecommendedWatcher::new(hear, Config::default().with_event_kinds(kinds))?;
+        let watcher = RecommendedWatcher::new(on_event, Config::default().with_event_kinds(kinds))?;
         let watcher = self.watcher.insert(watcher);
-        folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))
+        for folder in &folders {
+            watcher.watch(folder, RecursiveMode::NonRecursive)?;
+        }
+        Ok(())
     }
 
     /// Whether something has been saved since this was last asked, and nothing is half-written.
     pub fn take_change(&mut self) -> bool {
-        let mut news = self.news();
-        news.unfinished.is_empty() && std::mem::take(&mut news.has_change)
+        let mut pending = self.pending();
+        pending.unfinished.is_empty() && std::mem::take(&mut pending.has_change)
     }
 
     pub fn is_being_written(&self) -> bool {
-        !self.news().unfinished.is_empty()
+        !self.pending().unfinished.is_empty()
     }
 
-    fn news(&self) -> std::sync::MutexGuard<'_, News> {
-        self.news.lock().unwrap_or_else(PoisonError::into_inner)
+    fn pending(&self) -> std::sync::MutexGuard<'_, PendingChanges> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl News {
-    /// Returns whether it is worth loading again.
-    fn hear(&mut self, event: &Event, files: &BTreeSet<PathBuf>) -> bool {
-        let tells_of_closing = RecommendedWatcher::kind() == WatcherKind::Inotify;
+impl PendingChanges {
+    /// Records an event, and returns whether it calls for a reload.
+    fn record(&mut self, event: &Event, files: &BTreeSet<PathBuf>) -> bool {
+        let reports_closing = RecommendedWatcher::kind() == WatcherKind::Inotify;
         let mut is_change = event.need_rescan();
         for path in &event.paths {
             let is_file = files.contains(path);
@@ -83,7 +88,7 @@ impl News {
                     files.iter().any(|file| file.starts_with(path))
                 }
                 _ if !is_file => false,
-                _ if !tells_of_closing => !event.kind.is_access(),
+                _ if !reports_closing => !event.kind.is_access(),
                 EventKind::Modify(ModifyKind::Data(_)) => {
                     self.unfinished.insert(path.clone());
                     false
@@ -104,7 +109,7 @@ impl News {
     }
 }
 
-/// The path as events name it: with no link among the folders that exist.
+/// Returns the path as events name it, with no symbolic link among the folders that exist.
 fn resolved(file: &Path) -> Option<PathBuf> {
     let file = path::absolute(file).ok()?;
     let folder = file.ancestors().skip(1).find(|folder| folder.is_dir())?;

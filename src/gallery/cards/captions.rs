@@ -6,14 +6,14 @@ use std::ops::Range;
 use glam::ivec2;
 use textwrap::{Options, WordSplitter};
 
-use super::brush::{Brush, fade};
+use super::writer::{CardWriter, fade};
 use crate::asset::{ArtCell, Item};
 use crate::color::Rgb;
-use crate::gallery::layout::{Card, Layout};
+use crate::gallery::layout::{Card, CarouselLayout};
 use crate::text::Symbol;
 
-/// Fewer columns than this say nothing of a name.
-const SHORTEST_NAME: usize = 7;
+/// A side card is named only if it has this many columns, since fewer say nothing of a name.
+const MIN_NAME_WIDTH: usize = 7;
 
 pub struct Captions<'a> {
     pub title: &'a str,
@@ -24,77 +24,82 @@ pub struct Captions<'a> {
 }
 
 impl Captions<'_> {
-    pub fn write(&self, brush: &mut Brush, layout: &Layout, cards: &[Card]) {
+    pub fn write(&self, writer: &mut CardWriter, layout: &CarouselLayout, cards: &[Card]) {
         let Self { title, items, selected, note } = *self;
         let (first, end) = (layout.corner, layout.corner + layout.size);
-        let picture = brush.writer.size();
+        let picture = writer.text_writer.size();
         let item = &items[selected];
-        let line = |row, color| Line { row, columns: 0..picture.x, color, background: None };
+        let line = |row, color| TextLine { row, columns: 0..picture.x, color, background: None };
 
         // Each side card is named under the part of it that shows.
         let mut covered = first.x..end.x;
-        for card in cards.iter().rev().filter(|card| card.place.abs() > 0.5) {
+        for card in cards.iter().rev().filter(|card| card.slot.abs() > 0.5) {
             let (left, right) = card.columns().into_inner();
-            let columns = if card.place < 0.0 {
+            let columns = if card.slot < 0.0 {
                 left..covered.start.min(right + 1)
             } else {
                 covered.end.max(left)..right + 1
             };
             covered = covered.start.min(left)..covered.end.max(right + 1);
             let columns = columns.start + 1..columns.end - 1;
-            if columns.len() >= SHORTEST_NAME {
+            if columns.len() >= MIN_NAME_WIDTH {
                 let row = card.rows(left)[1].max(card.rows(right)[1]) + 1;
-                let color = brush.text().mix(brush.style.background, fade(card));
-                Line { columns, ..line(row, color) }.write(brush, &items[card.index].label);
+                let color = writer.text().mix(writer.style.background, fade(card));
+                TextLine { columns, ..line(row, color) }.write(writer, &items[card.index].label);
             }
         }
 
         if first.y >= 2 {
-            line(((first.y - 1) / 2).max(first.y - 3), brush.faint()).write(brush, title);
+            line(((first.y - 1) / 2).max(first.y - 3), writer.faint()).write(writer, title);
         }
         let name_row = end.y + i32::from(picture.y - end.y >= 5);
-        line(name_row, brush.text()).write(brush, &item.label);
-        line(name_row + 1, brush.faint()).write(brush, note);
+        line(name_row, writer.text()).write(writer, &item.label);
+        line(name_row + 1, writer.faint()).write(writer, note);
 
         let counter = format!(" {} of {} ", selected + 1, items.len());
-        if counter.len() as i32 <= layout.face().x {
-            line(end.y - 1, item.color.unwrap_or(brush.accent())).write(brush, &counter);
+        if counter.len() as i32 <= layout.interior_size().x {
+            line(end.y - 1, item.color.unwrap_or(writer.accent())).write(writer, &counter);
         }
     }
 }
 
-/// Serves a picture that is too small for a card.
-pub fn write_name_alone(brush: &mut Brush, name: &str) {
-    let picture = brush.writer.size();
-    let line =
-        Line { row: picture.y / 2, columns: 0..picture.x, color: brush.text(), background: None };
-    line.write(brush, name);
+/// Writes only the selected item's name, in a picture that is too small for a card.
+pub fn write_name_alone(writer: &mut CardWriter, name: &str) {
+    let picture = writer.text_writer.size();
+    let line = TextLine {
+        row: picture.y / 2,
+        columns: 0..picture.x,
+        color: writer.text(),
+        background: None,
+    };
+    line.write(writer, name);
 }
 
 /// A place for one line of text.
-pub struct Line {
+pub struct TextLine {
     pub row: i32,
     pub columns: Range<i32>,
     pub color: Rgb,
     pub background: Option<Rgb>,
 }
 
-impl Line {
-    /// Centres `text`. If it is too long its middle goes, since file names differ at their ends.
-    pub fn write(&self, brush: &mut Brush, text: &str) {
+impl TextLine {
+    /// Centres `text`. If it is too long its middle is elided, since file names differ at their
+    /// ends.
+    pub fn write(&self, writer: &mut CardWriter, text: &str) {
         let mut symbols: Vec<Symbol> = Symbol::split(text).collect();
         let room = self.columns.len();
         if width(&symbols) > room {
-            let head = fitting(symbols.iter(), room / 2);
-            let tail = fitting(symbols.iter().rev(), room.saturating_sub(1) / 2);
-            let gap = Symbol::narrow(if brush.style.is_ascii { '~' } else { '…' });
-            symbols.splice(head..symbols.len() - tail, (room > 0).then_some(gap));
+            let head = count_fitting(symbols.iter(), room / 2);
+            let tail = count_fitting(symbols.iter().rev(), room.saturating_sub(1) / 2);
+            let ellipsis = Symbol::narrow(if writer.style.is_ascii { '~' } else { '…' });
+            symbols.splice(head..symbols.len() - tail, (room > 0).then_some(ellipsis));
         }
         let mut x = self.columns.start + (room - width(&symbols)) as i32 / 2;
         for symbol in symbols {
             let cell =
                 ArtCell { symbol, foreground: Some(self.color), background: self.background };
-            brush.put(ivec2(x, self.row), cell);
+            writer.put(ivec2(x, self.row), cell);
             x += symbol.width() as i32;
         }
     }
@@ -110,9 +115,16 @@ fn width(symbols: &[Symbol]) -> usize {
     symbols.iter().map(Symbol::width).sum()
 }
 
-/// How many of the symbols fit in `room` columns.
-fn fitting<'a>(symbols: impl Iterator<Item = &'a Symbol>, room: usize) -> usize {
-    let fits =
-        |left: &mut usize, symbol: &Symbol| left.checked_sub(symbol.width()).map(|it| *left = it);
-    symbols.scan(room, fits).count()
+/// Counts how many of the symbols fit in `room` columns.
+fn count_fitting<'a>(symbols: impl Iterator<Item = &'a Symbol>, room: usize) -> usize {
+    let mut used = 0;
+    let mut count = 0;
+    for symbol in symbols {
+        used += symbol.width();
+        if used > room {
+            break;
+        }
+        count += 1;
+    }
+    count
 }

@@ -1,23 +1,23 @@
 //! Draws a carousel's items as framed cards in the text layer, in front of everything else.
 
-mod brush;
 mod captions;
 mod frame;
 mod interior;
+mod writer;
 
 use std::collections::BTreeMap;
 
-pub use brush::CardStyle;
-pub use interior::Face;
+pub use interior::ThumbnailContent;
+pub use writer::CardStyle;
 
-use super::layout::Layout;
+use super::layout::CarouselLayout;
 use crate::asset::Carousel;
 use crate::camera::Viewport;
 use crate::render::{Overlay, TextWriter};
 use crate::view::CarouselPosition;
-use brush::{Brush, fade};
 use captions::Captions;
 use interior::Interior;
+use writer::{CardWriter, fade};
 
 pub struct Cards<'a> {
     pub carousel: &'a Carousel,
@@ -31,32 +31,32 @@ pub struct Cards<'a> {
 }
 
 pub struct Thumbnail {
-    pub face: Face,
+    pub content: ThumbnailContent,
     /// A few words on what the file holds.
     pub note: String,
 }
 
 impl Overlay for Cards<'_> {
     fn draw(&self, writer: &mut TextWriter) -> usize {
-        let brush = &mut Brush { writer, style: self.style, fade: 0.0 };
+        let writer = &mut CardWriter { text_writer: writer, style: self.style, fade: 0.0 };
         let items = self.carousel.items();
         let selected = self.position.selected;
-        let Some(layout) = Layout::new(self.carousel, self.viewport) else {
-            captions::write_name_alone(brush, &items[selected].label);
+        let Some(layout) = CarouselLayout::new(self.carousel, self.viewport) else {
+            captions::write_name_alone(writer, &items[selected].label);
             return 0;
         };
         let cards = layout.cards(self.carousel, self.position);
         for card in &cards {
             let item = &items[card.index];
-            let face = self.thumbnails.get(&card.index).map(|thumbnail| &thumbnail.face);
-            brush.fade = fade(card);
-            let interior = Interior::new(card, item, face, layout.face());
-            interior.draw(brush);
-            frame::draw(brush, card, &interior, item.color);
+            let content = self.thumbnails.get(&card.index).map(|thumbnail| &thumbnail.content);
+            writer.fade = fade(card);
+            let interior = Interior::new(card, item, content, layout.interior_size());
+            interior.draw(writer);
+            frame::draw(writer, card, &interior, item.color);
         }
         if let Some(title) = self.title {
-            brush.fade = 0.0;
-            Captions { title, items, selected, note: self.note() }.write(brush, &layout, &cards);
+            writer.fade = 0.0;
+            Captions { title, items, selected, note: self.note() }.write(writer, &layout, &cards);
         }
         cards.len()
     }

@@ -5,21 +5,21 @@
 //! elsewhere the glyph is taken that has the least squared error against the patches, after a
 //! Gaussian blur that stands for reading distance.
 //!
-//! The glyph lists and constants were chosen by eye. `docs/bitmap.md` scores the result.
+//! The glyph lists and constants were chosen by eye. `docs/picture.md` scores the result.
 
 use std::sync::LazyLock;
 
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use super::tint::colored_cell;
-use super::{Frame, Kind, Method, Style};
+use super::{Frame, GlyphFamily, Method, Style};
 use crate::font::{self, HEIGHT, WIDTH};
 use crate::render::{CellSize, Framebuffer};
 use crate::simd::vectorized;
 
 pub const METHOD: Method = Method {
     cell_sizes: [CellSize::new(2, 4), CellSize::new(4, 8)],
-    kind: Kind::Ascii,
+    family: GlyphFamily::Ascii,
     needs_normals: false,
     choose,
 };

@@ -9,14 +9,14 @@ use glam::Vec4;
 use ratatui::symbols::pixel::QUADRANTS;
 
 use super::mosaic::{self, CellSums, Split, split_cell};
-use super::{Cell, Frame, Kind, Method, Style};
+use super::{Cell, Frame, GlyphFamily, Method, Style};
 use crate::color::{ColorDepth, Rgb};
 use crate::render::{CellSize, Framebuffer};
 use crate::simd::vectorized;
 
 pub const METHOD: Method = Method {
     cell_sizes: [CellSize::new(2, 4), CellSize::new(8, 8)],
-    kind: Kind::Mosaic,
+    family: GlyphFamily::Mosaic,
     needs_normals: false,
     choose,
 };

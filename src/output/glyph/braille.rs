@@ -7,13 +7,13 @@
 use ratatui::symbols::braille::BRAILLE;
 
 use super::tint::colored_cell;
-use super::{Frame, Kind, Method, Style};
+use super::{Frame, GlyphFamily, Method, Style};
 use crate::color::ColorDepth;
 use crate::render::{CellSize, Framebuffer};
 
 pub const METHOD: Method = Method {
     cell_sizes: [DOTS, CellSize::new(4, 8)],
-    kind: Kind::Dots,
+    family: GlyphFamily::Dots,
     needs_normals: false,
     choose,
 };

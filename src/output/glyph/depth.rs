@@ -3,12 +3,12 @@
 //! The ramp is stretched over the depths in each frame, so it suits a model of any size.
 
 use super::tint::colored_cell;
-use super::{Frame, Kind, Method, Style};
+use super::{Frame, GlyphFamily, Method, Style};
 use crate::render::{CellSize, Framebuffer};
 
 pub const METHOD: Method = Method {
     cell_sizes: [CellSize::new(2, 4); 2],
-    kind: Kind::Ascii,
+    family: GlyphFamily::Ascii,
     needs_normals: false,
     choose,
 };

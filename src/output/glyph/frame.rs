@@ -43,10 +43,8 @@ impl Frame {
                 continue;
             }
             let start = buffer.index_of(clipped.x, y);
-            for (x, (target, cell)) in buffer.content[start..][..width]
-                .iter_mut()
-                .zip(row.iter().skip(skipped))
-                .enumerate()
+            let targets = &mut buffer.content[start..][..width];
+            for (x, (target, cell)) in targets.iter_mut().zip(row.iter().skip(skipped)).enumerate()
             {
                 *target = ratatui::buffer::Cell::EMPTY;
                 if cell.symbol != Symbol::SPACE && (1..=width - x).contains(&cell.symbol.width()) {

@@ -1,6 +1,6 @@
-//! Samples to cells: one module to each way of choosing a glyph.
+//! Turns the framebuffer into cells, with one module for each way of choosing a glyph.
 //!
-//! A new way needs a [`Method`], a name in [`GlyphSet`], and a line in [`method`].
+//! A new glyph set needs a [`Method`], a name in [`GlyphSet`], and a line in [`method()`].
 
 mod ascii;
 mod blocks;
@@ -9,55 +9,21 @@ mod depth;
 mod frame;
 pub(super) mod hysteresis;
 mod lines;
-
+mod method;
 mod mosaic;
-
+mod style;
 mod tiles;
 pub(super) mod tint;
 
 use ratatui::style::Color;
 
 pub use frame::{Cell, Frame};
+pub use style::Style;
 
 use crate::asset::GlyphSet;
 use crate::color::{ColorDepth, Rgb};
-use crate::render::{CellSize, Emphasis, Framebuffer, LineMode, Picture, RenderTarget};
-
-/// How a picture is turned into cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Style {
-    pub glyphs: GlyphSet,
-    pub colors: ColorDepth,
-    /// What shows where the scene has nothing.
-    pub background: Rgb,
-    /// The terminal's own background, which is left unpainted.
-    pub terminal: Rgb,
-    /// Whether borders and other decoration have to be plain ASCII.
-    pub has_ascii_borders: bool,
-    /// Whether even authored characters have to be shown as ASCII.
-    pub lacks_unicode: bool,
-}
-
-/// What a glyph set needs of the renderer, and how it chooses.
-pub(super) struct Method {
-    /// In motion, and at rest.
-    pub cell_sizes: [CellSize; 2],
-    kind: Kind,
-    /// Whether it reads [`Framebuffer::normals`].
-    needs_normals: bool,
-    pub choose: fn(&Framebuffer, &Style, &mut Frame),
-}
-
-/// What a set's glyphs are made of.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    /// Characters that every terminal can show.
-    Ascii,
-    /// Marks in one colour.
-    Dots,
-    /// Shapes that fill a cell with two colours.
-    Mosaic,
-}
+use crate::render::{CellSize, Emphasis, LineMode, Picture, RenderTarget};
+use method::{GlyphFamily, Method};
 
 pub(super) fn method(glyphs: GlyphSet) -> Method {
     match glyphs {
@@ -74,7 +40,7 @@ pub(super) fn method(glyphs: GlyphSet) -> Method {
 
 impl GlyphSet {
     pub(crate) fn is_ascii(self) -> bool {
-        method(self).kind == Kind::Ascii
+        method(self).family == GlyphFamily::Ascii
     }
 }
 
@@ -98,41 +64,31 @@ impl Style {
     }
 
     pub(super) fn is_mosaic(&self) -> bool {
-        method(self.glyphs).kind == Kind::Mosaic
-    }
-
-    /// The colour for a cell's background.
-    fn behind(&self, color: Rgb) -> Color {
-        if self.is_unpainted(color) { Color::Reset } else { self.colors.nearest(color) }
-    }
-
-    /// The true background is known only roughly, so what is close to it is left to it.
-    fn is_unpainted(&self, color: Rgb) -> bool {
-        color.0.iter().zip(self.terminal.0).all(|(own, terminal)| own.abs_diff(terminal) <= 3)
+        method(self.glyphs).family == GlyphFamily::Mosaic
     }
 }
 
-/// Lays authored characters over the cells that were chosen for the samples.
+/// Composites the text layer over the cells that were chosen for the pixels.
 pub(super) fn overlay(
     Picture { framebuffer, text, .. }: &Picture,
     style: &Style,
     frame: &mut Frame,
 ) {
-    for (col, row, mark) in text.iter() {
+    for (col, row, authored) in text.iter() {
         let cell = frame.cell_mut(col, row);
-        if let Some(color) = mark.background {
+        if let Some(color) = authored.background {
             cell.background = style.colors.nearest(color);
         } else if style.is_mosaic() {
             cell.background = tint::behind_text(framebuffer, style, col, row);
         }
-        cell.foreground = match (mark.foreground, mark.background) {
+        cell.foreground = match (authored.foreground, authored.background) {
             (Some(color), Some(_)) => style.colors.nearest(color),
             (Some(color), None) => tint::legible(style, color, cell.background),
             (None, _) if cell.background == Color::Reset => Color::Reset,
             (None, _) => tint::legible(style, Rgb::TEXT, cell.background),
         };
-        cell.symbol = match mark.symbol {
-            _ if style.lacks_unicode => mark.symbol.to_ascii(),
+        cell.symbol = match authored.symbol {
+            _ if style.lacks_unicode => authored.symbol.to_ascii(),
             opaque_blank if opaque_blank.base() == '\u{a0}' => Cell::BLANK.symbol,
             symbol => symbol,
         };

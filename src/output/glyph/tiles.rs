@@ -7,7 +7,7 @@ use glam::Vec4;
 use ratatui::symbols::pixel::{OCTANTS, SEXTANTS};
 
 use super::mosaic::{self, CellSums, Split};
-use super::{Kind, Method};
+use super::{GlyphFamily, Method};
 use crate::render::{CellSize, Framebuffer};
 
 pub const HALF: Method = method::<1, 2>(CellSize::new(2, 4));
@@ -22,7 +22,7 @@ const STILL: CellSize = CellSize::new(6, 12);
 const fn method<const ACROSS: usize, const COUNT: usize>(moving: CellSize) -> Method {
     Method {
         cell_sizes: [moving, STILL],
-        kind: Kind::Mosaic,
+        family: GlyphFamily::Mosaic,
         needs_normals: false,
         choose: mosaic::choose::<TileSums<ACROSS, COUNT>>,
     }

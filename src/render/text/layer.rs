@@ -10,8 +10,7 @@ use crate::color::Rgb;
 use crate::render::framebuffer::Framebuffer;
 use crate::text::Symbol;
 
-/// The reverse-Z of what is infinitely far away. It passes the depth test only against an empty
-/// cell.
+/// The reverse-Z of what is infinitely far away: behind everything, but in front of an empty cell.
 pub const FAR_Z: f32 = f32::MIN;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

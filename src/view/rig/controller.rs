@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::runner::Hold;
 use super::simulation::Simulation;
+use super::stepper::DragTarget;
 use crate::asset::Asset;
 use crate::camera::View;
 use crate::view::{Control, MotionInput, PointId, ViewState};
@@ -16,38 +16,38 @@ const SLACK: f32 = 0.1;
 
 pub struct RigController {
     simulation: Simulation,
-    hold: Option<Hold>,
-    /// Whether the hold has changed since the simulation last advanced.
-    has_new_hold: bool,
+    drag: Option<DragTarget>,
+    /// Whether the drag target has changed since the simulation last advanced.
+    has_new_drag: bool,
 }
 
 impl RigController {
     pub fn new(asset: &Asset) -> Self {
-        Self { simulation: Simulation::new(asset), hold: None, has_new_hold: false }
+        Self { simulation: Simulation::new(asset), drag: None, has_new_drag: false }
     }
 
     pub fn is_dragging(&self) -> bool {
-        self.hold.is_some()
+        self.drag.is_some()
     }
 
     pub fn is_busy(&self) -> bool {
-        self.has_new_hold || !self.simulation.is_at_rest()
+        self.has_new_drag || !self.simulation.is_at_rest()
     }
 
     pub fn grab(&mut self, state: &ViewState, point: PointId) {
-        self.set_hold(Some(Hold { point, target: state.position_of(point) }));
+        self.set_drag(Some(DragTarget { point, target: state.position_of(point) }));
     }
 
     pub fn release(&mut self) {
-        self.set_hold(None);
+        self.set_drag(None);
     }
 
     /// Moves the target to under the pointer, keeping its depth.
     pub fn drag_to(&mut self, view: &View, at: Vec2) {
-        if let Some(hold) = self.hold
-            && let Some(seen) = view.project(hold.target)
+        if let Some(drag) = self.drag
+            && let Some(seen) = view.project(drag.target)
         {
-            self.set_hold(Some(Hold { target: view.ray(at).at(seen.depth), ..hold }));
+            self.set_drag(Some(DragTarget { target: view.ray(at).at(seen.depth), ..drag }));
         }
     }
 
@@ -55,18 +55,18 @@ impl RigController {
     pub fn drag_by_keys(&mut self, state: &ViewState, input: MotionInput) {
         let view = state.view();
         if input != MotionInput::default()
-            && let Some(hold) = self.hold
-            && let Some(seen) = view.project(hold.target)
+            && let Some(drag) = self.drag
+            && let Some(seen) = view.project(drag.target)
         {
             let width = view.viewport.size().x / seen.scale.x;
-            let direction = view.right * input[Control::Sidestep]
+            let direction = view.right * input[Control::Strafe]
                 + view.up * input[Control::Rise]
                 + view.forward * input[Control::Advance];
-            let point = state.position_of(hold.point);
-            let lead = (hold.target - point).clamp_length_max(SLACK * width);
-            self.set_hold(Some(Hold {
+            let point = state.position_of(drag.point);
+            let lead = (drag.target - point).clamp_length_max(SLACK * width);
+            self.set_drag(Some(DragTarget {
                 target: point + lead + direction * KEY_SPEED * width,
-                ..hold
+                ..drag
             }));
         }
     }
@@ -77,13 +77,13 @@ impl RigController {
             return false;
         }
         if seconds != 0.0 {
-            self.has_new_hold = false;
+            self.has_new_drag = false;
         }
-        self.simulation.advance(&mut state.rigs, self.hold, seconds)
+        self.simulation.advance(&mut state.rigs, self.drag, seconds)
     }
 
-    fn set_hold(&mut self, hold: Option<Hold>) {
-        self.has_new_hold |= self.hold != hold;
-        self.hold = hold;
+    fn set_drag(&mut self, drag: Option<DragTarget>) {
+        self.has_new_drag |= self.drag != drag;
+        self.drag = drag;
     }
 }

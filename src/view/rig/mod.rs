@@ -7,8 +7,8 @@ mod controller;
 mod fabrik;
 mod ground;
 mod pbd;
-mod runner;
 mod simulation;
+mod stepper;
 
 pub use controller::RigController;
 

@@ -1,6 +1,6 @@
 //! Advances all of an asset's rigs with a fixed time step, so that motion is the same at any frame rate.
 
-use super::runner::{Hold, Runner, STEPS_A_SECOND};
+use super::stepper::{DragTarget, STEPS_A_SECOND, Stepper};
 use crate::asset::Asset;
 use crate::asset::rig::PointPose;
 
@@ -9,8 +9,8 @@ const ROUNDING: f64 = 1e-3;
 
 #[derive(Debug, Default)]
 pub struct Simulation {
-    /// There is one runner for each rig.
-    runners: Vec<Runner>,
+    /// There is one stepper for each rig.
+    steppers: Vec<Stepper>,
     /// Time that has passed and is still to be simulated, in steps.
     accumulator: f64,
 }
@@ -18,15 +18,15 @@ pub struct Simulation {
 impl Simulation {
     pub fn new(asset: &Asset) -> Self {
         let ground = asset.environment.ground.map(|ground| ground.height);
-        let runners = asset.rigs.iter().map(|rig| Runner::new(rig, ground)).collect();
-        Self { runners, accumulator: 0.0 }
+        let steppers = asset.rigs.iter().map(|rig| Stepper::new(rig, ground)).collect();
+        Self { steppers, accumulator: 0.0 }
     }
 
     /// Writes each rig's new pose, and returns whether anything moved.
     pub fn advance(
         &mut self,
         poses: &mut [Vec<PointPose>],
-        hold: Option<Hold>,
+        drag: Option<DragTarget>,
         seconds: f32,
     ) -> bool {
         self.accumulator += f64::from(seconds.clamp(0.0, f32::MAX)) * f64::from(STEPS_A_SECOND);
@@ -34,16 +34,17 @@ impl Simulation {
         self.accumulator -= steps;
 
         let mut has_moved = false;
-        for (index, (runner, pose)) in self.runners.iter_mut().zip(poses).enumerate() {
-            runner.hold(hold.filter(|hold| hold.point.rig == index && hold.target.is_finite()));
-            runner.run(steps as u64);
-            has_moved |= runner.write_pose(pose);
+        for (index, (stepper, pose)) in self.steppers.iter_mut().zip(poses).enumerate() {
+            stepper
+                .set_drag(drag.filter(|drag| drag.point.rig == index && drag.target.is_finite()));
+            stepper.run(steps as u64);
+            has_moved |= stepper.write_pose(pose);
         }
         has_moved
     }
 
-    /// Whether nothing will move until the hold changes.
+    /// Whether nothing will move until the drag target changes.
     pub fn is_at_rest(&self) -> bool {
-        self.runners.iter().all(Runner::is_at_rest)
+        self.steppers.iter().all(Stepper::is_at_rest)
     }
 }

@@ -1,7 +1,7 @@
 use glam::{Vec3, vec3};
 
-use super::runner::{Hold, STEPS_A_SECOND};
 use super::simulation::Simulation;
+use super::stepper::{DragTarget, STEPS_A_SECOND};
 use crate::asset::Asset;
 use crate::asset::rig::{PointPose, Rig};
 use crate::import::{Importer, Source};
@@ -14,7 +14,7 @@ struct Harness {
     scene: Asset,
     poses: Vec<Vec<PointPose>>,
     simulation: Simulation,
-    hold: Option<Hold>,
+    drag: Option<DragTarget>,
 }
 
 impl Harness {
@@ -23,7 +23,7 @@ impl Harness {
         let scene =
             Importer::default().load(&source).unwrap_or_else(|problem| panic!("{problem:#}"));
         let poses = scene.rigs.iter().map(Rig::initial_pose).collect();
-        Self { poses, simulation: Simulation::new(&scene), scene, hold: None }
+        Self { poses, simulation: Simulation::new(&scene), scene, drag: None }
     }
 
     fn of_rig(keys: &str) -> Self {
@@ -46,12 +46,12 @@ impl Harness {
         self.poses.iter().flatten().map(|point| point.position).collect()
     }
 
-    fn hold(&mut self, name: &str, target: Vec3) {
-        self.hold = Some(Hold { point: self.find(name), target });
+    fn drag(&mut self, name: &str, target: Vec3) {
+        self.drag = Some(DragTarget { point: self.find(name), target });
     }
 
     fn advance(&mut self, seconds: f32) -> bool {
-        self.simulation.advance(&mut self.poses, self.hold, seconds)
+        self.simulation.advance(&mut self.poses, self.drag, seconds)
     }
 
     /// Returns how many steps it took, which is under eight seconds' worth.
@@ -62,7 +62,7 @@ impl Harness {
             self.simulation.is_at_rest()
         };
         let steps = (1..8 * STEPS_A_SECOND).find(rests);
-        steps.unwrap_or_else(|| panic!("still moving with {:?}", self.hold))
+        steps.unwrap_or_else(|| panic!("still moving with {:?}", self.drag))
     }
 
     /// The most by which a link is too long or too short, as a share of its length.
@@ -99,10 +99,10 @@ fn a_lone_link_is_exact_and_does_not_drift() {
     for (leader, follower) in moves {
         let [leader, follower] = [leader, follower].map(|[x, y]| vec3(x, y, 0.0));
         let mut stage = pair();
-        stage.hold("leader", leader);
+        stage.drag("leader", leader);
         assert!(stage.advance(STEP));
         assert_eq!(stage.positions(), [leader, follower]);
-        stage.hold = None;
+        stage.drag = None;
         assert!(!stage.advance(10.0));
     }
 }
@@ -110,7 +110,7 @@ fn a_lone_link_is_exact_and_does_not_drift() {
 #[test]
 fn coincident_points_part() {
     let mut stage = pair();
-    stage.hold("leader", Vec3::ZERO);
+    stage.drag("leader", Vec3::ZERO);
     stage.settle();
     assert_eq!(stage.at("follower").length(), 170.0);
 
@@ -129,13 +129,13 @@ fn a_chain_pulled_hard_keeps_its_links() {
         let mut stage = chain(is_pinned);
         for _ in 0..60 {
             let scale = [3.0, 10.0, 1000.0][random.usize(..3)];
-            stage.hold("b", Vec3::from([(); 3].map(|()| (random.f32() - 0.5) * scale)));
+            stage.drag("b", Vec3::from([(); 3].map(|()| (random.f32() - 0.5) * scale)));
             for _ in 0..random.u32(1..40) {
                 stage.advance(STEP);
-                assert!(stage.strain() < 0.01, "{} with {:?}", stage.strain(), stage.hold);
+                assert!(stage.strain() < 0.01, "{} with {:?}", stage.strain(), stage.drag);
             }
         }
-        stage.hold("b", vec3(30.0, 40.0, 0.0));
+        stage.drag("b", vec3(30.0, 40.0, 0.0));
         stage.settle();
         let end = if is_pinned { vec3(2.4, 3.2, 0.0) } else { vec3(30.0, 40.0, 0.0) };
         // A taut chain still sags a little under its weight.
@@ -147,7 +147,7 @@ fn a_chain_pulled_hard_keeps_its_links() {
 #[test]
 fn a_straight_chain_buckles_when_pushed() {
     let mut stage = chain(true);
-    stage.hold("b", vec3(0.0, -3.9, 0.0));
+    stage.drag("b", vec3(0.0, -3.9, 0.0));
     stage.settle();
     assert!(stage.at("b").distance(vec3(0.0, -3.9, 0.0)) < 0.005, "{}", stage.at("b"));
 }
@@ -155,9 +155,9 @@ fn a_straight_chain_buckles_when_pushed() {
 #[test]
 fn a_pin_stays_where_it_is_let_go() {
     let mut stage = chain(true);
-    stage.hold("a", vec3(2.0, 1.0, 0.0));
+    stage.drag("a", vec3(2.0, 1.0, 0.0));
     stage.advance(STEP);
-    stage.hold = None;
+    stage.drag = None;
     stage.settle();
     assert_eq!(stage.at("a"), vec3(2.0, 1.0, 0.0));
     assert!(stage.at("b").distance(vec3(2.0, -3.0, 0.0)) < 0.05, "{}", stage.at("b"));
@@ -208,11 +208,11 @@ fn a_joint_stops_at_its_limit() {
 fn the_arm_follows_its_target() {
     let mut stage = Harness::new(RAGDOLL);
     for target in [vec3(2.0, 2.0, 0.0), vec3(6.0, 3.0, 1.0)] {
-        stage.hold("ball", target);
+        stage.drag("ball", target);
         stage.settle();
         assert!(stage.at("claw").distance(target) < 0.01, "{}", stage.at("claw"));
     }
-    stage.hold("ball", stage.at("base") + Vec3::Y * 20.0);
+    stage.drag("ball", stage.at("base") + Vec3::Y * 20.0);
     stage.settle();
     assert!((stage.at("claw") - stage.at("base")).angle_between(Vec3::Y) < 0.01);
 }
@@ -241,14 +241,14 @@ fn any_point_of_the_ragdoll_scene_can_be_pulled_and_all_comes_to_rest() {
     for point in Harness::new(RAGDOLL).scene.rigs.iter().flat_map(|rig| &rig.points) {
         let mut stage = Harness::new(RAGDOLL);
         let pull = vec3(random.f32() - 0.5, random.f32() - 0.5, 0.0) * 8.0;
-        stage.hold(&point.name, point.position + pull);
+        stage.drag(&point.name, point.position + pull);
         for phase in ["held", "let go"] {
             stage.advance(8.0);
             if !stage.simulation.is_at_rest() || stage.strain() > 0.01 {
                 let (rests, strain) = (stage.simulation.is_at_rest(), stage.strain());
                 faults.push(format!("{} {phase}: rests {rests}, strain {strain}", point.name));
             }
-            stage.hold = None;
+            stage.drag = None;
         }
     }
     assert_eq!(faults, [""; 0]);
@@ -257,6 +257,6 @@ fn any_point_of_the_ragdoll_scene_can_be_pulled_and_all_comes_to_rest() {
 #[test]
 fn steps_allocate_nothing() {
     let mut stage = Harness::new(RAGDOLL);
-    stage.hold("left foot", Vec3::ONE);
+    stage.drag("left foot", Vec3::ONE);
     assert_eq!(allocation_counter::measure(|| assert!(stage.advance(1.0))).count_total, 0);
 }

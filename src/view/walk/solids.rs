@@ -1,9 +1,11 @@
-//! The geometry that stops a walker, in no more detail than is asked for.
+//! Range queries on the solid geometry that a walker collides with.
+//!
+//! They descend the LOD trees only as far as a tolerance asks, so their cost does not grow with the
+//! size of a mesh.
 
 use glam::Vec3;
 
 use super::triangle::Triangle;
-
 use crate::geometry::{Bounds, Instance};
 use crate::view::{Pose, PosedObject};
 
@@ -21,24 +23,30 @@ impl<'a> Solids<'a> {
         self.instances().next().is_none()
     }
 
-    /// Every triangle, exactly.
+    /// Gives every triangle of the full geometry.
     pub fn all_triangles(&self) -> impl Iterator<Item = Triangle> {
         self.instances().flat_map(|cluster| cluster.triangles().map(Triangle))
     }
 
     /// Visits the triangles that reach into `region`, each within about `tolerance` of the truth.
     pub fn triangles(&self, region: Bounds, tolerance: f32, mut visit: impl FnMut(Triangle)) {
-        self.near(region, tolerance, |cluster| {
-            let triangles = cluster.triangles().map(Triangle);
-            triangles.filter(|triangle| region.overlaps(triangle.bounds())).for_each(&mut visit);
+        self.query(region, tolerance, |cluster| {
+            for triangle in cluster.triangles().map(Triangle) {
+                if region.overlaps(triangle.bounds()) {
+                    visit(triangle);
+                }
+            }
         });
     }
 
     /// Visits the points of clouds in `region`, thinned to about `tolerance`.
     pub fn points(&self, region: Bounds, tolerance: f32, mut visit: impl FnMut(Vec3)) {
-        let is_inside = |&point: &Vec3| region.overlaps(Bounds { min: point, max: point });
-        self.near(region, tolerance, |cluster| {
-            cluster.points().filter(is_inside).for_each(&mut visit);
+        self.query(region, tolerance, |cluster| {
+            for point in cluster.points() {
+                if region.overlaps(Bounds { min: point, max: point }) {
+                    visit(point);
+                }
+            }
         });
     }
 
@@ -47,8 +55,8 @@ impl<'a> Solids<'a> {
         solid.filter_map(PosedObject::instance).filter(|it| !it.geometry.bounds().is_empty())
     }
 
-    /// Levels of detail keep the cost of this apart from the size of a mesh.
-    fn near(&self, region: Bounds, tolerance: f32, mut visit: impl FnMut(Instance)) {
+    /// Visits the coarsest clusters that overlap `region` and are within `tolerance`.
+    fn query(&self, region: Bounds, tolerance: f32, mut visit: impl FnMut(Instance)) {
         for instance in self.instances() {
             instance.query(|bounds| region.overlaps(bounds), Some(tolerance), &mut visit);
         }

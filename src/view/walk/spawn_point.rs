@@ -1,4 +1,7 @@
-//! How tall a walker is, and where a walk begins.
+//! Chooses how tall a walker is, and where a walk begins.
+//!
+//! A model's units are unknown, so the height comes from its median headroom, or else from its
+//! size. The ratios are set by hand.
 
 use glam::{Vec3, Vec3Swizzles, vec3};
 
@@ -12,6 +15,7 @@ use crate::camera::Camera;
 use crate::geometry::Bounds;
 use crate::view::Pose;
 
+/// A walk starts with a wide field of view, so that a room's walls show.
 const FOV: f32 = 80.0;
 
 /// The beginning of a walk in a model.
@@ -21,22 +25,25 @@ pub struct SpawnPoint {
 }
 
 impl SpawnPoint {
-    /// Indoors if the model is mostly rooms, on it if it is flat, and otherwise in front of it.
+    /// Starts indoors if the model is mostly rooms, on it if it is flat, and otherwise in front of
+    /// it.
     pub fn in_model(solids: &Solids, bounds: Bounds) -> Self {
         if bounds.size() == Vec3::ZERO {
             return Self::in_front_of(bounds, BodySize::HUMAN);
         }
-        let (heightfield, size) = (Heightfield::of(solids, bounds), bounds.size());
-        let mut rooms: Vec<f32> = heightfield
+        let heightfield = Heightfield::of(solids, bounds);
+        let size = bounds.size();
+        let mut headrooms: Vec<f32> = heightfield
             .floors()
             .map(|floor| floor.headroom)
-            .filter(|room| room.is_finite())
+            .filter(|headroom| headroom.is_finite())
             .collect();
-        rooms.sort_by(f32::total_cmp);
-        let is_indoors = rooms.len() * 5 > heightfield.footprint * 2;
+        headrooms.sort_by(f32::total_cmp);
+        let is_indoors = headrooms.len() * 5 > heightfield.footprint * 2;
         let is_flat = size.y < size.xz().max_element() / 3.0;
-        let eye = if rooms.len() * 30 > heightfield.footprint {
-            (rooms[rooms.len() / 2] / 2.0).min(size.length() / if is_indoors { 5.0 } else { 12.0 })
+        let eye = if headrooms.len() * 30 > heightfield.footprint {
+            (headrooms[headrooms.len() / 2] / 2.0)
+                .min(size.length() / if is_indoors { 5.0 } else { 12.0 })
         } else {
             size.length() / 30.0
         };
@@ -46,9 +53,9 @@ impl SpawnPoint {
             body_size: BodySize { eye },
             is_indoors,
         };
-        let Some((feet, yaw)) = (is_indoors || is_flat).then(|| search.best_pose()).flatten()
-        else {
-            let is_building = rooms.len() * 5 > heightfield.footprint;
+        let pose = if is_indoors || is_flat { search.best_pose() } else { None };
+        let Some((feet, yaw)) = pose else {
+            let is_building = headrooms.len() * 5 > heightfield.footprint;
             let eye = if is_building { eye } else { size.length() / 8.0 };
             return Self::in_front_of(bounds, BodySize { eye });
         };
@@ -77,7 +84,8 @@ impl SpawnPoint {
     }
 }
 
-/// One whose eye is as high as the world's camera starts. `None` if nothing is solid.
+/// Returns a walker whose eye is as high as the world's camera starts, or `None` if nothing is
+/// solid.
 pub fn walker_in_world(asset: &Asset, pose: &Pose) -> Option<WalkController> {
     let solids = Solids::of(pose);
     if solids.is_empty() {
@@ -85,7 +93,7 @@ pub fn walker_in_world(asset: &Asset, pose: &Pose) -> Option<WalkController> {
     }
     let eye = asset.start.camera.eye();
     let ground = asset.environment.ground.map(|ground| ground.height);
-    let floors = solids.all_triangles().filter_map(|facet| facet.height_at(eye.xz()));
+    let floors = solids.all_triangles().filter_map(|triangle| triangle.height_at(eye.xz()));
     let floor = floors.chain(ground).filter(|&height| height < eye.y).reduce(f32::max);
     let body_size = match floor {
         Some(floor) if asset.start.mode == Mode::Walk => BodySize { eye: eye.y - floor },

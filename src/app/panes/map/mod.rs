@@ -1,6 +1,6 @@
-//! Finding one's way: a compass, and a plan of the surroundings.
+//! The compass and the minimap.
 
-mod plan;
+mod floor_plan;
 
 use glam::{Vec2, Vec3Swizzles, vec2};
 use ratatui::buffer::Buffer;
@@ -8,42 +8,42 @@ use ratatui::layout::Rect;
 use ratatui::symbols::pixel::QUADRANTS;
 use ratatui::widgets::{Block, Widget};
 
-use self::plan::{Plan, Sheet};
+use self::floor_plan::{FloorPlan, MapProjection};
 use super::theme::Theme;
 use super::writer::Writer;
 use crate::asset::{AssetKind, Content};
 use crate::view::SceneView;
 use crate::view::walk::Solids;
 
-/// A tape that slides under a fixed mark. North is yaw 0.
+/// Draws a compass tape that slides under a fixed cursor. North is yaw 0.
 pub fn compass(writer: &mut Writer, theme: &Theme, yaw: f32) {
     const TAPE: &[u8; 24] = b"N..|..E..|..S..|..W..|..";
     let width = i32::from(writer.rest().width);
     let ahead = (yaw.rem_euclid(360.0) / 15.0).round() as i32;
     for offset in (0..width).map(|column| column - width / 2) {
-        let (style, mark) = match TAPE[(ahead + offset).rem_euclid(24) as usize] {
+        let (style, glyph) = match TAPE[(ahead + offset).rem_euclid(24) as usize] {
             b'.' => (theme.faint, theme.either('·', '.')),
             b'|' => (theme.faint, theme.either('╵', ':')),
             letter => (theme.text, letter.into()),
         };
-        writer.put(if offset == 0 { theme.accent.reversed() } else { style }, mark);
+        writer.put(if offset == 0 { theme.accent.reversed() } else { style }, glyph);
     }
     writer.next_line();
 }
 
 #[derive(Default)]
-pub struct Map {
-    plan: Plan,
+pub struct Minimap {
+    floor_plan: FloorPlan,
 }
 
-impl Map {
+impl Minimap {
     const MAX_ROWS: u16 = 13;
-    /// How many seconds of walking lie between the middle and the sides.
-    const REACH: f32 = 4.0;
-    /// How many heights of the eye lie between the middle and the sides, in a model.
-    const REACH_IN_MODEL: f32 = 5.0;
+    /// A world's map shows this many seconds of walking from the middle to each side.
+    const RANGE_SECONDS: f32 = 4.0;
+    /// A model's map shows this many eye heights from the middle to each side.
+    const RANGE_EYE_HEIGHTS: f32 = 5.0;
 
-    /// The viewer is in the middle, and north is up.
+    /// Draws the map with the viewer in the middle and north up.
     pub fn draw(&mut self, view: &SceneView, theme: &Theme, area: Rect, buffer: &mut Buffer) {
         let area = Rect { height: area.height.min(Self::MAX_ROWS), ..area };
         if area.height < 5 || area.width < 5 {
@@ -52,9 +52,9 @@ impl Map {
         let frame = Block::bordered().border_set(theme.border).border_style(theme.faint);
         (&frame).render(area, buffer);
         let area = frame.inner(area);
-        let sheet = Self::sheet(view, vec2(area.width.into(), area.height.into()));
+        let projection = Self::projection(view, vec2(area.width.into(), area.height.into()));
         let mut plot = |at: Vec2, glyph: char, style| {
-            if sheet.holds(at) {
+            if projection.contains(at) {
                 buffer[(area.x + at.x as u16, area.y + at.y as u16)]
                     .set_char(glyph)
                     .set_style(style);
@@ -70,17 +70,22 @@ impl Map {
                     Content::Sprite { .. } => dot,
                     _ => continue,
                 };
-                plot(sheet.place_of(object.transform.translation.xz()), glyph, theme.faint);
+                plot(projection.project(object.transform.translation.xz()), glyph, theme.faint);
             }
         }
         if let Some(body_size) = view.navigation.body_size() {
-            self.plan.trace(&Solids::of(&pose), body_size, view.state.camera.eye(), sheet);
-            for (tile, cell) in self.plan.tiles.iter().zip(area.positions()) {
+            self.floor_plan.rasterize(
+                &Solids::of(&pose),
+                body_size,
+                view.state.camera.eye(),
+                projection,
+            );
+            for (map_cell, cell) in self.floor_plan.cells.iter().zip(area.positions()) {
                 let at = vec2((cell.x - area.x).into(), (cell.y - area.y).into());
-                if tile.walls != 0 {
-                    let quadrants = QUADRANTS[usize::from(tile.walls)];
+                if map_cell.walls != 0 {
+                    let quadrants = QUADRANTS[usize::from(map_cell.walls)];
                     plot(at, theme.either(quadrants, '#'), theme.faint);
-                } else if tile.has_floor {
+                } else if map_cell.has_floor {
                     plot(at, dot, theme.faint);
                 }
             }
@@ -90,25 +95,29 @@ impl Map {
             ['^', '/', '>', '\\', 'v', '/', '<', '\\'],
         );
         plot(
-            sheet.place_of(sheet.centre),
+            projection.project(projection.centre),
             arrows[(view.state.camera.yaw.rem_euclid(360.0) / 45.0).round() as usize % 8],
             theme.accent,
         );
     }
 
-    fn sheet(view: &SceneView, size: Vec2) -> Sheet {
+    fn projection(view: &SceneView, size: Vec2) -> MapProjection {
         let cell = vec2(1.0, view.state.viewport.cell_aspect);
-        let reach = match view.navigation.body_size() {
+        let range = match view.navigation.body_size() {
             Some(body_size) if view.stage().is_model() => {
                 // From outside, the map grows to keep the model on it.
                 let away = view.navigation.offset_to_scene(view.state.camera.eye()).xz().abs()
                     * cell
                     / size
                     * size.x;
-                body_size.eye * Self::REACH_IN_MODEL + 2.0 * away.max_element()
+                body_size.eye * Self::RANGE_EYE_HEIGHTS + 2.0 * away.max_element()
             }
-            _ => view.navigation.steering.controls.speed * Self::REACH,
+            _ => view.navigation.steering.controls.speed * Self::RANGE_SECONDS,
         };
-        Sheet { size, centre: view.state.camera.eye().xz(), scale: cell * size.x / 2.0 / reach }
+        MapProjection {
+            size,
+            centre: view.state.camera.eye().xz(),
+            scale: cell * size.x / 2.0 / range,
+        }
     }
 }

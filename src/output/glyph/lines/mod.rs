@@ -14,7 +14,7 @@ use std::cell::RefCell;
 use ratatui::style::Color;
 
 use super::tint::colored_cell;
-use super::{Cell, Frame, Kind, Method, Style};
+use super::{Cell, Frame, GlyphFamily, Method, Style};
 use crate::color::{ColorDepth, Rgb};
 use crate::render::{CellSize, Framebuffer};
 use canvas::Canvas;
@@ -24,7 +24,7 @@ use stroke::Stroker;
 
 pub const METHOD: Method = Method {
     cell_sizes: [CellSize::new(2, 4), CellSize::new(6, 12)],
-    kind: Kind::Ascii,
+    family: GlyphFamily::Ascii,
     needs_normals: true,
     choose,
 };

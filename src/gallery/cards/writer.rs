@@ -1,4 +1,5 @@
-//! The colours of cards, and a writer that fades the far ones.
+//! The colours of cards, and a writer that fades the far ones. The colours and the fade were chosen
+//! by eye.
 
 use glam::IVec2;
 
@@ -13,57 +14,57 @@ use crate::text::Symbol;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CardStyle {
     pub is_ascii: bool,
-    /// What lies around the cards, and what far ones fade towards if they have no paper.
+    /// The colour around the cards, towards which far ones fade if they have no fill.
     pub background: Rgb,
-    /// The colour of a bare card, where there are colours enough for one.
-    pub paper: Option<Rgb>,
+    /// The colour of an empty card, if the terminal has colours enough for one.
+    pub fill_color: Option<Rgb>,
 }
 
 impl CardStyle {
     pub fn of(style: &Style) -> Self {
-        let has_paper = style.colors >= ColorDepth::Ansi256;
+        let has_fill = style.colors >= ColorDepth::Ansi256;
         Self {
             is_ascii: style.has_ascii_borders,
             background: style.background,
-            paper: has_paper.then(|| style.background.mix(Rgb::hex(0x7884a0), 0.22)),
+            fill_color: has_fill.then(|| style.background.mix(Rgb::hex(0x7884a0), 0.22)),
         }
     }
 }
 
-/// How much of a card's colour is lost.
+/// Returns the share of a card's colour that fades, which grows with its distance from the centre.
 pub fn fade(card: &Card) -> f32 {
-    let out = card.place.abs();
-    (0.25 * out.min(1.0) + 0.08 * out).min(0.7)
+    let distance = card.slot.abs();
+    (0.25 * distance.min(1.0) + 0.08 * distance).min(0.7)
 }
 
-/// Puts cells, each over whatever was there.
-pub struct Brush<'a, 'b> {
-    pub writer: &'a mut TextWriter<'b>,
+/// Writes cells in front of everything else, faded by `fade`.
+pub struct CardWriter<'a, 'b> {
+    pub text_writer: &'a mut TextWriter<'b>,
     pub style: CardStyle,
     pub fade: f32,
 }
 
-impl Brush<'_, '_> {
+impl CardWriter<'_, '_> {
     pub fn put(&mut self, at: IVec2, mut cell: ArtCell) {
         if self.fade > 0.0 {
             cell.foreground = Some(self.faded(cell.foreground.unwrap_or(self.text())));
             cell.background = cell.background.map(|color| self.faded(color));
         }
-        self.put_as_is(at, cell);
+        self.put_unfaded(at, cell);
     }
 
-    pub fn put_as_is(&mut self, at: IVec2, cell: ArtCell) {
-        self.writer.put(at, cell, f32::MAX);
+    pub fn put_unfaded(&mut self, at: IVec2, cell: ArtCell) {
+        self.text_writer.put(at, cell, f32::MAX);
     }
 
     pub fn faded(&self, color: Rgb) -> Rgb {
-        color.mix(self.style.paper.unwrap_or(self.style.background), self.fade)
+        color.mix(self.style.fill_color.unwrap_or(self.style.background), self.fade)
     }
 
-    /// The colour of the scene behind a cell.
+    /// Returns the colour of the scene behind a cell.
     pub fn backdrop(&self, at: IVec2) -> Rgb {
-        let (framebuffer, at) =
-            (&self.writer.framebuffer, at.clamp(IVec2::ZERO, self.writer.size() - 1));
+        let framebuffer = &self.text_writer.framebuffer;
+        let at = at.clamp(IVec2::ZERO, self.text_writer.size() - 1);
         framebuffer.pixels[framebuffer.resolution.centre_index(at.x as usize, at.y as usize)]
             .color()
     }

@@ -1,0 +1,135 @@
+//! What the tools show over the picture.
+
+use std::fmt::Arguments;
+
+use glam::{IVec2, Vec2, ivec2};
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+use ratatui::widgets::{Block, Borders, Clear, Widget};
+use unicode_width::UnicodeWidthStr;
+
+use super::theme::{Theme, on_terminal};
+use super::writer::Writer;
+use crate::analysis::{Feature, Hit};
+use crate::app::explorer::Explorer;
+use crate::app::tools::{Crosshair, ReadoutSink, TextRole};
+use crate::camera::View;
+use crate::render::stroke;
+
+pub fn draw(explorer: &Explorer, theme: &Theme, picture: Rect, buffer: &mut Buffer) {
+    draw_status(explorer, theme, picture, buffer);
+    let crosshair = &explorer.tools.crosshair;
+    if crosshair.is_open {
+        draw_crosshair(crosshair, &explorer.view().state.view(), theme, picture, buffer);
+    }
+    if explorer.tools.render_command.is_open {
+        // The command is as wide as the screen, so that selecting its lines takes nothing else.
+        draw_command(
+            &explorer.tools.render_command.words,
+            theme,
+            Rect { width: buffer.area.width, ..picture },
+            buffer,
+        );
+    }
+}
+
+/// Draws the tools' readings, a line each at the top of the picture, so that they need no sidebar.
+fn draw_status(explorer: &Explorer, theme: &Theme, area: Rect, buffer: &mut Buffer) {
+    let mut writer = Writer::new(area, buffer, theme);
+    if let Some(trouble) = &explorer.scene.watch.trouble {
+        for line in textwrap::wrap(trouble, usize::from(area.width).saturating_sub(2).max(1)) {
+            writer.put(on_terminal(theme.warning), format_args!(" {line} ")).next_line();
+        }
+    }
+    if explorer.scene.watch.is_reloading() {
+        writer.put(on_terminal(theme.faint), " reading it again ").next_line();
+    }
+    explorer.tools.report(explorer.view(), &mut StatusLines { writer, theme });
+}
+
+struct StatusLines<'a> {
+    writer: Writer<'a>,
+    theme: &'a Theme,
+}
+
+impl ReadoutSink for StatusLines<'_> {
+    fn put(&mut self, role: TextRole, text: Arguments) {
+        let style = match role {
+            TextRole::Label => self.theme.faint,
+            TextRole::Value => self.theme.text,
+            TextRole::Answer => self.theme.accent.bold(),
+        };
+        self.writer.put(on_terminal(style), text);
+    }
+
+    fn next_line(&mut self) {
+        self.writer.next_line();
+    }
+}
+
+/// Draws the crosshair, the points A and B, and the line between them.
+fn draw_crosshair(
+    crosshair: &Crosshair,
+    view: &View,
+    theme: &Theme,
+    area: Rect,
+    buffer: &mut Buffer,
+) {
+    let mut put = |at: IVec2, glyph: char, style: Style| {
+        if let (Ok(x), Ok(y)) = (at.x.try_into(), at.y.try_into())
+            && area.contains(Position { x, y })
+        {
+            Writer::new(Rect::new(x, y, 1, 1), buffer, theme).put(style, glyph);
+        }
+    };
+    let line = on_terminal(theme.accent).bold();
+    let bright = on_terminal(theme.accent).reversed();
+    let project = |hit: Hit| view.project(hit.point).map(|projected| projected.at);
+    let cell = |at: Vec2| at.floor().as_ivec2();
+
+    if let Some([Some(from), Some(to)]) = crosshair.ends().map(|ends| ends.map(project)) {
+        stroke::trace(from, to, cell(view.viewport.size()), |at, glyph, _| put(at, glyph, line));
+    }
+    let (horizontal, vertical) = theme.either(('─', '│'), ('-', '|'));
+    for (x, y) in [(-3, 0), (-2, 0), (2, 0), (3, 0), (0, -1), (0, 1)] {
+        put(cell(crosshair.at) + ivec2(x, y), if y == 0 { horizontal } else { vertical }, line);
+    }
+    put(cell(crosshair.at), '+', bright);
+    let snapped = crosshair.hit.filter(|hit| hit.feature != Feature::Surface);
+    for (hit, glyph) in [(snapped, 'o'), (crosshair.marks[0], 'A'), (crosshair.marks[1], 'B')] {
+        if let Some(at) = hit.and_then(project) {
+            put(cell(at), glyph, bright);
+        }
+    }
+}
+
+/// Draws a shell command at the foot of the picture, in lines that can be copied as they are.
+fn draw_command(words: &[String], theme: &Theme, area: Rect, buffer: &mut Buffer) {
+    let width = usize::from(area.width).max(1);
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if line.width() + word.width() + 3 <= width => *line += &format!(" {word}"),
+            Some(line) => {
+                *line += " \\";
+                lines.push(word.clone());
+            }
+            None => lines.push(word.clone()),
+        }
+    }
+    let rows: Vec<_> = lines.iter().flat_map(|line| textwrap::wrap(line, width)).collect();
+    let height = (rows.len() + 1).min(area.height.into()) as u16;
+    let frame = Rect { y: area.bottom() - height, height, ..area };
+    Clear.render(frame, buffer);
+    Block::new()
+        .borders(Borders::TOP)
+        .border_set(theme.border)
+        .border_style(theme.faint)
+        .render(frame, buffer);
+    let mut writer = Writer::new(frame, buffer, theme);
+    writer.put(theme.accent, "This view, printed again when you quit ");
+    for row in rows {
+        writer.next_line().put(theme.text, row);
+    }
+}
