@@ -17,7 +17,7 @@ use crate::import::{Importer, Progress, Source};
 use crate::job::{Job, JobRunner};
 use crate::output::{Cell, Painter, Preferences, Quality};
 use crate::render::Overlay;
-use crate::view::{CameraOverrides, SceneView, ShadingMode, Stage, ViewState};
+use crate::view::{CameraOverrides, DrawList, SceneView, ShadingMode, Stage, ViewState};
 
 /// Each job holds a whole model in memory, so only this many run at once.
 const MAX_JOBS: usize = 2;
@@ -154,12 +154,7 @@ impl ThumbnailRequest {
     }
 
     fn paint(&self, stage: Stage, viewport: Viewport) -> Art {
-        let state = ViewState {
-            viewport,
-            shading: self.shading,
-            is_plain: self.is_plain,
-            ..ViewState::default()
-        };
+        let state = ViewState { viewport, is_plain: self.is_plain, ..ViewState::default() };
         let mut view =
             SceneView::new(stage, state, CameraOverrides::default(), JobRunner::default());
         let mut style = self.preferences.style(&view);
@@ -181,8 +176,10 @@ impl ThumbnailRequest {
             style: self.card_style,
         });
         let overlay = cards.as_ref().map(|cards| cards as &dyn Overlay);
+        // The shading mode is set after evaluation, so that no card waits for an inspection.
+        let list = DrawList { shading: self.shading, ..view.draw_list() };
         let mut painter = Painter::default();
-        let frame = painter.paint(&view.draw_list(), overlay, &style, Quality::Still);
+        let frame = painter.paint(&list, overlay, &style, Quality::Still);
         Art::from_rows(frame.rows().map(|row| row.iter().map(art_cell).collect()).collect())
     }
 }
