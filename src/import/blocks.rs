@@ -1,4 +1,5 @@
-//! Streams a file in blocks, which are parsed in parallel and gathered in order.
+//! A parallel parsing pipeline: a file is streamed in blocks, which are parsed on all cores and
+//! gathered in order. A large model thus opens quickly, and is never held whole as text.
 //!
 //! Where a block ends depends on the file alone, so no result depends on the number of threads.
 
@@ -9,12 +10,17 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memrchr2;
 use rayon::prelude::*;
 
-use super::{Diagnostic, Source, limits};
+use super::diagnostic::Diagnostic;
+use super::limits;
+use super::resolver::Stream;
+use super::source::Source;
 
-/// Small enough to be parsed while it is still in the cache.
+/// The size of a block of text. It fits a core's L2 cache, so it is parsed while it is still there.
 const TEXT_BLOCK_BYTES: usize = 128 << 10;
+/// How many blocks are parsed at once. With two batches alive, 2 MiB of text is in memory.
 const BLOCKS_PER_BATCH: usize = 8;
-/// A shorter file is parsed sooner than threads are woken.
+/// The length from which a file is parsed in parallel: one full batch of text blocks. A shorter
+/// file is parsed sooner than threads are woken.
 const PARALLEL_FROM_BYTES: u64 = 1 << 20;
 
 /// Runs `parse` on each block that `fill` appends to an empty buffer, until it appends nothing.
@@ -24,9 +30,10 @@ pub fn stream<T: Send>(
     parse: impl Fn(&[u8]) -> T + Sync,
     mut gather: impl FnMut(T) -> Result<(), Diagnostic> + Send,
 ) -> Result<(), Diagnostic> {
-    let mut refill = |block: &mut Vec<u8>| {
+    let mut refill = |block: &mut Vec<u8>| -> Result<bool, Diagnostic> {
         block.clear();
-        fill(block).map(|()| !block.is_empty())
+        fill(block)?;
+        Ok(!block.is_empty())
     };
     if length < PARALLEL_FROM_BYTES {
         let mut block = Vec::new();
@@ -41,29 +48,37 @@ pub fn stream<T: Send>(
     rayon::scope(|_| {
         loop {
             let earlier = mem::take(&mut parsed);
-            let exchange = || {
-                earlier.into_iter().try_for_each(&mut gather)?;
-                next.iter_mut().try_for_each(|block| refill(block).map(drop))
+            let exchange = || -> Result<(), Diagnostic> {
+                for result in earlier {
+                    gather(result)?;
+                }
+                for block in &mut next {
+                    refill(block)?;
+                }
+                Ok(())
             };
             let filled = current.par_iter().filter(|block| !block.is_empty());
-            let outcome;
-            (outcome, parsed) = rayon::join(exchange, || filled.map(|it| parse(it)).collect());
+            let (outcome, results) = rayon::join(exchange, || filled.map(|it| parse(it)).collect());
             outcome?;
+            parsed = results;
             if next[0].is_empty() {
-                return parsed.into_iter().try_for_each(&mut gather);
+                for result in parsed {
+                    gather(result)?;
+                }
+                return Ok(());
             }
             mem::swap(&mut current, &mut next);
         }
     })
 }
 
-/// Streams text in blocks of whole lines.
+/// Streams a text file through `parse` and `gather` in blocks of whole lines.
 pub fn stream_lines<T: Send>(
     source: &Source,
     parse: impl Fn(&[u8]) -> T + Sync,
     gather: impl FnMut(T) -> Result<(), Diagnostic> + Send,
 ) -> Result<(), Diagnostic> {
-    let (reader, length) = source.open()?;
+    let Stream { reader, length } = source.open()?;
     let mut reader = decoding(reader);
     let mut unfinished = Vec::new();
     let fill = |block: &mut Vec<u8>| {
@@ -72,7 +87,7 @@ pub fn stream_lines<T: Send>(
             let wanted = TEXT_BLOCK_BYTES.max(block.len());
             block.reserve(wanted);
             let read = reader.by_ref().take(wanted as u64).read_to_end(block);
-            if read.map_err(|error| source.io_problem(&error))? < wanted {
+            if read.map_err(|error| source.io_diagnostic(&error))? < wanted {
                 return Ok(());
             }
             if let Some(end) = end_of_whole_lines(block) {
@@ -81,7 +96,7 @@ pub fn stream_lines<T: Send>(
             }
         }
         let limit = limits::LINE_BYTES >> 20;
-        Err(source.problem(format_args!("a line is longer than the limit of {limit} MiB")))
+        Err(source.diagnostic(format_args!("a line is longer than the limit of {limit} MiB")))
     };
     stream(length, fill, parse, gather)
 }
@@ -92,7 +107,7 @@ pub fn decoding(reader: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
 }
 
-/// Just past the last line break that is complete and that no backslash continues.
+/// Finds the offset just past the last line break that is complete and that no backslash continues.
 fn end_of_whole_lines(text: &[u8]) -> Option<usize> {
     let mut text = text.strip_suffix(b"\r").unwrap_or(text);
     loop {

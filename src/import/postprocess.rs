@@ -1,11 +1,13 @@
-//! What a model gets after import where its file says nothing: normals, and colours for clouds.
+//! Generates what a model's file leaves out: smooth normals for meshes, and height colours for
+//! point clouds. Doing it once here serves every format.
 
 use rustc_hash::FxHashMap;
 
 use crate::asset::{Asset, Content, HeightColors};
 use crate::color::Rgb;
 
-/// A model of more triangles is shaded flat, since its facets are too small to see.
+/// A model of more triangles is shaded flat, since its facets are too small to see: this is
+/// 25 triangles to each cell of a 200x50 terminal.
 const MAX_SMOOTHED_TRIANGLES: usize = 250_000;
 
 pub fn complete_model(asset: &mut Asset) {

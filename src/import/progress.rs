@@ -1,22 +1,25 @@
-//! How far a load has come, which files it has asked for, and a way to stop it.
+//! Tracks how far an import has come and which files it has opened, and lets it be cancelled.
+//!
+//! All three happen where a file is opened and read, so the formats need no code for them.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
-use super::FileStamp;
 use crate::job::Cancellation;
 
-/// Shared between the thread that loads and the one that waits.
+/// The progress of one import, shared between the thread that runs it and the one that waits.
 #[derive(Debug, Default)]
 pub struct Progress {
-    /// Of the largest file that has been opened, which stands for them all.
+    /// The length of the largest file opened so far, whose progress stands for the whole import's.
     length: AtomicU64,
     read: AtomicU64,
-
     files: Mutex<BTreeMap<PathBuf, FileStamp>>,
 }
 
@@ -28,7 +31,8 @@ struct Watcher {
 }
 
 thread_local! {
-    /// Kept here and not passed down, so that no format can forget to report.
+    /// The watcher of the import on this thread. It is not passed down, so that no format can
+    /// forget to report.
     static CURRENT: RefCell<Option<Watcher>> = const { RefCell::new(None) };
 }
 
@@ -42,8 +46,8 @@ impl Progress {
         result
     }
 
-    /// Tells the load on this thread that it is about to open a file.
-    pub(super) fn note(path: &Path) {
+    /// Records that the import on this thread is about to open a file, which can then be watched.
+    pub(super) fn record_file(path: &Path) {
         CURRENT.with_borrow(|progress| {
             if let Some(Ok(mut files)) = progress.as_ref().map(|it| it.progress.files.lock()) {
                 files.entry(path.to_owned()).or_insert_with(|| FileStamp::of(path));
@@ -60,22 +64,24 @@ impl Progress {
     }
 }
 
-pub struct Followed<R> {
+/// A reader that reports to the current [`Progress`], and fails once that is cancelled.
+pub struct ProgressReader<R> {
     reader: R,
     length: u64,
     read: u64,
     watcher: Option<Watcher>,
 }
 
-impl<R> Followed<R> {
+impl<R> ProgressReader<R> {
     pub fn new(reader: R, length: u64) -> Self {
         Self { reader, length, read: 0, watcher: CURRENT.with_borrow(Clone::clone) }
     }
 }
 
-impl<R: Read> Read for Followed<R> {
+impl<R: Read> Read for ProgressReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        /// So that reading a whole file at once still shows progress.
+        /// The cap on one read, so that reading a whole file at once still shows progress. A file
+        /// of 800 MiB advances by 1% at a time.
         const LONGEST_READ: usize = 8 << 20;
         let Some(Watcher { progress, cancellation }) = &self.watcher else {
             return self.reader.read(buffer);
@@ -95,6 +101,25 @@ impl<R: Read> Read for Followed<R> {
     }
 }
 
+/// The state of a file when it was read, by which a later change is detected.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileStamp {
+    pub path: PathBuf,
+    /// The file's length and modification time, or `None` if it was missing.
+    state: Option<(u64, SystemTime)>,
+}
+
+impl FileStamp {
+    pub fn of(path: &Path) -> Self {
+        let state = fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?)));
+        Self { path: path.to_owned(), state: state.ok() }
+    }
+
+    pub fn is_stale(&self) -> bool {
+        *self != Self::of(&self.path)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -103,7 +128,7 @@ mod tests {
     fn reading_shows_as_progress_until_it_is_cancelled() {
         let progress = Arc::<Progress>::default();
         let cancellation = Cancellation::default();
-        let mut file = progress.track(&cancellation, || Followed::new(&[0_u8; 40][..], 40));
+        let mut file = progress.track(&cancellation, || ProgressReader::new(&[0_u8; 40][..], 40));
         file.read_exact(&mut [0; 10]).unwrap();
         assert_eq!(progress.percent(), 25);
         cancellation.cancel();

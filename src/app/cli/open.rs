@@ -12,7 +12,7 @@ use super::output::report;
 use crate::app::explorer::Explorer;
 use crate::app::layout::{Layout, Panes};
 use crate::app::loading::{LoadResult, Loaded, PendingLoad};
-use crate::import::{Diagnostic, Importer, Source, gallery};
+use crate::import::{Diagnostic, Importer, Source, folder};
 use crate::job::JobRunner;
 use crate::terminal::Capabilities;
 use crate::text::printable;
@@ -73,8 +73,8 @@ fn loader(
     let paths = paths.to_vec();
     let read = move |importer: &mut Importer| match single {
         Some(source) => importer.load(&source),
-        None if paths.is_empty() => Ok(gallery::of_built_in_scenes()),
-        None => gallery::of_paths(&paths),
+        None if paths.is_empty() => Ok(folder::built_in_gallery()),
+        None => folder::gallery_of_paths(&paths),
     };
     let encoding = flags.encoding;
     let parts = flags.parts.clone();
@@ -96,5 +96,5 @@ fn source(path: &Path) -> Result<Source> {
         "stdin: larger than the limit of {} GiB",
         MAX_STDIN_BYTES >> 30
     );
-    Ok(Source::Memory { name: "stdin".into(), bytes: bytes.into() })
+    Ok(Source::memory("stdin", bytes))
 }

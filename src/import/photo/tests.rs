@@ -2,7 +2,7 @@ use crate::camera::Viewport;
 use crate::import::limits;
 use crate::import::testing::{damaged, memory, quirk, try_load};
 
-/// Without right checksums, no damage to a PNG would get past them.
+/// Recomputes a PNG's checksums, which would otherwise catch all damage before the decoder sees it.
 fn mend_checksums(mut png: Vec<u8>) -> Vec<u8> {
     let shift = |sum: u32, _| sum >> 1 ^ if sum & 1 == 1 { 0xedb8_8320 } else { 0 };
     let mut chunks = png.get_mut(8..).unwrap_or_default();
@@ -21,13 +21,13 @@ fn mend_checksums(mut png: Vec<u8>) -> Vec<u8> {
 fn a_damaged_photo_opens_soundly_or_not_at_all() {
     const COPIES: usize = 2000;
     for name in ["gpano_cropped.jpg", "exif_180.jpg", "quad.png"] {
-        let original = quirk(name).read(limits::PICTURE_BYTES).unwrap();
+        let original = quirk(name).read(limits::IMAGE_BYTES).unwrap();
         let mend = if name.ends_with("png") { mend_checksums } else { std::convert::identity };
         assert_eq!(mend(original.clone()), original);
         let mut opened = 0;
         for bytes in damaged(&original).map(mend).take(COPIES) {
-            let Ok((scene, _)) = try_load(&memory(name, bytes)) else { continue };
-            let (photo, viewport) = (scene.environment.photo.unwrap(), Viewport::new(80, 24));
+            let Ok((asset, _)) = try_load(&memory(name, bytes)) else { continue };
+            let (photo, viewport) = (asset.environment.photo.unwrap(), Viewport::new(80, 24));
             let aims = photo.aims(photo.natural_fov(viewport), viewport);
             assert!(aims.size().is_finite() && aims.size().min_element() >= 0.0, "{photo:?}");
             opened += 1;

@@ -1,14 +1,17 @@
-//! PLY meshes and point clouds, in ASCII and in binary of either byte order.
+//! Imports PLY meshes and point clouds, in ASCII and in binary of either byte order.
 //!
-//! [`header`] lists the elements; [`body`] streams their records to [`vertices`] and [`faces`].
+//! The reader is hand-written to stream the records, so that a cloud takes little more memory than
+//! its points. [`header`] lists the elements; [`body`] streams their records to [`vertices`] and
+//! [`faces`].
 
 mod body;
-mod colors;
 mod faces;
 mod header;
 #[cfg(test)]
 mod tests;
 mod vertices;
+
+pub use header::recognises;
 
 use std::sync::Arc;
 
@@ -16,19 +19,18 @@ use self::body::Body;
 use self::faces::Faces;
 use self::header::Header;
 use self::vertices::Vertices;
-use super::{Diagnostic, Importer, Source, picture, source};
+use super::diagnostic::Diagnostic;
+use super::images;
+use super::importer::Importer;
+use super::source::Source;
 use crate::asset::{Asset, Content, Material, Node, Texture};
 use crate::color::Rgb;
 use crate::geometry::{Axes, Axis, Geometry};
 
-pub fn recognises(start: &[u8], _length: u64) -> bool {
-    let text = source::decode(start);
-    text.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("ply"))
-}
-
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
     let (header, mut body) = Body::open(source)?;
-    let (mut vertices, mut faces) = (Vertices::default(), Faces::default());
+    let mut vertices = Vertices::default();
+    let mut faces = Faces::default();
     let vertex_count = header.count_of("vertex");
     let is_cloud = header.count_of("face") == 0 && header.count_of("tristrips") == 0;
     for element in header.elements.iter().filter(|element| element.count > 0) {
@@ -42,24 +44,26 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
         }
     }
     if !body.is_finished()? {
-        importer
-            .warn(source.problem("the file holds more than its header counts; that is left out"));
+        importer.warn(
+            source.diagnostic("the file holds more than its header counts; that is left out"),
+        );
     }
     let Vertices { mesh, origin, missing } = vertices;
     if mesh.positions.is_empty() {
-        return Err(source.problem("the file has no points"));
+        return Err(source.diagnostic("the file has no points"));
     }
     if missing > 0 {
         importer
-            .warn(source.problem(format_args!("points left out as NaN or infinite: {missing}")));
+            .warn(source.diagnostic(format_args!("points left out as NaN or infinite: {missing}")));
     }
 
-    let mut scene = Asset::model(Axes { origin, up: Axis::Y });
+    let mut asset = Asset::model(Axes { origin, up: Axis::Y });
     for (number, mut mesh) in faces.meshes(mesh, header.textures.len()) {
         let texture =
             if mesh.uvs.is_empty() { None } else { texture(&header, number, source, importer) };
         let material = if texture.is_some() {
-            // Scanners store the same colours both ways, and their product would be too dark.
+            // Scanners store the same colours in vertices and texture, and their product would be
+            // too dark.
             mesh.colors = Vec::new();
             Material { texture, ..Material::colored(Rgb::WHITE) }
         } else {
@@ -68,9 +72,9 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
         };
         let content =
             Content::Geometry { geometry: Geometry::from_vertices(mesh).into(), material };
-        scene.add(source.name_of_part(b""), Node::default(), content);
+        asset.add(source.object_name(b""), Node::default(), content);
     }
-    Ok(scene)
+    Ok(asset)
 }
 
 fn texture(
@@ -79,6 +83,7 @@ fn texture(
     source: &Source,
     importer: &mut Importer,
 ) -> Option<Arc<Texture>> {
-    let picture = picture::read(&source.sibling(header.textures.get(number)?));
-    Some(Arc::new(Texture::new(picture.map_err(|problem| importer.warn(problem)).ok()?)))
+    let file = source.sibling(header.textures.get(number)?);
+    let bitmap = importer.ok_or_warn(images::read(&file))?;
+    Some(Arc::new(Texture::new(bitmap)))
 }

@@ -1,4 +1,5 @@
-//! The kinds of value that keys take. Each is checked as it is read, so errors point at it.
+//! The types of value that keys take. Each is validated while it is deserialised, so that the TOML
+//! parser attaches the value's span to the error.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -10,17 +11,20 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Deserializer, Error, IntoDeserializer, SeqAccess, Visitor};
 use toml::Spanned;
 
-use super::environment::Projection;
-use super::spelling;
+use super::document::unknown_word;
 use crate::asset::{GlyphSet, GroundPattern, Mode, Shading};
+use crate::choice::choices;
 use crate::color::{NAMED, Rgb};
 use crate::geometry::Shape;
+
+/// A key that may be left out, and that later checks can point at.
+pub type Key<T> = Option<Spanned<T>>;
 
 /// A number from `MIN` to `MAX`.
 #[derive(Clone, Copy, Default)]
 pub struct Within<const MIN: i32, const MAX: i32>(pub f32);
 
-/// Small enough that sums and products of a few stay finite.
+/// Any number that is small enough for sums and products of a few to stay finite in an `f32`.
 pub type Number = Within<-1_000_000_000, 1_000_000_000>;
 
 impl<'de, const MIN: i32, const MAX: i32> Deserialize<'de> for Within<MIN, MAX> {
@@ -72,9 +76,10 @@ impl<const MAX: u32> TryFrom<f64> for Count<MAX> {
     type Error = String;
 
     fn try_from(value: f64) -> Result<Self, String> {
-        let fits = value.fract() == 0.0 && (1.0..=MAX.into()).contains(&value);
-        let count = fits.then_some(Self(value as u32));
-        count.ok_or_else(|| format!("expected a whole number from 1 to {MAX}"))
+        if value.fract() != 0.0 || !(1.0..=MAX.into()).contains(&value) {
+            return Err(format!("expected a whole number from 1 to {MAX}"));
+        }
+        Ok(Self(value as u32))
     }
 }
 
@@ -105,15 +110,15 @@ impl TryFrom<String> for Color {
             if text.starts_with('#') || text.chars().all(|digit| digit.is_ascii_hexdigit()) {
                 "expected a colour like \"#e03030\", \"#f80\" or \"red\"".to_owned()
             } else {
-                spelling::unknown("colour", &text, NAMED.iter().map(|&(name, _)| name))
+                unknown_word("colour", &text, NAMED.iter().map(|&(name, _)| name))
             }
         })
     }
 }
 
-/// Something that is chosen by a word.
+/// An enum whose variants a scene file selects by name.
 pub trait Choice: Copy {
-    /// What the words are words for.
+    /// The noun by which messages call the choice.
     const KIND: &str;
 
     fn choices() -> Vec<(&'static str, Self)>;
@@ -131,6 +136,14 @@ macro_rules! chosen_by_name {
     };
 }
 
+choices! {
+    pub enum Projection {
+        Cylinder = "cylinder",
+        Strips = "strips",
+        Sphere = "sphere",
+    }
+}
+
 chosen_by_name! {
     GlyphSet: "glyph set",
     GroundPattern: "pattern",
@@ -145,10 +158,11 @@ pub struct Name<T>(pub T);
 
 impl<'de, T: Choice> Deserialize<'de> for Name<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (word, choices) = (String::deserialize(deserializer)?, T::choices());
+        let word = String::deserialize(deserializer)?;
+        let choices = T::choices();
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word));
         chosen.map(|&(_, choice)| Self(choice)).ok_or_else(|| {
-            Error::custom(spelling::unknown(T::KIND, &word, choices.iter().map(|it| it.0)))
+            Error::custom(unknown_word(T::KIND, &word, choices.iter().map(|it| it.0)))
         })
     }
 }
@@ -159,8 +173,8 @@ pub enum OneOrMore<T> {
     More(Vec<Spanned<T>>),
 }
 
-/// Each value with its place in the file.
-pub fn each<T>(values: &Spanned<OneOrMore<T>>) -> Vec<(Range<usize>, &T)> {
+/// Lists each value with its span in the file.
+pub fn spanned_values<T>(values: &Spanned<OneOrMore<T>>) -> Vec<(Range<usize>, &T)> {
     match values.get_ref() {
         OneOrMore::One(value) => vec![(values.span(), value)],
         OneOrMore::More(list) => list.iter().map(|value| (value.span(), value.get_ref())).collect(),

@@ -1,4 +1,5 @@
-//! Base materials, colour groups and textures.
+//! Reads property resources: base materials, colour groups and textures. Each entry is reduced to a
+//! colour or a texel, so that triangles look all kinds up in one way.
 
 use glam::{Vec2, vec2};
 use rustc_hash::FxHashMap;
@@ -6,14 +7,14 @@ use rustc_hash::FxHashMap;
 use super::xml::{self, Tag};
 use crate::asset::Wrap;
 use crate::color::Rgb;
-use crate::import::words::Cause;
+use crate::import::diagnostic::Cause;
 
-/// What a triangle says of its colour.
+/// The source of a triangle's colour.
 #[derive(Clone, Copy, Default)]
 pub enum Paint {
     #[default]
     None,
-    /// A group of properties, and each corner's place in it.
+    /// A property group's id, and each corner's index in it.
     Group(u32, [u32; 3]),
     /// A slicer's filament, counted from 1.
     Filament(u32),
@@ -25,17 +26,17 @@ pub enum Property {
     Texel { texture: u32, uv: Vec2 },
 }
 
-pub struct Picture {
+pub struct TextureResource {
     pub part: String,
     pub wrap: [Wrap; 2],
 }
 
 #[derive(Default)]
 pub struct Properties {
-    pub pictures: FxHashMap<u32, Picture>,
-    /// An entry that cannot be read keeps its place.
+    pub textures: FxHashMap<u32, TextureResource>,
+    /// The property groups, by id. An entry that cannot be read is `None`, so that indices hold.
     groups: FxHashMap<u32, Vec<Option<Property>>>,
-    /// The group that is being read, and the resources that it draws on.
+    /// The id of the group that is being read. `sources` lists the resources that it refers to.
     group: u32,
     sources: Vec<u32>,
 }
@@ -51,8 +52,8 @@ impl Properties {
         *self.groups.get(&group)?.get(index as usize)?
     }
 
-    /// Takes in an element, if it is one of the properties'.
-    pub fn take(&mut self, name: &str, tag: Tag) -> Result<(), Cause> {
+    /// Reads an XML element if it describes a property, and ignores any other.
+    pub fn visit(&mut self, name: &str, tag: Tag) -> Result<(), Cause> {
         let property = match name {
             "texture2d" => {
                 let wrap = |style: String| match style.as_str() {
@@ -60,7 +61,8 @@ impl Properties {
                     _ => Wrap::Repeat,
                 };
                 let wrap = [tag.text("tilestyleu")?, tag.text("tilestylev")?].map(wrap);
-                self.pictures.insert(tag.number("id")?, Picture { part: tag.text("path")?, wrap });
+                self.textures
+                    .insert(tag.number("id")?, TextureResource { part: tag.text("path")?, wrap });
                 return Ok(());
             }
             "basematerials" | "colorgroup" | "texture2dgroup" | "multiproperties" => {
@@ -73,8 +75,10 @@ impl Properties {
             "color" => color(&tag.text("color")?).map(Property::Color),
             "tex2coord" => {
                 let uv = vec2(tag.number("u")?, 1.0 - tag.number::<f32>("v")?);
-                let texture = self.sources.first().filter(|_| uv.is_finite());
-                texture.map(|&texture| Property::Texel { texture, uv })
+                match self.sources.first() {
+                    Some(&texture) if uv.is_finite() => Some(Property::Texel { texture, uv }),
+                    _ => None,
+                }
             }
             // Of several layers, the top one shows.
             "multi" => {
@@ -89,7 +93,7 @@ impl Properties {
     }
 }
 
-/// From `#rrggbb`, or `#rrggbbaa` without its alpha.
+/// Parses `#rrggbb`, or `#rrggbbaa` without its alpha.
 pub fn color(text: &str) -> Option<Rgb> {
     u32::from_str_radix(text.trim().strip_prefix('#')?.get(..6)?, 16).ok().map(Rgb::hex)
 }

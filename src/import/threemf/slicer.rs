@@ -1,4 +1,5 @@
-//! What slicers add to a project: which volumes are printed, and in which filament.
+//! Reads what slicers add to a project: which volumes are printed, and in which filament. Without
+//! these settings, modifiers and support blockers would show as solid parts of the print.
 
 use std::mem;
 use std::ops::Range;
@@ -8,20 +9,23 @@ use serde::Deserialize;
 
 use super::package::Package;
 use super::properties::color;
-use super::xml::Step;
+use super::xml::XmlEvent;
 use crate::color::Rgb;
-use crate::import::{Diagnostic, Importer, limits, source};
+use crate::import::diagnostic::Diagnostic;
+use crate::import::importer::Importer;
+use crate::import::{limits, source};
 
 const PRUSA_OBJECTS: &str = "Metadata/Slic3r_PE_model.config";
 const PRUSA_PROJECT: &str = "Metadata/Slic3r_PE.config";
 const BAMBU_OBJECTS: &str = "Metadata/model_settings.config";
 const BAMBU_PROJECT: &str = "Metadata/project_settings.config";
-/// Black filament is shown as this grey, in which a shape still reads.
-const DARKEST: u8 = 0x48;
+/// The level to which dark filament is lightened, so that shading still shows a black print's
+/// shape. The value is a matter of taste.
+const MIN_FILAMENT_LEVEL: u8 = 0x48;
 
 #[derive(Default)]
 pub struct Project {
-    /// By their ids in the root part.
+    /// The settings of each object, by its id in the root part.
     pub objects: FxHashMap<u32, ObjectSettings>,
     filaments: Vec<Option<Rgb>>,
 }
@@ -29,9 +33,10 @@ pub struct Project {
 #[derive(Default)]
 pub struct ObjectSettings {
     pub own: Settings,
-    /// PrusaSlicer's runs of triangles.
+    /// PrusaSlicer's volumes, each a range of the object's triangles.
     pub volumes: Vec<(Range<usize>, Settings)>,
-    /// Bambu Studio's components, by their objects' ids; one object may be used several times.
+    /// The settings of Bambu Studio's components, by object id, with an entry for each use of the
+    /// object.
     pub parts: FxHashMap<u32, Vec<Settings>>,
 }
 
@@ -39,24 +44,27 @@ pub struct ObjectSettings {
 pub struct Settings {
     pub name: String,
     pub is_hidden: bool,
-    /// Counted from 1.
+    /// The filament's number, counted from 1.
     pub filament: Option<u32>,
 }
 
 impl Project {
-    pub fn read(package: &mut Package, importer: &mut Importer) -> Result<Self, Diagnostic> {
+    pub fn read(package: &Package, importer: &mut Importer) -> Result<Self, Diagnostic> {
         let mut project = Self::default();
         for name in [PRUSA_OBJECTS, BAMBU_OBJECTS] {
-            // Slicers have left names unescaped here, and the meshes are whole without it.
+            // Slicers have left names unescaped here. The meshes are whole without these settings,
+            // so an error is only a warning.
             if package.has(name)
-                && let Err(problem) = project.read_objects(name, package)
+                && let Err(diagnostic) = project.read_objects(name, package)
             {
-                importer.warn(problem);
+                importer.warn(diagnostic);
             }
         }
-        let mut text = |name| {
-            let bytes = package.has(name).then(|| package.read(name, limits::LINE_BYTES as u64));
-            bytes.transpose().map(|bytes| source::decode(&bytes.unwrap_or_default()).into_owned())
+        let text = |name| -> Result<String, Diagnostic> {
+            if !package.has(name) {
+                return Ok(String::new());
+            }
+            Ok(source::decode(&package.part(name).read(limits::LINE_BYTES as u64)?).into_owned())
         };
         project.filaments = bambu_filaments(&text(BAMBU_PROJECT)?);
         if project.filaments.is_empty() {
@@ -67,40 +75,49 @@ impl Project {
 
     pub fn color_of(&self, filament: u32) -> Option<Rgb> {
         let Rgb(channels) = (*self.filaments.get((filament as usize).checked_sub(1)?)?)?;
-        let lift = DARKEST.saturating_sub(channels.into_iter().max()?);
+        let lift = MIN_FILAMENT_LEVEL.saturating_sub(channels.into_iter().max()?);
         Some(Rgb(channels.map(|channel| channel + lift)))
     }
 
-    fn read_objects(&mut self, name: &str, package: &mut Package) -> Result<(), Diagnostic> {
-        let (mut object, mut inner) = (ObjectSettings::default(), None::<Settings>);
-        let (mut object_id, mut part_id, mut triangles) = (0, 0, 0..0);
-        package.walk(name, |step| {
-            match step {
-                Step::Open("object", tag) => {
-                    (object_id, object) = (tag.number("id")?, ObjectSettings::default())
+    fn read_objects(&mut self, name: &str, package: &Package) -> Result<(), Diagnostic> {
+        let mut object = ObjectSettings::default();
+        // `inner` holds the settings of the volume or part that is open, if one is.
+        let mut inner = None::<Settings>;
+        let mut object_id = 0;
+        let mut part_id = 0;
+        let mut triangles = 0..0;
+        package.walk(name, |event| {
+            match event {
+                XmlEvent::Open("object", tag) => {
+                    object_id = tag.number("id")?;
+                    object = ObjectSettings::default();
                 }
-                Step::Open("volume", tag) => {
+                XmlEvent::Open("volume", tag) => {
                     triangles =
                         tag.number("firstid")?..tag.number::<usize>("lastid")?.saturating_add(1);
                     inner = Some(Settings::default());
                 }
-                Step::Open("part", tag) => {
+                XmlEvent::Open("part", tag) => {
                     part_id = tag.number("id")?;
                     inner.insert(Settings::default()).set("volume_type", tag.text("subtype")?);
                 }
-                Step::Open("metadata", tag) => {
+                XmlEvent::Open("metadata", tag) => {
                     inner
                         .as_mut()
                         .unwrap_or(&mut object.own)
                         .set(&tag.text("key")?, tag.text("value")?);
                 }
-                Step::Close("volume") => {
-                    object.volumes.extend(inner.take().map(|it| (triangles.clone(), it)))
+                XmlEvent::Close("volume") => {
+                    if let Some(settings) = inner.take() {
+                        object.volumes.push((triangles.clone(), settings));
+                    }
                 }
-                Step::Close("part") => {
+                XmlEvent::Close("part") => {
                     object.parts.entry(part_id).or_default().extend(inner.take())
                 }
-                Step::Close("object") => _ = self.objects.insert(object_id, mem::take(&mut object)),
+                XmlEvent::Close("object") => {
+                    self.objects.insert(object_id, mem::take(&mut object));
+                }
                 _ => {}
             }
             Ok(())
@@ -120,13 +137,14 @@ impl Settings {
     }
 }
 
-/// Whether an object for which Cura turns this on is a modifier or a support.
+/// Tests whether a Cura setting, when it is on, makes its object a modifier or a support.
 pub fn is_hiding_setting(name: &str) -> bool {
     let setting = name.strip_prefix("cura:").unwrap_or(name);
     matches!(setting, "infill_mesh" | "cutting_mesh" | "support_mesh" | "anti_overhang_mesh")
 }
 
-/// The filament of a triangle that is painted all over. Other codes divide the triangle.
+/// Decodes the filament of a triangle that is painted all over. Codes that subdivide it give
+/// `None`.
 pub fn painted_filament(code: &str) -> Option<u32> {
     match *code.as_bytes() {
         [b'4'] => Some(1),
@@ -145,7 +163,8 @@ fn bambu_filaments(json: &str) -> Vec<Option<Rgb>> {
     filaments.filament_colour.iter().map(|text| color(text)).collect()
 }
 
-/// An extruder's colour, where it has one, stands in for its filament's.
+/// Reads the filaments' colours from PrusaSlicer's settings. An extruder's colour overrides its
+/// filament's.
 fn prusa_filaments(text: &str) -> Vec<Option<Rgb>> {
     let colors = |key: &str| {
         let list = text.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default();

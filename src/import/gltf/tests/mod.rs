@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::asset::Asset;
 use crate::geometry::Instance;
-use crate::import::Source;
+use crate::import::source::Source;
 use crate::import::testing::{self, memory};
 
 const TRIANGLE: [f32; 9] = [0., 0., 0., 1., 0., 0., 0., 1., 0.];
@@ -24,7 +24,7 @@ struct File {
 }
 
 impl File {
-    /// One node with one primitive, whose positions are accessor 0.
+    /// Makes a file of one node with one primitive, whose positions are accessor 0.
     fn of(positions: &[f32]) -> Self {
         let json = json!({
             "asset": {"version": "2.0"},
@@ -94,9 +94,9 @@ impl File {
     }
 }
 
-/// The corners of every triangle, in the world.
-fn corners_at(scene: &Asset, time: f64) -> Vec<Vec3> {
-    testing::posed(scene, time).instances().flat_map(Instance::triangles).flatten().collect()
+/// Returns the corners of every triangle at `time`, in world space.
+fn corners_at(asset: &Asset, time: f64) -> Vec<Vec3> {
+    testing::posed(asset, time).instances().flat_map(Instance::triangles).flatten().collect()
 }
 
 #[track_caller]
