@@ -232,10 +232,10 @@ impl Navigator<'_> {
         }
         // A file's origin follows its contents, so the camera keeps its file coordinates.
         let axes = self.evaluator.stage().axes(self.state);
-        let carried =
+        let in_new_axes =
             |it: Camera| Camera { pivot: axes.to_world(old_axes.to_file(it.pivot)), ..it };
-        self.state.camera = carried(old_camera);
-        self.navigation.saved_orbit = old.saved_orbit.map(carried);
+        self.navigation.saved_orbit = old.saved_orbit.map(in_new_axes);
+        self.state.camera = in_new_axes(old_camera);
         self.navigation.turntable = old.is_spinning().then(Turntable::in_place);
     }
 
