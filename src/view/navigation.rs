@@ -52,7 +52,7 @@ impl Navigation {
         let steering = Steering {
             mode: overrides.mode(asset),
             controls: asset.start.controls.clone(),
-            reach: if size > 0.0 { size } else { 1.0 },
+            scene_size: if size > 0.0 { size } else { 1.0 },
         };
         let mut navigation = Self {
             steering,
@@ -116,8 +116,8 @@ impl Navigator<'_> {
     pub(super) fn advance(&mut self, input: MotionInput, seconds: f32) {
         self.limit_to_photo();
         let eye = self.state.camera.eye();
-        self.navigation.steering.push(&mut self.state.camera, input);
-        let is_stepping = input[Control::Advance] != 0.0 || input[Control::Sidestep] != 0.0;
+        self.navigation.steering.apply(&mut self.state.camera, input);
+        let is_stepping = input[Control::Advance] != 0.0 || input[Control::Strafe] != 0.0;
         self.collide(eye, is_stepping, seconds);
 
         let pending = self.navigation.pending_turn;
@@ -191,7 +191,7 @@ impl Navigator<'_> {
             Turntable::in_place()
         };
         if at_once {
-            turntable.arrive(&mut self.state.camera);
+            turntable.finish_easing(&mut self.state.camera);
         }
         self.navigation.turntable = Some(turntable);
     }
@@ -232,10 +232,10 @@ impl Navigator<'_> {
         }
         // A file's origin follows its contents, so the camera keeps its file coordinates.
         let axes = self.evaluator.stage().axes(self.state);
-        let carried =
+        let in_new_axes =
             |it: Camera| Camera { pivot: axes.to_world(old_axes.to_file(it.pivot)), ..it };
-        self.state.camera = carried(old_camera);
-        self.navigation.saved_orbit = old.saved_orbit.map(carried);
+        self.navigation.saved_orbit = old.saved_orbit.map(in_new_axes);
+        self.state.camera = in_new_axes(old_camera);
         self.navigation.turntable = old.is_spinning().then(Turntable::in_place);
     }
 
@@ -265,16 +265,16 @@ impl Navigator<'_> {
             && let Some(photo) = &self.evaluator.environment(self.state).photo
         {
             let aims = photo.aims(self.state.camera.fov, self.state.viewport);
-            self.set_limits(aims.low, aims.high, aims.goes_round());
+            self.set_limits(aims.low, aims.high, aims.is_full_circle());
         }
     }
 
     /// Limits yaw and pitch to a range, within whatever pitches the asset allows.
-    fn set_limits(&mut self, low: Vec2, high: Vec2, goes_round: bool) {
+    fn set_limits(&mut self, low: Vec2, high: Vec2, is_full_circle: bool) {
         let (lowest, highest) = self.asset().start.controls.pitch_limits.clone().into_inner();
         let controls = &mut self.navigation.steering.controls;
         controls.pitch_limits = low.y.max(lowest)..=high.y.min(highest);
-        controls.yaw_limits = if goes_round { None } else { Some(low.x..=high.x) };
+        controls.yaw_limits = if is_full_circle { None } else { Some(low.x..=high.x) };
     }
 }
 
@@ -296,7 +296,7 @@ impl Navigator<'_> {
         } else if mode == Mode::Fly {
             self.spawn_in_place();
             // The model is framed, and so a long way off.
-            self.navigation.steering.controls.speed = self.navigation.steering.reach / 4.0;
+            self.navigation.steering.controls.speed = self.navigation.steering.scene_size / 4.0;
         } else {
             let spawn = self.spawn();
             let (yaw, pitch) =

@@ -5,21 +5,21 @@
 //! elsewhere the glyph is taken that has the least squared error against the patches, after a
 //! Gaussian blur that stands for reading distance.
 //!
-//! The glyph lists and constants were chosen by eye. `docs/bitmap.md` scores the result.
+//! The glyph lists and constants were chosen by eye. `docs/picture.md` scores the result.
 
 use std::sync::LazyLock;
 
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use super::tint::colored_cell;
-use super::{Frame, Kind, Method, Style};
+use super::{Frame, GlyphFamily, Method, Style};
 use crate::font::{self, HEIGHT, WIDTH};
-use crate::render::{Density, Framebuffer};
+use crate::render::{CellSize, Framebuffer};
 use crate::simd::vectorized;
 
 pub const METHOD: Method = Method {
-    densities: [Density::new(2, 4), Density::new(4, 8)],
-    kind: Kind::Ascii,
+    cell_sizes: [CellSize::new(2, 4), CellSize::new(4, 8)],
+    family: GlyphFamily::Ascii,
     needs_normals: false,
     choose,
 };
@@ -81,7 +81,7 @@ fn choose(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
 /// The mean ink of each patch of a cell.
 #[inline(always)]
 fn patch_inks(framebuffer: &Framebuffer, col: usize, row: usize) -> [u8; PATCHES] {
-    let Density { across, down } = framebuffer.grid.density;
+    let CellSize { width: across, height: down } = framebuffer.resolution.cell_size;
     let mut sums = [0_u32; PATCHES];
     if (across, down) == (2, 4) {
         for (sums, line) in sums.as_chunks_mut::<2>().0.iter_mut().zip(framebuffer.cell(col, row)) {
