@@ -13,7 +13,7 @@ use ratatui::layout::{Position, Rect, Size};
 use super::explorer::{Explorer, Request};
 use super::panes::{FrameTimer, Screen};
 use crate::camera::Viewport;
-use crate::input::{Input, Phase};
+use crate::input::Input;
 use crate::output::Quality;
 use crate::terminal::{self, Event, EventQueue, LinkReading, Tty, cell_aspect};
 
@@ -72,8 +72,8 @@ impl EventLoop {
 
     /// Returns the size of the part of the terminal that is used.
     pub fn size() -> Size {
-        let (cols, rows) = crossterm::terminal::size().unwrap_or_default();
-        Size::new(cols.min(Viewport::MAX_COLS), rows.min(Viewport::MAX_ROWS))
+        let Size { width, height } = terminal::size();
+        Size::new(width.min(Viewport::MAX_COLS), height.min(Viewport::MAX_ROWS))
     }
 
     pub fn run(mut self, explorer: &mut Explorer) -> io::Result<()> {
@@ -158,22 +158,11 @@ impl EventLoop {
         explorer: &mut Explorer,
     ) -> io::Result<ControlFlow<Option<i32>>> {
         match event {
-            Event::Input(input) => {
-                self.tty.link.on_input(Instant::now());
-                let input = match input {
-                    Input::Key(key, Phase::Typed)
-                        if self.tty.probe.has_kitty_keyboard || cfg!(windows) =>
-                    {
-                        Input::Key(key, Phase::Pressed)
-                    }
-                    other => other,
-                };
-                match explorer.handle(input) {
-                    Some(Request::Quit) => return Ok(ControlFlow::Break(None)),
-                    Some(Request::Suspend) => self.tty.suspend()?,
-                    None => {}
-                }
-            }
+            Event::Input(input) => match explorer.handle(input) {
+                Some(Request::Quit) => return Ok(ControlFlow::Break(None)),
+                Some(Request::Suspend) => self.tty.suspend()?,
+                None => {}
+            },
             Event::Reply(reply, at) => {
                 self.tty.on_reply(reply, at);
                 self.apply_capabilities(explorer)?;

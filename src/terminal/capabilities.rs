@@ -5,6 +5,8 @@
 
 use std::env;
 
+use ratatui::layout::Size;
+
 use crate::camera::Viewport;
 use crate::color::{ColorDepth, Rgb};
 use crate::output::DisplayProfile;
@@ -41,6 +43,17 @@ impl Capabilities {
     pub fn is_dumb() -> bool {
         Environment::read().term == "dumb"
     }
+}
+
+/// The terminal's size in cells. A container's terminal or a serial line may report 0, and then
+/// `COLUMNS` and `LINES` are used, or else the 80x24 of a VT100.
+pub fn size() -> Size {
+    let side = |reported: u16, name, usual| {
+        let variable = env::var(name).ok().and_then(|value| value.trim().parse().ok());
+        [Some(reported), variable].into_iter().flatten().find(|&cells| cells > 0).unwrap_or(usual)
+    };
+    let (columns, rows) = crossterm::terminal::size().unwrap_or_default();
+    Size::new(side(columns, "COLUMNS", 80), side(rows, "LINES", 24))
 }
 
 /// A cell's width over its height, from the window's size in pixels, which ssh passes on. A missing

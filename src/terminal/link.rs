@@ -1,7 +1,7 @@
 //! Sends frames to the terminal, joining the encoder to the pacer.
 //!
 //! Each frame is encoded within the pacer's budget and followed by a cursor position query, whose
-//! reply acknowledges it.
+//! reply acknowledges it. Under a multiplexer no query follows, and a [`RateCap`] limits the rate.
 
 use std::io;
 use std::time::{Duration, Instant};
@@ -11,16 +11,10 @@ use ratatui::layout::Rect;
 
 use super::encoder::{Encoder, FrameBudget};
 use super::modes::send;
-use super::multiplexer::Route;
+use super::multiplexer::Multiplexer;
 use super::pacer::{Pacer, RateLimits};
-use super::probe::Probe;
-
-/// For this long after input, our tmux pane is assumed to have the focus still. It is set by hand:
-/// longer than the gap between key repeats, and shorter than a switch of panes.
-const FOCUS_ASSUMED_FOR: Duration = Duration::from_millis(150);
-/// The shortest interval between asking tmux which pane has the focus, since each check starts a
-/// process. It is set by hand.
-const FOCUS_CHECK_INTERVAL: Duration = Duration::from_millis(500);
+use super::probe::{CURSOR_QUERY, Probe};
+use super::rate_cap::{Calibration, RateCap};
 
 /// The link's rate and delay, for display.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,33 +26,31 @@ pub struct LinkReading {
 }
 
 pub struct Link {
-    pub route: Route,
     pub encoder: Encoder,
     pacer: Pacer,
+    /// Stands in for acknowledgements under a multiplexer.
+    rate_cap: Option<RateCap>,
     epoch: Instant,
     bytes: Vec<u8>,
-    last_input: Option<Instant>,
-    last_focus_check: Option<Instant>,
 }
 
 impl Link {
-    pub fn new(route: Route, limits: RateLimits) -> Self {
+    pub fn new(limits: RateLimits, rate_cap: Option<RateCap>) -> Self {
         Self {
-            route,
             encoder: Encoder::default(),
             pacer: Pacer::new(limits),
+            rate_cap,
             epoch: Instant::now(),
             bytes: Vec::new(),
-            last_input: None,
-            last_focus_check: None,
         }
     }
 
     pub fn reading(&self) -> LinkReading {
-        LinkReading {
-            rate: self.pacer.rate(),
-            delay: self.pacer.estimate().map(|estimate| estimate.delay),
-        }
+        let estimate = match &self.rate_cap {
+            Some(cap) => cap.calibration.estimate(),
+            None => self.pacer.estimate(),
+        };
+        LinkReading { rate: self.pacer.rate(), delay: estimate.map(|estimate| estimate.delay) }
     }
 
     /// How long the next frame has to wait, unless a reply comes first.
@@ -67,37 +59,50 @@ impl Link {
         Duration::from_secs_f64((self.pacer.ready_at(now) - now).max(0.0))
     }
 
-    pub fn on_input(&mut self, at: Instant) {
-        self.last_input = Some(at);
-    }
-
     pub fn on_ack(&mut self, at: Instant) {
-        self.pacer.on_ack(self.seconds(at));
+        let at = self.seconds(at);
+        match &mut self.rate_cap {
+            Some(cap) => cap.calibration.on_reply(at),
+            None => self.pacer.on_ack(at),
+        }
     }
 
-    /// Whether the terminal is known to answer cursor position queries.
-    pub fn is_answering(&self) -> bool {
-        self.pacer.estimate().is_some()
-    }
-
+    /// Whether a reply is on its way. A terminal that has never answered is not expected to.
     pub fn awaits_replies(&self) -> bool {
-        self.pacer.pending_acks() > 0
+        match &self.rate_cap {
+            Some(cap) => cap.calibration.pending_since().is_some(),
+            None => self.is_acknowledged() && self.pacer.pending_acks() > 0,
+        }
+    }
+
+    /// Sends the only queries that go through a multiplexer to the real terminal.
+    pub fn calibrate(&mut self, multiplexer: Multiplexer) -> io::Result<()> {
+        let codes = Calibration::codes(multiplexer);
+        let at = self.seconds(Instant::now());
+        let Some(cap) = &mut self.rate_cap else { return Ok(()) };
+        cap.calibration = Calibration::Sent { at };
+        send(codes.as_bytes())
     }
 
     /// Sends `before`, then a query to measure the round trip if one is due, then `after`.
     pub fn ping(&mut self, before: &str, after: &str) -> io::Result<()> {
-        let now = Instant::now();
-        let sends_query = self.pacer.wants_ping(self.seconds(now)) && self.can_query(now);
-        if sends_query {
-            self.pacer.on_ping(self.seconds(Instant::now()));
-        }
+        let now = self.seconds(Instant::now());
         self.bytes.clear();
         self.bytes.extend(before.as_bytes());
-        if sends_query {
-            self.bytes.extend(self.route.query());
+        if self.rate_cap.is_none() && self.pacer.wants_ping(now) {
+            self.pacer.on_ping(now);
+            self.bytes.extend(CURSOR_QUERY.as_bytes());
         }
         self.bytes.extend(after.as_bytes());
         send(&self.bytes)
+    }
+
+    /// Brings the limit under a multiplexer up to date.
+    fn update_rate_cap(&mut self) {
+        let now = self.seconds(Instant::now());
+        if let Some(cap) = &mut self.rate_cap {
+            self.pacer.set_unmeasured_limit(cap.update(now));
+        }
     }
 
     /// Sends as much of `buffer` as the link has room for. Cells in `lossy_area` may be
@@ -108,6 +113,7 @@ impl Link {
         lossy_area: Option<Rect>,
         probe: &Probe,
     ) -> io::Result<()> {
+        self.update_rate_cap();
         let [begin, end] =
             if probe.has_synchronized_output { ["\x1b[?2026h", "\x1b[?2026l"] } else { ["", ""] };
         self.bytes.clear();
@@ -128,32 +134,21 @@ impl Link {
     /// Sends a last query. Replies come in order, so none is outstanding once this one is answered.
     pub fn send_final_query(&mut self) -> io::Result<()> {
         self.bytes.clear();
-        self.last_focus_check = None;
         self.send_with_query()
     }
 
     fn send_with_query(&mut self) -> io::Result<()> {
-        let has_query = self.is_answering() && self.can_query(Instant::now());
+        let has_query = self.is_acknowledged();
         if has_query {
-            self.bytes.extend(self.route.query());
+            self.bytes.extend(CURSOR_QUERY.as_bytes());
         }
         self.pacer.on_send(self.seconds(Instant::now()), self.bytes.len(), has_query);
         send(&self.bytes)
     }
 
-    /// Whether a query's reply would reach this process, and not be typed into another tmux pane.
-    fn can_query(&mut self, now: Instant) -> bool {
-        let Route::Tmux(pane) = &self.route else { return true };
-        let is_within =
-            |moment: Option<Instant>, span| moment.is_some_and(|moment| now - moment < span);
-        if is_within(self.last_input, FOCUS_ASSUMED_FOR) {
-            return true;
-        }
-        if is_within(self.last_focus_check, FOCUS_CHECK_INTERVAL) {
-            return false;
-        }
-        self.last_focus_check = Some(now);
-        pane.has_focus()
+    /// Whether the terminal is known to answer the queries that follow frames.
+    fn is_acknowledged(&self) -> bool {
+        self.pacer.estimate().is_some()
     }
 
     fn seconds(&self, at: Instant) -> f64 {

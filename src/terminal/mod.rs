@@ -6,20 +6,26 @@
 // Replies, signals and suspending exist only on Unix.
 #![cfg_attr(not(unix), allow(dead_code))]
 
+#[cfg(unix)]
+mod abort;
 mod capabilities;
 mod encoder;
 mod events;
+mod forced;
+#[cfg(unix)]
+mod job_control;
 mod link;
 mod modes;
 mod multiplexer;
 mod pacer;
 mod probe;
-
+mod rate_cap;
 #[cfg(unix)]
 mod signals;
 mod tty;
+mod watchdog;
 
-pub use capabilities::{Capabilities, cell_aspect};
+pub use capabilities::{Capabilities, cell_aspect, size};
 pub use encoder::{Encoder, FrameBudget};
 pub use events::{Event, EventQueue};
 pub use link::LinkReading;

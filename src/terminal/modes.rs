@@ -1,28 +1,55 @@
-//! Enters raw mode and the alternate screen, and restores the terminal on drop or on a panic.
+//! Enters raw mode and the alternate screen, and restores the terminal however the process ends.
 
 use std::io::{self, Write};
-use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, Once};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
+use crossterm::terminal::{disable_raw_mode, enable_raw_mode, is_raw_mode_enabled};
+
+use super::forced;
+use crate::job::lock;
 
 /// Selects the alternate screen, hides the cursor, stops wrapping, and reports drags in SGR form.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h";
 /// Undoes [`ENTER`]. It clears the screen too, for terminals that have no alternate one.
 const LEAVE: &str =
     "\x1b[m\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[2J\x1b[H\x1b[?7h\x1b[?25h\x1b[?1049l";
-/// Enables the kitty keyboard protocol, for key repeats and releases. It also enables focus
-/// reports, because no release arrives once the focus is lost.
-const ENTER_KITTY: &str = "\x1b[>15u\x1b[?1004h";
+/// Enables the kitty keyboard protocol, and asks which of its flags the terminal has taken. It also
+/// enables focus reports, because no release arrives once the focus is lost.
+const ENTER_KITTY: &str = "\x1b[>15u\x1b[?u\x1b[?1004h";
 const LEAVE_KITTY: &str = "\x1b[?1004l\x1b[<u";
-/// How long a panic waits in raw mode, so that replies in flight do not reach the shell. It is a
-/// guess at a slow round trip.
+/// Ends the synchronized output of a frame that was cut short.
+const END_FRAME: &str = "\x1b[?2026l";
+/// How long [`force_restore`] stays in raw mode, so that replies in flight do not reach the shell.
+/// It is a guess at a slow round trip.
 const DRAIN_TIMEOUT: Duration = Duration::from_millis(300);
+/// How long [`force_restore`] waits for the terminal to take output, before it discards what is
+/// queued, and again afterwards. Both waits fit within [`DRAIN_TIMEOUT`].
+const WRITE_TIMEOUT: Duration = Duration::from_millis(120);
+/// The most bytes in one write. An emptied terminal takes this many without blocking.
+const MAX_WRITE: usize = 4096;
 
-// These are static because the panic hook may run on any thread.
-static IS_ON_ALTERNATE_SCREEN: AtomicBool = AtomicBool::new(false);
-static IS_KITTY_KEYBOARD_ON: AtomicBool = AtomicBool::new(false);
+// These are static because any thread may have to restore the terminal.
+/// The modes that are on. Its lock is held for each write, so that writes do not mix.
+static MODES: Mutex<Modes> = Mutex::new(Modes { alternate_screen: false, kitty_keyboard: false });
+/// Whether a thread is restoring the terminal and will then end the process.
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
+
+struct Modes {
+    alternate_screen: bool,
+    kitty_keyboard: bool,
+}
+
+impl Modes {
+    /// Turns the modes off through `write`, and returns whether that succeeded.
+    fn leave(&mut self, mut write: impl FnMut(&str) -> bool) -> bool {
+        self.kitty_keyboard = self.kitty_keyboard && !write(LEAVE_KITTY);
+        self.alternate_screen = self.alternate_screen && !write(LEAVE);
+        !self.kitty_keyboard && !self.alternate_screen
+    }
+}
 
 /// Keeps the terminal in raw mode and on the alternate screen until it is dropped.
 pub struct ModeGuard {
@@ -36,16 +63,17 @@ impl ModeGuard {
             let report = std::panic::take_hook();
             // The terminal is restored first, or the report would vanish with the alternate screen.
             std::panic::set_hook(Box::new(move |panic| {
-                leave_screen();
-                std::thread::sleep(DRAIN_TIMEOUT);
-                let _ = disable_raw_mode();
+                force_restore();
                 report(panic);
                 // The other threads would go on drawing.
                 std::process::exit(101);
             }));
         });
-        enable_raw_mode()?;
-        IS_ON_ALTERNATE_SCREEN.store(true, Ordering::SeqCst);
+        {
+            let mut modes = lock_modes();
+            enable_raw_mode()?;
+            modes.alternate_screen = true;
+        }
         let modes = Self { tracks_pointer: false };
         send(ENTER.as_bytes())?;
         Ok(modes)
@@ -53,11 +81,8 @@ impl ModeGuard {
 
     /// Turns on the kitty keyboard protocol, unless it is on already.
     pub fn report_releases(&self) -> io::Result<()> {
-        if IS_KITTY_KEYBOARD_ON.swap(true, Ordering::SeqCst) {
-            Ok(())
-        } else {
-            send(ENTER_KITTY.as_bytes())
-        }
+        let was_on = std::mem::replace(&mut lock_modes().kitty_keyboard, true);
+        if was_on { Ok(()) } else { send(ENTER_KITTY.as_bytes()) }
     }
 
     /// Selects whether the terminal reports all mouse motion, or only drags.
@@ -71,30 +96,75 @@ impl ModeGuard {
 
     /// Restores everything but raw mode, in which the last replies can be read without an echo.
     pub fn leave_screen(&self) {
-        leave_screen();
+        // A terminal that has gone away needs no restoring.
+        lock_modes().leave(|codes| write(codes.as_bytes()).is_ok());
     }
 }
 
 impl Drop for ModeGuard {
     fn drop(&mut self) {
-        leave_screen();
+        self.leave_screen();
         let _ = disable_raw_mode();
     }
 }
 
+/// Writes to the terminal, in pieces between which [`force_restore`] can take over.
 pub fn send(bytes: &[u8]) -> io::Result<()> {
+    bytes.chunks(MAX_WRITE).try_for_each(|piece| {
+        let _modes = lock_modes();
+        write(piece)
+    })
+}
+
+/// Restores the terminal from any thread, in a bounded time and without allocating. Nothing can be
+/// sent afterwards, so the caller must end the process. Returns whether raw mode had been on.
+pub fn force_restore() -> bool {
+    let start = Instant::now();
+    IS_ENDING.store(true, Ordering::SeqCst);
+    if !try_to_leave_screen() {
+        forced::discard_output();
+        try_to_leave_screen();
+    }
+    let was_raw = is_raw_mode_enabled().unwrap_or(true);
+    if was_raw {
+        thread::sleep(DRAIN_TIMEOUT.saturating_sub(start.elapsed()));
+        forced::discard_input();
+        let _ = disable_raw_mode();
+    }
+    was_raw
+}
+
+fn try_to_leave_screen() -> bool {
+    let deadline = Instant::now() + WRITE_TIMEOUT;
+    let write = |codes: &str| forced::write(io::stdout(), codes.as_bytes());
+    while Instant::now() < deadline {
+        if let Ok(mut modes) = MODES.try_lock()
+            && (!modes.alternate_screen || write(END_FRAME))
+            && modes.leave(write)
+        {
+            return true;
+        }
+        thread::sleep(WRITE_TIMEOUT / 20);
+    }
+    false
+}
+
+/// Takes the right to write. It never returns once another thread is ending the process.
+fn lock_modes() -> MutexGuard<'static, Modes> {
+    let modes = lock(&MODES);
+    if IS_ENDING.load(Ordering::SeqCst) {
+        drop(modes);
+        loop {
+            thread::park();
+        }
+    }
+    modes
+}
+
+fn write(bytes: &[u8]) -> io::Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(bytes)?;
     out.flush()
-}
-
-fn leave_screen() {
-    for (is_on, codes) in [(&IS_KITTY_KEYBOARD_ON, LEAVE_KITTY), (&IS_ON_ALTERNATE_SCREEN, LEAVE)] {
-        if is_on.swap(false, Ordering::SeqCst) {
-            // A terminal that has gone away needs no restoring.
-            let _ = send(codes.as_bytes());
-        }
-    }
 }
 
 #[cfg(all(test, unix))]

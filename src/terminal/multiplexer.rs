@@ -1,7 +1,7 @@
-//! Passes queries through tmux or screen, wrapped in a device control string (DCS).
+//! Reaches the real terminal through tmux or screen, and asks tmux about its clients.
 //!
-//! A multiplexer answers an unwrapped query itself, which would hide a slow link beyond it from the
-//! pacer.
+//! A multiplexer answers a query itself, unless the query is wrapped in a device control string
+//! (DCS). It takes the real terminal's reply for typed keys.
 
 use std::process::{Command, Stdio};
 
@@ -9,70 +9,56 @@ use super::capabilities::Environment;
 use crate::color::ColorDepth;
 use crate::output::DisplayProfile;
 
-/// What lies between this process and the real terminal.
-pub enum Route {
-    Direct,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Multiplexer {
     Screen,
-    Tmux(TmuxPane),
+    Tmux,
 }
 
-impl Route {
-    pub fn find(environment: &Environment) -> Self {
+impl Multiplexer {
+    pub fn find(environment: &Environment) -> Option<Self> {
         if environment.is_in_tmux {
-            Self::Tmux(TmuxPane::open())
-        } else if environment.is_in_screen {
-            Self::Screen
+            Some(Self::Tmux)
         } else {
-            Self::Direct
+            environment.is_in_screen.then_some(Self::Screen)
         }
     }
 
-    /// The cursor position query (DSR 6), wrapped to reach the real terminal.
-    pub fn query(&self) -> &'static [u8] {
+    /// Wraps `codes` to reach the real terminal. screen 4 passes at most 256 bytes at a time.
+    pub fn wrap(self, codes: &str) -> String {
         match self {
-            Self::Direct => b"\x1b[6n",
-            Self::Screen => b"\x1bP\x1b[6n\x1b\\",
-            Self::Tmux(_) => b"\x1bPtmux;\x1b\x1b[6n\x1b\\",
+            Self::Screen => format!("\x1bP{codes}\x1b\\"),
+            Self::Tmux => format!("\x1bPtmux;{}\x1b\\", codes.replace('\x1b', "\x1b\x1b")),
         }
     }
-}
 
-/// Our tmux pane, which has `allow-passthrough` on until this is dropped.
-pub struct TmuxPane {
-    /// The pane's own earlier value of the option, which is empty if it had none. It is `None` if
-    /// the option was left alone.
-    previous_value: Option<String>,
-}
-
-impl TmuxPane {
-    const OPTION: &str = "allow-passthrough";
-
-    fn open() -> Self {
-        // Before tmux 3.3 there is no such option, and everything passes.
-        let is_off =
-            tmux("show-options", &["-pAv", Self::OPTION]).is_some_and(|value| value == "off");
-        if is_off
-            && let Some(previous_value) = tmux("show-options", &["-pv", Self::OPTION])
-            && tmux("set-option", &["-p", Self::OPTION, "on"]).is_some()
-        {
-            return Self { previous_value: Some(previous_value) };
+    /// Lets wrapped queries through, unless a reply would now reach another pane or fire a binding.
+    pub fn open_passthrough(self) -> Option<Passthrough> {
+        match self {
+            Self::Screen => Some(Passthrough { previous_value: None }),
+            Self::Tmux => (has_focus() && !is_reply_bound()).then(Passthrough::in_tmux),
         }
-        Self { previous_value: None }
     }
 
-    /// Whether this pane receives keys. tmux delivers a reply to that pane, as if it were typed.
-    pub fn has_focus(&self) -> bool {
-        let state = tmux(
-            "display-message",
-            &["-p", "#{pane_active}#{window_active}#{pane_in_mode}#{session_attached}"],
-        );
-        state.is_some_and(|state| state == "1101")
+    /// Identifies the terminals that are attached now. screen does not say.
+    pub fn clients(self) -> Option<String> {
+        self.ask_tmux("list-clients", &["-F", "#{client_pid}"])
+    }
+
+    /// The value of `SSH_CONNECTION` for the terminal that attached last. tmux updates it in the
+    /// session, while the process keeps the one that it was started with.
+    pub fn ssh_connection(self) -> Option<String> {
+        const NAME: &str = "SSH_CONNECTION";
+        match self.ask_tmux("show-environment", &[NAME]) {
+            Some(line) => Some(line.split_once('=')?.1.to_owned()),
+            None => std::env::var(NAME).ok(),
+        }
     }
 
     /// Corrects `display` by what tmux knows of the terminal that it is attached to.
-    pub fn refine_profile(&self, display: &mut DisplayProfile, environment: &Environment) {
+    pub fn refine_profile(self, display: &mut DisplayProfile, environment: &Environment) {
         let Some(client) =
-            tmux("display-message", &["-p", "#{client_utf8} #{client_termfeatures}"])
+            self.ask_tmux("display-message", &["-p", "#{client_utf8} #{client_termfeatures}"])
         else {
             return;
         };
@@ -84,29 +70,65 @@ impl TmuxPane {
             display.colors = ColorDepth::True.min(environment.max_colors());
         }
     }
+
+    fn ask_tmux(self, command: &str, arguments: &[&str]) -> Option<String> {
+        if self == Self::Tmux { on_pane(command, arguments) } else { None }
+    }
 }
 
-impl Drop for TmuxPane {
+/// Keeps tmux's `allow-passthrough` on for our pane until it is dropped.
+pub struct Passthrough {
+    /// The pane's own earlier value of the option, which is empty if it had none. It is `None` if
+    /// the option was left alone.
+    previous_value: Option<String>,
+}
+
+impl Passthrough {
+    const OPTION: &str = "allow-passthrough";
+
+    fn in_tmux() -> Self {
+        // Before tmux 3.3 there is no such option, and everything passes.
+        let is_off =
+            on_pane("show-options", &["-pAv", Self::OPTION]).is_some_and(|value| value == "off");
+        if is_off
+            && let Some(previous_value) = on_pane("show-options", &["-pv", Self::OPTION])
+            && on_pane("set-option", &["-p", Self::OPTION, "on"]).is_some()
+        {
+            return Self { previous_value: Some(previous_value) };
+        }
+        Self { previous_value: None }
+    }
+}
+
+impl Drop for Passthrough {
     fn drop(&mut self) {
         match self.previous_value.as_deref() {
-            Some("") => tmux("set-option", &["-pu", Self::OPTION]),
-            Some(value) => tmux("set-option", &["-p", Self::OPTION, value]),
+            Some("") => on_pane("set-option", &["-pu", Self::OPTION]),
+            Some(value) => on_pane("set-option", &["-p", Self::OPTION, value]),
             None => None,
         };
     }
 }
 
-/// Runs a tmux command on our pane, and returns its output if it succeeds.
-fn tmux(command: &str, arguments: &[&str]) -> Option<String> {
+/// Whether keys go to our pane and no other, from one terminal, with no prefix key pending.
+fn has_focus() -> bool {
+    const STATE: &str = "#{pane_active}#{window_active}#{pane_in_mode}#{session_attached}\
+        #{?client_prefix,prefix,}#{?pane_synchronized,synchronized,}";
+    on_pane("display-message", &["-p", STATE]).is_some_and(|state| state == "1101")
+}
+
+/// Whether the user has bound Alt+[, which is what tmux takes the start of a reply for.
+fn is_reply_bound() -> bool {
+    tmux(&["list-keys", "-T", "root", "M-["]).is_some_and(|binding| !binding.is_empty())
+}
+
+fn on_pane(command: &str, arguments: &[&str]) -> Option<String> {
     let pane = std::env::var("TMUX_PANE").ok()?;
-    let output = Command::new("tmux")
-        .args([command, "-t", &pane])
-        .args(arguments)
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
-    if !output.status.success() {
-        return None;
-    }
-    Some(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
+    tmux(&[&[command, "-t", &pane], arguments].concat())
+}
+
+/// Runs a tmux command, and returns its output if it succeeds.
+fn tmux(arguments: &[&str]) -> Option<String> {
+    let output = Command::new("tmux").args(arguments).stdin(Stdio::null()).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
 }

@@ -18,6 +18,8 @@ const SYNCHRONIZED_OUTPUT: &str = "\x1b[?2026$p";
 const KITTY_KEYBOARD: &str = "\x1b[?u";
 /// Prints a half block, which moves the cursor one cell only if it is read as UTF-8 and is narrow.
 const HALF_BLOCK: &str = "\x1b[H▀";
+/// Asks for the cursor's position (DSR 6).
+pub const CURSOR_QUERY: &str = "\x1b[6n";
 /// Asks for the device attributes (DA1). Nearly every terminal answers it, and replies come in
 /// order, so its reply ends the probe.
 pub const FINAL_QUERY: &str = "\x1b[c";
@@ -73,7 +75,7 @@ impl Probe {
             Reply::TrueColor => self.display.colors = self.max_colors,
             Reply::Background(color) => self.display.background = color,
             Reply::SynchronizedOutput => self.has_synchronized_output = true,
-            Reply::KittyKeyboard => self.has_kitty_keyboard = true,
+            Reply::KittyKeyboard { .. } => self.has_kitty_keyboard = true,
             Reply::Attributes => self.is_complete = true,
         }
     }

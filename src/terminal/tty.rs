@@ -6,14 +6,15 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use super::capabilities::Environment;
-use super::events::{self, Event, EventQueue, Reply};
+use super::events::{self, Event, EventQueue, ExpectedReplies, Reply};
 use super::link::Link;
 use super::modes::ModeGuard;
-use super::multiplexer::Route;
-use super::pacer::RateLimits;
+use super::multiplexer::Multiplexer;
+use super::pacer::{RateLimits, UNMEASURED_SSH_RATE};
 use super::probe::{FINAL_QUERY, Probe};
+use super::rate_cap::RateCap;
 #[cfg(unix)]
-use super::signals;
+use super::{abort, job_control, signals};
 
 /// How long the first frame waits for the probe's replies. It is set by hand: a longer wait delays
 /// the start on a silent terminal, and a shorter one redraws when late replies arrive.
@@ -22,16 +23,14 @@ const PROBE_TIMEOUT: Duration = Duration::from_millis(250);
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(1);
 /// How long leaving waits for replies in flight. It matches the pacer's timeout.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
-/// The bytes a second allowed over ssh without replies: just under the 32 KB/s of the slowest link
-/// in `docs/terminals.md`.
-const UNMEASURED_SSH_RATE: f64 = 30_000.0;
 
 pub struct Tty {
     /// Holds the terminal's modes; `None` while suspended and after closing.
     pub modes: Option<ModeGuard>,
     pub probe: Probe,
     pub link: Link,
-    environment: Environment,
+    expected_replies: ExpectedReplies,
+    has_replied: bool,
     opened: Instant,
     events: Receiver<Event>,
     /// Events that arrived while replies were awaited, to be delivered first.
@@ -43,8 +42,11 @@ impl Tty {
     pub fn open(EventQueue(waker, events): EventQueue, bandwidth: Option<f64>) -> io::Result<Self> {
         #[cfg(unix)]
         signals::listen(waker.clone())?;
+        #[cfg(unix)]
+        abort::listen()?;
         let modes = ModeGuard::begin()?;
-        events::listen(waker)?;
+        let expected_replies = ExpectedReplies::default();
+        events::listen(waker, expected_replies.clone())?;
 
         let environment = Environment::read();
         let (mut probe, queries) = Probe::new(&environment);
@@ -52,16 +54,24 @@ impl Tty {
             always: bandwidth,
             unmeasured: environment.is_over_ssh.then_some(UNMEASURED_SSH_RATE),
         };
-        let mut link = Link::new(Route::find(&environment), limits);
-        if let Route::Tmux(pane) = &link.route {
-            pane.refine_profile(&mut probe.display, &environment);
-        }
+        let multiplexer = Multiplexer::find(&environment);
+        let rate_cap = multiplexer.map(|it| RateCap::new(it, environment.is_over_ssh));
+        let mut link = Link::new(limits, rate_cap);
+        let mut passthrough = None;
         if cfg!(unix) {
+            if let Some(multiplexer) = multiplexer {
+                multiplexer.refine_profile(&mut probe.display, &environment);
+                passthrough = multiplexer.open_passthrough();
+                if passthrough.is_some() {
+                    link.calibrate(multiplexer)?;
+                }
+            }
             link.ping(&queries, FINAL_QUERY)?;
         }
         let mut tty = Self {
             modes: Some(modes),
-            environment,
+            expected_replies,
+            has_replied: false,
             probe,
             opened: Instant::now(),
             link,
@@ -69,6 +79,8 @@ impl Tty {
             deferred_events: VecDeque::new(),
         };
         tty.await_replies(PROBE_TIMEOUT, |tty| tty.probe.is_complete);
+        // The multiplexer has answered the probe, so it has passed on all that came before it.
+        drop(passthrough);
         Ok(tty)
     }
 
@@ -77,6 +89,7 @@ impl Tty {
         if let Some(event) = self.deferred_events.pop_front() {
             return Some(event);
         }
+        self.expected_replies.set_deadline(self.reply_deadline());
         match timeout {
             Some(timeout) => self.events.recv_timeout(timeout).ok(),
             None => self.events.recv().ok(),
@@ -89,9 +102,21 @@ impl Tty {
     }
 
     pub fn on_reply(&mut self, reply: Reply, at: Instant) {
+        self.has_replied = true;
         self.probe.on_reply(reply);
         if let Reply::Cursor { .. } = reply {
             self.link.on_ack(at);
+        }
+    }
+
+    /// Until when a reply may come, if one is outstanding.
+    fn reply_deadline(&self) -> Option<Instant> {
+        if !self.has_replied {
+            Some(self.opened + SILENCE_TIMEOUT)
+        } else if !self.probe.is_complete {
+            Some(self.opened + DRAIN_TIMEOUT)
+        } else {
+            self.link.awaits_replies().then(|| Instant::now() + DRAIN_TIMEOUT)
         }
     }
 
@@ -99,6 +124,7 @@ impl Tty {
     fn await_replies(&mut self, timeout: Duration, is_done: fn(&Self) -> bool) {
         let deadline = Instant::now() + timeout;
         while cfg!(unix) && !is_done(self) {
+            self.expected_replies.set_deadline(self.reply_deadline());
             match self.events.recv_timeout(deadline - Instant::now()) {
                 Ok(Event::Reply(reply, at)) => self.on_reply(reply, at),
                 Ok(failure @ Event::Failed(_)) => return self.deferred_events.push_back(failure),
@@ -116,20 +142,17 @@ impl Tty {
             self.await_replies(SILENCE_TIMEOUT.saturating_sub(self.opened.elapsed()), |tty| {
                 tty.probe.is_complete
             });
-            self.await_replies(DRAIN_TIMEOUT, |tty| {
-                !tty.link.is_answering() || !tty.link.awaits_replies()
-            });
+            self.await_replies(DRAIN_TIMEOUT, |tty| !tty.link.awaits_replies());
         }
-        self.link.route = Route::Direct;
     }
 
     /// Handles Ctrl-Z. It restores the terminal before stopping the job, since the shell takes the
     /// terminal at once.
     pub fn suspend(&mut self) -> io::Result<()> {
         #[cfg(unix)]
-        if signals::has_job_control() {
+        if job_control::is_available() {
             self.leave();
-            signals::stop_job()?;
+            job_control::stop_job()?;
         }
         Ok(())
     }
@@ -137,11 +160,10 @@ impl Tty {
     /// Handles SIGTSTP. It returns once the process is continued, and says whether it had stopped.
     pub fn stop(&mut self) -> io::Result<bool> {
         #[cfg(unix)]
-        if signals::has_job_control() {
+        if job_control::is_available() {
             self.leave();
-            signals::stop();
+            job_control::stop()?;
             self.modes = Some(ModeGuard::begin()?);
-            self.link.route = Route::find(&self.environment);
             return Ok(true);
         }
         Ok(false)

@@ -8,6 +8,8 @@ mod explorer;
 mod exports;
 mod gallery;
 mod info;
+#[cfg(unix)]
+mod keyboard;
 mod knot;
 mod lines;
 mod manual;

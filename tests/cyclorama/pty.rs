@@ -1,6 +1,8 @@
 //! The real program on a pseudo-terminal, seen through an independent terminal emulator.
 
 use std::io::{Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -8,12 +10,14 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 
 /// Only so that a broken program fails the test and does not hang it.
 const PATIENCE: Duration = Duration::from_secs(30);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 pub struct Pty {
     pub emulator: vt100::Parser,
     master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
+    is_stalled: Arc<AtomicBool>,
     child: Box<dyn Child + Send + Sync>,
     settings: String,
     /// All that the program has written.
@@ -47,10 +51,15 @@ impl Pty {
 
         let (sender, output) = mpsc::channel();
         let mut reader = pair.master.try_clone_reader().unwrap();
+        let is_stalled = Arc::new(AtomicBool::new(false));
+        let stalls = Arc::clone(&is_stalled);
         std::thread::spawn(move || {
             let mut bytes = [0; 1 << 16];
             while let Ok(count @ 1..) = reader.read(&mut bytes) {
                 _ = sender.send(bytes[..count].to_vec());
+                while stalls.load(Relaxed) {
+                    std::thread::sleep(POLL_INTERVAL);
+                }
             }
         });
         let keyboard = pair.master.take_writer().unwrap();
@@ -59,6 +68,7 @@ impl Pty {
             master: pair.master,
             keyboard,
             output,
+            is_stalled,
             child,
             settings,
             written: Vec::new(),
@@ -89,6 +99,26 @@ impl Pty {
         self.wait_until(|screen| screen.contains(text))
     }
 
+    pub fn read_for(&mut self, time: Duration) {
+        let deadline = Instant::now() + time;
+        while Instant::now() < deadline && self.read(deadline) {}
+    }
+
+    /// Lets the program's writes block, until it has exited.
+    pub fn stop_reading(&mut self) {
+        self.is_stalled.store(true, Relaxed);
+    }
+
+    /// Waits for the program to exit, and answers no query meanwhile.
+    pub fn wait_for_exit(&mut self) {
+        let deadline = Instant::now() + PATIENCE;
+        while self.child.try_wait().unwrap().is_none() && Instant::now() < deadline {
+            std::thread::sleep(POLL_INTERVAL);
+        }
+        self.answers = &[];
+        self.is_stalled.store(false, Relaxed);
+    }
+
     /// Waits for the end, checks that the terminal is as it was found, and returns the status.
     pub fn finish(&mut self) -> u32 {
         let deadline = Instant::now() + PATIENCE;
@@ -111,9 +141,13 @@ impl Pty {
 
     /// Of the process that the script `exec`s.
     pub fn signal(&mut self, name: &str) -> &mut Self {
-        let kill = format!("kill -{name} {}", self.child.process_id().unwrap());
+        let kill = format!("kill -{name} {}", self.process_id());
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         self
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.child.process_id().unwrap()
     }
 
     pub fn text(&self) -> String {

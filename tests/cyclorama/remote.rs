@@ -123,6 +123,24 @@ fn no_reply_is_typed_into_another_pane() {
 }
 
 #[test]
+#[ignore = "needs tmux and screen"]
+fn the_prefix_key_works_while_the_picture_moves() {
+    let folder = Folder::with(&[("screenrc", "msgminwait 0\nbind y stuff g\n")]);
+    let [socket, sockets, screenrc] = ["socket", "sockets", "screenrc"].map(|it| folder.path(it));
+    let program = "$PROGRAM avenue --spin";
+    let tmux = format!("exec tmux -f /dev/null -S {socket} bind y send g ';' new '{program}'");
+    let screen =
+        format!("SCREENDIR={sockets} exec screen -c {screenrc} -T screen-256color {program}");
+    for (script, prefix) in [(tmux, "\x02"), (screen, "\x01")] {
+        let mut pty = Pty::run(&script);
+        pty.wait_for("blocks 256").wait_until(is_measured);
+        pty.send(prefix).read_for(Duration::from_secs(1));
+        pty.send("y").wait_until(|screen| screen.contains(" 256") && !screen.contains("blocks"));
+        assert_eq!(pty.send("q").finish(), 0);
+    }
+}
+
+#[test]
 #[ignore = "needs screen"]
 fn through_screen_replies_come_from_the_far_end() {
     let folder = Folder::with(&[]);

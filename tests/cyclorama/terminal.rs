@@ -80,12 +80,13 @@ fn what_ssh_drops_is_found_by_asking_and_held_keys_are_real_where_they_can_be() 
     const MODERN: &[(&str, &str)] = &[
         ("\x1bP$qm\x1b\\", "\x1bP1$r0;48:2::1:2:3m\x1b\\"),
         ("\x1b[?2026$p", "\x1b[?2026;2$y"),
+        ("\x1b[>15u\x1b[?u", "\x1b[?15u"),
         ("\x1b[?u", "\x1b[?0u"),
         XTERM[0],
         XTERM[1],
     ];
     let mut pty = Pty::answering(MODERN, "unset LANG; exec $PROGRAM avenue");
-    pty.wait_for("blocks rgb").send("\x1b[C");
+    pty.wait_for("blocks rgb").wait_for("triangles").send("\x1b[C");
     pty.wait_until(|screen| screen.contains("yaw") && crate::support::figure(screen, "yaw") > 30.0);
     assert_eq!(pty.send("\x1b[1;1:3C\x1b[113u").finish(), 0);
     assert!(["\x1b[?2026h", "\x1b[>15u", "\x1b[<u"].iter().all(|code| pty.has_written(code)));

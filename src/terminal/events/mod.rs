@@ -2,24 +2,26 @@
 //!
 //! The program blocks on that channel alone, so it needs no polling and uses no CPU while idle.
 
+mod parser;
 #[cfg(not(unix))]
 mod portable;
 #[cfg(unix)]
 mod unix;
 
 use std::io;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+pub use parser::Reply;
 #[cfg(not(unix))]
 pub use portable::listen;
 #[cfg(unix)]
 pub use unix::listen;
 
-use crate::color::Rgb;
-use crate::input::Input;
-use crate::job::Waker;
+use super::watchdog;
+use crate::input::{Input, Key, Phase};
+use crate::job::{Waker, lock};
 
 /// Where events wait. It exists before the terminal is taken, so that jobs can start sooner.
 pub struct EventQueue(
@@ -56,67 +58,24 @@ pub enum Event {
     Failed(io::Error),
 }
 
-/// The terminal's answer to a query.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reply {
-    /// A cursor position report (CPR). Columns count from 1.
-    Cursor {
-        column: u16,
-    },
-    TrueColor,
-    Background(Rgb),
-    SynchronizedOutput,
-    KittyKeyboard,
-    /// The primary device attributes (DA1), which mark the end of the probe.
-    Attributes,
+/// Tells the reader until when a reply may come, so that it waits longer for the rest of a sequence.
+#[derive(Clone, Debug, Default)]
+pub struct ExpectedReplies(Arc<Mutex<Option<Instant>>>);
+
+impl ExpectedReplies {
+    pub fn set_deadline(&self, deadline: Option<Instant>) {
+        *lock(&self.0) = deadline;
+    }
+
+    fn is_any_due(&self) -> bool {
+        lock(&self.0).is_some_and(|deadline| Instant::now() < deadline)
+    }
 }
 
-/// Defines `key` and `mouse` over the event types in scope, which crossterm and termina name alike.
-macro_rules! translations {
-    ($escape:ident) => {
-        fn key(event: KeyEvent) -> Option<$crate::input::Input> {
-            use $crate::input::{Input, Key, Phase};
-            let key = match event.code {
-                KeyCode::Char(letter) if event.modifiers.contains(Modifiers::CONTROL) => {
-                    Key::Control(letter)
-                }
-                KeyCode::Char(character) => Key::Char(character.to_ascii_lowercase()),
-                KeyCode::Left => Key::Left,
-                KeyCode::Right => Key::Right,
-                KeyCode::Up => Key::Up,
-                KeyCode::Down => Key::Down,
-                KeyCode::PageUp => Key::PageUp,
-                KeyCode::PageDown => Key::PageDown,
-                KeyCode::Tab => Key::Tab,
-                KeyCode::BackTab => Key::BackTab,
-                KeyCode::Enter => Key::Enter,
-                KeyCode::$escape => Key::Escape,
-                _ => return None,
-            };
-            let phase = match event.kind {
-                KeyEventKind::Press => Phase::Typed,
-                KeyEventKind::Repeat => Phase::Repeated,
-                KeyEventKind::Release => Phase::Released,
-            };
-            Some(Input::Key(key, phase))
-        }
-
-        fn mouse(event: MouseEvent) -> Option<$crate::input::Input> {
-            use $crate::input::Input;
-            use $crate::input::{Button, Gesture};
-            let gesture = match event.kind {
-                MouseEventKind::Down(MouseButton::Left) if event.modifiers.is_empty() => {
-                    Gesture::Press(Button::Primary)
-                }
-                MouseEventKind::Down(_) => Gesture::Press(Button::Secondary),
-                MouseEventKind::Drag(_) | MouseEventKind::Moved => Gesture::Move,
-                MouseEventKind::Up(_) => Gesture::Release,
-                MouseEventKind::ScrollUp => Gesture::WheelUp,
-                MouseEventKind::ScrollDown => Gesture::WheelDown,
-                MouseEventKind::ScrollLeft | MouseEventKind::ScrollRight => return None,
-            };
-            Some(Input::Pointer(gesture, (event.column, event.row).into()))
-        }
-    };
+/// Makes an event of `input`. Raw mode turns Ctrl-C into a key, so it starts the watchdog here.
+fn input_event(input: Input) -> Event {
+    if matches!(input, Input::Key(Key::Control('c'), phase) if phase != Phase::Released) {
+        watchdog::on_interrupt_key();
+    }
+    Event::Input(input)
 }
-use translations;

@@ -40,9 +40,13 @@ const INITIAL_REMOTE_RATE: f64 = 48e3;
 /// The limits of the bandwidth estimate, which keep one absurd sample from stalling output.
 const RATE_RANGE: std::ops::RangeInclusive<f64> = 1e3..=1e9;
 /// Once an acknowledgement is this much overdue, the terminal is assumed to have stopped replying.
-const ACK_TIMEOUT: f64 = 3.0;
+pub const ACK_TIMEOUT: f64 = 3.0;
 /// The shortest interval between pings, which are queries that only measure the round trip.
 const PING_INTERVAL: f64 = 2.0;
+
+/// The bytes a second allowed over ssh without replies: just under the 32 KB/s of the slowest link
+/// in `docs/terminals.md`.
+pub const UNMEASURED_SSH_RATE: f64 = 30_000.0;
 
 /// Limits on output, in bytes a second.
 #[derive(Clone, Copy, Debug, Default)]
@@ -90,6 +94,10 @@ pub struct Pacer {
 impl Pacer {
     pub fn new(limits: RateLimits) -> Self {
         Self { limits, in_flight: VecDeque::with_capacity(256), ..Self::default() }
+    }
+
+    pub fn set_unmeasured_limit(&mut self, limit: Option<f64>) {
+        self.limits.unmeasured = limit;
     }
 
     pub fn estimate(&self) -> Option<LinkEstimate> {
