@@ -12,7 +12,7 @@ use ratatui::layout::Rect;
 use super::encoder::{Encoder, FrameBudget};
 use super::modes::send;
 use super::multiplexer::Multiplexer;
-use super::pacer::{Pacer, RateLimits};
+use super::pacer::{ACK_TIMEOUT, Pacer, RateLimits};
 use super::probe::{CURSOR_QUERY, Probe};
 use super::rate_cap::{Calibration, RateCap};
 
@@ -67,12 +67,16 @@ impl Link {
         }
     }
 
-    /// Whether a reply is on its way. A terminal that has never answered is not expected to.
-    pub fn awaits_replies(&self) -> bool {
-        match &self.rate_cap {
-            Some(cap) => cap.calibration.pending_since().is_some(),
-            None => self.is_acknowledged() && self.pacer.pending_acks() > 0,
-        }
+    /// Until when a reply is expected, if one is outstanding from a terminal that may answer.
+    pub fn reply_deadline(&self) -> Option<Instant> {
+        let deadline = match &self.rate_cap {
+            Some(cap) => cap.calibration.deadline()?,
+            None if self.is_acknowledged() && self.pacer.pending_acks() > 0 => {
+                self.seconds(Instant::now()) + ACK_TIMEOUT
+            }
+            None => return None,
+        };
+        Some(self.epoch + Duration::from_secs_f64(deadline))
     }
 
     /// Sends the only queries that go through a multiplexer to the real terminal.

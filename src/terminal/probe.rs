@@ -2,6 +2,8 @@
 //!
 //! Replies are applied whenever they arrive, so a slow or silent terminal cannot hold up the start.
 
+use std::time::Duration;
+
 use super::capabilities::Environment;
 use super::events::Reply;
 use crate::color::ColorDepth;
@@ -23,6 +25,8 @@ pub const CURSOR_QUERY: &str = "\x1b[6n";
 /// Asks for the device attributes (DA1). Nearly every terminal answers it, and replies come in
 /// order, so its reply ends the probe.
 pub const FINAL_QUERY: &str = "\x1b[c";
+/// A terminal that has not replied this long after opening is assumed never to. It is set by hand.
+pub const SILENCE_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub struct Probe {

@@ -11,7 +11,7 @@ use super::link::Link;
 use super::modes::ModeGuard;
 use super::multiplexer::Multiplexer;
 use super::pacer::{RateLimits, UNMEASURED_SSH_RATE};
-use super::probe::{FINAL_QUERY, Probe};
+use super::probe::{FINAL_QUERY, Probe, SILENCE_TIMEOUT};
 use super::rate_cap::RateCap;
 #[cfg(unix)]
 use super::{abort, job_control, signals};
@@ -19,10 +19,8 @@ use super::{abort, job_control, signals};
 /// How long the first frame waits for the probe's replies. It is set by hand: a longer wait delays
 /// the start on a silent terminal, and a shorter one redraws when late replies arrive.
 const PROBE_TIMEOUT: Duration = Duration::from_millis(250);
-/// A terminal that has not replied this long after opening is assumed never to. It is set by hand.
-const SILENCE_TIMEOUT: Duration = Duration::from_secs(1);
-/// How long leaving waits for replies in flight. It matches the pacer's timeout.
-const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
+/// How long the rest of the probe's replies may take once one has come. It matches the pacer's timeout.
+const SLOW_PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Tty {
     /// Holds the terminal's modes; `None` while suspended and after closing.
@@ -114,9 +112,9 @@ impl Tty {
         if !self.has_replied {
             Some(self.opened + SILENCE_TIMEOUT)
         } else if !self.probe.is_complete {
-            Some(self.opened + DRAIN_TIMEOUT)
+            Some(self.opened + SLOW_PROBE_TIMEOUT)
         } else {
-            self.link.awaits_replies().then(|| Instant::now() + DRAIN_TIMEOUT)
+            self.link.reply_deadline()
         }
     }
 
@@ -142,7 +140,11 @@ impl Tty {
             self.await_replies(SILENCE_TIMEOUT.saturating_sub(self.opened.elapsed()), |tty| {
                 tty.probe.is_complete
             });
-            self.await_replies(DRAIN_TIMEOUT, |tty| !tty.link.awaits_replies());
+            if let Some(deadline) = self.link.reply_deadline() {
+                self.await_replies(deadline - Instant::now(), |tty| {
+                    tty.link.reply_deadline().is_none()
+                });
+            }
         }
     }
 

@@ -78,6 +78,15 @@ fn under_a_multiplexer_only_two_queries_reach_the_terminal_and_none_if_one_would
 }
 
 #[test]
+fn quitting_does_not_wait_for_a_silent_terminal_behind_a_multiplexer() {
+    const ONLY_SCREEN_ANSWERS: &[(&str, &str)] = &[XTERM[1]];
+    let mut pty = Pty::answering(ONLY_SCREEN_ANSWERS, "TERM=screen STY=1 exec $PROGRAM avenue");
+    pty.wait_for("triangles");
+    let asked = Instant::now();
+    assert!(pty.send("q").finish() == 0 && asked.elapsed() < EXIT_TIMEOUT);
+}
+
+#[test]
 fn a_terminal_without_a_size_gets_that_of_the_variables_or_80x24() {
     for (variables, cols, rows) in
         [("", 80, 24), ("COLUMNS=90 LINES=28", 90, 28), ("COLUMNS=0 LINES=many", 80, 24)]

@@ -142,11 +142,5 @@ fn default_size(is_terminal: bool) -> Size {
     {
         return size;
     }
-    if is_terminal {
-        let size = EventLoop::size();
-        if size.width > 0 && size.height > 0 {
-            return size;
-        }
-    }
-    Size::new(80, 24)
+    if is_terminal { EventLoop::size() } else { Size::new(80, 24) }
 }

@@ -6,8 +6,8 @@
 use std::fmt::Write;
 
 use crate::terminal::multiplexer::Multiplexer;
-use crate::terminal::pacer::LinkEstimate;
-use crate::terminal::probe::CURSOR_QUERY;
+use crate::terminal::pacer::{ACK_TIMEOUT, LinkEstimate};
+use crate::terminal::probe::{CURSOR_QUERY, SILENCE_TIMEOUT};
 
 /// The padding takes a fifth of a second at 32 KB/s, and fits in TCP's initial window of 14 KB.
 const PADDING_BYTES: usize = PIECES * CODES_IN_PIECE * "\x1b[10000n".len();
@@ -55,10 +55,11 @@ impl Calibration {
         }
     }
 
-    /// Since when a reply has been awaited, if one is.
-    pub fn pending_since(self) -> Option<f64> {
+    /// Until when a reply is expected, if one is outstanding.
+    pub fn deadline(self) -> Option<f64> {
         match self {
-            Self::Sent { at } | Self::HalfAnswered { at, .. } => Some(at),
+            Self::Sent { at } => Some(at + SILENCE_TIMEOUT.as_secs_f64()),
+            Self::HalfAnswered { at, .. } => Some(at + ACK_TIMEOUT),
             Self::Measured(_) | Self::Unmeasured => None,
         }
     }

@@ -63,11 +63,12 @@ impl RateCap {
 
     /// Makes the checks that are due, and returns the rate allowed now; `None` if there is no limit.
     pub fn update(&mut self, now: f64) -> Option<f64> {
-        if self.calibration.pending_since().is_some_and(|since| now > since + ACK_TIMEOUT) {
+        if self.calibration.deadline().is_some_and(|deadline| now > deadline + ACK_TIMEOUT) {
             self.calibration = Calibration::Unmeasured;
         }
         if now > self.clients_checked_at + CLIENT_CHECK_INTERVAL {
-            if self.multiplexer.clients() != self.clients {
+            let clients = self.multiplexer.clients().filter(|clients| !clients.is_empty());
+            if clients.is_some() && clients != self.clients {
                 // Another terminal has attached, over a link that was never measured.
                 *self = Self::new(self.multiplexer, false);
             }
