@@ -14,9 +14,9 @@ const PADDING_BYTES: usize = PIECES * CODES_IN_PIECE * "\x1b[10000n".len();
 const PIECES: usize = 25;
 /// A piece of 240 bytes is as much as screen passes through at once.
 const CODES_IN_PIECE: usize = 30;
-/// Replies that are closer together than this tell only that the link is fast. It is set by hand,
-/// to the jitter of a busy machine.
-const RESOLUTION: f64 = 0.003;
+/// The seconds added to the gap between the replies, since a late first reply would overstate the
+/// rate. A busy machine delayed one by 8 ms. It also limits the estimate to 600 KB/s.
+const JITTER: f64 = 0.01;
 
 /// Times are seconds from any fixed moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +48,7 @@ impl Calibration {
         match *self {
             Self::Sent { at } => *self = Self::HalfAnswered { at: now, delay: now - at },
             Self::HalfAnswered { at, delay } => {
-                let rate = PADDING_BYTES as f64 / (now - at).max(RESOLUTION);
+                let rate = PADDING_BYTES as f64 / (now - at + JITTER);
                 *self = Self::Measured(LinkEstimate { rate, delay });
             }
             Self::Measured(_) | Self::Unmeasured => {}
@@ -79,9 +79,10 @@ mod tests {
         assert_eq!(passed.replace("\x1b\\", "").split(CURSOR_QUERY).nth(1).unwrap().len(), 6000);
 
         let mut calibration = Calibration::Sent { at: 1.0 };
-        for now in [1.125, 1.375, 9.0] {
+        for now in [1.125, 1.365, 9.0] {
             calibration.on_reply(now);
         }
-        assert_eq!(calibration.estimate(), Some(LinkEstimate { rate: 24_000.0, delay: 0.125 }));
+        let LinkEstimate { rate, delay } = calibration.estimate().unwrap();
+        assert_eq!((rate.round(), delay), (24_000.0, 0.125));
     }
 }

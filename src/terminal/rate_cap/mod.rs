@@ -22,8 +22,11 @@ use super::pacer::{ACK_TIMEOUT, UNMEASURED_SSH_RATE};
 /// The share of the measured rate that frames may have, which allows for an error in one
 /// measurement. tmux and screen encode frames again, but in about as many bytes.
 const SHARE: f64 = 0.8;
-/// Without ssh, a link this fast is a local terminal, and the multiplexer drops what it cannot show.
-const LOCAL_RATE: f64 = 1e6;
+/// Without ssh, a terminal that measures this fast is local, if it also answers within
+/// [`LOCAL_DELAY`]. The rate is that of replies 5 ms apart.
+const LOCAL_RATE: f64 = 400e3;
+/// It is set by hand, to the round trip through a multiplexer on a busy machine.
+const LOCAL_DELAY: f64 = 0.05;
 /// The rate while the send queue drains, which is about seven of the smallest frames a second.
 const MIN_RATE: f64 = 4e3;
 /// The seconds of output that may wait in the send queue beyond a round trip. It is set by hand.
@@ -88,7 +91,11 @@ impl RateCap {
 
     fn ceiling(&self) -> Option<f64> {
         match self.calibration {
-            Calibration::Measured(link) if link.rate >= LOCAL_RATE && !self.is_over_ssh => None,
+            Calibration::Measured(link)
+                if !self.is_over_ssh && link.rate >= LOCAL_RATE && link.delay <= LOCAL_DELAY =>
+            {
+                None
+            }
             Calibration::Measured(link) => Some(link.rate * SHARE),
             Calibration::Unmeasured if !self.is_over_ssh => None,
             _ => Some(UNMEASURED_SSH_RATE),
