@@ -98,7 +98,7 @@ impl Pool {
 
     fn work(&self) {
         while let Some(Task { run, cancellation }) = self.next_task() {
-            // The panic hook has reported a panic already, and the other jobs still have to run.
+            // In a library, a panic in one job must not keep the others from running.
             if !cancellation.is_cancelled() && catch_unwind(AssertUnwindSafe(run)).is_ok() {
                 (self.waker)();
             }

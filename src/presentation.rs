@@ -19,7 +19,7 @@ impl Presentation {
         Self { gallery: Gallery::of(&view, encoding), view, encoding }
     }
 
-    /// Shows a newer version of the stage, with the same view state.
+    /// Shows a newer version of the stage, as [`SceneView::reload`] does.
     pub fn reload(&mut self, stage: Stage, jobs: JobRunner) {
         self.view.reload(stage, jobs);
         self.gallery = Gallery::of(&self.view, self.encoding);

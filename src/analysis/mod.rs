@@ -7,5 +7,5 @@ mod section;
 
 pub use flaws::{FlawKind, FlawRegion, Flaws};
 pub use inspection::{Extent, Inspection, PlacedGeometry};
-pub use pick::{Feature, Hit, Snap, pick};
+pub use pick::{Feature, Hit, PickTarget, Snap, pick};
 pub use section::{Plane, Section};

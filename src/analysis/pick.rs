@@ -46,9 +46,18 @@ impl Snap {
     pub const NONE: Self = Self { radius: 0.0, from: None };
 }
 
-/// Finds what shows at a position in the picture. Each instance comes with its object's index.
+/// A mesh or a cloud that can be picked.
+pub struct PickTarget<'a> {
+    /// The index that a hit on it reports.
+    pub object: usize,
+    pub instance: Instance<'a>,
+    /// Whether its back faces are not drawn, and so are not hit either.
+    pub culls_back: bool,
+}
+
+/// Finds what shows at a position in the picture.
 pub fn pick<'a>(
-    instances: impl Iterator<Item = (usize, Instance<'a>)>,
+    instances: impl Iterator<Item = PickTarget<'a>>,
     section: Option<&Section>,
     view: &View,
     at: Vec2,
@@ -57,15 +66,18 @@ pub fn pick<'a>(
     let frustum = PickFrustum { view, at, radius: snap.radius.max(POINT_RADIUS) };
     let mut faces = Vec::new();
     let mut points = Vec::new();
-    for (index, instance) in instances {
-        let object = Some(index);
+    for PickTarget { object, instance, culls_back } in instances {
+        let object = Some(object);
+        let handedness = instance.transform.matrix3.determinant().signum();
+        let is_drawn =
+            |corners: &[Vec3; 3]| !culls_back || frustum.facing(corners) * handedness > 0.0;
         instance.query(
             |bounds| frustum.may_contain(&bounds.corners()),
             None,
             |cluster| {
                 let near = cluster.points().filter(|&point| frustum.may_contain(&[point]));
                 points.extend(near.map(|point| Hit { point, object, feature: Feature::Vertex }));
-                let near = cluster.triangles().filter(|corners| frustum.may_contain(corners));
+                let near = cluster.triangles().filter(|it| frustum.may_contain(it) && is_drawn(it));
                 faces.extend(near.map(|corners| (object, corners)));
             },
         );
@@ -109,6 +121,15 @@ impl PickFrustum<'_> {
             across.cmpgt(edge).bitmask() | across.cmplt(-edge).bitmask() << 2
         };
         points.iter().map(outcode).fold(!0, |all, one| all & one) == 0
+    }
+
+    /// Returns a positive number if the eye sees a triangle wound anticlockwise.
+    fn facing(&self, &[a, b, c]: &[Vec3; 3]) -> f32 {
+        let towards_eye = match self.view.camera.projection {
+            Projection::Perspective => self.view.eye - a,
+            Projection::Orthographic => -self.view.forward,
+        };
+        (b - a).normalize_or_zero().cross((c - a).normalize_or_zero()).dot(towards_eye)
     }
 
     /// Returns a point's distance on the screen from the frustum's middle, in columns.

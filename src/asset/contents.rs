@@ -10,7 +10,7 @@ use super::{
     StripLayout, ViewDefaults,
 };
 use crate::camera::Viewport;
-use crate::geometry::{Axes, Bounds};
+use crate::geometry::{Axes, Axis, Bounds};
 
 /// What an asset is, which decides how it is first shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,6 +36,10 @@ pub struct Asset {
     pub objects: Vec<Object>,
     /// Deformations are in the order of their objects.
     pub deformations: Vec<Deformation>,
+    /// The box around the bulk of a model that has far outliers, in the space of its root nodes.
+    pub bulk: Option<Bounds>,
+    /// The albedo that black is lit as. It is above zero only for a model that is dark all over.
+    pub black_level: f32,
     pub environment: Environment,
     pub hotspots: Vec<Hotspot>,
     pub rigs: Vec<Rig>,
@@ -103,6 +107,23 @@ impl Asset {
     pub fn deformation_of(&self, object: usize) -> Option<&Deformation> {
         let found = self.deformations.binary_search_by_key(&object, |it| it.object).ok()?;
         Some(&self.deformations[found])
+    }
+
+    /// Returns the bulk with that axis up, a little enlarged so that rounding leaves no vertex out.
+    pub fn upright_bulk(&self, up: Axis) -> Option<Bounds> {
+        let bulk = self.bulk?.transformed(Affine3A::from_quat(up.upright()));
+        let margin = bulk.size().max_element() * 0.01;
+        Some(Bounds { min: bulk.min - margin, max: bulk.max + margin })
+    }
+
+    /// Returns the seconds after which its keyframes and deformations repeat, or zero without any.
+    pub fn period(&self) -> f32 {
+        let of_nodes = self.nodes.iter().filter_map(|node| match &node.motion {
+            Motion::Keyframes(keyframes) => Some(keyframes.period),
+            _ => None,
+        });
+        let periods = of_nodes.chain(self.deformations.iter().map(|it| it.period));
+        periods.map(|period| period.0).fold(0.0, f32::max)
     }
 
     pub fn triangle_count(&self) -> usize {

@@ -29,7 +29,7 @@ pub struct HeightColors {
 
 impl HeightColors {
     /// Spreads the colour map from the lowest of `points` to the highest.
-    pub fn spanning(points: &[Vec3], up: Vec3) -> Self {
+    pub fn spanning(points: impl Iterator<Item = Vec3>, up: Vec3) -> Self {
         let mut lowest = f32::INFINITY;
         let mut highest = f32::NEG_INFINITY;
         for point in points {

@@ -17,6 +17,18 @@ pub struct Material {
     /// Multiplies the alpha of the texture and of the vertex colours.
     pub opacity: f32,
     pub transparency: Transparency,
+    /// Light that a mesh gives off, on top of what it reflects.
+    pub emission: Option<Emission>,
+    /// Whether the backs of its triangles are left undrawn.
+    pub is_single_sided: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Emission {
+    /// The colour multiplies the texture.
+    pub color: Rgb,
+    /// The texture uses the same coordinates as the material's own.
+    pub texture: Option<Arc<Texture>>,
 }
 
 /// What a surface's alpha means.
@@ -59,6 +71,8 @@ impl Material {
             shading: Shading::Lit,
             opacity: 1.0,
             transparency: Transparency::None,
+            emission: None,
+            is_single_sided: false,
         }
     }
 

@@ -45,17 +45,22 @@ impl Content {
         }
     }
 
+    /// Returns its vertices in its node's space.
+    pub fn positions(&self) -> &[Vec3] {
+        match self {
+            Self::Geometry { geometry, .. } => geometry.positions(),
+            Self::Line { points, .. } => points,
+            Self::Sprite { .. } | Self::Label { .. } => &[Vec3::ZERO],
+        }
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.geometry().map_or(0, |geometry| geometry.triangles().len())
     }
 
     /// Gives the transformed vertices. A sprite or a label has one, at its node.
     pub fn vertices(&self, transform: Affine3A) -> impl Iterator<Item = Vec3> + Clone {
-        let positions = match self {
-            Self::Geometry { geometry, .. } => geometry.positions(),
-            Self::Line { points, .. } => points,
-            Self::Sprite { .. } | Self::Label { .. } => &[Vec3::ZERO],
-        };
+        let positions = self.positions();
         positions.iter().map(move |&position| transform.transform_point3(position))
     }
 

@@ -25,6 +25,11 @@ impl Bounds {
         Self::of(boxes.flat_map(|bounds| [bounds.min, bounds.max]))
     }
 
+    #[inline]
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.overlaps(Self { min: point, max: point })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.min.x > self.max.x
     }

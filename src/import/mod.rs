@@ -8,6 +8,7 @@
 mod archive;
 mod art;
 mod blocks;
+mod brightness;
 mod diagnostic;
 pub mod folder;
 mod formats;
@@ -21,6 +22,7 @@ pub mod limits;
 mod mutation;
 mod obj;
 mod origin;
+mod outliers;
 mod photo;
 mod ply;
 mod postprocess;
@@ -66,7 +68,7 @@ impl Importer {
             asset.title = printable(&name.to_string_lossy());
         }
         if asset.kind == AssetKind::Model {
-            complete_model(&mut asset);
+            postprocess::complete_imported_model(&mut asset);
         }
         asset.location = source.location();
         Ok(asset)

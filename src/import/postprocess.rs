@@ -1,14 +1,27 @@
 //! Generates what a model's file leaves out: smooth normals for meshes, and height colours for
 //! point clouds. Doing it once here serves every format.
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+use super::brightness::brighten_if_dark;
+use super::outliers::find_bulk;
 use crate::asset::{Asset, Content, HeightColors};
 use crate::color::Rgb;
 
 /// A model of more triangles is shaded flat, since its facets are too small to see: this is
 /// 25 triangles to each cell of a 200x50 terminal.
 const MAX_SMOOTHED_TRIANGLES: usize = 250_000;
+
+/// Completes a model from a file. Unlike an object that a program builds, it may be unfit to look at.
+pub(super) fn complete_imported_model(asset: &mut Asset) {
+    // The first frame of an animation says nothing of where its parts belong.
+    if !asset.is_animated() {
+        asset.bulk = find_bulk(asset);
+    }
+    complete_model(asset);
+    brighten_if_dark(asset);
+}
 
 pub fn complete_model(asset: &mut Asset) {
     if asset.triangle_count() <= MAX_SMOOTHED_TRIANGLES {
@@ -33,17 +46,24 @@ fn generate_normals(asset: &mut Asset) {
 
 fn color_clouds_by_height(asset: &mut Asset) {
     let transforms = asset.node_transforms();
+    let bulk = asset.upright_bulk(asset.axes.up);
     // Instances of one cloud share their colours, so that its points are visited once.
     let mut known = FxHashMap::default();
     for object in &mut asset.objects {
         if let Content::Geometry { geometry, material } = &mut object.content
             && let Some(cloud) = geometry.as_points()
-            && cloud.colors.is_empty()
+            // Scanners without a camera often write black for every point.
+&& cloud.colors.iter().all(|color| color[..3] == [0; 3])
             && material.is_uncolored()
         {
-            let up = transforms[object.node.0].matrix3.row(1).into();
+            let transform = transforms[object.node.0];
+            let up = transform.matrix3.row(1).into();
+            let is_in_bulk = |&point: &Vec3| {
+                bulk.is_none_or(|it| it.contains(transform.transform_point3(point)))
+            };
+            let points = cloud.positions.iter().copied().filter(is_in_bulk);
             let entry = known.entry(geometry.clone());
-            let colors = entry.or_insert_with(|| HeightColors::spanning(&cloud.positions, up));
+            let colors = entry.or_insert_with(|| HeightColors::spanning(points, up));
             material.height_colors = Some(*colors);
             material.color = Rgb::WHITE;
         }

@@ -10,7 +10,7 @@ use glam::{Affine3A, Mat3A, Mat4, Vec2, Vec4, Vec4Swizzles};
 use super::RenderTarget;
 use super::framebuffer::Resolution;
 use super::pixel_camera::PixelCamera;
-use super::raster::Sides;
+use super::raster::{Sides, Winding};
 use crate::analysis::FlawKind;
 use crate::asset::{Content, Material, Transparency};
 use crate::camera::Projection;
@@ -136,12 +136,14 @@ pub fn cull(
             Projection::Orthographic => bias.w_axis.z += share * view.divisor(0.0),
         }
         let Mat3A { x_axis, y_axis, z_axis } = from_eye.matrix3;
+        let is_mirrored = from_eye.matrix3.determinant() < 0.0;
+        let front = if is_mirrored { Winding::Clockwise } else { Winding::Anticlockwise };
         let mut traversal = Traversal {
             template: DrawCall {
                 owner,
                 cluster: None,
                 ids: 0..0,
-                sides: Sides::Both,
+                sides: Sides { front, culls_back: list.culls_back_faces(material) },
                 to_pixels: bias * projection * from_eye,
                 to_camera: to_camera * from_eye,
             },
@@ -159,9 +161,7 @@ pub fn cull(
                     && list.section.is_none()
                     && material.transparency == Transparency::None
                 {
-                    let is_mirrored = from_eye.matrix3.determinant() <= 0.0;
-                    traversal.template.sides =
-                        if is_mirrored { Sides::Clockwise } else { Sides::Anticlockwise };
+                    traversal.template.sides.culls_back = true;
                 }
                 traversal.choose_lod(&lod.clusters, lod.clusters.len() - 1);
             }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::{GroundGrid, Pose, ShadingMode};
-use crate::analysis::{self, Flaws, Hit, Section, Snap};
-use crate::asset::{Environment, Hotspot, StripLayout};
+use super::{GroundGrid, Pose, PosedObject, ShadingMode};
+use crate::analysis::{self, Flaws, Hit, PickTarget, Section, Snap};
+use crate::asset::{Content, Environment, Hotspot, Material, StripLayout};
 use crate::camera::View;
 use crate::color::Rgb;
-use crate::geometry::Axis;
+use crate::geometry::{Axis, Instance};
 
 /// A draw list shares the evaluator's caches, and so is cheap to make and can be sent to a job.
 /// While one is kept, the evaluator has to copy a pose before it can move it.
@@ -29,16 +29,31 @@ pub struct DrawList {
     pub flaws: Option<Arc<Flaws>>,
     pub ground_grid: Option<Arc<GroundGrid>>,
     pub shading: ShadingMode,
+    /// The albedo that black is lit as, so that a black model can be seen.
+    pub black_level: f32,
     /// The name of a part that is drawn to stand out from the others.
     pub highlight: Option<Arc<str>>,
 }
 
 impl DrawList {
     /// Finds what shows `at` a place in the picture. A hit's object is an index into the pose.
-    pub fn pick(&self, at: Vec2, snap: Snap) -> Option<Hit> {
-        let objects = self.pose.objects.iter().enumerate();
-        let instances = objects.filter_map(|(index, object)| Some((index, object.instance()?)));
+    pub fn pick<'a>(&'a self, at: Vec2, snap: Snap) -> Option<Hit> {
+        let target = |(index, object): (usize, &'a PosedObject)| {
+            let Content::Geometry { geometry, material } = &object.content else { return None };
+            let instance = Instance::new(geometry, object.transform);
+            Some(PickTarget {
+                object: index,
+                instance,
+                culls_back: self.culls_back_faces(material),
+            })
+        };
+        let instances = self.pose.objects.iter().enumerate().filter_map(target);
         analysis::pick(instances, self.section.as_deref(), &self.view, at, snap)
+    }
+
+    /// A cut and the flaws view are there to show the inside of a surface, and so cull nothing.
+    pub fn culls_back_faces(&self, material: &Material) -> bool {
+        material.is_single_sided && self.section.is_none() && self.shading != ShadingMode::Flaws
     }
 
     /// Names the part that a hit lies on. A cut face belongs to no part.

@@ -1,17 +1,17 @@
 //! Evaluates a stage and a view state into a draw list.
 //!
 //! Posing, deformation, cut faces, the ground grid and inspection are too slow to repeat for every
-//! frame, so each is memoized under the part of the state that it depends on. A stale result can
-//! therefore never be drawn, and no caller has anything to refresh or invalidate.
+//! frame, so each is memoized under the part of the state that it depends on. No caller therefore
+//! has anything to refresh. Only the flaws may lag: the last ones show until their job has ended.
 
 use std::sync::{Arc, Mutex};
 
 use super::inspector::{Inspector, Measurements, Query, Thoroughness};
-use super::{DrawList, GroundGrid, PartFilter, Pose, Stage, ViewState};
+use super::{DrawList, GroundGrid, PartFilter, Pose, Stage, Subject, ViewState};
 use crate::analysis::{Plane, Section};
 use crate::asset::rig::PointPose;
 use crate::asset::{Asset, Environment, Hotspot, Wrapping};
-use crate::geometry::Axis;
+use crate::geometry::{Axis, Bounds};
 use crate::job::{JobRunner, lock};
 
 pub struct Evaluator {
@@ -29,6 +29,7 @@ struct Caches {
     /// Counts the changes of the pose, so that what is derived from it has a cheap key.
     pose_revision: u64,
     section: Memo<(u64, Plane), Arc<Section>>,
+    subject: Memo<Arrangement, Arc<Subject>>,
     ground_grid: Memo<Arrangement, Arc<GroundGrid>>,
     environment: Memo<Option<Wrapping>, Arc<Environment>>,
     inspector: Inspector,
@@ -80,6 +81,7 @@ impl Evaluator {
             flaws,
             ground_grid: has_grid.then(|| self.ground_grid(state)),
             shading: state.shading,
+            black_level: self.stage.main().black_level,
             highlight: state.highlight.clone(),
         }
     }
@@ -94,20 +96,39 @@ impl Evaluator {
         });
         if self.is_animated && cached.time != Some(state.time) || cached.rigs != state.rigs {
             *pose_revision += 1;
-            Arc::make_mut(&mut cached.pose).animate(&self.stage, state);
+            Arc::make_mut(&mut cached.pose).animate(&self.stage, state, state.time);
             cached.time = Some(state.time);
             cached.rigs.clone_from(&state.rigs);
         }
         Arc::clone(&cached.pose)
     }
 
-    /// Returns the shown objects as they stand at time zero. Framing and the ground grid go by this
-    /// pose, so that they hold still while an animation plays.
-    pub fn rest_pose(&self, state: &ViewState) -> Arc<Pose> {
-        if self.is_animated {
-            Arc::new(Pose::at_rest(&self.stage, state))
+    /// Returns what the camera frames, which does not depend on the state's time.
+    pub fn subject(&self, state: &ViewState) -> Arc<Subject> {
+        if !self.stage.is_model() {
+            // A world's rigs may have moved, and it is framed too seldom to need a cache.
+            return Arc::new(Subject::whole(Arc::new(Pose::at_rest(&self.stage, state))));
+        }
+        let key = self.arrangement(state);
+        if let Some(subject) = lock(&self.caches).subject.peek(&key) {
+            return Arc::clone(subject);
+        }
+        // Posing takes the lock too, so the subject is found outside it.
+        let subject = match self.stage.bulk(state) {
+            _ if self.is_animated => Subject::of_animation(&self.stage, state),
+            Some(bulk) => Subject::within(self.pose(state), bulk),
+            None => Subject::whole(self.pose(state)),
+        };
+        Arc::clone(lock(&self.caches).subject.get(key, || Arc::new(subject)))
+    }
+
+    /// Returns a box around the meshes and clouds as they stand now, without far outliers.
+    pub fn loose_bounds(&self, state: &ViewState) -> Bounds {
+        let pose = self.pose(state);
+        if self.stage.is_model() {
+            self.subject(state).loose_bounds_of(&pose)
         } else {
-            self.pose(state)
+            pose.loose_bounds()
         }
     }
 
@@ -139,19 +160,19 @@ impl Evaluator {
 
     fn section(&self, state: &ViewState, plane: Plane) -> Arc<Section> {
         let pose = self.pose(state);
-        let cut = || Arc::new(Section::new(pose.instances(), self.stage.axes(state), plane));
-        let Caches { section, pose_revision, .. } = &mut *lock(&self.caches);
-        Arc::clone(section.get((*pose_revision, plane), cut))
+        let key = (lock(&self.caches).pose_revision, plane);
+        if let Some(section) = lock(&self.caches).section.peek(&key) {
+            return Arc::clone(section);
+        }
+        let size = self.loose_bounds(state).size().max_element();
+        let cut = || Arc::new(Section::new(pose.instances(), size, self.stage.axes(state), plane));
+        Arc::clone(lock(&self.caches).section.get(key, cut))
     }
 
     fn ground_grid(&self, state: &ViewState) -> Arc<GroundGrid> {
-        let key = self.arrangement(state);
-        if let Some(grid) = lock(&self.caches).ground_grid.peek(&key) {
-            return Arc::clone(grid);
-        }
-        // The rest pose takes the lock too, so the grid is built outside it.
-        let grid = GroundGrid::under(self.rest_pose(state), self.stage.axes(state));
-        Arc::clone(lock(&self.caches).ground_grid.get(key, || Arc::new(grid)))
+        let subject = self.subject(state);
+        let grid = || Arc::new(GroundGrid::under(&subject, self.stage.axes(state)));
+        Arc::clone(lock(&self.caches).ground_grid.get(self.arrangement(state), grid))
     }
 
     fn arrangement(&self, state: &ViewState) -> Arrangement {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::Pose;
+use super::{Pose, Subject};
 use crate::geometry::{Axes, Bounds};
 use crate::number::round_step;
 
@@ -24,8 +24,8 @@ pub struct GroundGrid {
 }
 
 impl GroundGrid {
-    pub(super) fn under(model: Arc<Pose>, axes: Axes) -> Self {
-        let bounds = model.bounds();
+    pub(super) fn under(subject: &Subject, axes: Axes) -> Self {
+        let bounds = subject.bounds;
         let size = bounds.size();
         let reach = (size.xz().length() * 0.8).max(size.y * 0.5);
         let radius = if reach > 0.0 { reach } else { 1.0 };
@@ -33,7 +33,7 @@ impl GroundGrid {
         let crossing =
             axes.to_world((axes.to_file(bounds.centre()) / spacing).round() * spacing).xz();
         Self {
-            model,
+            model: Arc::clone(&subject.pose),
             model_bounds: bounds,
             height: bounds.min.y,
             centre: bounds.centre().xz(),

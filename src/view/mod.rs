@@ -16,6 +16,7 @@ mod scene_view;
 mod stage;
 mod state;
 mod steering;
+mod subject;
 mod turntable;
 pub mod walk;
 
@@ -29,4 +30,5 @@ pub use scene_view::SceneView;
 pub use stage::{PartEntry, Stage};
 pub use state::{CarouselPosition, PartFilter, PointId, Selection, ShadingMode, ViewState};
 pub use steering::{Control, MotionInput, Steering};
+pub use subject::Subject;
 pub use turntable::Turntable;

@@ -1,11 +1,14 @@
 //! The camera controller. It switches between orbiting, walking, flying and looking, keeps a model
 //! framed when the viewport changes, and runs the turntable.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3};
 
 use super::walk::{Base, BodySize, Solids, SpawnPoint, WalkController, walker_in_world};
 use super::{
-    CameraOverrides, Control, Evaluator, MotionInput, StandardView, Steering, Turntable, ViewState,
+    CameraOverrides, Control, Evaluator, MotionInput, StandardView, Steering, Subject, Turntable,
+    ViewState,
 };
 use crate::asset::{Asset, AssetKind, Mode};
 use crate::camera::{Camera, Projection, Viewport};
@@ -46,8 +49,8 @@ impl Navigation {
         overrides: CameraOverrides,
     ) -> Self {
         let asset = evaluator.stage().main();
-        let pose = evaluator.rest_pose(state);
-        let bounds = pose.bounds();
+        let subject = evaluator.subject(state);
+        let bounds = subject.bounds;
         let size = bounds.size().length();
         let steering = Steering {
             mode: overrides.mode(asset),
@@ -62,7 +65,7 @@ impl Navigation {
             turntable: None,
             pending_turn: Vec2::ZERO,
             walker: if asset.kind == AssetKind::World {
-                walker_in_world(asset, &pose)
+                walker_in_world(asset, &subject.pose)
             } else {
                 None
             },
@@ -159,8 +162,15 @@ impl Navigator<'_> {
 
     /// Moves the camera, without turning it, to where all that is shown fills the picture.
     pub fn frame_all(&mut self) {
-        let pose = self.evaluator.rest_pose(self.state);
-        self.state.camera.frame(pose.vertices(), self.state.viewport);
+        let mut subject = self.evaluator.subject(self.state);
+        if self.evaluator.is_animated() {
+            // An animation may have carried the model out of the frame that it started in.
+            let pose = self.evaluator.pose(self.state);
+            if !subject.still_holds(&pose) {
+                subject = Arc::new(Subject::whole(pose));
+            }
+        }
+        self.state.camera.frame(subject.points(), self.state.viewport);
     }
 
     pub fn look_from(&mut self, side: StandardView) {
@@ -186,7 +196,7 @@ impl Navigator<'_> {
             && self.navigation.overrides.eye.is_none()
             && camera.distance > self.navigation.home.distance * 0.7;
         let mut turntable = if is_framed && self.evaluator.stage().is_model() {
-            Turntable::around(&self.evaluator.rest_pose(self.state), camera, viewport)
+            Turntable::around(&self.evaluator.subject(self.state), camera, viewport)
         } else {
             Turntable::in_place()
         };

@@ -65,13 +65,13 @@ impl CameraOverrides {
             let eye = stage.axes(state).to_world(eye);
             if stage.is_model() {
                 // With the pivot as far ahead as the model is, an orbit goes round the model.
-                let bounds = evaluator.rest_pose(state).bounds();
+                let bounds = evaluator.subject(state).bounds;
                 camera.distance = bounds.centre().distance(eye).max(bounds.size().length() / 20.0);
             }
             camera.set_eye(eye);
         } else if stage.is_model() || self.view.is_some() && self.mode(stage.main()) == Mode::Orbit
         {
-            camera.frame(evaluator.rest_pose(state).vertices(), state.viewport);
+            camera.frame(evaluator.subject(state).points(), state.viewport);
         }
         camera
     }

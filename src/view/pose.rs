@@ -72,9 +72,9 @@ impl Pose {
         pose
     }
 
-    /// Moves and deforms the objects to the state's time and rig poses.
-    pub(super) fn animate(&mut self, stage: &Stage, state: &ViewState) {
-        stage.world_transforms(state, state.time, &mut self.nodes);
+    /// Moves and deforms the objects to `time` and to the state's rig poses.
+    pub(super) fn animate(&mut self, stage: &Stage, state: &ViewState, time: f64) {
+        stage.world_transforms(state, time, &mut self.nodes);
         for object in &mut self.objects {
             object.transform = self.nodes[object.node];
         }
@@ -83,7 +83,7 @@ impl Pose {
             if let Content::Geometry { geometry, .. } = content {
                 let nodes = &self.nodes[*first_node..];
                 let scratch = &mut self.joint_matrices;
-                deformation.apply(state.time, nodes, *transform, scratch, geometry.make_mut());
+                deformation.apply(time, nodes, *transform, scratch, geometry.make_mut());
             }
         }
     }

@@ -47,9 +47,16 @@ impl SceneView {
         Self { state, evaluator, navigation, rigs, lod_builder: LodBuilder::default(), is_playing }
     }
 
-    /// Shows a newer version of the stage, with the same view state.
+    /// Shows a newer version of the stage. The view state stays, but for the rigs and the selection.
     pub fn reload(&mut self, stage: Stage, jobs: JobRunner) {
-        let new = Self::new(stage, self.state.clone(), self.navigation.overrides(), jobs);
+        let mut state = self.state.clone();
+        // An author who has just changed the file's wrapping wants to see that one.
+        let own_wrapping =
+            |stage: &Stage| stage.main().environment.panorama.as_ref().map(|it| it.wrapping);
+        if own_wrapping(&stage) != own_wrapping(self.stage()) {
+            state.wrapping = None;
+        }
+        let new = Self::new(stage, state, self.navigation.overrides(), jobs);
         let old = mem::replace(self, new);
         self.navigate().continue_from(&old.navigation, old.state.camera, old.axes());
         let was_paused = old.evaluator.is_animated() && !old.is_playing;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::{PartFilter, ViewState};
 use crate::asset::{Asset, AssetKind, Object};
-use crate::geometry::Axes;
+use crate::geometry::{Axes, Bounds};
 
 /// The first asset is the main one: it gives the title, the up axis, the environment, the hotspots,
 /// the rigs and the first view. The others add their objects. Clones share the assets.
@@ -76,6 +76,13 @@ impl Stage {
             _ => self.main().axes.up,
         };
         Axes { origin: self.origin, up }
+    }
+
+    /// Returns the box in the world around the main asset's bulk, if it has far outliers.
+    /// Whatever was added to the stage was meant to be seen, so then nothing is left out.
+    pub(super) fn bulk(&self, state: &ViewState) -> Option<Bounds> {
+        let [only] = &self.placements[..] else { return None };
+        only.asset.upright_bulk(self.axes(state).up)
     }
 
     /// Lists the parts in the order of their files.

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Pose, Steering};
+use super::{Steering, Subject};
 use crate::camera::{Camera, Viewport};
 
 /// Exponential easing leaves this share of the way after a second. It was chosen by eye.
@@ -24,9 +24,9 @@ impl Turntable {
     }
 
     /// Eases a camera that frames a model back to where every side of it fits.
-    pub fn around(model: &Pose, camera: Camera, viewport: Viewport) -> Self {
-        let pivot = model.bounds().centre();
-        let distance = Camera { pivot, ..camera }.turntable_distance(model.vertices(), viewport);
+    pub fn around(model: &Subject, camera: Camera, viewport: Viewport) -> Self {
+        let pivot = model.bounds.centre();
+        let distance = Camera { pivot, ..camera }.turntable_distance(model.points(), viewport);
         Self { goal: Some((pivot, distance.max(camera.distance))) }
     }
 

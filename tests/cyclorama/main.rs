@@ -9,6 +9,7 @@ mod exports;
 mod gallery;
 mod info;
 mod knot;
+mod legibility;
 mod lines;
 mod manual;
 mod panorama;

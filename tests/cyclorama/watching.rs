@@ -46,6 +46,22 @@ fn a_broken_save_leaves_the_last_picture_up_until_the_next() {
 }
 
 #[test]
+fn a_wrapping_chosen_by_key_gives_way_when_the_file_changes_its_own() {
+    let scene = |title: &str, projection: &str| {
+        format!(
+            "version = 1\ntitle = '{title}'\n[panorama]\nsource = 'a.txt'\nprojection = '{projection}'"
+        )
+    };
+    let folder = Folder::with(&[("a.toml", &scene("FIRST", "cylinder")), ("a.txt", "/\\")]);
+    let mut pty = explore(&folder, "a.toml");
+    pty.send("p").wait_for("curvature");
+    folder.write("a.toml", scene("SECOND", "cylinder"));
+    pty.wait_for("SECOND").wait_for("curvature");
+    folder.write("a.toml", scene("THIRD", "sphere"));
+    pty.wait_until(|screen| screen.contains("THIRD") && !screen.contains("curvature"));
+}
+
+#[test]
 fn quiet_and_only_hold_after_a_save() {
     let model = format!("mtllib none.mtl\nusemtl red\no one\n{CUBE}");
     let folder = Folder::with(&[("a.obj", &model)]);

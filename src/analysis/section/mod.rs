@@ -60,14 +60,15 @@ pub struct Section {
 impl Section {
     /// Cuts the instances, which stand in a world with these axes.
     pub fn new<'a>(
-        instances: impl Iterator<Item = Instance<'a>> + Clone,
+        instances: impl Iterator<Item = Instance<'a>>,
+        scene_size: f32,
         axes: Axes,
         plane: Plane,
     ) -> Self {
         let normal = plane.normal(axes);
         let offset = (plane.value - axes.origin.dot(DVec3::AXES[plane.axis as usize])) as f32;
-        let bounds = Bounds::union(instances.clone().map(Instance::loose_bounds));
-        let limit = offset + bounds.size().max_element() * TOLERANCE;
+
+        let limit = offset + scene_size * TOLERANCE;
         let is_crossed =
             |bounds: Bounds| (bounds.min.dot(normal) > limit) != (bounds.max.dot(normal) > limit);
 

@@ -23,7 +23,12 @@ fn cut(triangles: Vec<[Vec3; 3]>, value: f64) -> Section {
     let mesh = Mesh::new(triangles.concat(), numbers.collect()).into();
     let axes = Axes { up: Axis::Z, ..Axes::default() };
     let instance = Instance::new(&mesh, Affine3A::from_quat(axes.up.upright()));
-    Section::new([instance].into_iter(), axes, Plane { axis: Axis::Z, value })
+    Section::new(
+        [instance].into_iter(),
+        instance.loose_bounds().size().max_element(),
+        axes,
+        Plane { axis: Axis::Z, value },
+    )
 }
 
 #[track_caller]

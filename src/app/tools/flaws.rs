@@ -84,7 +84,7 @@ impl Tool for FlawTool {
 /// Turns the camera to a region. An orbit also comes close to it, from outside the model.
 fn look_at(region: Bounds, view: &mut SceneView) {
     view.pause();
-    let model = view.evaluator.pose(&view.state).loose_bounds();
+    let model = view.evaluator.loose_bounds(&view.state);
     let camera = &mut view.state.camera;
     if view.navigation.mode() != Mode::Orbit {
         return camera.look_along(region.centre() - camera.eye());

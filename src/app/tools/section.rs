@@ -55,7 +55,7 @@ impl Tool for SectionTool {
 
 /// Returns where the model begins and ends along an axis of its file.
 fn range(view: &SceneView, axis: Axis) -> RangeInclusive<f64> {
-    let bounds = view.evaluator.pose(&view.state).loose_bounds();
+    let bounds = view.evaluator.loose_bounds(&view.state);
     let bounds = if bounds.is_empty() { Bounds::of([Vec3::ZERO]) } else { bounds };
     let [least, greatest] = view.axes().box_to_file(bounds);
     least[axis as usize]..=greatest[axis as usize]
@@ -90,7 +90,7 @@ fn face(normal: Vec3, view: &mut SceneView) {
         let along = (camera.forward() + normal * facing).normalize_or_zero();
         view.state.camera.look_along(along * 0.6 - normal);
         // A camera that is nearer than the model is wide was zoomed in on purpose.
-        if view.evaluator.pose(&view.state).loose_bounds().size().length() < camera.distance {
+        if view.evaluator.loose_bounds(&view.state).size().length() < camera.distance {
             view.navigate().frame_all();
         }
     }

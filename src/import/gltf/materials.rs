@@ -1,5 +1,5 @@
-//! Reduces physically based (PBR) materials to what the renderer shades: a colour, one texture and
-//! an opacity. Only the images that are used are decoded.
+//! Reduces physically based (PBR) materials to what the renderer shades: a colour, an emission, a
+//! texture for each, and an opacity. Only the images that are used are decoded.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::reader::{Reader, Target, resolve_uri};
 use super::schema::{self, TextureUse, Uint};
-use crate::asset::{Material, Shading, Texture, Transparency, Wrap};
+use crate::asset::{Emission, Filter, Material, Shading, Texture, Transparency, Wrap};
 use crate::color::Rgb;
 use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::images;
@@ -45,6 +45,27 @@ impl Appearance {
 /// An image's index, and whether its alpha is ignored.
 type ImageKey = (Uint, bool);
 
+/// Where a texture goes in a material.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Slot {
+    Color,
+    Emission,
+}
+
+struct TextureRequest {
+    material: Uint,
+    slot: Slot,
+    image: ImageKey,
+    sampler: Sampler,
+    mapping: (Uint, Affine2),
+}
+
+#[derive(Clone, Copy)]
+struct Sampler {
+    wrap: [Wrap; 2],
+    filter: Filter,
+}
+
 /// Converts the materials whose indices are in `used`, and decodes their textures.
 pub fn read(reader: &Reader, used: BTreeSet<Uint>) -> BTreeMap<Uint, Appearance> {
     let mut appearances = BTreeMap::new();
@@ -54,38 +75,50 @@ pub fn read(reader: &Reader, used: BTreeSet<Uint>) -> BTreeMap<Uint, Appearance>
             reader.warn(format_args!("material {index} is missing"));
             continue;
         };
-        let (appearance, texture) = simplify(material);
-        if let Some(texture) = texture {
+        let (appearance, textures) = simplify(material);
+        for (slot, texture) in textures {
             match locate(reader, texture.index) {
-                Ok((image, wrap)) => {
-                    requests.push((index, (image, appearance.is_opaque), wrap, mapping(texture)))
+                Ok((image, sampler)) => {
+                    let image = (image, appearance.is_opaque || slot == Slot::Emission);
+                    requests.push(TextureRequest {
+                        material: index,
+                        slot,
+                        image,
+                        sampler,
+                        mapping: mapping(texture),
+                    });
                 }
                 Err(cause) => reader.warn(cause),
             }
         }
         appearances.insert(index, appearance);
     }
-    let textures = decode(reader, requests.iter().map(|&(_, key, ..)| key).collect());
-    for (index, key, wrap, mapping) in requests {
-        if let (Some(appearance), Some(texture)) = (appearances.get_mut(&index), textures.get(&key))
+    let textures = decode(reader, requests.iter().map(|request| request.image).collect());
+    for TextureRequest { material, slot, image, sampler, mapping } in requests {
+        if let Some(appearance) = appearances.get_mut(&material)
+            && let Some(texture) = textures.get(&image)
         {
-            appearance.material.texture = Some(Arc::new(texture.wrapped(wrap)));
+            let texture = Some(Arc::new(texture.wrapped(sampler.wrap).filtered(sampler.filter)));
             appearance.mapping = Some(mapping);
+            match slot {
+                Slot::Color => appearance.material.texture = texture,
+                Slot::Emission => {
+                    let color = to_srgb(emitted(&reader.document.materials[material.0]));
+                    appearance.material.emission = Some(Emission { color, texture });
+                }
+            }
         }
     }
     appearances
 }
 
-/// Reduces a PBR material to an untextured appearance, and picks the one texture to add to it.
-fn simplify(material: &schema::Material) -> (Appearance, Option<&TextureUse>) {
+/// Reduces a PBR material to an untextured appearance, and lists the textures to add to it.
+fn simplify(material: &schema::Material) -> (Appearance, Vec<(Slot, &TextureUse)>) {
     let extensions = &material.extensions;
     let base = extensions.diffuse.as_ref().unwrap_or(&material.base);
     let factor = base.factor.map_or(Vec4::ONE, Vec4::from).max(Vec4::ZERO).min(Vec4::ONE);
     let reflected = factor.truncate();
-    let emitted =
-        Vec3::from(material.emissive_factor) * extensions.emission.emissive_strength.unwrap_or(1.0);
-    // A strong emission is scaled rather than clamped, so that it keeps its hue.
-    let emitted = emitted / emitted.max_element().max(1.0);
+    let emitted = emitted(material);
     let (reflects, emits) = (reflected.max_element(), emitted.max_element());
     let (color, texture, shading) = match (&base.texture, &material.emissive_texture) {
         (texture, _) if extensions.unlit.is_some() => (reflected, texture.as_ref(), Shading::Glow),
@@ -96,17 +129,44 @@ fn simplify(material: &schema::Material) -> (Appearance, Option<&TextureUse>) {
         (None, None) => (reflected + emitted, None, Shading::Lit),
         (texture, _) => (reflected, texture.as_ref(), Shading::Lit),
     };
+    let mut textures = Vec::from_iter(texture.map(|texture| (Slot::Color, texture)));
+    let mut emission = None;
+    if shading == Shading::Lit && emits > 0.0 {
+        match &material.emissive_texture {
+            // A mesh has one set of texture coordinates, which both textures have to share.
+            Some(emissive) if texture.is_none_or(|it| mapping(it) == mapping(emissive)) => {
+                textures.push((Slot::Emission, emissive));
+            }
+            None if texture.is_some() => {
+                emission = Some(Emission { color: to_srgb(emitted), texture: None })
+            }
+            _ => {}
+        }
+    }
     let transparency = match material.alpha_mode.as_deref() {
         Some("MASK") => Transparency::Cutout(material.alpha_cutoff.unwrap_or(0.5)),
         Some("BLEND") => Transparency::Blend,
         _ => Transparency::None,
     };
     let is_opaque = transparency == Transparency::None;
-    let opacity = if is_opaque { 1.0 } else { factor.w };
-    let mut material =
-        Material { shading, opacity, transparency, ..Material::colored(to_srgb(color)) };
+    let mut material = Material {
+        shading,
+        opacity: if is_opaque { 1.0 } else { factor.w },
+        transparency,
+        emission,
+        is_single_sided: !material.double_sided,
+        ..Material::colored(to_srgb(color))
+    };
     material.fade(1.0 - GLASS_CLARITY * extensions.transmission.transmission_factor.min(1.0));
-    (Appearance { material, mapping: None, is_opaque }, texture)
+    (Appearance { material, mapping: None, is_opaque }, textures)
+}
+
+/// Returns the emissive colour in linear light. A strong one is scaled and not clamped, so that it
+/// keeps its hue.
+fn emitted(material: &schema::Material) -> Vec3 {
+    let strength = material.extensions.emission.emissive_strength.unwrap_or(1.0);
+    let emitted = Vec3::from(material.emissive_factor) * strength;
+    emitted / emitted.max_element().max(1.0)
 }
 
 fn mapping(texture: &TextureUse) -> (Uint, Affine2) {
@@ -118,18 +178,23 @@ fn mapping(texture: &TextureUse) -> (Uint, Affine2) {
     )
 }
 
-/// Looks up a texture's image and its wrap modes.
-fn locate(reader: &Reader, index: Uint) -> Result<(Uint, [Wrap; 2]), Cause> {
+/// Looks up a texture's image and its sampler.
+fn locate(reader: &Reader, index: Uint) -> Result<(Uint, Sampler), Cause> {
     let texture = index.lookup(&reader.document.textures, "texture")?;
     let image = texture.source.ok_or("a texture is not shown: it has no PNG or JPEG picture")?;
     let sampler = texture.sampler.map(|it| it.lookup(&reader.document.samplers, "sampler"));
-    let codes = sampler.transpose()?.map_or([None; 2], |it| [it.wrap_s, it.wrap_t]);
+    let sampler = sampler.transpose()?;
+    let codes = sampler.map_or([None; 2], |it| [it.wrap_s, it.wrap_t]);
     let wrap = codes.map(|code| match code {
         Some(Uint(33071)) => Wrap::Clamp,
         Some(Uint(33648)) => Wrap::Mirror,
         _ => Wrap::Repeat,
     });
-    Ok((image, wrap))
+    let filter = match sampler.and_then(|it| it.mag_filter) {
+        Some(Uint(9728)) => Filter::Nearest,
+        _ => Filter::Linear,
+    };
+    Ok((image, Sampler { wrap, filter }))
 }
 
 fn decode(reader: &Reader, keys: BTreeSet<ImageKey>) -> BTreeMap<ImageKey, Texture> {

@@ -119,6 +119,7 @@ objects! {
         #[serde(rename = "pbrMetallicRoughness", default)] base: Base,
         #[serde(default)] emissive_factor: [f32; 3],
         emissive_texture: Option<TextureUse>,
+        #[serde(default)] double_sided: bool,
         alpha_mode: Option<String>,
         alpha_cutoff: Option<f32>,
         #[serde(default)] extensions: MaterialExtensions,
@@ -149,7 +150,7 @@ objects! {
         tex_coord: Option<Uint>,
     }
     Texture { source: Option<Uint>, sampler: Option<Uint> }
-    Sampler { wrap_s: Option<Uint>, wrap_t: Option<Uint> }
+    Sampler { mag_filter: Option<Uint>, wrap_s: Option<Uint>, wrap_t: Option<Uint> }
     Image { uri: Option<String>, buffer_view: Option<Uint> }
 
     Accessor {

@@ -31,12 +31,27 @@ pub struct PointSize {
     pub pixel_ratio: Vec2,
 }
 
-/// Back-face culling: which triangles are drawn, by their winding on the screen.
-///
-/// A winding's value is the sign of its triangles' area, with rows counted downwards.
+/// Which side of a triangle is its front, and whether the other side is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sides {
-    Both = 0,
+pub struct Sides {
+    pub front: Winding,
+    pub culls_back: bool,
+}
+
+impl Sides {
+    pub const BOTH: Self = Self { front: Winding::Anticlockwise, culls_back: false };
+
+    /// Whether a triangle with this signed area on the screen shows its front.
+    #[inline(always)]
+    pub fn is_front(self, signed_area: i64) -> bool {
+        signed_area * self.front as i64 > 0
+    }
+}
+
+/// The order of a triangle's corners on the screen. The value is the sign of its area, with rows
+/// counted downwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Winding {
     Clockwise = 1,
     Anticlockwise = -1,
 }
@@ -45,7 +60,7 @@ impl<'a> Batch<'a> {
     /// Draws both sides of each triangle, or one pixel for each point, with no near plane.
     pub fn plain(geometry: &'a Geometry, to_pixels: Mat4) -> Self {
         let primitives = match geometry {
-            Geometry::Mesh(mesh) => Primitives::Triangles(&mesh.triangles, Sides::Both),
+            Geometry::Mesh(mesh) => Primitives::Triangles(&mesh.triangles, Sides::BOTH),
             Geometry::Points(_) => {
                 Primitives::Points(PointSize { radius: Vec2::ZERO, pixel_ratio: Vec2::ONE })
             }

@@ -17,6 +17,7 @@ use std::ops::Range;
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use glam::Vec4;
 
+use super::Sides;
 use crate::render::framebuffer::{LANES, Resolution};
 
 /// Coordinates have eight bits of subpixel precision, as in Direct3D.
@@ -28,6 +29,11 @@ pub const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
 pub const GUARD_BAND: f32 = 30_000.0;
 /// Up to this size of bounding box, in subpixels, the edge functions fit in 32 bits.
 const MAX_SMALL_SIZE: i32 = 32 * SUBPIXELS;
+
+/// A back face is drawn farther away by this share of its depth. Many models double each face with
+/// another material for its other side, and the one that faces the eye has to win. The share is
+/// some 250 steps of an `f32`, which covers the rounding of two triangles in one plane.
+const BACK_FACE_BIAS: f32 = 3e-5;
 
 /// A projected vertex, with `x` and `y` in subpixels.
 #[derive(Clone, Copy, Debug)]
@@ -104,10 +110,17 @@ pub struct RasterTarget<'a> {
 }
 
 impl RasterTarget<'_> {
-    /// Draws a triangle of either winding.
+    /// Draws a triangle of either winding, unless it is a back face and those are culled.
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, [a, b, c]: [ScreenVertex; 3], id: u32) {
-        let area = signed_area([a, b, c]);
+    pub fn fill<S: Simd>(&mut self, simd: S, corners: [ScreenVertex; 3], sides: Sides, id: u32) {
+        let area = signed_area(corners);
+        let is_front = sides.is_front(area);
+        let bias = std::hint::select_unpredictable(is_front, 0.0, BACK_FACE_BIAS);
+        let biased = |it: ScreenVertex| ScreenVertex {
+            reverse_z: it.reverse_z - it.reverse_z.abs() * bias,
+            ..it
+        };
+        let (a, b, c) = (biased(corners[0]), biased(corners[1]), biased(corners[2]));
         let (b, c) = std::hint::select_unpredictable(area < 0, (c, b), (b, c));
         let (left, right) = (a.x.min(b.x).min(c.x), a.x.max(b.x).max(c.x));
         let (top, bottom) = (a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y));
@@ -120,7 +133,10 @@ impl RasterTarget<'_> {
             ..next_pixel(right, self.resolution.width);
         let rows =
             next_pixel(top, self.resolution.height)..next_pixel(bottom, self.resolution.height);
-        if area == 0 || left >= (self.resolution.width as i32) << SUBPIXEL_BITS {
+        if area == 0
+            || sides.culls_back & !is_front
+            || left >= (self.resolution.width as i32) << SUBPIXEL_BITS
+        {
             return;
         }
 

@@ -13,7 +13,7 @@ mod vertices;
 use fearless_simd::Simd;
 use rayon::prelude::*;
 
-pub use batch::{Batch, PointSize, Primitives, Sides};
+pub use batch::{Batch, PointSize, Primitives, Sides, Winding};
 
 use super::framebuffer::{Resolution, VisibilityBuffer};
 use crate::simd::vectorized;
@@ -123,7 +123,7 @@ fn draw_triangles<S: Simd>(
             survivors[count % CHUNK] = index as u8;
             count += usize::from(vertices.may_cover_a_pixel(triangle));
         }
-        if sides != Sides::Both {
+        if sides.culls_back {
             // Back-face culling compacts the list in place.
             let candidates = count;
             count = 0;
@@ -132,7 +132,7 @@ fn draw_triangles<S: Simd>(
                 survivors[count % CHUNK] = index;
                 let corners = vertices.corners(triangles[usize::from(index)]);
                 count += usize::from(
-                    corners.is_none_or(|corners| fill::signed_area(corners) * sides as i64 > 0),
+                    corners.is_none_or(|corners| sides.is_front(fill::signed_area(corners))),
                 );
             }
         }
@@ -141,11 +141,11 @@ fn draw_triangles<S: Simd>(
             let triangle = triangles[usize::from(index)];
             let id = batch.first_id + (chunk * CHUNK) as u32 + u32::from(index);
             match vertices.corners(triangle) {
-                Some(corners) => target.fill(simd, corners, id),
+                Some(corners) => target.fill(simd, corners, sides, id),
                 None => {
                     let polygon = clip::clipped(batch, triangle);
                     for corners in polygon.fan() {
-                        target.fill(simd, corners, id);
+                        target.fill(simd, corners, sides, id);
                     }
                 }
             }

@@ -16,7 +16,7 @@ fn drawn(
 ) -> VisibilityBuffer {
     let batch = Batch {
         positions,
-        primitives: Primitives::Triangles(triangles, Sides::Both),
+        primitives: Primitives::Triangles(triangles, Sides::BOTH),
         first_id: 1,
         to_pixels,
         near: 1e-3,

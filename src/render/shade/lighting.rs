@@ -18,6 +18,7 @@ pub struct Fragments<S: Simd> {
     pub normal: Vec3x8<S>,
     pub reverse_z: f32x8<S>,
     pub albedo: Vec3x8<S>,
+    pub emission: Option<Vec3x8<S>>,
     /// The share of light that ambient occlusion lets through.
     pub ambient_occlusion: f32x8<S>,
     /// Each lane holds a [`Shading`].
@@ -34,6 +35,7 @@ struct DirectionalLight {
 #[derive(Debug, Default)]
 pub struct Lighting {
     ambient: Vec3A,
+    black_level: f32,
     lights: Vec<DirectionalLight>,
     /// The half vector between the first light and the eye. Only that light makes a specular
     /// highlight.
@@ -49,6 +51,10 @@ const STUDIO_LIGHTS: [DirectionalLight; 2] = [
     DirectionalLight { direction: vec3(-0.48, 0.64, 0.6), color: vec3a(1.06, 1.04, 1.0) },
     DirectionalLight { direction: vec3(0.72, -0.25, 0.65), color: vec3a(0.11, 0.125, 0.155) },
 ];
+/// A dark model gets this light too, times its black level. Its tones lie so close together that
+/// the key light alone would not tell a roof from a gable.
+const TOP_LIGHT: DirectionalLight =
+    DirectionalLight { direction: vec3(0.36, 0.9, 0.24), color: Vec3A::splat(9.0) };
 const STUDIO_AMBIENT: Vec3A = vec3a(0.045, 0.048, 0.056);
 /// The rim light is added where a surface turns away from the eye, so that no outline is lost in
 /// the background.
@@ -61,11 +67,16 @@ impl Lighting {
     pub fn set_up(&mut self, list: &DrawList, target: &RenderTarget) {
         self.fog = list.environment.fog;
         self.ambient = STUDIO_AMBIENT;
+        self.black_level = list.black_level;
         self.is_on_light = target.is_on_light();
         self.projection = list.view.camera.projection;
         self.lights.clear();
         if list.environment.lights.is_empty() {
             self.lights.extend(STUDIO_LIGHTS);
+        }
+        if list.black_level > 0.0 {
+            self.lights
+                .push(DirectionalLight { color: TOP_LIGHT.color * list.black_level, ..TOP_LIGHT });
         }
         let to_camera = list.view.camera.orientation().inverse();
         for light in &list.environment.lights {
@@ -88,8 +99,13 @@ impl Lighting {
     #[inline(always)]
     pub fn light<S: Simd>(&self, fragments: Fragments<S>) -> u32x8<S> {
         let Fragments { reverse_z, albedo, shading, .. } = fragments;
-        let [red, green, blue] =
+        let [mut red, mut green, mut blue] =
             select(shading.simd_eq(Shading::Lit as u32), self.reflected(&fragments), albedo);
+        if let Some(emission) = fragments.emission {
+            red += emission[0];
+            green += emission[1];
+            blue += emission[2];
+        }
         let mut color @ [red, green, blue] = [to_srgb(red), to_srgb(green), to_srgb(blue)];
 
         // Ink lies halfway from the mean to the strongest channel, or a pure red would take a third
@@ -119,6 +135,8 @@ impl Lighting {
         &self,
         &Fragments { normal, albedo, ambient_occlusion, .. }: &Fragments<S>,
     ) -> Vec3x8<S> {
+        let albedo =
+            mix(albedo, Vec3A::ONE, f32x8::splat(ambient_occlusion.simd, self.black_level));
         let mut light = splat(ambient_occlusion.simd, self.ambient);
         for source in &self.lights {
             // The diffuse term falls off faster than Lambert's law, whose lit side sRGB would

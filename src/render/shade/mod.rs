@@ -208,6 +208,7 @@ impl<'a> Shader<'a> {
             normal,
             reverse_z,
             albedo: [red, green, blue],
+            emission: packet.emissions(simd),
             ambient_occlusion,
             shading,
         });

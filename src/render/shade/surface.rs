@@ -8,7 +8,7 @@ use fearless_simd::{f32x8, prelude::*};
 use glam::{Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4, vec2};
 
 use super::lanes::{Vec3x8, select, splat, transpose};
-use crate::asset::{Material, Shading, Texture, Transparency};
+use crate::asset::{Emission, Material, Shading, Texture, Transparency};
 use crate::camera::Projection;
 use crate::color::Rgb;
 use crate::geometry::{Geometry, Mesh, PointCloud};
@@ -73,6 +73,8 @@ struct DrawState<'a> {
     material: &'a Material,
     albedo: Vec4,
     normal_to_camera: Mat3A,
+    /// The material's emission, unless another colour is shown in place of the material.
+    emission: Option<&'a Emission>,
     /// Whether `albedo` is the colour of the whole surface, so that gradients can be cached.
     is_uniform: bool,
 }
@@ -109,6 +111,7 @@ impl<'a> SurfaceCache<'a> {
         packet: &mut SurfacePacket,
     ) -> usize {
         let mut count = 0;
+        packet.emissions = None;
         for (lane, &id) in ids.iter().enumerate() {
             if id == 0 {
                 continue;
@@ -121,7 +124,11 @@ impl<'a> SurfaceCache<'a> {
                     cached.normal + cached.per_column * offset.x + cached.per_row * offset.y;
                 Attributes { normal, albedo: cached.albedo, shading: cached.shading }
             } else {
-                self.look_up(id, at)
+                let surface = self.look_up(id, at);
+                if let Some(emission) = self.emission_at(at) {
+                    packet.emissions.get_or_insert_default()[lane] = emission.to_array();
+                }
+                surface
             };
             packet.normals[lane] = Vec4::from((surface.normal, 0.0)).to_array();
             packet.albedos[lane] = surface.albedo.to_array();
@@ -129,6 +136,19 @@ impl<'a> SurfaceCache<'a> {
             count += 1;
         }
         count
+    }
+
+    /// Returns the light given off by the triangle that was looked up last, in linear colour.
+    #[inline(always)]
+    fn emission_at(&self, at: Vec2) -> Option<Vec4> {
+        let state = self.state.as_ref()?;
+        let emission = state.emission?;
+        let mesh = state.geometry.as_mesh()?;
+        let color = emission.color.linear().extend(0.0);
+        let Some(texture) = &emission.texture else { return Some(color) };
+        let ray = self.first_ray + self.ray_step * at;
+        (!mesh.uvs.is_empty())
+            .then(|| color * self.triangle.texel(texture, &mesh.uvs, ray, self.ray_step))
     }
 
     #[inline(always)]
@@ -215,8 +235,10 @@ impl<'a> DrawState<'a> {
             Owner::Object(object) if is_highlighted(object) => bold.or(Some(HIGHLIGHT)),
             Owner::Object(_) => is_dim.then_some(DIM[light]),
         };
+        let shows_material = override_color.is_none() && list.shading == ShadingMode::Shaded;
         Self {
             call,
+            emission: material.emission.as_ref().filter(|_| shows_material),
             geometry,
             material,
             albedo: override_color.unwrap_or(material.color).linear().extend(material.opacity),
@@ -225,6 +247,7 @@ impl<'a> DrawState<'a> {
                 || list.shading == ShadingMode::Shaded
                     && geometry.as_mesh().is_some_and(|mesh| mesh.colors.is_empty())
                     && material.texture.is_none()
+                    && material.emission.is_none()
                     && material.transparency == Transparency::None,
         }
     }
@@ -294,11 +317,7 @@ impl<'a> DrawState<'a> {
         if let Some(texture) = &self.material.texture
             && !mesh.uvs.is_empty()
         {
-            albedo *= linear(
-                (triangle.texel(texture, &mesh.uvs, ray, ray_step) + 0.5)
-                    .to_array()
-                    .map(|channel| channel as u8),
-            );
+            albedo *= triangle.texel(texture, &mesh.uvs, ray, ray_step);
         }
         match self.material.transparency {
             Transparency::Cutout(threshold) => albedo.with_w(f32::from(albedo.w >= threshold)),
@@ -349,7 +368,7 @@ impl ShadingTriangle {
         areas / areas.element_sum()
     }
 
-    /// Samples a texture. The texture coordinates of the neighbouring pixels choose the mipmap
+    /// Samples a texture, in linear colour. The texture coordinates of the neighbouring pixels choose the mipmap
     /// level.
     #[inline]
     pub fn texel(&self, texture: &Texture, uvs: &[Vec2], ray: Vec2, step: Vec2) -> Vec4 {
@@ -360,7 +379,9 @@ impl ShadingTriangle {
         };
         let uv = uv_along(ray);
         let footprint = |step| ((uv_along(ray + step) - uv) * texture.size()).length_squared();
-        texture.sample(uv, footprint(step.with_y(0.0)).max(footprint(step.with_x(0.0))).sqrt())
+        let texel =
+            texture.sample(uv, footprint(step.with_y(0.0)).max(footprint(step.with_x(0.0))).sqrt());
+        linear((texel + 0.5).to_array().map(|channel| channel as u8))
     }
 
     /// Returns a wireframe's coverage: 1 on an edge, falling to 0 a little more than `half_line`
@@ -380,6 +401,8 @@ pub struct SurfacePacket {
     pub normals: [[f32; 4]; LANES],
     pub albedos: [[f32; 4]; LANES],
     pub shadings: [u32; LANES],
+    /// Most packets give off no light, and skip this.
+    pub emissions: Option<[[f32; 4]; LANES]>,
 }
 
 impl SurfacePacket {
@@ -400,5 +423,11 @@ impl SurfacePacket {
     #[inline(always)]
     pub fn albedos<S: Simd>(&self, simd: S) -> [f32x8<S>; 4] {
         transpose(simd, &self.albedos)
+    }
+
+    #[inline(always)]
+    pub fn emissions<S: Simd>(&self, simd: S) -> Option<Vec3x8<S>> {
+        let [red, green, blue, _] = transpose(simd, self.emissions.as_ref()?);
+        Some([red, green, blue])
     }
 }
