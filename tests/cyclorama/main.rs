@@ -11,6 +11,7 @@ mod info;
 #[cfg(unix)]
 mod keyboard;
 mod knot;
+mod legibility;
 mod lines;
 mod manual;
 mod panorama;
