@@ -160,7 +160,9 @@ fn running_out_of_memory_is_reported_on_a_restored_terminal() {
     use rustix::process::{Pid, Resource, Rlimit, prlimit};
 
     let mut pty = Pty::run("ulimit -c 0; exec $PROGRAM avenue");
-    let pid = Pid::from_raw(pty.wait_for("triangles").process_id().try_into().unwrap());
+    // Background work starts after the first frame, and a thread that cannot start is a panic.
+    pty.wait_for("triangles").send("l").wait_for("4.3°").read_for(Duration::from_millis(500));
+    let pid = Pid::from_raw(pty.process_id().try_into().unwrap());
     prlimit(pid, Resource::As, Rlimit { current: Some(0), maximum: Some(0) }).unwrap();
     assert_ne!(pty.resize(1000, 500).finish(), 0);
     assert!(pty.text().contains("memory ran out"), "{}", pty.text().trim());
