@@ -59,7 +59,7 @@ fn command(
     command.flag("size", format_args!("{}x{}", viewport.cols, viewport.rows));
     command.flag("glyphs", style.glyphs.name());
     command.flag("colors", style.colors.name());
-    if viewport.cell_aspect != Viewport::USUAL_CELL_ASPECT {
+    if viewport.cell_aspect != Viewport::DEFAULT_CELL_ASPECT {
         command.flag("cell-aspect", Rounded::to_digits(viewport.cell_aspect.into(), 5));
     }
     if shading != ShadingMode::Shaded {
@@ -112,7 +112,7 @@ impl Command {
             let scale = if camera.distance > 0.0 {
                 camera.distance
             } else {
-                view.navigation.steering.reach
+                view.navigation.steering.scene_size
             };
             let [x, y, z] = eye.to_array().map(|value| Rounded::new(value, scale.into(), 6));
             self.flag("eye", format_args!("{x},{y},{z}"));
