@@ -2,18 +2,21 @@
 //!
 //! It uses the full geometry, not the depth buffer, so a measurement does not depend on the
 //! resolution or the level of detail. A narrow frustum around the cursor first collects the few
-//! triangles that matter.
+//! triangles and segments that matter.
 
-use glam::{Vec2, Vec3, vec2};
+use glam::{Affine3A, Vec2, Vec3, vec2};
 
 use super::Section;
 use crate::camera::{Projection, Ray, View};
-use crate::geometry::Instance;
+use crate::geometry::{Instance, LineSet};
 
 /// At most this many of the nearest vertices are tested for visibility.
 const MAX_VERTEX_TESTS: usize = 48;
 /// A cloud's points within so many columns count as lying on the line of sight.
 const POINT_RADIUS: f32 = 1.0;
+/// A line within so many columns is picked where no surface is. A character can stand for a line
+/// that passes 0.85 rows from the middle of its cell.
+const LINE_RADIUS: f32 = 1.75;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
@@ -29,6 +32,7 @@ pub enum Feature {
     Surface,
     /// The outline of a section.
     Outline,
+    Line,
     Vertex,
 }
 
@@ -46,38 +50,51 @@ impl Snap {
     pub const NONE: Self = Self { radius: 0.0, from: None };
 }
 
-/// Finds what shows at a position in the picture. Each instance comes with its object's index.
+/// Finds what shows at a position in the picture. Each instance and each set of lines comes with
+/// its object's index.
 pub fn pick<'a>(
     instances: impl Iterator<Item = (usize, Instance<'a>)>,
+    lines: impl Iterator<Item = (usize, &'a LineSet, Affine3A)>,
     section: Option<&Section>,
     view: &View,
     at: Vec2,
     snap: Snap,
 ) -> Option<Hit> {
     let frustum = PickFrustum { view, at, radius: snap.radius.max(POINT_RADIUS) };
+    // Faces are collected as widely as lines, since they may hide them.
+    let wide = PickFrustum { radius: frustum.radius.max(LINE_RADIUS), ..frustum };
+    let mut segments = Vec::new();
+    for (index, lines, transform) in lines {
+        let placed = (lines.segments.iter())
+            .map(|&segment| lines.ends(segment).map(|end| transform.transform_point3(end)));
+        segments.extend(placed.filter(|ends| wide.may_contain(ends)).map(|ends| (index, ends)));
+    }
     let mut faces = Vec::new();
     let mut points = Vec::new();
     for (index, instance) in instances {
         let object = Some(index);
         instance.query(
-            |bounds| frustum.may_contain(&bounds.corners()),
+            |bounds| wide.may_contain(&bounds.corners()),
             None,
             |cluster| {
                 let near = cluster.points().filter(|&point| frustum.may_contain(&[point]));
                 points.extend(near.map(|point| Hit { point, object, feature: Feature::Vertex }));
-                let near = cluster.triangles().filter(|corners| frustum.may_contain(corners));
+                let near = cluster.triangles().filter(|corners| wide.may_contain(corners));
                 faces.extend(near.map(|corners| (object, corners)));
             },
         );
     }
     if let Some(Section { cap, .. }) = section {
         let corners = |triangle: &[u32; 3]| triangle.map(|index| cap.positions()[index as usize]);
-        let near = cap.triangles().iter().map(corners).filter(|it| frustum.may_contain(it));
+        let near = cap.triangles().iter().map(corners).filter(|it| wide.may_contain(it));
         faces.extend(near.map(|corners| (None, corners)));
     }
-    let candidates = Candidates { section, frustum, faces };
+    let candidates = Candidates { section, frustum, faces, segments };
     let snapped = candidates.on_outline(snap).or_else(|| candidates.nearest_vertex(snap.radius));
-    let on_mesh = snapped.or_else(|| candidates.raycast(view.ray(at)));
+    let on_mesh = snapped.or_else(|| {
+        let surface = candidates.raycast(view.ray(at));
+        candidates.on_line(if surface.is_some() { POINT_RADIUS } else { LINE_RADIUS }).or(surface)
+    });
     let depth = |hit: &Hit| hit.point.dot(view.forward);
     candidates
         .frontmost(points)
@@ -118,11 +135,12 @@ impl PickFrustum<'_> {
     }
 }
 
-/// The triangles that may lie in a pick's frustum.
+/// The triangles and segments that may lie in a pick's frustum.
 struct Candidates<'a> {
     section: Option<&'a Section>,
     frustum: PickFrustum<'a>,
     faces: Vec<(Option<usize>, [Vec3; 3])>,
+    segments: Vec<(usize, [Vec3; 2])>,
 }
 
 impl Candidates<'_> {
@@ -176,17 +194,43 @@ impl Candidates<'_> {
         let corners = self.faces.iter().flat_map(|&(object, corners)| {
             corners.map(|point| Hit { point, object, feature: Feature::Vertex })
         });
-        let mut vertices: Vec<(f32, Hit)> = corners
-            .filter_map(|hit| Some((self.frustum.distance(hit.point)?, hit)))
-            .filter(|(distance, hit)| *distance < radius && !self.is_cut_away(hit.point))
-            .collect();
-        vertices.sort_by(|a, b| a.0.total_cmp(&b.0));
-        vertices.dedup_by_key(|(_, hit)| hit.point);
-        vertices
-            .into_iter()
-            .map(|(_, hit)| hit)
-            .take(MAX_VERTEX_TESTS)
-            .find(|hit| self.is_visible(hit.point))
+        let ends = self.segments.iter().flat_map(|&(object, ends)| {
+            ends.map(|point| Hit { point, object: Some(object), feature: Feature::Vertex })
+        });
+        // A line is too thin to aim at, so its vertices attract even a pick that does not snap.
+        let near_ends = self.within(radius.max(POINT_RADIUS), ends);
+        self.nearest_visible(self.within(radius, corners).chain(near_ends).collect())
+    }
+
+    /// Finds the point of a line that passes nearest to the line of sight.
+    fn on_line(&self, radius: f32) -> Option<Hit> {
+        let ray = self.frustum.view.ray(self.frustum.at);
+        let nearest = self.segments.iter().filter_map(|&(object, ends)| {
+            let [start, end] = self.section.map_or(Some(ends), |section| section.clip(ends))?;
+            // Seen along the ray, the ray is the origin of a plane.
+            let [from, to] = [start, end].map(|it| (it - ray.origin).reject_from(ray.direction));
+            let share = from.dot(from - to) / from.distance_squared(to).max(f32::MIN_POSITIVE);
+            let point = start.lerp(end, share.clamp(0.0, 1.0));
+            Some(Hit { point, object: Some(object), feature: Feature::Line })
+        });
+        self.nearest_visible(self.within(radius, nearest).collect())
+    }
+
+    /// Keeps the hits within `radius` columns that are not cut away, each with its distance.
+    fn within(
+        &self,
+        radius: f32,
+        hits: impl Iterator<Item = Hit>,
+    ) -> impl Iterator<Item = (f32, Hit)> {
+        hits.filter_map(|hit| Some((self.frustum.distance(hit.point)?, hit)))
+            .filter(move |(distance, hit)| *distance < radius && !self.is_cut_away(hit.point))
+    }
+
+    fn nearest_visible(&self, mut hits: Vec<(f32, Hit)>) -> Option<Hit> {
+        hits.sort_by(|a, b| a.0.total_cmp(&b.0));
+        hits.dedup_by_key(|(_, hit)| hit.point);
+        let nearest = hits.into_iter().map(|(_, hit)| hit);
+        nearest.take(MAX_VERTEX_TESTS).find(|hit| self.is_visible(hit.point))
     }
 
     /// Whether nothing lies more than a quarter of a column's width in front of a point.

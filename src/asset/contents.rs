@@ -6,8 +6,8 @@ use glam::{Affine3A, Vec3};
 
 use super::rig::Rig;
 use super::{
-    Carousel, Content, Deformation, Environment, Hotspot, Location, Motion, Node, NodeId, Object,
-    StripLayout, ViewDefaults,
+    Carousel, Content, Deformation, Environment, Hotspot, LineRole, Location, Motion, Node, NodeId,
+    Object, StripLayout, ViewDefaults,
 };
 use crate::camera::Viewport;
 use crate::geometry::{Axes, Bounds};
@@ -103,6 +103,19 @@ impl Asset {
     pub fn deformation_of(&self, object: usize) -> Option<&Deformation> {
         let found = self.deformations.binary_search_by_key(&object, |it| it.object).ok()?;
         Some(&self.deformations[found])
+    }
+
+    /// Tests whether an object is listed, measured and picked. A world's own lines, such as ropes
+    /// and wires, are decoration as its labels are.
+    pub fn is_part(&self, object: &Object) -> bool {
+        match &object.content {
+            Content::Geometry { .. } => true,
+            Content::Line { lines, role, .. } => {
+                !lines.segments.is_empty()
+                    && (*role == LineRole::Model || self.kind == AssetKind::Model)
+            }
+            Content::Sprite { .. } | Content::Label { .. } => false,
+        }
     }
 
     pub fn triangle_count(&self) -> usize {

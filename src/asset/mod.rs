@@ -37,7 +37,7 @@ pub use hotspot::{Aim, Anchor, Hotspot, Location, Stop};
 pub use keyframes::{Interpolation, Keyed, Keyframes, Period, Track};
 pub use material::{Material, Shading, Transparency};
 pub use node::{Motion, Node, NodeId};
-pub use object::{Content, Object};
+pub use object::{Content, LineRole, Object};
 pub use panorama::{Panorama, StripLayout, Wrapping};
 pub use photo::{AngularRange, MipLevel, Mipmaps, Photo, PhotoProjection};
 pub use texture::{Texture, Wrap};

@@ -6,12 +6,14 @@ use glam::{Affine3A, Vec3, Vec3A};
 
 use super::{Art, Material, NodeId, Sprite};
 use crate::color::Rgb;
-use crate::geometry::{Bounds, SharedGeometry};
+use crate::geometry::{Bounds, LineSet, SharedGeometry};
 
 /// Something to draw, and the node that places it.
 #[derive(Clone, Debug)]
 pub struct Object {
     pub name: Arc<str>,
+    /// Further names by which it is hidden or shown, together with other parts.
+    pub groups: Arc<[Arc<str>]>,
     pub node: NodeId,
     pub content: Content,
     /// Whether a walker collides with it.
@@ -20,7 +22,7 @@ pub struct Object {
 
 impl Object {
     pub fn new(name: impl Into<Arc<str>>, node: NodeId, content: Content) -> Self {
-        Self { name: name.into(), node, content, is_solid: false }
+        Self { name: name.into(), groups: Arc::default(), node, content, is_solid: false }
     }
 }
 
@@ -32,11 +34,35 @@ pub enum Content {
     Sprite { sprite: Arc<Sprite>, height: f32, color: Option<Rgb> },
     /// Text centred on the node, the same size at any distance.
     Label { text: Arc<Art>, color: Option<Rgb> },
-    /// A thin polyline.
-    Line { points: Arc<[Vec3]>, color: Rgb },
+    /// Thin lines. Their vertex colours multiply `color`.
+    Line { lines: Arc<LineSet>, color: Rgb, role: LineRole },
+}
+
+/// Where lines come from, which decides how they are treated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineRole {
+    /// The geometry of a model's file, which is kept visible whatever its colour and size.
+    Model,
+    /// A line that a scene or a program placed, which is drawn exactly as it was given.
+    Authored,
 }
 
 impl Content {
+    pub fn model_lines(lines: impl Into<Arc<LineSet>>, color: Rgb) -> Self {
+        Self::Line { lines: lines.into(), color, role: LineRole::Model }
+    }
+
+    pub fn polyline(points: Vec<Vec3>, color: Rgb) -> Self {
+        Self::Line { lines: Arc::new(LineSet::polyline(points)), color, role: LineRole::Authored }
+    }
+
+    pub fn lines(&self) -> Option<&Arc<LineSet>> {
+        match self {
+            Self::Line { lines, .. } => Some(lines),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn geometry(&self) -> Option<&SharedGeometry> {
         match self {
@@ -53,7 +79,7 @@ impl Content {
     pub fn vertices(&self, transform: Affine3A) -> impl Iterator<Item = Vec3> + Clone {
         let positions = match self {
             Self::Geometry { geometry, .. } => geometry.positions(),
-            Self::Line { points, .. } => points,
+            Self::Line { lines, .. } => &lines.positions,
             Self::Sprite { .. } | Self::Label { .. } => &[Vec3::ZERO],
         };
         positions.iter().map(move |&position| transform.transform_point3(position))
@@ -65,7 +91,8 @@ impl Content {
             |axis: Vec3A| axis.abs().element_sum() <= axis.abs().max_element() * (1.0 + 1e-6);
         let keeps_axes =
             [transform.x_axis, transform.y_axis, transform.z_axis].into_iter().all(is_axis);
-        match self.geometry().map(|geometry| geometry.bounds()) {
+        let own = self.geometry().map(|geometry| geometry.bounds());
+        match own.or(self.lines().map(|lines| lines.bounds)) {
             // The geometry's own box is then tight too, which spares a pass over its vertices.
             Some(bounds) if keeps_axes && !bounds.is_empty() => bounds.transformed(transform),
             _ => Bounds::of(self.vertices(transform)),

@@ -1,9 +1,10 @@
-//! Meshes and point clouds, and what is derived from one alone: normals and levels of detail.
+//! Meshes, point clouds and lines, and what is derived from one alone: normals and levels of detail.
 
 mod axes;
 mod bounds;
 mod instance;
 mod kind;
+mod line_set;
 mod lod;
 mod mesh;
 mod normals;
@@ -17,6 +18,7 @@ pub use axes::{Axes, Axis};
 pub use bounds::Bounds;
 pub use instance::Instance;
 pub use kind::Geometry;
+pub use line_set::LineSet;
 pub use lod::{Borders, Cluster, LodTree};
 pub use mesh::Mesh;
 pub use point_cloud::PointCloud;

@@ -1,4 +1,5 @@
-//! Decodes PNG and JPEG with the `image` crate, and tells them apart by their content.
+//! Decodes PNG, JPEG, WebP, TGA and BMP with the `image` crate, and tells them apart by their
+//! content.
 //!
 //! An image's stated size is checked against its file's length before any pixel is allocated, which
 //! stops a decompression bomb.
@@ -24,7 +25,7 @@ struct Decoded {
 
 #[derive(Debug, thiserror::Error)]
 enum DecodeError {
-    #[error("not a PNG or JPEG picture")]
+    #[error("not a PNG, JPEG, WebP, TGA or BMP picture")]
     UnknownFormat,
     #[error("the picture is truncated")]
     Truncated,
@@ -71,30 +72,88 @@ fn open(source: &Source) -> Result<Decoded, Diagnostic> {
 }
 
 fn decode(bytes: &[u8]) -> Result<Decoded, DecodeError> {
-    // A byte can encode only so many pixels: a JPEG spends at least a bit on each 8x8 block, and
-    // deflate compresses by at most 1032 to 1.
-    let (format, max_pixels_per_byte) = match (image::guess_format(bytes), bytes.get(24..26)) {
-        (Ok(ImageFormat::Jpeg), _) if jpeg_is_complete(bytes) => (ImageFormat::Jpeg, 8 * 64),
-        (Ok(ImageFormat::Png), Some(&[depth, kind])) => {
-            let channels = if matches!(kind, 2 | 6) { 3 } else { 1 };
-            (ImageFormat::Png, 8 * 1032 / (u64::from(depth.max(1)) * channels))
-        }
-        (Ok(ImageFormat::Jpeg | ImageFormat::Png), _) => return Err(DecodeError::Truncated),
-        _ => return Err(DecodeError::UnknownFormat),
-    };
+    let (format, max_pixels) = identify(bytes)?;
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
     let (width, height) = decoder.dimensions();
     match u64::from(width) * u64::from(height) {
         0 => return Err(DecodeError::Empty),
         count if count > limits::IMAGE_PIXELS => return Err(DecodeError::TooLarge(width, height)),
-        count if count > max_pixels_per_byte * bytes.len() as u64 => {
+        count if count > max_pixels => {
             return Err(DecodeError::TooShort(width, height));
         }
         _ => {}
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let xmp = decoder.xmp_metadata().ok().flatten().unwrap_or_default();
-    Ok(Decoded { pixels: pixels(decoder)?, orientation, xmp })
+    let mut pixels = pixels(decoder)?;
+    // Many writers of 32-bit TGA and BMP leave the fourth byte at zero, as padding.
+    let may_be_padded = matches!(format, ImageFormat::Tga | ImageFormat::Bmp);
+    if may_be_padded && pixels.pixels().all(|pixel| pixel[3] == 0) {
+        for pixel in pixels.pixels_mut() {
+            pixel[3] = u8::MAX;
+        }
+    }
+    Ok(Decoded { pixels, orientation, xmp })
+}
+
+/// Returns a file's format, and the most pixels that its length can encode in that format.
+fn identify(bytes: &[u8]) -> Result<(ImageFormat, u64), DecodeError> {
+    let format = match image::guess_format(bytes) {
+        // No magic number of the other formats makes a valid TGA header.
+        _ if has_tga_header(bytes) => ImageFormat::Tga,
+        Ok(format) => format,
+        Err(_) => return Err(DecodeError::UnknownFormat),
+    };
+    let byte = |offset: usize| bytes.get(offset).copied().ok_or(DecodeError::Truncated);
+    let length = bytes.len() as u64;
+    let max_pixels = match format {
+        // A JPEG spends at least a bit on each 8x8 block.
+        ImageFormat::Jpeg if jpeg_is_complete(bytes) => length * 8 * 64,
+        // Deflate compresses by at most 1032 to 1.
+        ImageFormat::Png => {
+            let channels = if matches!(byte(25)?, 2 | 6) { 3 } else { 1 };
+            length * (8 * 1032 / (u64::from(byte(24)?.max(1)) * channels))
+        }
+        // WebP has no such bound, as one colour costs no bits at all. So any file may be a usual
+        // texture, and a larger one must spend a bit on each 4096 pixels, the longest copy.
+        ImageFormat::WebP if webp_is_complete(bytes) => (length * 8 * 4096).max(4096 * 4096),
+        // A run of 128 pixels takes at least two bytes.
+        ImageFormat::Tga if byte(2)? >= 9 => length * 64,
+        ImageFormat::Tga => length,
+        // A run of 255 pixels takes two bytes, and without runs a pixel takes at least a bit.
+        ImageFormat::Bmp => length * 128,
+        ImageFormat::Jpeg | ImageFormat::WebP => return Err(DecodeError::Truncated),
+        _ => return Err(DecodeError::UnknownFormat),
+    };
+    Ok((format, max_pixels))
+}
+
+/// TGA has no magic number, so it is known by valid values for the kind of colour map, the kind of
+/// image and the bits in a pixel.
+fn has_tga_header(bytes: &[u8]) -> bool {
+    matches!(
+        bytes.first_chunk::<18>(),
+        Some([_, 0 | 1, 1..=3 | 9..=11, .., 8 | 15 | 16 | 24 | 32, _])
+    )
+}
+
+/// Tests whether the RIFF container and each chunk in it are whole. The decoder allocates what a
+/// chunk claims, and would make up the end of a lossy image.
+fn webp_is_complete(bytes: &[u8]) -> bool {
+    /// Splits off the content of the first chunk, which follows its name and its length.
+    fn split_chunk(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+        let (&[.., a, b, c, d], rest) = bytes.split_first_chunk::<8>()?;
+        rest.split_at_checked(u32::from_le_bytes([a, b, c, d]) as usize)
+    }
+    let Some(mut chunks) = split_chunk(bytes).and_then(|(riff, _)| riff.strip_prefix(b"WEBP"))
+    else {
+        return false;
+    };
+    while !chunks.is_empty() {
+        let Some((content, rest)) = split_chunk(chunks) else { return false };
+        chunks = rest.get(content.len() % 2..).unwrap_or_default();
+    }
+    true
 }
 
 /// Tests whether an end marker follows the first scan. The decoder would fill a truncated image
@@ -130,4 +189,70 @@ fn pixels(decoder: impl ImageDecoder) -> Result<RgbaImage, DecodeError> {
         bytes.as_chunks_mut().0[index] = [red, green, blue, 255];
     }
     Ok(pixels)
+}
+
+#[cfg(test)]
+mod tests {
+    use image::RgbImage;
+
+    use super::*;
+    use crate::import::testing::damaged;
+
+    const LOSSLESS: [ImageFormat; 4] =
+        [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Tga, ImageFormat::Bmp];
+
+    fn gradient() -> DynamicImage {
+        RgbImage::from_fn(5, 3, |x, y| [50 * x as u8, 100 * y as u8, 7].into()).into()
+    }
+
+    fn encoded(image: &DynamicImage, format: ImageFormat) -> Vec<u8> {
+        let mut bytes = Cursor::new(Vec::new());
+        image.write_to(&mut bytes, format).unwrap();
+        bytes.into_inner()
+    }
+
+    #[test]
+    fn each_format_is_known_by_its_content_and_refused_when_cut() {
+        for format in LOSSLESS {
+            let bytes = encoded(&gradient(), format);
+            assert_eq!(decode(&bytes).unwrap().pixels, gradient().into_rgba8(), "{format:?}");
+            for length in 0..bytes.len() * 3 / 4 {
+                assert!(decode(&bytes[..length]).is_err(), "{format:?} cut at {length}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_tga_is_stored_upwards_in_bgr_and_its_padding_is_not_alpha() {
+        let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 32, 0];
+        let decoded = decode(&[&header[..], &[1, 2, 3, 0, 4, 5, 6, 0]].concat()).unwrap();
+        assert_eq!(decoded.pixels.into_raw(), [6, 5, 4, 255, 3, 2, 1, 255]);
+    }
+
+    #[test]
+    fn a_lying_size_allocates_nothing() {
+        // Each states 16,000 x 16,000 pixels. WebP stores 14 bits of each side, less one.
+        let webp = (15_999_u32 << 14 | 15_999).to_le_bytes();
+        for (format, offset, size) in [
+            (ImageFormat::Tga, 12, &[0x80, 0x3e, 0x80, 0x3e][..]),
+            (ImageFormat::Bmp, 18, &[0x80, 0x3e, 0, 0, 0x80, 0x3e]),
+            (ImageFormat::WebP, 21, &webp),
+        ] {
+            let mut bytes = encoded(&gradient(), format);
+            bytes[offset..offset + size.len()].copy_from_slice(size);
+            let used = allocation_counter::measure(|| {
+                assert!(matches!(decode(&bytes), Err(DecodeError::TooShort(16_000, 16_000))));
+            });
+            assert!(used.bytes_max < 100_000, "{format:?}");
+        }
+    }
+
+    #[test]
+    fn damage_is_refused_or_harmless() {
+        for format in LOSSLESS {
+            let bytes = encoded(&gradient(), format);
+            let accepted = damaged(&bytes).take(1000).filter(|it| decode(it).is_ok()).count();
+            assert!((1..1000).contains(&accepted), "{format:?}: {accepted}");
+        }
+    }
 }

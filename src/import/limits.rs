@@ -3,6 +3,8 @@
 
 /// The most triangles in one model: ten times the largest model in `docs/performance.md`.
 pub const TRIANGLES: usize = 100_000_000;
+/// The most line segments in one model. One costs about as much as a triangle.
+pub const SEGMENTS: usize = TRIANGLES;
 /// The most positions, normals or texture coordinates in one model: enough for the most triangles
 /// with no vertex shared.
 pub const VERTICES: usize = 3 * TRIANGLES;
@@ -24,12 +26,18 @@ pub const IMAGE_PIXELS: u64 = 16_384 * 16_384;
 
 /// Checks a model's size, and names the limit that it is past.
 pub fn check_model(triangles: usize, vertices: usize) -> Result<(), String> {
-    for (count, limit, name) in
-        [(triangles, TRIANGLES, "triangles"), (vertices, VERTICES, "vertices")]
-    {
-        if count > limit {
-            return Err(format!("past the limit of {} million {name}", limit / 1_000_000));
-        }
+    check(triangles, TRIANGLES, "triangles")?;
+    check(vertices, VERTICES, "vertices")
+}
+
+pub fn check_segments(segments: usize) -> Result<(), String> {
+    check(segments, SEGMENTS, "line segments")
+}
+
+#[inline]
+fn check(count: usize, limit: usize, name: &str) -> Result<(), String> {
+    if count > limit {
+        return Err(format!("past the limit of {} million {name}", limit / 1_000_000));
     }
     Ok(())
 }

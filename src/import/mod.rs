@@ -19,6 +19,7 @@ mod importer;
 pub mod limits;
 #[cfg(test)]
 mod mutation;
+mod non_finite;
 mod obj;
 mod origin;
 mod photo;
@@ -26,6 +27,7 @@ mod ply;
 mod postprocess;
 mod progress;
 mod reference;
+mod reindex;
 mod resolver;
 mod scene_file;
 mod source;

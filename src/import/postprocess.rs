@@ -1,20 +1,37 @@
-//! Generates what a model's file leaves out: smooth normals for meshes, and height colours for
-//! point clouds. Doing it once here serves every format.
+//! Generates what a model's file leaves out: smooth normals for meshes, and colours for point
+//! clouds and lines. Doing it once here serves every format.
 
 use rustc_hash::FxHashMap;
 
-use crate::asset::{Asset, Content, HeightColors};
+use crate::asset::{Asset, Content, HeightColors, Material};
 use crate::color::Rgb;
 
 /// A model of more triangles is shaded flat, since its facets are too small to see: this is
 /// 25 triangles to each cell of a 200x50 terminal.
 const MAX_SMOOTHED_TRIANGLES: usize = 250_000;
+/// The colour of uncoloured lines in a model that has faces too. Chosen by eye, to show on both the
+/// default material and the background, and to differ from the colours of the tools.
+const LINE_COLOR: Rgb = Rgb::hex(0x3c8cff);
 
 pub fn complete_model(asset: &mut Asset) {
     if asset.triangle_count() <= MAX_SMOOTHED_TRIANGLES {
         generate_normals(asset);
     }
     color_clouds_by_height(asset);
+    if asset.triangle_count() > 0 {
+        color_lines(asset);
+    }
+}
+
+/// Lines in the default material's colour would vanish on the faces that they lie on.
+fn color_lines(asset: &mut Asset) {
+    for object in &mut asset.objects {
+        if let Content::Line { color, .. } = &mut object.content
+            && *color == Material::default().color
+        {
+            *color = LINE_COLOR;
+        }
+    }
 }
 
 /// Gives normals to every mesh that has none. Meshes that were shared stay shared.

@@ -9,9 +9,13 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::resolver::{FileKind, Resolver};
 
-/// How many trailing components of an absolute path are tried: the file and three folders, enough
+/// How many trailing components of a stale path are tried: the file and three folders, enough
 /// for a layout such as `scans/maps/wood.png`.
 const MAX_TRAILING_COMPONENTS: usize = 4;
+/// Where textures are kept when they are not beside the model. Downloads from model sites have the
+/// last one, next to a folder that holds the model.
+const TEXTURE_FOLDERS: [&[&str]; 5] =
+    [&["textures"], &["texture"], &["maps"], &["images"], &["..", "textures"]];
 
 /// Returns the regular file that `reference` means in `folder` or, failing that, the path as
 /// written.
@@ -39,6 +43,27 @@ pub fn resolve(resolver: &dyn Resolver, folder: &Path, reference: &str) -> PathB
         }
     }
     as_written
+}
+
+/// Resolves a model's reference to a texture or a library. If the path leads nowhere, its file
+/// name is tried in `folder`, then with the folders before it, and then in the usual ones for
+/// textures.
+///
+/// Scenes and tours do not search so, since a namesake of a mistyped path would hide the mistake.
+pub fn resolve_resource(resolver: &dyn Resolver, folder: &Path, reference: &str) -> PathBuf {
+    let resolved = resolve(resolver, folder, reference);
+    if is_regular_file(resolver, &resolved) {
+        return resolved;
+    }
+    let backwards = reference.rsplit(['/', '\\']).filter(|it| !matches!(*it, "" | "."));
+    let mut trailing: Vec<&str> =
+        backwards.take_while(|&it| it != "..").take(MAX_TRAILING_COMPONENTS).collect();
+    trailing.reverse();
+    let Some(&name) = trailing.last() else { return resolved };
+    let shortened = (0..trailing.len()).rev().map(|start| trailing[start..].to_vec());
+    let moved = TEXTURE_FOLDERS.iter().map(|steps| [steps, &[name][..]].concat());
+    let mut candidates = shortened.chain(moved);
+    candidates.find_map(|steps| find_ignoring_case(resolver, folder, &steps)).unwrap_or(resolved)
 }
 
 fn join(resolver: &dyn Resolver, folder: &Path, components: &[&str]) -> PathBuf {
@@ -100,6 +125,33 @@ mod tests {
         }
         assert_eq!(model.sibling("Maps").read(9).unwrap_err().cause(), "not a regular file");
         assert_eq!(model.sibling("Maps/grun.png").read(9).unwrap_err().cause(), "no such file");
+    }
+
+    #[test]
+    fn a_stale_path_is_searched_but_only_for_a_resource() {
+        let directory = tempfile::tempdir().unwrap();
+        for path in [
+            "source/a.png",
+            "source/maps/a.png",
+            "source/wood/e.png",
+            "source/Textures/b.png",
+            "textures/c.png",
+        ] {
+            let file = directory.path().join(path);
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, path).unwrap();
+        }
+        let model = Source::disk(directory.path().join("source/model.obj"));
+        for (reference, found) in [
+            ("..\\..\\art\\maps\\A.png", "source/a.png"),
+            ("old/wood/e.png", "source/wood/e.png"),
+            ("b.png", "source/Textures/b.png"),
+            ("C:\\work\\c.png", "textures/c.png"),
+        ] {
+            assert_eq!(model.resource(reference).read(99).unwrap(), found.as_bytes());
+            assert_eq!(model.sibling(reference).read(99).unwrap_err().cause(), "no such file");
+        }
+        assert!(model.resource("old/d.png").path().ends_with("source/old/d.png"));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! A file as the formats see it: a [`Resolver`] and a path within it.
 //!
-//! Formats reach other files only through [`Source::sibling`], so a reference is looked up wherever
-//! the referring file is kept.
+//! Formats reach other files only through [`Source::sibling`] and [`Source::resource`], so a
+//! reference is looked up wherever the referring file is kept.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::diagnostic::Diagnostic;
-use super::reference::resolve;
+use super::reference;
 use super::resolver::{BuiltIn, Disk, Entry, FileKind, Memory, Resolver, Stream};
 use crate::asset::{Encoding, Location};
 use crate::text::printable;
@@ -65,6 +65,19 @@ impl Source {
 
     /// Finds the file that this one means by `reference`, whichever system that was written on.
     pub fn sibling(&self, reference: &str) -> Self {
+        self.resolve_with(reference::resolve, reference)
+    }
+
+    /// Finds a texture or another resource of this model, even if its path has gone stale.
+    pub(super) fn resource(&self, reference: &str) -> Self {
+        self.resolve_with(reference::resolve_resource, reference)
+    }
+
+    fn resolve_with(
+        &self,
+        resolve: fn(&dyn Resolver, &Path, &str) -> PathBuf,
+        reference: &str,
+    ) -> Self {
         let resolver =
             self.resolver.reference_resolver().unwrap_or_else(|| Arc::clone(&self.resolver));
         let folder = self.path.parent().unwrap_or(Path::new(""));

@@ -5,7 +5,7 @@ pub use super::mutation::damaged;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec2};
+use glam::{DVec3, Vec2, Vec3};
 
 use super::diagnostic::Diagnostic;
 use super::importer::Importer;
@@ -39,6 +39,12 @@ pub fn try_load(source: &Source) -> Result<(Asset, Vec<String>), Diagnostic> {
         for length in [geometry.normals().len(), uvs, vertex_colors(geometry).len()] {
             assert!(length == 0 || length == count);
         }
+    }
+    for lines in asset.objects.iter().filter_map(|object| object.content.lines()) {
+        let count = lines.positions.len();
+        assert!(lines.positions.iter().all(|position| position.is_finite()));
+        assert!(lines.segments.as_flattened().iter().all(|&index| (index as usize) < count));
+        assert!([0, count].contains(&lines.colors.len()));
     }
     Ok((asset, importer.warnings.iter().map(Diagnostic::to_string).collect()))
 }
@@ -86,6 +92,12 @@ pub fn triangles(asset: &Asset) -> Vec<[DVec3; 3]> {
         .collect()
 }
 
+/// Lists the ends of every line segment, before any transform.
+pub fn segments(asset: &Asset) -> Vec<[Vec3; 2]> {
+    let sets = asset.objects.iter().filter_map(|object| object.content.lines());
+    sets.flat_map(|lines| lines.segments.iter().map(|&segment| lines.ends(segment))).collect()
+}
+
 pub fn bounds(asset: &Asset) -> [DVec3; 2] {
     let points = geometries(asset).flat_map(|(geometry, _)| geometry.positions());
     let points = points.map(|point| point.as_dvec3() + asset.axes.origin);
@@ -124,7 +136,7 @@ fn quirky_models_measure_as_stated_and_equal_their_twins() {
     let table = include_str!("../../tests/fixtures/quirks/EXPECTED.tsv");
     let opens = |name: &str| [".obj", ".stl", ".STL"].iter().any(|end| name.ends_with(end));
     let rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
-    let rows: Vec<_> = rows.filter(|row| opens(row[0])).collect();
+    let rows: Vec<_> = rows.filter(|row| opens(row[0]) && !row[3].is_empty()).collect();
     assert_eq!(rows.len(), 20);
     for row in rows {
         let [name, twin, count, min, max, _] = row[..] else { panic!("{row:?}") };

@@ -37,8 +37,11 @@ impl DrawList {
     /// Finds what shows `at` a place in the picture. A hit's object is an index into the pose.
     pub fn pick(&self, at: Vec2, snap: Snap) -> Option<Hit> {
         let objects = self.pose.objects.iter().enumerate();
-        let instances = objects.filter_map(|(index, object)| Some((index, object.instance()?)));
-        analysis::pick(instances, self.section.as_deref(), &self.view, at, snap)
+        let instances =
+            objects.clone().filter_map(|(index, object)| Some((index, object.instance()?)));
+        let lines =
+            objects.filter_map(|(index, it)| Some((index, &**it.part_lines()?, it.transform)));
+        analysis::pick(instances, lines, self.section.as_deref(), &self.view, at, snap)
     }
 
     /// Names the part that a hit lies on. A cut face belongs to no part.

@@ -220,7 +220,7 @@ mod tests {
 
         state.time = 4.0;
         assert!(is_cut(&evaluator.evaluate(&state)));
-        Arc::make_mut(&mut state.parts).toggle(&"cube".into());
+        Arc::make_mut(&mut state.parts).hidden.insert("cube".into());
         assert!(!is_cut(&evaluator.evaluate(&state)));
     }
 

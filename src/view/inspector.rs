@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::pose::PlacedParts;
 use super::{PartFilter, Stage};
-use crate::analysis::{Extent, Inspection, PlacedGeometry};
+use crate::analysis::{Extent, Inspection};
 use crate::geometry::Axis;
 use crate::job::{Cancelled, Job, JobRunner};
 
@@ -50,23 +51,24 @@ impl Inspector {
         &mut self,
         query: Query,
         stage: &Stage,
-        geometry: impl FnOnce() -> Vec<PlacedGeometry>,
+        geometry: impl FnOnce() -> PlacedParts,
         jobs: &JobRunner,
     ) -> Measurements {
         self.collect();
         if self.needs_job_for(&query) {
-            let geometry = geometry();
+            let placed = geometry();
             let parts = stage.parts(&query.parts).iter().filter(|part| !part.is_hidden).count();
             let Query { up, thoroughness, .. } = query;
             self.asked = Some(query);
             self.job = Some(jobs.spawn(move |cancellation| {
                 let mut measured = Measurements { parts, ..Measurements::default() };
                 if thoroughness == Thoroughness::Inspection {
-                    let inspection = Inspection::of(&geometry, up, cancellation)?;
+                    let mut inspection = Inspection::of(&placed.geometry, up, cancellation)?;
+                    inspection.extent = placed.extent_with_lines(inspection.extent);
                     measured.extent = inspection.extent;
                     measured.inspection = Some(Arc::new(inspection));
                 } else {
-                    measured.extent = Extent::of_parts(&geometry);
+                    measured.extent = placed.extent_with_lines(Extent::of_parts(&placed.geometry));
                 }
                 Ok(measured)
             }));

@@ -26,7 +26,9 @@ pub use inspector::{Measurements, Thoroughness};
 pub use overrides::{CameraOverrides, StandardView};
 pub use pose::{Pose, PosedObject};
 pub use scene_view::SceneView;
-pub use stage::{PartEntry, Stage};
-pub use state::{CarouselPosition, PartFilter, PointId, Selection, ShadingMode, ViewState};
+pub use stage::Stage;
+pub use state::{
+    CarouselPosition, PartEntry, PartFilter, PointId, Selection, ShadingMode, ViewState,
+};
 pub use steering::{Control, MotionInput, Steering};
 pub use turntable::Turntable;

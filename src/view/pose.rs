@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Vec3};
+use glam::{Affine3A, DAffine3, Mat4, Vec3};
 
 use super::{Stage, ViewState};
-use crate::analysis::PlacedGeometry;
+use crate::analysis::{Extent, PlacedGeometry};
 use crate::asset::{Content, Deformation};
-use crate::geometry::{Bounds, Instance};
+use crate::geometry::{Bounds, Instance, LineSet};
 
 #[derive(Clone, Debug, Default)]
 pub struct Pose {
@@ -28,6 +28,7 @@ pub struct PosedObject {
     pub transform: Affine3A,
     /// Whether a walker collides with it. All of a model is solid.
     pub is_solid: bool,
+    pub is_part: bool,
     node: usize,
 }
 
@@ -40,6 +41,23 @@ struct Deformed {
     deformation: Deformation,
 }
 
+/// The parts, each with its transform to the file's axes, in which measurements keep their precision.
+#[derive(Default)]
+pub(super) struct PlacedParts {
+    pub geometry: Vec<PlacedGeometry>,
+    lines: Vec<(Arc<LineSet>, DAffine3)>,
+}
+
+impl PlacedParts {
+    /// Widens the extent of the meshes and the clouds to hold the lines too.
+    pub fn extent_with_lines(&self, extent: Option<Extent>) -> Option<Extent> {
+        let vertices = self.lines.iter().flat_map(|(lines, transform)| {
+            lines.positions.iter().map(|point| transform.transform_point3(point.as_dvec3()))
+        });
+        Extent::of(extent.into_iter().flat_map(|it| [it.min, it.max]).chain(vertices))
+    }
+}
+
 impl Pose {
     /// Poses the stage as it stands at time zero, whatever the state's time.
     pub fn at_rest(stage: &Stage, state: &ViewState) -> Self {
@@ -48,7 +66,7 @@ impl Pose {
         let mut first_node = 0;
         for asset in stage.assets() {
             for (index, object) in asset.objects.iter().enumerate() {
-                if !state.parts.shows(&object.name) {
+                if !state.parts.shows(&object.name, &object.groups) {
                     continue;
                 }
                 if let Some(deformation) = asset.deformation_of(index).cloned() {
@@ -64,6 +82,7 @@ impl Pose {
                     content: object.content.clone(),
                     transform: pose.nodes[node],
                     is_solid: object.is_solid || stage.is_model(),
+                    is_part: asset.is_part(object),
                     node,
                 });
             }
@@ -102,23 +121,41 @@ impl Pose {
         Bounds::union(self.objects.iter().map(|object| object.content.bounds(object.transform)))
     }
 
-    /// Returns a box around the meshes and the clouds, without visiting their vertices.
+    /// Returns a box around the parts, without visiting their vertices.
     pub fn loose_bounds(&self) -> Bounds {
-        Bounds::union(self.instances().map(Instance::loose_bounds))
+        let lines = self
+            .objects
+            .iter()
+            .filter_map(|it| Some(it.part_lines()?.bounds.transformed(it.transform)));
+        Bounds::union(self.instances().map(Instance::loose_bounds).chain(lines))
     }
 
-    /// Places the meshes and the clouds in the file's axes, for measuring.
-    pub(super) fn in_file_axes(&self, stage: &Stage, state: &ViewState) -> Vec<PlacedGeometry> {
+    pub fn segment_count(&self) -> usize {
+        self.objects.iter().filter_map(|it| it.content.lines()).map(|it| it.segments.len()).sum()
+    }
+
+    /// Places the parts in the file's axes, for measuring.
+    pub(super) fn in_file_axes(&self, stage: &Stage, state: &ViewState) -> PlacedParts {
         let transforms = stage.file_transforms(state);
-        let place = |object: &PosedObject| {
-            let geometry = object.content.geometry()?.clone();
-            Some(PlacedGeometry { geometry, transform: transforms[object.node] })
-        };
-        self.objects.iter().filter_map(place).collect()
+        let mut parts = PlacedParts::default();
+        for object in &self.objects {
+            let transform = transforms[object.node];
+            if let Some(geometry) = object.content.geometry() {
+                parts.geometry.push(PlacedGeometry { geometry: geometry.clone(), transform });
+            } else if let Some(lines) = object.part_lines() {
+                parts.lines.push((Arc::clone(lines), transform));
+            }
+        }
+        parts
     }
 }
 
 impl PosedObject {
+    /// Returns its lines, if they are a part and not decoration.
+    pub fn part_lines(&self) -> Option<&Arc<LineSet>> {
+        self.content.lines().filter(|_| self.is_part)
+    }
+
     pub fn instance(&self) -> Option<Instance<'_>> {
         Some(Instance::new(self.content.geometry()?, self.transform))
     }

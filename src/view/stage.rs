@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, DVec3};
 use rustc_hash::FxHashSet;
 
-use super::{PartFilter, ViewState};
+use super::{PartEntry, PartFilter, ViewState};
 use crate::asset::{Asset, AssetKind, Object};
 use crate::geometry::Axes;
 
@@ -27,13 +27,6 @@ struct Placement {
     asset: Arc<Asset>,
     /// Where the zero of the asset's nodes lies, in file coordinates.
     position: DVec3,
-}
-
-/// A part is all the meshes and clouds of one name.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PartEntry {
-    pub name: Arc<str>,
-    pub is_hidden: bool,
 }
 
 impl Stage {
@@ -82,9 +75,16 @@ impl Stage {
     pub fn parts(&self, filter: &PartFilter) -> Vec<PartEntry> {
         let mut seen = FxHashSet::default();
         let mut parts = Vec::new();
-        for Object { name, content, .. } in self.objects() {
-            if content.geometry().is_some() && seen.insert(name) {
-                parts.push(PartEntry { name: Arc::clone(name), is_hidden: !filter.shows(name) });
+        for asset in self.assets() {
+            for object @ Object { name, groups, .. } in &asset.objects {
+                if asset.is_part(object) && seen.insert(name) {
+                    let is_hidden = !filter.shows(name, groups);
+                    parts.push(PartEntry {
+                        name: Arc::clone(name),
+                        groups: Arc::clone(groups),
+                        is_hidden,
+                    });
+                }
             }
         }
         parts

@@ -149,11 +149,9 @@ impl Object {
             ObjectKind::Mesh(vertices, triangles) => {
                 Content::Geometry { geometry: geometry(vertices, triangles)?.into(), material }
             }
-            ObjectKind::Line(points) => {
-                Content::Line { points: points.into(), color: material.color }
-            }
+            ObjectKind::Line(points) => Content::polyline(points, material.color),
             ObjectKind::Label(text) if text.trim().is_empty() => {
-                Content::Line { points: Arc::default(), color: material.color }
+                Content::polyline(Vec::new(), material.color)
             }
             ObjectKind::Label(text) => {
                 Content::Label { text: Arc::new(import::label(&text)?), color: self.color }

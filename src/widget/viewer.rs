@@ -101,7 +101,7 @@ impl Viewer {
     }
 
     /// What shows in a cell of the last frame, given as a mouse event gives it. `None` outside the
-    /// area, and where there is no mesh or point cloud.
+    /// area, and where there is no mesh, point cloud or line of a model.
     pub fn pick(&self, cell: Position) -> Option<Hit> {
         if !self.area.contains(cell) {
             return None;

@@ -11,6 +11,7 @@ mod info;
 mod knot;
 mod lines;
 mod manual;
+mod model_lines;
 mod panorama;
 mod photos;
 mod picture;

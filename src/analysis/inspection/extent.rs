@@ -23,7 +23,7 @@ impl Extent {
         Self::of(parts.iter().flat_map(PlacedGeometry::points))
     }
 
-    pub(super) fn of(points: impl IntoIterator<Item = DVec3>) -> Option<Self> {
+    pub fn of(points: impl IntoIterator<Item = DVec3>) -> Option<Self> {
         let extents = points.into_iter().map(|point| Self { min: point, max: point });
         extents.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
     }

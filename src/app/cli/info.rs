@@ -28,6 +28,7 @@ struct Report {
     parts: usize,
     part_names: Vec<String>,
     triangles: usize,
+    lines: usize,
     points: usize,
     bounds: Option<Corners>,
     size: Option<[f64; 3]>,
@@ -91,6 +92,7 @@ impl Report {
                 .instances()
                 .map(|it| it.geometry.triangles().len())
                 .sum(),
+            lines: evaluator.pose(state).segment_count(),
             points: inspection.points,
             bounds: inspection.extent.map(corners),
             size: inspection.extent.map(|Extent { min, max }| shortest(max - min).to_array()),
@@ -115,6 +117,7 @@ impl Report {
         rows.extend(counts(&[
             ("parts", self.parts),
             ("triangles", self.triangles),
+            ("lines", self.lines),
             ("points", self.points),
         ]));
         if let (Some(Corners { min, max }), Some(size)) = (&self.bounds, self.size) {

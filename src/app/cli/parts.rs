@@ -10,7 +10,7 @@ const MAX_LISTED: usize = 20;
 
 #[derive(Clone, Debug, Args)]
 pub struct PartFlags {
-    /// Leave out the part of this name; may be repeated
+    /// Leave out the part or group of this name; may be repeated
     #[arg(
         global = true,
         long,
@@ -19,7 +19,7 @@ pub struct PartFlags {
         allow_hyphen_values = true
     )]
     hide: Vec<String>,
-    /// Show only the part of this name; may be repeated
+    /// Show only the part or group of this name; may be repeated
     #[arg(
         global = true,
         long,
@@ -44,8 +44,9 @@ impl PartFlags {
         }
         let parts = stage.parts(&PartFilter::default());
         let names: Vec<&str> = parts.iter().map(|part| &*part.name).collect();
-        if let Some(unknown) = hide.iter().chain(only).find(|name| !names.contains(&name.as_str()))
-        {
+        let groups = parts.iter().flat_map(|part| part.groups.iter().map(|group| &**group));
+        let is_known = |name: &str| names.contains(&name) || groups.clone().any(|it| it == name);
+        if let Some(unknown) = hide.iter().chain(only).find(|name| !is_known(name)) {
             let known = match names.len() {
                 0 => "none".to_owned(),
                 1..=MAX_LISTED => names.join(", "),

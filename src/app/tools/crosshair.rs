@@ -133,7 +133,7 @@ impl Tool for Crosshair {
         match self.hit {
             Some(hit) => {
                 let relation = match hit.feature {
-                    Feature::Surface => "on",
+                    Feature::Surface | Feature::Line => "on",
                     Feature::Outline => "edge of",
                     Feature::Vertex => "vertex of",
                 };

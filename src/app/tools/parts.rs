@@ -41,8 +41,8 @@ impl PartList {
     }
 
     pub fn hide_or_show(&mut self, ToolContext { view, .. }: &mut ToolContext) {
-        if let Some(name) = self.selected_name() {
-            Arc::make_mut(&mut view.state.parts).toggle(&name);
+        if let Some(part) = self.parts.get(self.selected) {
+            Arc::make_mut(&mut view.state.parts).toggle(part, &self.parts);
         }
         self.sync(view);
     }
@@ -55,6 +55,10 @@ impl PartList {
         let mut filter = PartFilter::default();
         if !is_alone {
             filter.only.extend(name);
+        }
+        // A part whose name is also a group's is never alone.
+        if filter == *view.state.parts {
+            filter = PartFilter::default();
         }
         view.state.parts = Arc::new(filter);
         self.sync(view);
@@ -107,7 +111,8 @@ pub struct HiddenParts;
 impl Tool for HiddenParts {
     fn is_open(&self, view: &SceneView) -> bool {
         let filter = &*view.state.parts;
-        *filter != PartFilter::default() && view.stage().objects().any(|it| !filter.shows(&it.name))
+        *filter != PartFilter::default()
+            && view.stage().objects().any(|it| !filter.shows(&it.name, &it.groups))
     }
 
     fn close(&mut self, context: &mut ToolContext) {

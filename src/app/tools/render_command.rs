@@ -152,7 +152,9 @@ impl Command {
         }
         let (hidden, shown): (Vec<_>, Vec<_>) =
             view.stage().parts(&view.state.parts).into_iter().partition(|it| it.is_hidden);
-        let (name, parts) = if shown.is_empty() || hidden.len() <= shown.len() {
+        // `--only` would bring back a hidden part that is in a group named like a shown one.
+        let is_grouped = hidden.iter().any(|part| !part.groups.is_empty());
+        let (name, parts) = if shown.is_empty() || is_grouped || hidden.len() <= shown.len() {
             ("hide", hidden)
         } else {
             ("only", shown)

@@ -121,7 +121,8 @@ fn mapping(texture: &TextureUse) -> (Uint, Affine2) {
 /// Looks up a texture's image and its wrap modes.
 fn locate(reader: &Reader, index: Uint) -> Result<(Uint, [Wrap; 2]), Cause> {
     let texture = index.lookup(&reader.document.textures, "texture")?;
-    let image = texture.source.ok_or("a texture is not shown: it has no PNG or JPEG picture")?;
+    let image = (texture.extensions.webp.source.or(texture.source))
+        .ok_or("a texture is not shown: it has no PNG, JPEG or WebP picture")?;
     let sampler = texture.sampler.map(|it| it.lookup(&reader.document.samplers, "sampler"));
     let codes = sampler.transpose()?.map_or([None; 2], |it| [it.wrap_s, it.wrap_t]);
     let wrap = codes.map(|code| match code {
@@ -181,9 +182,5 @@ fn texture(file: &Source, is_opaque: bool) -> Result<Texture, Diagnostic> {
 
 /// Encodes linear light, from 0 to 1, with the sRGB transfer function.
 pub fn to_srgb(linear: Vec3) -> Rgb {
-    let level = |light: f32| match light {
-        ..=0.003_130_8 => light * 12.92,
-        _ => 1.055 * light.powf(1.0 / 2.4) - 0.055,
-    };
-    Rgb::from_channels((linear.map(level) * 255.0).into())
+    Rgb::from_linear(linear.into())
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::accessor::Accessor;
 use super::animation::Clip;
 use super::hierarchy::{self, Hierarchy};
-use super::materials::{self, Appearance, to_srgb};
+use super::materials::{self, Appearance};
 use super::primitive::{self, Decoded};
 use super::reader::Reader;
 use super::schema::{self, Instancing, Primitive, Uint};
@@ -114,7 +114,7 @@ impl ObjectBuilder<'_> {
                 Content::Geometry { geometry, .. } => {
                     (geometry.triangles().len(), geometry.positions().len())
                 }
-                Content::Line { points, .. } => (0, points.len()),
+                Content::Line { lines, .. } => (0, lines.positions.len().max(lines.segments.len())),
                 _ => (0, 0),
             };
             self.triangles += triangles * copies;
@@ -255,16 +255,16 @@ fn read_drawables(reader: &Reader, is_used: &[bool]) -> Result<Vec<Vec<Drawable>
                     .map_err(|cause| format!("mesh {index}: {cause}"))?,
             ),
         };
-        let added =
-            shape.as_ref().map(|it| with_material(it, appearance.material)).unwrap_or_default();
-        total += added.len();
-        check_objects(total)?;
-        drawables[index].extend(added);
+        if let Some(shape) = shape {
+            total += 1;
+            check_objects(total)?;
+            drawables[index].push(with_material(shape, appearance.material));
+        }
     }
     Ok(drawables)
 }
 
-fn with_material(geometry: &Decoded, material: Material) -> Vec<Drawable> {
+fn with_material(geometry: &Decoded, material: Material) -> Drawable {
     let drawable = |content, offset, skin_and_morphs| Drawable {
         bounds: bounds(&content),
         content,
@@ -273,18 +273,12 @@ fn with_material(geometry: &Decoded, material: Material) -> Vec<Drawable> {
     };
     match geometry {
         Decoded::Surface { mesh, offset, skin_and_morphs } => {
-            vec![drawable(
-                Content::Geometry { geometry: mesh.clone(), material },
-                *offset,
-                skin_and_morphs.clone(),
-            )]
+            let content = Content::Geometry { geometry: mesh.clone(), material };
+            drawable(content, *offset, skin_and_morphs.clone())
         }
-        Decoded::Lines(lines) => (lines.iter())
-            .map(|(points, tint)| {
-                let color = to_srgb((material.color.linear() * tint.linear()).into());
-                drawable(Content::Line { points: Arc::clone(points), color }, DVec3::ZERO, None)
-            })
-            .collect(),
+        Decoded::Lines(lines) => {
+            drawable(Content::model_lines(Arc::clone(lines), material.color), DVec3::ZERO, None)
+        }
     }
 }
 
@@ -299,7 +293,7 @@ fn check_objects(count: usize) -> Result<(), Cause> {
 pub fn bounds(content: &Content) -> Bounds {
     match content {
         Content::Geometry { geometry, .. } => geometry.bounds(),
-        Content::Line { points, .. } => Bounds::of(points.iter().copied()),
+        Content::Line { lines, .. } => lines.bounds,
         _ => Bounds::EMPTY,
     }
 }

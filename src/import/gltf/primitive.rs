@@ -5,7 +5,6 @@
 use std::sync::Arc;
 
 use glam::{DVec3, Vec2, Vec3};
-use rustc_hash::FxHashMap;
 
 use super::accessor::Accessor;
 use super::draco::DracoMesh;
@@ -14,7 +13,7 @@ use super::reader::Reader;
 use super::schema::{Attributes, Primitive, Uint};
 use crate::asset::{Influence, MorphDelta, SkinAndMorphs};
 use crate::color::Rgb;
-use crate::geometry::{Geometry, Mesh, SharedGeometry};
+use crate::geometry::{Geometry, LineSet, Mesh, SharedGeometry};
 use crate::import::diagnostic::Cause;
 use crate::import::origin;
 
@@ -25,8 +24,7 @@ pub enum Decoded {
         offset: DVec3,
         skin_and_morphs: Option<Arc<SkinAndMorphs>>,
     },
-    /// Polylines, each with the colour of its first vertex.
-    Lines(Vec<(Arc<[Vec3]>, Rgb)>),
+    Lines(Arc<LineSet>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,6 +55,16 @@ impl Mode {
                 .collect(),
             Self::TriangleFan => threes.map(|at| [at[1], at[2], corners[0]]).collect(),
             Self::Points | Self::Lines | Self::LineLoop | Self::LineStrip => Vec::new(),
+        }
+    }
+
+    fn segments(self, corners: &[u32]) -> Vec<[u32; 2]> {
+        let strip = corners.array_windows().copied();
+        match (self, corners) {
+            (Self::Lines, _) => corners.as_chunks().0.to_vec(),
+            (Self::LineLoop, &[first, _, .., last]) => strip.chain([[last, first]]).collect(),
+            (Self::LineLoop | Self::LineStrip, _) => strip.collect(),
+            _ => Vec::new(),
         }
     }
 }
@@ -156,8 +164,9 @@ pub fn decode(
     let positions = positions.gather(vertices.used())?.into_iter().map(Vec3::from).collect();
     let mut mesh = Mesh::new(positions, mode.triangles(&corners));
     mesh.colors = vertices.colors(appearance)?;
-    if matches!(mode, Mode::Lines | Mode::LineLoop | Mode::LineStrip) {
-        return Ok(Some(Decoded::Lines(polylines(&mesh, corners, mode))));
+    let segments = mode.segments(&corners);
+    if !segments.is_empty() {
+        return Ok(Some(Decoded::Lines(Arc::new(LineSet::over(mesh, segments)))));
     }
     if mesh.positions.is_empty() || mesh.triangles.is_empty() && mode != Mode::Points {
         return Ok(None);
@@ -276,64 +285,4 @@ fn influences(vertices: &Vertices) -> Result<Vec<Influence>, Cause> {
         }
     }
     Ok(influences)
-}
-
-/// Joins a line primitive's segments into few polylines, each with the colour of its first vertex.
-fn polylines(vertices: &Mesh, mut corners: Vec<u32>, mode: Mode) -> Vec<(Arc<[Vec3]>, Rgb)> {
-    if mode == Mode::LineLoop && corners.len() > 2 {
-        corners.push(corners[0]);
-    }
-    let walks = if mode == Mode::Lines { walks(vertices, &corners) } else { vec![corners] };
-    let line = |walk: &Vec<u32>| {
-        let color = vertices.colors.get(walk[0] as usize);
-        let color = color.map_or(Rgb::WHITE, |&[red, green, blue, _]| Rgb([red, green, blue]));
-        (walk.iter().map(|&vertex| vertices.positions[vertex as usize]).collect(), color)
-    };
-    walks.iter().filter(|walk| walk.len() > 1).map(line).collect()
-}
-
-/// Covers the segments, which are pairs of `ends`, with one depth-first walk for each connected
-/// set. A walk retraces a segment only to leave a dead end.
-fn walks(vertices: &Mesh, ends: &[u32]) -> Vec<Vec<u32>> {
-    let ends = &ends[..ends.len() / 2 * 2];
-    let place = |vertex: u32| {
-        let position = vertices.positions[vertex as usize].to_array().map(f32::to_bits);
-        (position, vertices.colors.get(vertex as usize))
-    };
-    let mut ends_at: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-    for (end, &vertex) in ends.iter().enumerate().rev() {
-        ends_at.entry(place(vertex)).or_default().push(end);
-    }
-    let mut is_walked = vec![false; ends.len() / 2];
-    let mut step_from = |vertex: u32| {
-        let ways = ends_at.get_mut(&place(vertex))?;
-        while let Some(end) = ways.pop() {
-            if !is_walked[end / 2] {
-                is_walked[end / 2] = true;
-                return Some(ends[end ^ 1]);
-            }
-        }
-        None
-    };
-    let mut walks = Vec::new();
-    for &start in ends.iter().step_by(2) {
-        let mut walk = Vec::new();
-        let mut stack = vec![start];
-        // The walk is cut after its last new segment, which drops the final backtracking.
-        let mut kept_length = 0;
-        while let Some(&vertex) = stack.last() {
-            walk.push(vertex);
-            if let Some(next) = step_from(vertex) {
-                stack.push(next);
-                kept_length = walk.len() + 1;
-            } else {
-                stack.pop();
-            }
-        }
-        walk.truncate(kept_length);
-        if kept_length > 0 {
-            walks.push(walk);
-        }
-    }
-    walks
 }

@@ -205,9 +205,9 @@ fn decode_data_uri(data: &str) -> Option<Vec<u8>> {
 /// Finds the file that a URI's path names. Some exporters do not percent-encode, even a name with a
 /// percent sign, so the path as written is the fallback.
 fn file_target(path: &str, from: &Source) -> Target {
-    let decoded = from.sibling(&percent_decode_str(path).decode_utf8_lossy());
+    let decoded = from.resource(&percent_decode_str(path).decode_utf8_lossy());
     if decoded.open().is_err() {
-        let as_written = from.sibling(path);
+        let as_written = from.resource(path);
         if as_written.open().is_ok() {
             return Target::File(as_written);
         }

@@ -148,7 +148,13 @@ objects! {
         scale: Option<[f32; 2]>,
         tex_coord: Option<Uint>,
     }
-    Texture { source: Option<Uint>, sampler: Option<Uint> }
+    Texture {
+        source: Option<Uint>,
+        sampler: Option<Uint>,
+        #[serde(default)] extensions: TextureExtensions,
+    }
+    TextureExtensions { #[serde(rename = "EXT_texture_webp", default)] webp: WebP }
+    WebP { source: Option<Uint> }
     Sampler { wrap_s: Option<Uint>, wrap_t: Option<Uint> }
     Image { uri: Option<String>, buffer_view: Option<Uint> }
 

@@ -6,35 +6,74 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec2, Vec3};
 
+use super::indices::{Index, Indices};
 use crate::import::diagnostic::Cause;
 use crate::import::limits;
-use crate::import::tokenizer::{Tokenizer, quoted};
+use crate::import::non_finite::{NonFinite, Omitted};
+use crate::import::tokenizer::{Tokenizer, is_numeric, quoted};
 
 /// The placeholder for a vertex without a colour, in a file where others have one.
 pub const NO_COLOR: Vec3 = Vec3::INFINITY;
+const ZERO_INDEX: &str = "index 0 is out of range: they start at 1";
+
+/// A kind of primitive. Its number indexes arrays that have an entry for each kind.
+#[derive(Clone, Copy, Debug)]
+pub enum Primitive {
+    Triangle,
+    Segment,
+    Point,
+}
+
+impl Primitive {
+    pub const ALL: [Self; 3] = [Self::Triangle, Self::Segment, Self::Point];
+}
+
+/// A number for each kind of [`Primitive`].
+pub type Counts = [usize; Primitive::ALL.len()];
 
 #[derive(Debug, Default)]
 pub struct Elements {
+    /// A vertex that is left out is NaN here, so that later ones keep their indices.
     pub positions: Vec<DVec3>,
     /// The vertex colours as written. The list ends with the last position that has one.
     pub colors: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
     /// The triangles' indices into `positions`, `uvs` and `normals`.
-    pub indices: [Indices; 3],
+    pub indices: [Indices<3>; 3],
     /// The range of triangles in the fan of each face of more than three corners.
     pub polygons: Vec<Range<u32>>,
+    /// The segments of `l` statements, as indices into `positions`.
+    pub segments: Indices<2>,
+    /// The points of `p` statements, as indices into `positions`.
+    pub points: Indices<1>,
 }
 
 impl Elements {
     pub fn triangle_count(&self) -> usize {
-        self.indices[0].triangles.len()
+        self.indices[0].primitives.len()
     }
 
-    pub fn has_unused_positions(&self) -> bool {
+    pub fn counts(&self) -> Counts {
+        [self.triangle_count(), self.segments.primitives.len(), self.points.primitives.len()]
+    }
+
+    /// Returns the position indices of all the primitives of one kind, corner after corner.
+    pub fn corners(&self, kind: Primitive) -> &[u32] {
+        match kind {
+            Primitive::Triangle => self.indices[0].primitives.as_flattened(),
+            Primitive::Segment => self.segments.primitives.as_flattened(),
+            Primitive::Point => self.points.primitives.as_flattened(),
+        }
+    }
+
+    /// Tests whether there is a position that no primitive of these `kinds` uses.
+    pub fn has_unused_positions(&self, kinds: &[Primitive]) -> bool {
         let mut used = vec![false; self.positions.len()];
-        for &index in self.indices[0].triangles.as_flattened() {
-            used[index as usize] = true;
+        for &kind in kinds {
+            for &index in self.corners(kind) {
+                used[index as usize] = true;
+            }
         }
         used.contains(&false)
     }
@@ -45,12 +84,13 @@ impl Elements {
     }
 }
 
-/// A statement, such as `usemtl`, that applies from some triangle on.
+/// A statement, such as `usemtl`, that applies to the primitives after it.
 #[derive(Debug)]
 pub struct Marker {
     pub kind: MarkerKind,
     pub name: Box<[u8]>,
-    pub triangle: usize,
+    /// How many primitives come before it.
+    pub start: Counts,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,20 +106,18 @@ pub enum MarkerKind {
 pub enum Skipped {
     Curve,
     ShortFace,
-    NotFinite,
+    ShortLine,
     Unknown,
 }
 
 impl Skipped {
-    pub const ALL: [Self; 4] = [Self::Curve, Self::ShortFace, Self::NotFinite, Self::Unknown];
+    pub const ALL: [Self; 4] = [Self::Curve, Self::ShortFace, Self::ShortLine, Self::Unknown];
 
     pub fn cause(self) -> &'static str {
         match self {
-            Self::Curve => "lines, curves and free-form surfaces are not drawn",
+            Self::Curve => "curves and free-form surfaces are not drawn",
             Self::ShortFace => "faces of fewer than three corners are left out",
-            Self::NotFinite => {
-                "normals and texture coordinates that are NaN or infinite are ignored"
-            }
+            Self::ShortLine => "lines of fewer than two vertices are left out",
             Self::Unknown => "lines that start with no OBJ keyword are ignored",
         }
     }
@@ -92,6 +130,7 @@ pub struct Block {
     pub markers: Vec<Marker>,
     /// The first line on which each kind of [`Skipped`] statement occurs.
     pub skipped_lines: [Option<usize>; Skipped::ALL.len()],
+    pub non_finite: NonFinite,
     /// The number of line breaks up to the block's end, or up to the error.
     pub lines: usize,
     pub error: Option<Cause>,
@@ -130,25 +169,27 @@ impl Block {
                 }
             }
             b"vt" => {
-                let u = tokens.number()?;
+                let u = tokens.first_of_pair()?;
                 let v = if tokens.has_more() { tokens.number()? } else { 0.0 };
-                let uv = self.finite(DVec3::new(u, v, 0.0), tokens);
+                let uv = self.finite(DVec3::new(u, v, 0.0), Omitted::Uv, tokens);
                 self.geometry.uvs.push(uv.truncate());
             }
             b"vn" => {
                 let normal = DVec3::new(tokens.number()?, tokens.number()?, tokens.number()?);
-                let normal = self.finite(normal, tokens);
+                let normal = self.finite(normal, Omitted::Normal, tokens);
                 self.geometry.normals.push(normal.normalize_or_zero());
             }
             b"o" => self.mark(MarkerKind::Object, tokens),
             b"g" => self.mark(MarkerKind::Group, tokens),
             b"usemtl" => self.mark(MarkerKind::Material, tokens),
             b"mtllib" => self.mark(MarkerKind::Library, tokens),
-            b"l" | b"curv" | b"curv2" | b"surf" => self.skip_statement(Skipped::Curve, tokens),
-            b"" | b"s" | b"p" | b"vp" | b"mg" | b"cstype" | b"deg" | b"bmat" | b"step"
-            | b"parm" | b"trim" | b"hole" | b"scrv" | b"sp" | b"end" | b"con" | b"bevel"
-            | b"c_interp" | b"d_interp" | b"lod" | b"usemap" | b"maplib" | b"shadow_obj"
-            | b"trace_obj" | b"ctech" | b"stech" => {}
+            b"l" => self.polyline(tokens)?,
+            b"p" => self.points(tokens)?,
+            b"curv" | b"curv2" | b"surf" => self.skip_statement(Skipped::Curve, tokens),
+            b"" | b"s" | b"vp" | b"mg" | b"cstype" | b"deg" | b"bmat" | b"step" | b"parm"
+            | b"trim" | b"hole" | b"scrv" | b"sp" | b"end" | b"con" | b"bevel" | b"c_interp"
+            | b"d_interp" | b"lod" | b"usemap" | b"maplib" | b"shadow_obj" | b"trace_obj"
+            | b"ctech" | b"stech" => {}
             _ => return self.unusual_statement(keyword, tokens),
         }
         Ok(())
@@ -156,6 +197,13 @@ impl Block {
 
     #[cold]
     fn unusual_statement(&mut self, keyword: &[u8], tokens: &mut Tokenizer) -> Result<(), Cause> {
+        // Digits alone may number the statement, as in `v1 0 0 0`, so they are not split off.
+        let is_operand = |rest: &[u8]| is_numeric(rest) && !rest.iter().all(u8::is_ascii_digit);
+        let split = (tokens.split_keyword(keyword, &["v", "vt", "vn", "f"], is_operand))
+            .or_else(|| tokens.split_keyword(keyword, &["usemtl", "mtllib"], |_| true));
+        if let Some(keyword) = split {
+            return self.statement(keyword, tokens);
+        }
         if keyword.iter().any(u8::is_ascii_uppercase) {
             return self.statement(&keyword.to_ascii_lowercase(), tokens);
         }
@@ -170,7 +218,11 @@ impl Block {
 
     fn vertex(&mut self, tokens: &mut Tokenizer) -> Result<(), Cause> {
         let Elements { positions, colors, .. } = &mut self.geometry;
-        let position = tokens.point()?;
+        let Some(position) = tokens.point()? else {
+            self.non_finite.add_on_line(Omitted::Vertex, tokens.line);
+            positions.push(DVec3::NAN);
+            return Ok(());
+        };
         // A position may be followed by a weight, a colour, or a colour and its alpha.
         let mut extras = [0.0; 3];
         let mut count = 0;
@@ -180,11 +232,12 @@ impl Block {
         }
         if count == extras.len() {
             let color = Vec3::from_array(extras);
-            if !color.is_finite() {
-                return Err("a colour is NaN or infinite".into());
+            if color.is_finite() {
+                colors.resize(positions.len(), NO_COLOR);
+                colors.push(color);
+            } else {
+                self.non_finite.add_on_line(Omitted::Color, tokens.line);
             }
-            colors.resize(positions.len(), NO_COLOR);
-            colors.push(color);
         }
         positions.push(position);
         Ok(())
@@ -258,9 +311,7 @@ impl Block {
         let lengths = self.geometry.lengths();
         for (list, indices) in self.geometry.indices.iter_mut().enumerate() {
             match tokens.integer() {
-                Some(0) if list == 0 => {
-                    return Err("index 0 is out of range: they start at 1".into());
-                }
+                Some(0) if list == 0 => return Err(ZERO_INDEX.into()),
                 None if list == 0 => break,
                 // Some exporters write 0 for "none".
                 None | Some(0) => {}
@@ -276,17 +327,45 @@ impl Block {
         Err(format!("{} is not a corner such as 1, 1/2, 1//3 or 1/2/3", quoted(start.token())))
     }
 
-    fn finite(&mut self, vector: DVec3, tokens: &Tokenizer) -> Vec3 {
+    fn polyline(&mut self, tokens: &mut Tokenizer) -> Result<(), Cause> {
+        let Elements { positions, segments, .. } = &mut self.geometry;
+        let start = segments.primitives.len();
+        let mut previous = None;
+        while tokens.has_more() {
+            let index = segments.resolve(position_index(tokens)?, positions.len(), tokens.line);
+            if let Some(previous) = previous.replace(index) {
+                segments.push(segments.primitives.len(), [previous, index]);
+            }
+        }
+        if segments.primitives.len() == start {
+            if tokens.is_unfinished() {
+                return Err("the line is incomplete".into());
+            }
+            self.skip_statement(Skipped::ShortLine, tokens);
+        }
+        Ok(())
+    }
+
+    fn points(&mut self, tokens: &mut Tokenizer) -> Result<(), Cause> {
+        let Elements { positions, points, .. } = &mut self.geometry;
+        while tokens.has_more() {
+            let index = points.resolve(position_index(tokens)?, positions.len(), tokens.line);
+            points.push(points.primitives.len(), [index]);
+        }
+        Ok(())
+    }
+
+    fn finite(&mut self, vector: DVec3, kind: Omitted, tokens: &Tokenizer) -> Vec3 {
         if vector.as_vec3().is_finite() {
             return vector.as_vec3();
         }
-        self.skip_statement(Skipped::NotFinite, tokens);
+        self.non_finite.add_on_line(kind, tokens.line);
         Vec3::ZERO
     }
 
     fn mark(&mut self, kind: MarkerKind, tokens: &mut Tokenizer) {
-        let triangle = self.geometry.triangle_count();
-        self.markers.push(Marker { kind, name: tokens.rest_of_line().into(), triangle });
+        let start = self.geometry.counts();
+        self.markers.push(Marker { kind, name: tokens.rest_of_line().into(), start });
     }
 
     fn skip_statement(&mut self, skipped: Skipped, tokens: &Tokenizer) {
@@ -294,91 +373,16 @@ impl Block {
     }
 }
 
-/// The placeholder for an index that a corner does not give.
-pub const NO_INDEX: u32 = u32::MAX;
-
-/// The furthest that a block's indices reach in one direction, kept to check their range later.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Extent {
-    /// How many entries the list must have.
-    pub needed: i64,
-    pub written: i64,
-    pub line: usize,
-}
-
-/// A zero-based index into the whole file's list or, if `relative`, from the block's first entry.
-#[derive(Clone, Copy, Debug)]
-pub struct Index {
-    value: u32,
-    relative: bool,
-}
-
-impl Index {
-    pub const NONE: Self = Self { value: NO_INDEX, relative: false };
-
-    pub fn is_given(self) -> bool {
-        self.value != NO_INDEX || self.relative
+/// Parses a vertex of a line or a point. Its texture coordinates and normal are not used.
+fn position_index(tokens: &mut Tokenizer) -> Result<i64, Cause> {
+    let mut start = *tokens;
+    let index = tokens.integer();
+    while tokens.skip(b'/') {
+        tokens.integer();
     }
-}
-
-/// The indices that faces give into one list: positions, texture coordinates or normals.
-#[derive(Debug, Default)]
-pub struct Indices {
-    /// Each triangle's indices. The list ends with the last triangle that has any.
-    pub triangles: Vec<[u32; 3]>,
-    /// The corners whose indices still count from the block's first entry.
-    relative: Vec<usize>,
-    /// The largest positive index, which must be in range by the end of the file.
-    pub forward: Extent,
-    /// The furthest negative index, which must be in range of the entries before the block.
-    pub backward: Extent,
-}
-
-impl Indices {
-    /// Converts a non-zero index that was `written` when the block had `length` entries.
-    #[inline]
-    pub fn resolve(&mut self, written: i64, length: usize, line: usize) -> Index {
-        let relative = written < 0;
-        let (value, needed, extent) = if relative {
-            (length as i64 + written, -written - length as i64, &mut self.backward)
-        } else {
-            (written - 1, written, &mut self.forward)
-        };
-        if needed > extent.needed {
-            *extent = Extent { needed, written, line };
-        }
-        Index { value: value as u32, relative }
-    }
-
-    #[inline]
-    pub fn push(&mut self, triangle: usize, corners: [Index; 3]) {
-        if self.triangles.len() < triangle {
-            self.triangles.resize(triangle, [NO_INDEX; 3]);
-        }
-        self.triangles.push(corners.map(|index| index.value));
-        for (corner, index) in corners.iter().enumerate() {
-            if index.relative {
-                self.relative.push(3 * triangle + corner);
-            }
-        }
-    }
-
-    /// Appends a block that comes after `triangles` triangles, `length` entries and `lines` lines.
-    pub fn append(&mut self, mut block: Self, triangles: usize, length: usize, lines: usize) {
-        let corners = block.triangles.as_flattened_mut();
-        for &corner in &block.relative {
-            corners[corner] = corners[corner].wrapping_add(length as u32);
-        }
-        if !block.triangles.is_empty() {
-            self.triangles.resize(triangles, [NO_INDEX; 3]);
-            self.triangles.append(&mut block.triangles);
-        }
-        if block.forward.needed > self.forward.needed {
-            self.forward = Extent { line: lines + block.forward.line, ..block.forward };
-        }
-    }
-
-    pub fn get(&self, triangle: usize) -> [u32; 3] {
-        self.triangles.get(triangle).copied().unwrap_or([NO_INDEX; 3])
+    match index {
+        Some(0) => Err(ZERO_INDEX.into()),
+        Some(index) if tokens.at_end_of_token() => Ok(index),
+        _ => Err(format!("{} is not a vertex such as 1 or 1/2", quoted(start.token()))),
     }
 }

@@ -1,4 +1,4 @@
-//! Splits the triangles into submeshes by object, group and material, and builds a mesh for each.
+//! Splits the primitives into submeshes by object, group and material, and builds their geometry.
 //!
 //! OBJ indexes positions, texture coordinates and normals separately, whereas a mesh has one index,
 //! so each distinct triple becomes a vertex.
@@ -9,20 +9,30 @@ use std::ops::Range;
 use glam::{Affine2, DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::block::{Elements, Marker, MarkerKind, NO_COLOR, NO_INDEX};
+use super::block::{Counts, Elements, Marker, MarkerKind, NO_COLOR, Primitive};
+use super::indices::NO_INDEX;
 use crate::color::Rgb;
-use crate::geometry::Mesh;
+use crate::geometry::{LineSet, Mesh};
 
 #[derive(Debug, Default)]
 pub struct Submesh<'a> {
     pub name: &'a [u8],
+    /// Whether the name is that of a `g` statement, where each word names a group.
+    pub is_group: bool,
     pub material: Option<&'a [u8]>,
-    /// The ranges of the file's triangles that belong to the submesh. A point cloud has none.
-    runs: Vec<Range<usize>>,
+    /// For each kind of primitive, the ranges of the file's that belong to the submesh. The submesh
+    /// of a file that has only vertices has none.
+    runs: [Vec<Range<usize>>; Primitive::ALL.len()],
 }
 
-/// Groups the triangles into at least one submesh, in the order of each one's first triangle.
-pub fn split_submeshes(markers: &[Marker], triangle_count: usize) -> Vec<Submesh<'_>> {
+impl Submesh<'_> {
+    fn runs(&self, kind: Primitive) -> &[Range<usize>] {
+        &self.runs[kind as usize]
+    }
+}
+
+/// Groups the primitives into at least one submesh, in the order of each one's first primitive.
+pub fn split_submeshes(markers: &[Marker], counts: Counts) -> Vec<Submesh<'_>> {
     // A name is interned as the first marker that gives it, so that it is hashed only once.
     let mut first_with_name = FxHashMap::default();
     let name_of = |marker: Option<usize>| marker.map(|index| &*markers[index].name);
@@ -30,16 +40,21 @@ pub fn split_submeshes(markers: &[Marker], triangle_count: usize) -> Vec<Submesh
 
     let mut submeshes = Vec::new();
     let mut numbers = FxHashMap::default();
-    let mut start = 0;
+    let mut start = Counts::default();
     for index in 0..=markers.len() {
-        let end = markers.get(index).map_or(triangle_count, |marker| marker.triangle);
-        if start < end {
+        let end = markers.get(index).map_or(counts, |marker| marker.start);
+        if start != end {
             let number = *numbers.entry((object, group, material)).or_insert_with(|| {
                 let name = name_of(group.or(object)).unwrap_or_default();
-                submeshes.push(Submesh { name, material: name_of(material), runs: Vec::new() });
+                let (is_group, material) = (group.is_some(), name_of(material));
+                submeshes.push(Submesh { name, is_group, material, ..Submesh::default() });
                 submeshes.len() - 1
             });
-            submeshes[number].runs.push(start..end);
+            for (kind, runs) in submeshes[number].runs.iter_mut().enumerate() {
+                if start[kind] < end[kind] {
+                    runs.push(start[kind]..end[kind]);
+                }
+            }
             start = end;
         }
         let Some(Marker { kind, name, .. }) = markers.get(index) else { break };
@@ -64,7 +79,7 @@ pub fn split_submeshes(markers: &[Marker], triangle_count: usize) -> Vec<Submesh
     submeshes
 }
 
-/// Builds the mesh of each submesh, at a cost that follows the submesh's size and not the file's.
+/// Builds the geometry of each submesh, at a cost that follows the submesh's size and not the file's.
 pub struct MeshBuilder<'a> {
     geometry: &'a mut Elements,
     origin: DVec3,
@@ -81,8 +96,48 @@ impl<'a> MeshBuilder<'a> {
         Self { geometry, origin, color_scale, first_vertex: Vec::new() }
     }
 
-    /// Builds one mesh, which has texture coordinates only if there is a `uv_transform` for them.
-    pub fn mesh(&mut self, submesh: &Submesh, uv_transform: Option<Affine2>) -> Mesh {
+    /// Builds the submesh's lines, if it has any.
+    pub fn lines(&mut self, submesh: &Submesh) -> Option<LineSet> {
+        let runs = submesh.runs(Primitive::Segment);
+        if runs.is_empty() {
+            return None;
+        }
+        let Elements { positions, segments, .. } = &*self.geometry;
+        let mut segments: Vec<[u32; 2]> =
+            runs.iter().flat_map(|run| &segments.primitives[run.clone()]).copied().collect();
+        self.first_vertex.resize(positions.len(), NO_INDEX);
+        let mut used = Vec::new();
+        for index in segments.as_flattened_mut() {
+            let vertex = &mut self.first_vertex[*index as usize];
+            if *vertex == NO_INDEX {
+                *vertex = used.len() as u32;
+                used.push(*index as usize);
+            }
+            *index = *vertex;
+        }
+        for &index in &used {
+            self.first_vertex[index] = NO_INDEX;
+        }
+        Some(LineSet::over(self.gather_mesh(used.iter().copied(), Vec::new()), segments))
+    }
+
+    /// Builds the submesh's points, if it has any, as a mesh without triangles.
+    pub fn points(&self, submesh: &Submesh) -> Option<Mesh> {
+        if submesh.runs.iter().all(Vec::is_empty) {
+            return Some(self.gather_mesh(0..self.geometry.positions.len(), Vec::new()));
+        }
+        let runs = submesh.runs(Primitive::Point);
+        let points = self.geometry.corners(Primitive::Point);
+        let used = runs.iter().flat_map(|run| &points[run.clone()]).map(|&index| index as usize);
+        (!runs.is_empty()).then(|| self.gather_mesh(used, Vec::new()))
+    }
+
+    /// Builds the submesh's faces, if it has any. They have texture coordinates only if there is a
+    /// `uv_transform` for them.
+    pub fn mesh(&mut self, submesh: &Submesh, uv_transform: Option<Affine2>) -> Option<Mesh> {
+        if submesh.runs(Primitive::Triangle).is_empty() {
+            return None;
+        }
         let uv_transform = if uv_transform.is_some() && self.has_indices(submesh, 1) {
             uv_transform
         } else {
@@ -90,8 +145,8 @@ impl<'a> MeshBuilder<'a> {
         };
         let has_normals = self.has_indices(submesh, 2);
         if uv_transform.is_none() && !has_normals && self.uses_everything(submesh) {
-            let triangles = mem::take(&mut self.geometry.indices[0].triangles);
-            return self.gather_mesh(0..self.geometry.positions.len(), triangles);
+            let triangles = mem::take(&mut self.geometry.indices[0].primitives);
+            return Some(self.gather_mesh(0..self.geometry.positions.len(), triangles));
         }
 
         let (vertices, triangles) = self.vertices(submesh, uv_transform.is_some(), has_normals);
@@ -106,21 +161,21 @@ impl<'a> MeshBuilder<'a> {
             let normal = |vertex: &[u32; 3]| normals.get(vertex[2] as usize).copied();
             mesh.normals = vertices.iter().map(|it| normal(it).unwrap_or_default()).collect();
         }
-        mesh
+        Some(mesh)
     }
 
     /// Tests whether any corner of the submesh has an index into the list numbered `list`.
     fn has_indices(&self, submesh: &Submesh, list: usize) -> bool {
         let indices = &self.geometry.indices[list];
-        let mut triangles = submesh.runs.iter().cloned().flatten();
+        let mut triangles = submesh.runs(Primitive::Triangle).iter().cloned().flatten();
         self.geometry.lengths()[list] > 0 && triangles.any(|it| indices.get(it) != [NO_INDEX; 3])
     }
 
     /// Tests whether the file's own positions and indices can serve as the submesh's, unchanged.
     fn uses_everything(&self, submesh: &Submesh) -> bool {
-        let count: usize = submesh.runs.iter().map(Range::len).sum();
+        let count: usize = submesh.runs(Primitive::Triangle).iter().map(Range::len).sum();
         count == self.geometry.triangle_count()
-            && (count == 0 || !self.geometry.has_unused_positions())
+            && !self.geometry.has_unused_positions(&[Primitive::Triangle])
     }
 
     /// Returns the distinct corners, as indices into the file's three lists, and triangles over
@@ -152,8 +207,9 @@ impl<'a> MeshBuilder<'a> {
             number
         };
         let indices = &self.geometry.indices;
-        let mut triangles = Vec::with_capacity(submesh.runs.iter().map(Range::len).sum());
-        for triangle in submesh.runs.iter().cloned().flatten() {
+        let runs = submesh.runs(Primitive::Triangle);
+        let mut triangles = Vec::with_capacity(runs.iter().map(Range::len).sum());
+        for triangle in runs.iter().cloned().flatten() {
             let given = |list: usize, wanted| {
                 if wanted { indices[list].get(triangle) } else { [NO_INDEX; 3] }
             };

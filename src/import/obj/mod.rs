@@ -4,25 +4,28 @@
 //! of lines can be parsed in parallel.
 //!
 //! [`block`] parses each block on its own; [`document`] joins the blocks; [`meshes`] sorts the
-//! triangles into meshes; [`mtl`] finds their materials.
+//! primitives into parts; [`mtl`] finds their materials.
 
 mod block;
 mod document;
+mod indices;
 mod meshes;
 mod mtl;
 #[cfg(test)]
 mod tests;
 
-use self::block::Block;
+use std::sync::Arc;
+
+use self::block::{Block, MarkerKind};
 use self::document::Document;
-use self::meshes::MeshBuilder;
+use self::meshes::{MeshBuilder, Submesh};
 use self::mtl::Library;
 use super::diagnostic::Diagnostic;
 use super::importer::Importer;
 use super::source::{self, Source};
 use super::tokenizer::Tokenizer;
 use super::{blocks, origin};
-use crate::asset::{Asset, Content, Material, Node};
+use crate::asset::{Asset, Content, Material, Node, Object};
 use crate::color::Rgb;
 use crate::geometry::{Axes, Axis, Geometry};
 
@@ -48,26 +51,49 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     let Document { mut geometry, markers, .. } = document;
 
     let mut library = Library::read(&markers, source, importer);
-    let submeshes = meshes::split_submeshes(&markers, geometry.triangle_count());
-    let origin = origin::choose(geometry.positions.iter().copied());
+    let submeshes = meshes::split_submeshes(&markers, geometry.counts());
+    // Some scanners name a library of one material, and never say `usemtl`. It would only tint a
+    // cloud, or colours that the vertices have and that no texture replaces.
+    let is_material_implied = markers.iter().all(|marker| marker.kind != MarkerKind::Material)
+        && geometry.counts() != [0; 3]
+        && (geometry.colors.is_empty() || !geometry.uvs.is_empty());
+    let implied = library.sole_name().filter(|_| is_material_implied);
+    let origin = origin::choose(geometry.positions.iter().copied().filter(|it| !it.x.is_nan()));
     let mut asset = Asset::model(Axes { origin, up: Axis::Y });
     let mut builder = MeshBuilder::new(&mut geometry, origin);
     for submesh in &submeshes {
-        let appearance =
-            submesh.material.and_then(|name| library.appearance(name, source, importer));
-        let mesh = builder
-            .mesh(submesh, appearance.as_ref().and_then(|appearance| appearance.uv_transform));
-        let material = match appearance {
-            Some(appearance) => appearance.material,
-            None if mesh.colors.is_empty() => Material::default(),
+        let name = submesh.material.or(implied.as_deref());
+        let appearance = name.and_then(|name| library.appearance(name, source, importer));
+        let material = |colors: &[[u8; 4]]| match &appearance {
+            Some(appearance) => appearance.material.clone(),
+            None if colors.is_empty() => Material::default(),
             None => Material::colored(Rgb::WHITE),
         };
-        let content =
-            Content::Geometry { geometry: Geometry::from_vertices(mesh).into(), material };
-        asset.add(source.object_name(submesh.name), Node::default(), content);
+        let mesh = builder.mesh(submesh, appearance.as_ref().and_then(|it| it.uv_transform));
+        for mesh in [mesh, builder.points(submesh)].into_iter().flatten() {
+            let material = material(&mesh.colors);
+            let geometry = Geometry::from_vertices(mesh).into();
+            add_object(&mut asset, submesh, Content::Geometry { geometry, material }, source);
+        }
+        if let Some(lines) = builder.lines(submesh) {
+            let color = material(&lines.colors).color;
+            add_object(&mut asset, submesh, Content::model_lines(lines, color), source);
+        }
     }
     asset.axes.up = up_axis(source, &asset);
     Ok(asset)
+}
+
+/// `g car wheel` puts an object in two groups. Many exporters mean one name with a space in it, so
+/// the whole text stays the object's name.
+fn add_object(asset: &mut Asset, submesh: &Submesh, content: Content, source: &Source) {
+    let name = source.object_name(submesh.name);
+    let mut groups = Arc::default();
+    if submesh.is_group && name.contains(' ') {
+        groups = name.split_whitespace().map(Arc::from).collect();
+    }
+    let node = asset.add_node(Node::default());
+    asset.objects.push(Object { groups, ..Object::new(name, node, content) });
 }
 
 /// Programs that write OBJ in their working axes, which are often Z up.

@@ -15,8 +15,9 @@ use crate::asset::{Bitmap, Material, Texel, Texture, Transparency, Wrap};
 use crate::color::Rgb;
 use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::importer::Importer;
+use crate::import::non_finite::{NonFinite, Omitted};
 use crate::import::source::Source;
-use crate::import::tokenizer::{Tokenizer, quoted};
+use crate::import::tokenizer::{Tokenizer, is_numeric, quoted};
 use crate::import::{blocks, images, limits};
 
 /// The least opacity of a material. Anything fainter would be lost among the characters.
@@ -49,6 +50,32 @@ struct TextureMap {
     wrap: Wrap,
 }
 
+/// How a library's colours are to be read.
+#[derive(Clone, Copy)]
+enum ColorSpace {
+    Srgb,
+    Linear,
+}
+
+impl ColorSpace {
+    /// MTL does not say. Blender writes the linear light that it works in, under a comment such as
+    /// `# Blender 4.1.0 MTL File`.
+    fn of(text: &[u8]) -> Self {
+        let comment = text.trim_ascii_start().strip_prefix(b"#").unwrap_or_default();
+        let is_blender = Tokenizer::new(comment).token().eq_ignore_ascii_case(b"blender");
+        if is_blender { Self::Linear } else { Self::Srgb }
+    }
+}
+
+/// What the statements of one library file are read with.
+struct Parser<'a> {
+    tokens: Tokenizer<'a>,
+    file: &'a Source,
+    model: &'a Source,
+    color_space: ColorSpace,
+    non_finite: NonFinite,
+}
+
 /// The materials of all the libraries that a model names.
 #[derive(Default)]
 pub struct Library {
@@ -63,24 +90,35 @@ impl Library {
     pub fn read(markers: &[Marker], model: &Source, importer: &mut Importer) -> Self {
         let mut library = Self::default();
         let mut seen = FxHashSet::default();
-        for marker in markers {
-            if marker.kind != MarkerKind::Library || marker.name.is_empty() {
-                continue;
+        let mut files = Vec::new();
+        for Marker { kind, name, .. } in markers {
+            if *kind == MarkerKind::Library && !name.is_empty() && seen.insert(name) {
+                files.extend(files_named(&String::from_utf8_lossy(name), model));
             }
-            let is_new = seen.insert(&marker.name);
-            if !is_new {
-                continue;
+        }
+        // A model and its library are often renamed together, which leaves the old name inside.
+        if let [file] = &mut files[..]
+            && file.open().is_err()
+            && let Some(stem) = model.path().file_stem()
+        {
+            let namesake = model.sibling(&format!("{}.mtl", stem.to_string_lossy()));
+            if namesake.kind().is_ok() {
+                *file = namesake;
             }
-            for file in files_named(&String::from_utf8_lossy(&marker.name), model) {
-                if let Err(diagnostic) = library.read_file(&file, importer) {
-                    let cause =
-                        format_args!("{}; its materials are left plain", diagnostic.cause());
-                    importer.warn(file.diagnostic(cause));
-                    library.warned = true;
-                }
+        }
+        for file in files {
+            if let Err(diagnostic) = library.read_file(&file, model, importer) {
+                let cause = format_args!("{}; its materials are left plain", diagnostic.cause());
+                importer.warn(file.diagnostic(cause));
+                library.warned = true;
             }
         }
         library
+    }
+
+    /// Returns the name of the only material, if there is just one.
+    pub fn sole_name(&self) -> Option<Box<[u8]>> {
+        self.definitions.keys().next().filter(|_| self.definitions.len() == 1).cloned()
     }
 
     pub fn appearance(
@@ -122,43 +160,56 @@ impl Library {
         Some(Appearance { material: Material { texture, ..material }, uv_transform })
     }
 
-    fn read_file(&mut self, file: &Source, importer: &mut Importer) -> Result<(), Diagnostic> {
+    fn read_file(
+        &mut self,
+        file: &Source,
+        model: &Source,
+        importer: &mut Importer,
+    ) -> Result<(), Diagnostic> {
         let bytes = file.read(limits::MATERIAL_LIBRARY_BYTES)?;
         let mut text = Vec::new();
         blocks::decoding(&*bytes)
             .read_to_end(&mut text)
             .map_err(|error| file.io_diagnostic(&error))?;
 
-        let mut tokens = Tokenizer::new(&text);
+        let mut parser = Parser {
+            tokens: Tokenizer::new(&text),
+            file,
+            model,
+            color_space: ColorSpace::of(&text),
+            non_finite: NonFinite::default(),
+        };
         let mut current = &mut Definition::default();
         let mut first_error = None;
         loop {
-            let keyword = tokens.token().to_ascii_lowercase();
+            let keyword = parser.keyword();
             if keyword == b"newmtl" {
-                current = self.definitions.entry(tokens.rest_of_line().into()).or_default();
-            } else if let Err(cause) = current.set(&keyword, &mut tokens, file) {
-                first_error.get_or_insert_with(|| file.diagnostic(cause).on_line(tokens.line + 1));
+                current = self.definitions.entry(parser.tokens.rest_of_line().into()).or_default();
+            } else if let Err(cause) = current.set(&keyword, &mut parser) {
+                let line = parser.tokens.line + 1;
+                first_error.get_or_insert_with(|| file.diagnostic(cause).on_line(line));
             }
-            if !tokens.next_line() {
+            if !parser.tokens.next_line() {
                 break;
             }
         }
         if let Some(error) = first_error {
             importer.warn(error);
         }
+        parser.non_finite.warn(file, importer);
         Ok(())
     }
 }
 
 impl Definition {
     /// Applies one statement. Statements that do not affect the picture are ignored.
-    fn set(&mut self, keyword: &[u8], tokens: &mut Tokenizer, file: &Source) -> Result<(), Cause> {
+    fn set(&mut self, keyword: &[u8], parser: &mut Parser) -> Result<(), Cause> {
         match keyword {
-            b"kd" => self.color = Some(color(tokens)?),
-            b"map_kd" => self.map = TextureMap::parse(tokens, file)?,
-            b"d" => self.opacity = Some(fraction(tokens)?),
-            b"tr" => self.transparency = Some(fraction(tokens)?),
-            b"map_d" => self.mask = TextureMap::parse(tokens, file)?,
+            b"kd" => self.color = parser.color()?,
+            b"map_kd" => self.map = parser.texture_map()?,
+            b"d" => self.opacity = parser.fraction()?,
+            b"tr" => self.transparency = parser.fraction()?,
+            b"map_d" => self.mask = parser.texture_map()?,
             _ => {}
         }
         Ok(())
@@ -189,33 +240,93 @@ impl Definition {
     }
 }
 
-impl TextureMap {
+impl Parser<'_> {
+    /// Reads a statement's keyword, in lower case.
+    fn keyword(&mut self) -> Vec<u8> {
+        let tokens = &mut self.tokens;
+        let token = tokens.token();
+        let split = (tokens.split_keyword(token, &["kd", "d", "tr"], is_numeric))
+            .or_else(|| tokens.split_keyword(token, &["newmtl"], |_| true));
+        split.unwrap_or(token).to_ascii_lowercase()
+    }
+
+    /// Parses a colour of three numbers, or a grey of one.
+    fn color(&mut self) -> Result<Option<Rgb>, Cause> {
+        let tokens = &mut self.tokens;
+        let red = tokens.number()?;
+        let channels =
+            if tokens.has_more() { [red, tokens.number()?, tokens.number()?] } else { [red; 3] };
+        let channels = self.finite(channels, Omitted::Color).map(Vec3A::from);
+        Ok(channels.map(|channels| match self.color_space {
+            ColorSpace::Linear => Rgb::from_linear(channels),
+            ColorSpace::Srgb if channels.max_element() >= 2.0 => Rgb::from_channels(channels),
+            ColorSpace::Srgb => Rgb::from_channels(channels * 255.0),
+        }))
+    }
+
+    /// Parses an opacity or a transparency: one number, which `-halo` may precede.
+    fn fraction(&mut self) -> Result<Option<f32>, Cause> {
+        let mut ahead = self.tokens;
+        if ahead.token() == b"-halo" {
+            self.tokens = ahead;
+        }
+        let fraction = self.tokens.number()?;
+        Ok(self.finite([fraction], Omitted::Opacity).map(|[fraction]| fraction))
+    }
+
     /// Parses a map's options and then its file's name. Returns `None` where there is no name.
-    fn parse(tokens: &mut Tokenizer, library: &Source) -> Result<Option<Self>, Cause> {
+    fn texture_map(&mut self) -> Result<Option<TextureMap>, Cause> {
         let mut scale = Vec2::ONE;
         let mut offset = Vec2::ZERO;
         let mut wrap = Wrap::Repeat;
-        loop {
-            let mut ahead = *tokens;
-            match ahead.token() {
-                b"-s" => scale = option_vector(&mut ahead, 1.0)?,
-                b"-o" => offset = option_vector(&mut ahead, 0.0)?,
-                b"-t" | b"-mm" => _ = option_vector(&mut ahead, 0.0)?,
-                b"-clamp" => wrap = if ahead.token() == b"on" { Wrap::Clamp } else { Wrap::Repeat },
+        let name = loop {
+            let mut start = self.tokens;
+            match self.tokens.token() {
+                b"-s" => scale = self.option_vector(1.0)?,
+                b"-o" => offset = self.option_vector(0.0)?,
+                b"-t" | b"-mm" => _ = self.option_vector(0.0)?,
+                b"-clamp" => {
+                    wrap = if self.tokens.token() == b"on" { Wrap::Clamp } else { Wrap::Repeat }
+                }
                 b"-blendu" | b"-blendv" | b"-bm" | b"-boost" | b"-cc" | b"-colorspace"
-                | b"-imfchan" | b"-texres" | b"-type" => _ = ahead.token(),
-                _ => break,
+                | b"-imfchan" | b"-texres" | b"-type" => _ = self.tokens.token(),
+                _ => break String::from_utf8_lossy(start.rest_of_line()),
             }
-            *tokens = ahead;
-        }
-        let name = String::from_utf8_lossy(tokens.rest_of_line());
-        let uv_transform = Affine2::from_scale_angle_translation(scale, 0.0, offset);
+        };
         if name.is_empty() {
             return Ok(None);
         }
-        Ok(Some(Self { file: file_named(&name, library), uv_transform, wrap }))
+        // A library in a folder of its own may give paths that start from the model's.
+        let mut file = file_named(&name, self.file);
+        if file.kind().is_err() && self.model.path().parent() != self.file.path().parent() {
+            let beside_model = file_named(&name, self.model);
+            if beside_model.kind().is_ok() {
+                file = beside_model;
+            }
+        }
+        let uv_transform = Affine2::from_scale_angle_translation(scale, 0.0, offset);
+        Ok(Some(TextureMap { file, uv_transform, wrap }))
     }
 
+    /// Parses an option's one to three numbers, and returns the first two.
+    fn option_vector(&mut self, default: f32) -> Result<Vec2, Cause> {
+        let vector = [self.tokens.first_of_pair()?, self.tokens.number().unwrap_or(default.into())];
+        _ = self.tokens.number();
+        Ok(self.finite(vector, Omitted::MapOption).unwrap_or([default; 2]).into())
+    }
+
+    /// Returns the numbers, or counts them as left out if one is NaN or infinite.
+    fn finite<const N: usize>(&mut self, numbers: [f64; N], kind: Omitted) -> Option<[f32; N]> {
+        let numbers = numbers.map(|number| number as f32);
+        if numbers.iter().all(|number| number.is_finite()) {
+            return Some(numbers);
+        }
+        self.non_finite.add_on_line(kind, self.tokens.line);
+        None
+    }
+}
+
+impl TextureMap {
     fn read(&self, importer: &mut Importer) -> Option<Bitmap> {
         let bitmap = images::read(&self.file).map_err(|diagnostic| {
             self.file.diagnostic(format_args!("{}; the texture is left out", diagnostic.cause()))
@@ -236,36 +347,7 @@ fn files_named(names: &str, model: &Source) -> Vec<Source> {
 
 fn file_named(name: &str, referrer: &Source) -> Source {
     let without_comment = name.split_once(" #").filter(|(name, _)| name.contains('.'));
-    referrer.sibling(without_comment.map_or(name, |(name, _)| name.trim_end()).trim_matches('"'))
-}
-
-/// Parses a colour of three numbers, or a grey of one.
-fn color(tokens: &mut Tokenizer) -> Result<Rgb, Cause> {
-    let red = tokens.number()?;
-    let channels =
-        if tokens.has_more() { [red, tokens.number()?, tokens.number()?] } else { [red; 3] };
-    let channels = Vec3A::from_array(channels.map(|channel| channel as f32));
-    if !channels.is_finite() {
-        return Err("a colour is NaN or infinite".into());
-    }
-    Ok(Rgb::from_channels(channels * if channels.max_element() >= 2.0 { 1.0 } else { 255.0 }))
-}
-
-/// Parses an opacity or a transparency: one number, which `-halo` may precede.
-fn fraction(tokens: &mut Tokenizer) -> Result<f32, Cause> {
-    let mut ahead = *tokens;
-    if ahead.token() == b"-halo" {
-        *tokens = ahead;
-    }
-    let fraction = tokens.number()? as f32;
-    if fraction.is_finite() { Ok(fraction) } else { Err("an opacity is NaN or infinite".into()) }
-}
-
-/// Parses an option's one to three numbers, and returns the first two.
-fn option_vector(tokens: &mut Tokenizer, default: f64) -> Result<Vec2, Cause> {
-    let vector = Vec2::new(tokens.number()? as f32, tokens.number().unwrap_or(default) as f32);
-    _ = tokens.number();
-    if vector.is_finite() { Ok(vector) } else { Err("an option is NaN or infinite".into()) }
+    referrer.resource(without_comment.map_or(name, |(name, _)| name.trim_end()).trim_matches('"'))
 }
 
 /// Gives `colors`, or white, the alpha of `mask`. A mask that is opaque all over gives its luma.

@@ -36,10 +36,17 @@ fn text_reads_the_same_however_it_was_saved() {
 #[test]
 fn faults_are_named_with_their_line() {
     for (line, cause) in [
-        ("v 1,5 0 0\n", "\"1,5\" has a decimal comma; numbers need a decimal point"),
+        ("v 1,5,0\n", "\"1,5,0\" has a comma; numbers are separated by spaces"),
+        ("vt 0,1\n", "\"0,1\" may be one number or two; use a point or a space"),
         ("v 1.5, 0, 0\n", "\"1.5,\" has a comma; numbers are separated by spaces"),
-        ("v 0 nan 0\n", "a coordinate is NaN or infinite"),
-        ("v 0 0 1.#QNAN\n", "\"1.#QNAN\" is not a number"),
+        (
+            "v 0 nan 0\nf 1 2 4\n",
+            "nothing is left without what is NaN or infinite: 1 vertex, 1 face",
+        ),
+        ("v1 0 0 0\n", "\"v1\" is not an OBJ keyword"),
+        ("l 1 4\n", "vertex index 4 is out of range: there are 3"),
+        ("p -4\n", "vertex index -4 is out of range: there are 3"),
+        ("l 1,2\n", "\"1,2\" is not a vertex such as 1 or 1/2"),
         ("v 1e39 0 0\n", "a coordinate is beyond the limit of 1e18"),
         ("v\u{a0}1 2 3\n", "\"v\u{a0}1\" is not an OBJ keyword"),
         ("v 1 2", "the file ends in mid-line: a number is missing"),
@@ -59,17 +66,94 @@ fn faults_are_named_with_their_line() {
 
 #[test]
 fn what_is_left_out_is_said_once() {
-    let text = format!("{CORNERS}l 1 2\nl 2 3\nusemtl gold\nf 1 2 3\nv 5 5 5");
+    let text = format!("{CORNERS}curv 1 2\ncurv 2 3\nusemtl gold\nf 1 2 3\nv 5 5 5");
     let (asset, warnings) = try_load(&obj(text)).unwrap();
     assert_eq!(bounds(&asset)[1], dvec3(1.0, 1.0, 0.0));
     assert_eq!(
         warnings,
         [
             "a.obj:8: the file may be cut off: it ends without a line break, on unused vertices",
-            "a.obj:4: lines, curves and free-form surfaces are not drawn",
+            "a.obj:4: curves and free-form surfaces are not drawn",
             "a.obj: material \"gold\" is not defined",
         ]
     );
+}
+
+#[test]
+fn commas_and_missing_spaces_change_nothing() {
+    let text = "v -0.5 0.25 0\nv 1.5 -2.0 0\nv 0 1 0\nvt 0.5 0.5\nf 1/1 2/1 3/1\n";
+    let clean = triangles(&load(&obj(text)));
+    for (from, to) in [(".", ","), ("v -", "v-"), ("5 -", "5-"), ("vt ", "VT"), ("f ", "f")] {
+        assert_eq!(triangles(&load(&obj(text.replace(from, to)))), clean, "{to}");
+    }
+}
+
+const GAPS: &str = "v 0 0 0 nan 0 0\nv 1 0 0\nv 1.#INF 0 0\nv 0 1 0\nvn -nan(ind) 0 0\nvt 0 NaN
+g gone\nf 1 2 4 3\nl 3 1\np 3\ng kept\nf 1/1/1 2/1/1 4/1/1\nl 1/1 -3/1 3\ng dot\np -1\n";
+
+#[test]
+fn a_vertex_that_is_not_finite_takes_only_its_own_primitives_with_it() {
+    let (asset, warnings) = try_load(&obj(GAPS)).unwrap();
+    let counts = "1 vertex, 1 face, 2 line segments, 1 normal, 1 texture coordinate, 1 colour";
+    assert_eq!(warnings, [format!("a.obj:1: left out as NaN or infinite: {counts}")]);
+    assert!(asset.objects.iter().map(|it| &*it.name).eq(["kept", "kept", "dot"]));
+    assert_eq!(triangles(&asset), [[DVec3::ZERO, DVec3::X, DVec3::Y]]);
+    assert_eq!(segments(&asset), [[Vec3::ZERO, Vec3::X]]);
+    assert_eq!(geometries(&asset).last().unwrap().0.positions(), [Vec3::Y]);
+
+    let (cloud, _) = try_load(&obj(format!("o scan\n{CORNERS}v inf 0 0\n"))).unwrap();
+    assert_eq!(cloud.vertices().count(), 3);
+}
+
+#[test]
+fn a_cloud_with_a_few_lines_stays_a_cloud() {
+    for (copies, points) in [(1, 0), (3, 7)] {
+        let asset = load(&obj(format!("{}l 1 2\n", CORNERS.repeat(copies))));
+        let shown: usize = geometries(&asset).map(|(it, _)| it.positions().len()).sum();
+        assert_eq!((segments(&asset).len(), shown), (1, points));
+    }
+}
+
+#[test]
+fn many_lines_across_blocks_are_one_object() {
+    let mut text = "v 0 0 0\n".to_owned();
+    for x in 1..=30_000 {
+        write!(text, "v {x} 0 0\nl -2 {}\n", x + 1).unwrap();
+    }
+    let asset = load(&obj(text));
+    assert_eq!(asset.objects.len(), 1);
+    let expected = (0..30_000).map(|x| [x, x + 1].map(|x| Vec3::X * x as f32));
+    assert!(segments(&asset).into_iter().eq(expected));
+}
+
+#[test]
+fn a_library_gives_its_colour_however_it_is_named_and_written() {
+    let plain = crate::asset::Material::default().color;
+    let orange = Rgb([255, 51, 0]);
+    for (statements, library, color, warning_count) in [
+        ("mtllib ../old/a.mtl\nusemtlred", "newmtlred\nKd1,0 0,2 0", orange, 0),
+        ("mtllib renamed.mtl\nusemtl red", "newmtl red\nKd 1 0.2 0", orange, 0),
+        ("mtllib a.mtl", "newmtl red\nKd 1 0.2 0", orange, 0),
+        ("mtllib a.mtl", "newmtl red\nKd 1 0.2 0\nnewmtl other\nKd 0 0 1", plain, 0),
+        ("mtllib a.mtl\nusemtl None", "newmtl red\nKd 1 0.2 0", plain, 0),
+        ("mtllib a.mtl", "newmtl red\nKd 1.#QNAN 0 0\nd nan", plain, 1),
+        // 1.055 * 0.2^(1 / 2.4) - 0.055 is 124 of 255.
+        (
+            "mtllib a.mtl",
+            "# Blender MTL File: 'None'\nnewmtl red\nKd 1 0.2 0",
+            Rgb([255, 124, 0]),
+            0,
+        ),
+        ("mtllib a.mtl", "# My kitchen blender\nnewmtl red\nKd 1 0.2 0", orange, 0),
+    ] {
+        let directory = tempfile::tempdir().unwrap();
+        let path = |name| directory.path().join(name);
+        fs::write(path("a.obj"), format!("{statements}\n{CORNERS}f 1 2 3\n")).unwrap();
+        fs::write(path("a.mtl"), library).unwrap();
+        let (asset, warnings) = try_load(&Source::disk(path("a.obj"))).unwrap();
+        let shown = meshes(&asset).next().unwrap().1.color;
+        assert_eq!((shown, warnings.len()), (color, warning_count), "{statements}\n{library}");
+    }
 }
 
 #[test]
@@ -115,7 +199,7 @@ fn a_bad_library_or_texture_is_only_a_warning() {
     let path = |name| directory.path().join(name);
     let model = format!("mtllib a.mtl b.mtl\nusemtl paint\n{CORNERS}vt 0 0\nf 1/1 2/1 3/1\n");
     fs::write(path("a.obj"), model).unwrap();
-    fs::write(path("b.mtl"), "newmtl other\nKd 0,5 0 0\n").unwrap();
+    fs::write(path("b.mtl"), "newmtl other\nKd 1,0,0\n").unwrap();
     for saved in as_saved("newmtl paint\nKd 1 0.2 0\nmap_Kd -bm 1 gone.png\n") {
         if saved.starts_with(b"NEWMTL") {
             continue;
@@ -123,7 +207,7 @@ fn a_bad_library_or_texture_is_only_a_warning() {
         fs::write(path("a.mtl"), saved).unwrap();
         let (asset, warnings) = try_load(&Source::disk(path("a.obj"))).unwrap();
         assert_eq!(meshes(&asset).next().unwrap().1.color, Rgb([255, 51, 0]));
-        assert!(warnings[0].contains("b.mtl:2: \"0,5\" has a decimal comma"));
+        assert!(warnings[0].contains("b.mtl:2: \"1,0,0\" has a comma"));
         assert!(warnings[1].ends_with("gone.png: no such file; the texture is left out"));
     }
 }
@@ -155,6 +239,7 @@ fn indices_and_lines_carry_across_blocks_on_any_number_of_threads() {
 #[test]
 fn damaged_models_never_break_a_guarantee() {
     survives_damage("a.obj", EVERYTHING.as_bytes());
+    survives_damage("a.obj", GAPS.as_bytes());
 }
 
 #[test]

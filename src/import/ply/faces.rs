@@ -9,11 +9,12 @@ use rustc_hash::FxHashMap;
 
 use super::body::Body;
 use super::header::Element;
-use super::vertices::{ColorReader, to_uv};
+use super::vertices::{ColorReader, Gaps, to_index, to_uv};
 use crate::geometry::{Bounds, Mesh};
 use crate::import::diagnostic::{Cause, Diagnostic};
-use crate::import::limits;
+use crate::import::non_finite::NonFinite;
 use crate::import::triangulate::Triangulator;
+use crate::import::{limits, reindex};
 
 #[derive(Default)]
 pub struct Faces {
@@ -32,30 +33,37 @@ impl Faces {
         element: &Element,
         vertices: usize,
         body: &mut Body,
+        non_finite: &mut NonFinite,
     ) -> Result<(), Diagnostic> {
         let corners = corner_list(element, body)?;
         let uvs = element.list(&["texcoord"]);
         let texture = element.columns(["texnumber"]);
         let mut colors = ColorReader::of(element);
+        let mut corner_uvs = Vec::new();
         body.read(element, |record| {
             let corners = &record.lists[corners];
             let first = self.triangles.len();
             if corners.len() > limits::POLYGON_CORNERS {
                 return Err(format!("past the limit of {} corners", limits::POLYGON_CORNERS));
             }
+            if let Some(column) = uvs {
+                let pairs = record.lists[column].as_chunks().0;
+                let pair = |corner: usize| pairs.get(corner).copied().unwrap_or_default();
+                corner_uvs.clear();
+                corner_uvs.extend((0..corners.len()).map(|it| to_uv(pair(it), non_finite)));
+            }
+            let color = colors.as_mut().map(|colors| colors.read(record, non_finite));
             for last in 2..corners.len() {
                 let fan_corners = [0, last - 1, last];
                 self.push(fan_corners.map(|corner| corners[corner]), vertices)?;
-                if let Some(column) = uvs {
-                    let pairs = record.lists[column].as_chunks().0;
-                    let uv = |corner: usize| pairs.get(corner).copied().unwrap_or_default();
-                    self.uvs.push(fan_corners.map(uv).map(to_uv));
+                if uvs.is_some() {
+                    self.uvs.push(fan_corners.map(|corner| corner_uvs[corner]));
                 }
                 if let Some([column]) = texture {
                     self.textures.push(record.values[column] as u32);
                 }
-                if let Some(colors) = &mut colors {
-                    colors.push(record);
+                if let (Some(colors), Some(color)) = (&mut colors, color) {
+                    colors.push(color);
                 }
             }
             if corners.len() > 3 {
@@ -84,6 +92,45 @@ impl Faces {
             }
             Ok(())
         })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.triangles.is_empty()
+    }
+
+    /// Leaves out the faces that use a vertex which was left out, and returns how many there were.
+    pub fn close_gaps(&mut self, gaps: &Gaps) -> usize {
+        if gaps.is_empty() {
+            return 0;
+        }
+        let mut fans = std::mem::take(&mut self.fans).into_iter().peekable();
+        let mut is_kept = Vec::with_capacity(self.triangles.len());
+        let (mut kept_triangles, mut omitted_faces) = (0, 0);
+        while is_kept.len() < self.triangles.len() {
+            let start = is_kept.len();
+            let face = fans.next_if(|fan| fan.start == start).unwrap_or(start..start + 1);
+            let is_whole = gaps.renumber(self.triangles[face.clone()].as_flattened_mut());
+            is_kept.resize(face.end, is_whole);
+            if !is_whole {
+                omitted_faces += 1;
+                continue;
+            }
+            if face.len() > 1 {
+                self.fans.push(kept_triangles..kept_triangles + face.len());
+            }
+            kept_triangles += face.len();
+        }
+        reindex::retain(&mut self.triangles, &is_kept);
+        reindex::retain(&mut self.uvs, &is_kept);
+        reindex::retain(&mut self.colors, &is_kept);
+        reindex::retain(&mut self.textures, &is_kept);
+        omitted_faces
+    }
+
+    /// Returns only the vertices that the faces use, and renumbers the faces to match.
+    pub fn used_vertices(&mut self, vertices: &Mesh) -> Mesh {
+        let used = reindex::compact(&mut self.triangles, vertices.positions.len());
+        vertices.subset(&used, Vec::new())
     }
 
     /// Builds a mesh for each of the file's `textures` that is used, keyed by the texture's number.
@@ -129,11 +176,12 @@ impl Faces {
 
     #[inline]
     fn push(&mut self, corners: [f64; 3], vertices: usize) -> Result<(), Cause> {
-        let is_index = |index: f64| f64::from(index as u32) == index && (index as usize) < vertices;
-        if let Some(index) = corners.into_iter().find(|&index| !is_index(index)) {
-            return Err(format!("index {index} is out of range: there are {vertices} vertices"));
-        }
-        self.triangles.push(corners.map(|index| index as u32));
+        let [a, b, c] = corners;
+        self.triangles.push([
+            to_index(a, vertices)?,
+            to_index(b, vertices)?,
+            to_index(c, vertices)?,
+        ]);
         limits::check_model(self.triangles.len(), 0)
     }
 

@@ -107,7 +107,7 @@ impl Header {
                 let count = tokens.token();
                 let count = (lower_case(count).parse())
                     .map_err(|_| format!("{} is not a count", quoted(count)))?;
-                if matches!(name.as_str(), "vertex" | "face" | "tristrips")
+                if matches!(name.as_str(), "vertex" | "face" | "tristrips" | "edge")
                     && self.elements.iter().any(|element| element.name == name)
                 {
                     return Err(format!("there is a second {name} element"));
@@ -136,6 +136,7 @@ impl Header {
                 format!("the file is cut off: it has no room for {count} of {name}")
             })?;
         }
+        limits::check_segments(self.count_of("edge"))?;
         limits::check_model(self.count_of("face"), self.count_of("vertex"))
     }
 }

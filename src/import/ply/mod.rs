@@ -1,10 +1,11 @@
-//! Imports PLY meshes and point clouds, in ASCII and in binary of either byte order.
+//! Imports PLY meshes, lines and point clouds, in ASCII and in binary of either byte order.
 //!
 //! The reader is hand-written to stream the records, so that a cloud takes little more memory than
-//! its points. [`header`] lists the elements; [`body`] streams their records to [`vertices`] and
-//! [`faces`].
+//! its points. [`header`] lists the elements; [`body`] streams their records to [`vertices`],
+//! [`faces`] and [`edges`].
 
 mod body;
+mod edges;
 mod faces;
 mod header;
 #[cfg(test)]
@@ -16,30 +17,35 @@ pub use header::recognises;
 use std::sync::Arc;
 
 use self::body::Body;
+use self::edges::Edges;
 use self::faces::Faces;
 use self::header::Header;
 use self::vertices::Vertices;
 use super::diagnostic::Diagnostic;
-use super::images;
 use super::importer::Importer;
+use super::non_finite::{NonFinite, Omitted};
 use super::source::Source;
+use super::{images, reindex};
 use crate::asset::{Asset, Content, Material, Node, Texture};
 use crate::color::Rgb;
-use crate::geometry::{Axes, Axis, Geometry};
+use crate::geometry::{Axes, Axis, Geometry, Mesh};
 
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
     let (header, mut body) = Body::open(source)?;
     let mut vertices = Vertices::default();
     let mut faces = Faces::default();
+    let mut edges = Edges::default();
+    let non_finite = &mut NonFinite::default();
     let vertex_count = header.count_of("vertex");
-    let is_cloud = header.count_of("face") == 0 && header.count_of("tristrips") == 0;
+    let is_cloud = ["face", "tristrips", "edge"].iter().all(|name| header.count_of(name) == 0);
     for element in header.elements.iter().filter(|element| element.count > 0) {
         match element.name.as_str() {
-            "vertex" => vertices = Vertices::read(element, is_cloud, &mut body)?,
-            "face" => faces.read(element, vertex_count, &mut body)?,
+            "vertex" => vertices = Vertices::read(element, is_cloud, &mut body, non_finite)?,
+            "face" => faces.read(element, vertex_count, &mut body, non_finite)?,
             "tristrips" if header.count_of("face") == 0 => {
                 faces.read_strips(element, vertex_count, &mut body)?
             }
+            "edge" => edges = Edges::read(element, vertex_count, &mut body, non_finite, importer)?,
             _ => body.read(element, |_| Ok(()))?,
         }
     }
@@ -48,19 +54,52 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
             source.diagnostic("the file holds more than its header counts; that is left out"),
         );
     }
-    let Vertices { mesh, origin, missing } = vertices;
-    if mesh.positions.is_empty() {
-        return Err(source.diagnostic("the file has no points"));
+    let Vertices { mesh, origin, gaps } = vertices;
+    let (has_faces, has_edges) = (!faces.is_empty(), !edges.segments.is_empty());
+    let mut cloud = Vec::new();
+    if has_edges && !has_faces {
+        cloud = reindex::cloud_beside(&edges.segments, vertex_count);
+        cloud.retain_mut(|index| gaps.renumber(std::slice::from_mut(index)));
     }
-    if missing > 0 {
-        importer
-            .warn(source.diagnostic(format_args!("points left out as NaN or infinite: {missing}")));
-    }
+    non_finite.add(Omitted::Face, faces.close_gaps(&gaps));
+    non_finite.add(Omitted::Segment, edges.close_gaps(&gaps));
 
+    let lines = edges.lines(&mesh);
+    let mesh = match (has_faces, has_edges) {
+        (true, _) if has_edges || !gaps.is_empty() => faces.used_vertices(&mesh),
+        (false, true) => mesh.subset(&cloud, Vec::new()),
+        _ => mesh,
+    };
     let mut asset = Asset::model(Axes { origin, up: Axis::Y });
-    for (number, mut mesh) in faces.meshes(mesh, header.textures.len()) {
+    if !mesh.positions.is_empty() {
+        add_geometry(&mut asset, faces, mesh, &header, source, importer);
+    }
+    if !lines.segments.is_empty() {
+        // PLY names nothing, and lines beside a surface need a name to be hidden by.
+        let name = source.object_name(if asset.objects.is_empty() { b"" } else { b"edges" });
+        let color = if lines.colors.is_empty() { Material::default().color } else { Rgb::WHITE };
+        asset.add(name, Node::default(), Content::model_lines(lines, color));
+    }
+    if asset.objects.is_empty() {
+        let error = non_finite.nothing_left(source);
+        return Err(error.unwrap_or_else(|| source.diagnostic("the file has no points")));
+    }
+    non_finite.warn(source, importer);
+    Ok(asset)
+}
+
+/// Adds a mesh for each texture or, without faces, the vertices as a point cloud.
+fn add_geometry(
+    asset: &mut Asset,
+    faces: Faces,
+    vertices: Mesh,
+    header: &Header,
+    source: &Source,
+    importer: &mut Importer,
+) {
+    for (number, mut mesh) in faces.meshes(vertices, header.textures.len()) {
         let texture =
-            if mesh.uvs.is_empty() { None } else { texture(&header, number, source, importer) };
+            if mesh.uvs.is_empty() { None } else { texture(header, number, source, importer) };
         let material = if texture.is_some() {
             // Scanners store the same colours in vertices and texture, and their product would be
             // too dark.
@@ -74,7 +113,6 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
             Content::Geometry { geometry: Geometry::from_vertices(mesh).into(), material };
         asset.add(source.object_name(b""), Node::default(), content);
     }
-    Ok(asset)
 }
 
 fn texture(
@@ -83,7 +121,7 @@ fn texture(
     source: &Source,
     importer: &mut Importer,
 ) -> Option<Arc<Texture>> {
-    let file = source.sibling(header.textures.get(number)?);
+    let file = source.resource(header.textures.get(number)?);
     let bitmap = importer.ok_or_warn(images::read(&file))?;
-    Some(Arc::new(Texture::new(bitmap)))
+    Some(Arc::new(Texture::new(bitmap.opaque())))
 }

@@ -1,4 +1,4 @@
-use glam::{DVec3, Vec2, dvec3};
+use glam::{DVec3, Vec2, Vec3, dvec3};
 
 use crate::import::source::Source;
 use crate::import::testing::*;
@@ -129,7 +129,7 @@ fn a_long_survey_keeps_its_millimetres() {
 fn a_cloud_drops_the_points_that_were_not_seen() {
     let (asset, warnings) = try_load(&cloud(&[], "1 2 3\nnan nan nan\n0 0 0")).unwrap();
     assert_eq!(geometries(&asset).next().unwrap().0.positions().len(), 2);
-    assert_eq!(warnings, ["a.ply: points left out as NaN or infinite: 1"]);
+    assert_eq!(warnings, ["a.ply: left out as NaN or infinite: 1 vertex"]);
 }
 
 fn square(faces: &str, rows: &str) -> Source {
@@ -157,6 +157,39 @@ fn faces_bring_their_own_colours_and_texture_points() {
 }
 
 #[test]
+fn a_normal_or_colour_that_is_not_finite_leaves_its_point() {
+    let properties = ["float nx", "float ny", "float nz", "float red", "float green", "float blue"];
+    let source = cloud(&properties, "0,5 0 0 -nan(ind) 0 0 1 0,2 0\n1 1 1 0 0 1 1.#INF 0 0");
+    let (asset, warnings) = try_load(&source).unwrap();
+    assert_eq!(warnings, ["a.ply: left out as NaN or infinite: 1 normal, 1 colour"]);
+    assert_eq!(bounds(&asset)[0], dvec3(0.5, 0.0, 0.0));
+    assert_eq!(vertex_colors(geometries(&asset).next().unwrap().0), [[255, 51, 0, 255], [255; 4]]);
+}
+
+/// A square with a polygon and an edge at a vertex that is NaN, and an edge that leaves its plane.
+const WIRED: &str = "ply\nformat ascii 1.0\nelement vertex 6\nproperty float x\nproperty float y
+property float z\nelement face 2\nproperty list uchar int vertex_indices\nelement edge 3
+property int vertex1\nproperty int vertex2\nproperty uchar red\nproperty uchar green
+property uchar blue\nend_header\n0 0 0\nnan 0 0\n1 0 0\n1 1 0\n0 1 0\n0 0 1\n4 0 2 3 1\n4 0 2 3 4
+0 1 1 1 1\n0 5 9 0 0\n0 2 0 9 0\n";
+
+#[test]
+fn edges_become_lines_and_a_vertex_takes_its_faces_and_edges_with_it() {
+    let (asset, warnings) = try_load(&memory("a.ply", WIRED)).unwrap();
+    assert_eq!(warnings, ["a.ply: left out as NaN or infinite: 1 vertex, 1 face, 1 line segment"]);
+    assert_eq!((asset.triangle_count(), bounds(&asset)[1]), (2, dvec3(1.0, 1.0, 0.0)));
+    assert_eq!(segments(&asset), [[Vec3::ZERO, Vec3::Z], [Vec3::ZERO, Vec3::X]]);
+    assert_eq!(&*asset.objects[1].name, "edges");
+    let colors = &asset.objects[1].content.lines().unwrap().colors;
+    assert_eq!(*colors, [[[9, 0, 0, 255]; 2], [[0, 9, 0, 255]; 2]].concat());
+
+    let listed = load(&square("edge 1\nproperty list uchar int vertex_indices", "3 0 1 2"));
+    assert_eq!((segments(&listed).len(), geometries(&listed).count()), (2, 0));
+    let wrong = error(&memory("a.ply", WIRED.replace("0 5 9", "0 6 9")));
+    assert_eq!(wrong, "a.ply:25: edge 2 of 3: index 6 is out of range: there are 6 vertices");
+}
+
+#[test]
 fn strips_keep_one_winding() {
     let asset = load(&square("tristrips 1\nproperty list int int vertex_indices", "5 0 1 2 3 -1"));
     let sides: Vec<f64> =
@@ -168,7 +201,7 @@ fn strips_keep_one_winding() {
 fn faults_are_named() {
     for (old, new, message) in [
         ("2 3\n", "2 4\n", ":15: face 1 of 1: index 4 is out of range: there are 4 vertices"),
-        ("1 2 1", "1 nan 1", ":18: vertex 2 of 4: a coordinate is NaN or infinite"),
+        ("1 2 1", "1 nan 1", ": nothing is left without what is NaN or infinite: 1 vertex, 1 face"),
         ("2 0.5", "-2 0.5", ":16: camera 1 of 1: -2 is not the length of a list"),
         ("vertex 4", "vertex 5", ":21: vertex 5 of 5: the file is cut off"),
         ("short", "half", ":10: \"half\" is not a PLY type"),
@@ -192,6 +225,7 @@ fn a_lying_count_allocates_nothing() {
 
 #[test]
 fn damage_is_refused_or_harmless() {
+    survives_damage("a.ply", WIRED.as_bytes());
     survives_damage("a.ply", DART.as_bytes());
     survives_damage("a.ply", &binary_dart(false, "\n"));
 }

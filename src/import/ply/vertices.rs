@@ -6,9 +6,10 @@ use glam::{DVec3, Vec2, Vec3, vec2};
 use super::body::{Body, Record};
 use super::header::{Element, Scalar};
 use crate::geometry::{Bounds, Mesh};
-use crate::import::diagnostic::Diagnostic;
+use crate::import::diagnostic::{Cause, Diagnostic};
+use crate::import::non_finite::{NonFinite, Omitted};
 use crate::import::origin;
-use crate::import::tokenizer::check_point;
+use crate::import::tokenizer::finite_point;
 
 /// How many points are buffered to choose the origin. They take 1.5 MiB, and the rest are never
 /// held as `f64`.
@@ -22,12 +23,48 @@ pub struct Vertices {
     /// The vertices, as a mesh that has no triangles yet.
     pub mesh: Mesh,
     pub origin: DVec3,
-    /// How many points of a cloud have no position, as where a depth camera saw nothing.
-    pub missing: usize,
+    pub gaps: Gaps,
+}
+
+/// The file's indices, in order, of the vertices that were left out for having no position, as
+/// where a depth camera saw nothing. They are not listed for a cloud, which has no indices.
+#[derive(Default)]
+pub struct Gaps(Vec<u32>);
+
+impl Gaps {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Turns the file's indices into those of the vertices that are kept. Returns false if one of
+    /// them was left out.
+    pub fn renumber(&self, indices: &mut [u32]) -> bool {
+        for index in indices {
+            match self.0.binary_search(index) {
+                Ok(_) => return false,
+                Err(earlier) => *index -= earlier as u32,
+            }
+        }
+        true
+    }
+}
+
+/// Checks that a number is the index of one of so many vertices.
+#[inline]
+pub fn to_index(index: f64, vertices: usize) -> Result<u32, Cause> {
+    if f64::from(index as u32) == index && (index as usize) < vertices {
+        return Ok(index as u32);
+    }
+    Err(format!("index {index} is out of range: there are {vertices} vertices"))
 }
 
 impl Vertices {
-    pub fn read(element: &Element, is_cloud: bool, body: &mut Body) -> Result<Self, Diagnostic> {
+    pub fn read(
+        element: &Element,
+        is_cloud: bool,
+        body: &mut Body,
+        non_finite: &mut NonFinite,
+    ) -> Result<Self, Diagnostic> {
         let position = (element.columns(["x", "y", "z"]))
             .ok_or_else(|| body.diagnostic("the vertices have no x, y and z"))?;
         let normal = NORMAL_NAMES.into_iter().find_map(|names| element.columns(names));
@@ -36,26 +73,33 @@ impl Vertices {
         let mut vertices = Self::default();
         let mut leading = Vec::new();
         body.read(element, |record| {
-            let point = DVec3::from(record.at(position));
-            if is_cloud && !point.is_finite() {
-                vertices.missing += 1;
+            let Some(point) = finite_point(record.at(position).into())? else {
+                if !is_cloud {
+                    let earlier = vertices.mesh.positions.len() + leading.len();
+                    vertices.gaps.0.push((earlier + vertices.gaps.0.len()) as u32);
+                }
+                non_finite.add(Omitted::Vertex, 1);
                 return Ok(());
-            }
-            vertices.push(check_point(point)?, &mut leading);
+            };
+            vertices.push(point, &mut leading);
             let Mesh { positions, normals, uvs, .. } = &mut vertices.mesh;
             if let Some(columns) = normal {
-                let normal = DVec3::from(record.at(columns)).as_vec3().normalize_or_zero();
+                let written = DVec3::from(record.at(columns)).as_vec3();
+                let normal = written.normalize_or_zero();
                 // Splats have normals that are all zero, which are not stored.
                 if normal != Vec3::ZERO {
                     normals.resize(positions.len() + leading.len() - 1, Vec3::ZERO);
                     normals.push(normal);
+                } else if !written.is_finite() {
+                    non_finite.add(Omitted::Normal, 1);
                 }
             }
             if let Some(columns) = uv {
-                uvs.push(to_uv(record.at(columns)));
+                uvs.push(to_uv(record.at(columns), non_finite));
             }
             if let Some(colors) = &mut colors {
-                colors.push(record);
+                let color = colors.read(record, non_finite);
+                colors.push(color);
             }
             Ok(())
         })?;
@@ -91,9 +135,13 @@ impl Vertices {
 }
 
 /// Converts texture coordinates from PLY's origin, at the bottom left, to the top left.
-pub fn to_uv([u, v]: [f64; 2]) -> Vec2 {
+pub fn to_uv([u, v]: [f64; 2], non_finite: &mut NonFinite) -> Vec2 {
     let uv = vec2(u as f32, 1.0 - v as f32);
-    if uv.is_finite() { uv } else { Vec2::ZERO }
+    if uv.is_finite() {
+        return uv;
+    }
+    non_finite.add(Omitted::Uv, 1);
+    Vec2::ZERO
 }
 
 const COLOR_NAMES: [[&str; 3]; 4] = [
@@ -126,9 +174,14 @@ impl ColorReader {
         Some(Self { columns, is_harmonic: plain.is_none(), full_scale, colors: Vec::new() })
     }
 
+    /// Reads a record's colour. One that is NaN or infinite is white, which stands for none.
     #[inline]
-    pub fn push(&mut self, record: &Record) {
+    pub fn read(&mut self, record: &Record, non_finite: &mut NonFinite) -> [u8; 4] {
         let mut channels = record.at(self.columns);
+        if !(channels[0] + channels[1] + channels[2]).is_finite() {
+            non_finite.add(Omitted::Color, 1);
+            return [u8::MAX; 4];
+        }
         let brightest = channels[0].max(channels[1]).max(channels[2]);
         if self.is_harmonic {
             channels = channels.map(|weight| 0.5 + CONSTANT_HARMONIC * weight);
@@ -137,7 +190,13 @@ impl ColorReader {
         }
         let scale = 255.0 / self.full_scale;
         let byte = |index: usize| (channels[index] * scale + 0.5) as u8;
-        self.colors.push([byte(0), byte(1), byte(2), u8::MAX]);
+        [byte(0), byte(1), byte(2), u8::MAX]
+    }
+
+    /// Stores the colour that was read last, for one more vertex or primitive.
+    #[inline]
+    pub fn push(&mut self, color: [u8; 4]) {
+        self.colors.push(color);
     }
 
     /// Returns the colours, or none if all are black or all white, as some programs write "no

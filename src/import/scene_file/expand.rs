@@ -95,6 +95,7 @@ fn add_model(model: &IncludedModel, scale: Vec3, own: Inherited, asset: &mut Ass
         .extend(deformations.map(|it| it.renumbered(asset.objects.len(), root.0 + 1)));
     asset.objects.extend(model.asset.objects.iter().map(|object| Object {
         name: Arc::clone(own.name.unwrap_or(&object.name)),
+        groups: if own.name.is_some() { Arc::default() } else { Arc::clone(&object.groups) },
         node: moved(object.node),
         content: own.restyle(&object.content, scale.y),
         is_solid: own.is_solid.unwrap_or(object.is_solid),

@@ -174,7 +174,7 @@ impl<'a> Checker<'a> {
             }
             Kind::Line(points) => {
                 let points = points.get_ref().iter().map(|point| point.0).collect();
-                Ok(unscaled(Content::Line { points, color: Material::default().color }))
+                Ok(unscaled(Content::polyline(points, Material::default().color)))
             }
             Kind::Group(members) if nesting.depth > MAX_DEPTH => {
                 let cause = format!("groups are nested more than {MAX_DEPTH} deep");
@@ -219,7 +219,7 @@ impl<'a> Checker<'a> {
     fn count(&mut self, body: &Body, copies: u64, span: Range<usize>) -> Result<(), Diagnostic> {
         let weight = |content: &Content| match content {
             Content::Geometry { geometry, .. } => geometry.triangles().len(),
-            Content::Line { points, .. } => points.len(),
+            Content::Line { lines, .. } => lines.positions.len().max(lines.segments.len()),
             _ => 0,
         };
         let (inner_nodes, objects, triangles) = match body {

@@ -5,21 +5,29 @@ use glam::DVec3;
 
 use super::weld::{CHUNK_TRIANGLES, Solid};
 use crate::import::diagnostic::{Cause, Diagnostic};
+use crate::import::non_finite::{NonFinite, Omitted};
 use crate::import::source::Source;
-use crate::import::tokenizer::{Tokenizer, quoted};
+use crate::import::tokenizer::{Tokenizer, is_numeric, quoted, strip_keyword};
 use crate::import::triangulate::Triangulator;
 use crate::import::{blocks, limits};
 
 const CUT_OFF: &str = "the file is cut off before \"endsolid\"";
+/// The keywords that a number or another keyword follows.
+const FACET_KEYWORDS: [&str; 7] =
+    ["vertex", "normal", "facet", "outer", "loop", "endloop", "endfacet"];
+/// The keywords that a name follows.
+const SOLID_KEYWORDS: [&str; 2] = ["solid", "endsolid"];
+/// The longest token that is split into keywords and numbers. A whole vertex takes half of this.
+const MAX_JOINED_BYTES: usize = 128;
 
-pub fn read(source: &Source) -> Result<Vec<Solid<DVec3>>, Diagnostic> {
+pub fn read(source: &Source) -> Result<(Vec<Solid<DVec3>>, NonFinite), Diagnostic> {
     let mut reader = Reader::default();
     let mut lines = 0;
     let mut last_line = 1;
     blocks::stream_lines(source, parse, |(statements, line_breaks)| {
         for (line, statement) in statements {
             last_line = lines + line + 1;
-            let outcome = statement.and_then(|statement| reader.apply(statement));
+            let outcome = statement.and_then(|statement| reader.apply(statement, lines + line));
             outcome.map_err(|cause| source.diagnostic(cause).on_line(last_line))?;
         }
         lines += line_breaks;
@@ -28,14 +36,16 @@ pub fn read(source: &Source) -> Result<Vec<Solid<DVec3>>, Diagnostic> {
     if reader.is_open {
         return Err(source.diagnostic(CUT_OFF).on_line(last_line));
     }
-    Ok(reader.solids)
+    Ok((reader.solids, reader.non_finite))
 }
 
 enum Statement {
     Solid(Box<[u8]>),
     Vertex(DVec3),
+    NonFiniteVertex,
     EndFacet,
-    EndSolid,
+    /// It holds the rest of its line.
+    EndSolid(Box<[u8]>),
 }
 
 /// A statement, with its line counted from the block's start.
@@ -52,7 +62,7 @@ fn parse(text: &[u8]) -> (Vec<LocatedStatement>, usize) {
             }
             break;
         }
-        match statement(&mut tokens) {
+        match statement(tokens.token(), &mut tokens) {
             Ok(None) => {}
             Ok(Some(statement)) => statements.push((tokens.line, Ok(statement))),
             Err(cause) => {
@@ -66,11 +76,11 @@ fn parse(text: &[u8]) -> (Vec<LocatedStatement>, usize) {
     (statements, tokens.line)
 }
 
-fn statement(tokens: &mut Tokenizer) -> Result<Option<Statement>, Cause> {
-    let token = tokens.token();
+#[inline]
+fn statement(token: &[u8], tokens: &mut Tokenizer) -> Result<Option<Statement>, Cause> {
     let is = |keyword: &str| token.eq_ignore_ascii_case(keyword.as_bytes());
     Ok(if is("vertex") {
-        Some(Statement::Vertex(tokens.point()?))
+        Some(tokens.point()?.map_or(Statement::NonFiniteVertex, Statement::Vertex))
     } else if is("endloop") || is("endfacet") {
         Some(Statement::EndFacet)
     } else if is("facet") || is("outer") || is("loop") {
@@ -83,14 +93,35 @@ fn statement(tokens: &mut Tokenizer) -> Result<Option<Statement>, Cause> {
         None
     } else if is("solid") {
         Some(Statement::Solid(tokens.rest_of_line().into()))
-    } else if is("endsolid") || is("end") && tokens.token().eq_ignore_ascii_case(b"solid") {
-        tokens.rest_of_line();
-        Some(Statement::EndSolid)
+    } else if is("endsolid") || is("end") && strip_keyword(tokens.token(), "solid").is_some() {
+        Some(Statement::EndSolid(tokens.rest_of_line().into()))
     } else if is("end") {
         Some(Statement::EndFacet)
     } else {
-        return Err(format!("{} is not an STL keyword", quoted(token)));
+        return joined_statement(token, tokens);
     })
+}
+
+/// Parses a statement whose keyword has no space after it.
+#[cold]
+fn joined_statement(token: &[u8], tokens: &mut Tokenizer) -> Result<Option<Statement>, Cause> {
+    let may_follow = |rest: &[u8]| {
+        let mut keywords = FACET_KEYWORDS.iter().chain(&SOLID_KEYWORDS);
+        is_numeric(rest) || keywords.any(|keyword| strip_keyword(rest, keyword).is_some())
+    };
+    // The rest of a token is scanned again after each split, so its length has to be bounded.
+    let is_short = token.len() <= MAX_JOINED_BYTES;
+    let keyword = (tokens.split_keyword(token, &SOLID_KEYWORDS, |_| true))
+        .or_else(|| tokens.split_keyword(token, &FACET_KEYWORDS, |it| is_short && may_follow(it)))
+        .ok_or_else(|| format!("{} is not an STL keyword", quoted(token)))?;
+    statement(keyword, tokens)
+}
+
+/// Finds the name of a solid that starts in the `rest` of an `endsolid` line, as one does where
+/// files without a last line break were concatenated.
+fn name_of_joined_solid(rest: &[u8]) -> Option<Box<[u8]>> {
+    let name = (0..rest.len()).rev().find_map(|start| strip_keyword(&rest[start..], "solid"))?;
+    Some(name.trim_ascii().into())
 }
 
 #[derive(Default)]
@@ -98,28 +129,53 @@ struct Reader {
     solids: Vec<Solid<DVec3>>,
     /// Whether the last solid has yet to end.
     is_open: bool,
+    /// The name of the solid that a vertex opens, if the last `endsolid` line may have begun one.
+    joined_solid: Option<Box<[u8]>>,
     outline: Vec<DVec3>,
+    /// The line of the first vertex of the outline that is NaN or infinite, counted from 0.
+    non_finite_line: Option<usize>,
+    non_finite: NonFinite,
     unwelded: Vec<[DVec3; 3]>,
     triangle_count: usize,
     triangulator: Triangulator,
 }
 
 impl Reader {
-    fn apply(&mut self, statement: Statement) -> Result<(), Cause> {
+    fn apply(&mut self, statement: Statement, line: usize) -> Result<(), Cause> {
         match statement {
             Statement::Solid(name) => {
                 self.end_solid()?;
-                self.solids.push(Solid { name, ..Solid::default() });
-                self.is_open = true;
+                self.begin_solid(name);
             }
-            Statement::Vertex(_) if !self.is_open => return Err("a vertex outside a solid".into()),
-            Statement::Vertex(_) if self.outline.len() == limits::POLYGON_CORNERS => {
-                return Err(format!("a facet is past the limit of {} corners", self.outline.len()));
+            Statement::Vertex(point) => self.add_vertex(point)?,
+            Statement::NonFiniteVertex => {
+                self.add_vertex(DVec3::NAN)?;
+                self.non_finite_line.get_or_insert(line);
             }
-            Statement::Vertex(point) => self.outline.push(point),
             Statement::EndFacet => self.end_facet()?,
-            Statement::EndSolid => self.end_solid()?,
+            Statement::EndSolid(rest) => {
+                self.end_solid()?;
+                self.joined_solid = name_of_joined_solid(&rest);
+            }
         }
+        Ok(())
+    }
+
+    fn begin_solid(&mut self, name: Box<[u8]>) {
+        self.solids.push(Solid { name, ..Solid::default() });
+        self.is_open = true;
+    }
+
+    #[inline]
+    fn add_vertex(&mut self, point: DVec3) -> Result<(), Cause> {
+        if !self.is_open {
+            let name = self.joined_solid.take().ok_or("a vertex outside a solid")?;
+            self.begin_solid(name);
+        }
+        if self.outline.len() == limits::POLYGON_CORNERS {
+            return Err(format!("a facet is past the limit of {} corners", self.outline.len()));
+        }
+        self.outline.push(point);
         Ok(())
     }
 
@@ -129,6 +185,11 @@ impl Reader {
             0 => return Ok(()),
             count @ (1 | 2) => return Err(format!("a facet has only {count} of its 3 vertices")),
             count => self.triangle_count += count - 2,
+        }
+        if let Some(line) = self.non_finite_line.take() {
+            self.non_finite.add_on_line(Omitted::Face, line);
+            self.outline.clear();
+            return Ok(());
         }
         match self.triangulator.triangulate(outline) {
             Some(cut) => {

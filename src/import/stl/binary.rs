@@ -4,16 +4,20 @@ use std::io::Read;
 
 use glam::Vec3;
 
+use super::colors::{self, Attributes};
 use super::weld::{CHUNK_TRIANGLES, Solid};
-use crate::import::diagnostic::Diagnostic;
+use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::importer::Importer;
+use crate::import::non_finite::{NonFinite, Omitted};
 use crate::import::resolver::Stream;
 use crate::import::source::Source;
 use crate::import::tokenizer::check_point;
 use crate::import::{blocks, limits};
 
-/// The header is 80 bytes of anything, and a 32-bit count of triangles.
-const HEADER_BYTES: usize = 84;
+/// A file starts with this many bytes of anything.
+const TITLE_BYTES: usize = 80;
+/// The header is the title, and a 32-bit count of triangles.
+const HEADER_BYTES: usize = TITLE_BYTES + 4;
 /// A record is a normal and three corners of three `f32` each, and two bytes of attributes.
 const RECORD_BYTES: usize = 50;
 
@@ -22,7 +26,10 @@ pub fn has_exact_length(start: &[u8], length: u64) -> bool {
     start.first_chunk().is_some_and(|header| expected(header) == length)
 }
 
-pub fn read(source: &Source, importer: &mut Importer) -> Result<Solid<Vec3>, Diagnostic> {
+pub fn read(
+    source: &Source,
+    importer: &mut Importer,
+) -> Result<(Solid<Vec3>, NonFinite), Diagnostic> {
     let Stream { mut reader, length } = source.open()?;
     let Some(body) = length.checked_sub(HEADER_BYTES as u64) else {
         return Err(source.diagnostic("the file is cut off within its header"));
@@ -39,20 +46,66 @@ pub fn read(source: &Source, importer: &mut Importer) -> Result<Solid<Vec3>, Dia
         block.resize(records * RECORD_BYTES, 0);
         reader.read_exact(block).map_err(|error| source.io_diagnostic(&error))
     };
-    let parse = |block: &[u8]| Solid::welded(block.as_chunks().0.iter().map(corners));
     let mut solid = Solid::default();
-    blocks::stream(length, fill, parse, |chunk| {
-        for (index, &point) in chunk.points.iter().enumerate() {
-            if let Err(cause) = check_point(point.into()) {
-                let earlier = chunk.triangles.iter().take_while(|it| !it.contains(&(index as u32)));
-                let number = solid.triangles.len() + earlier.count() + 1;
-                return Err(source.diagnostic(format_args!("triangle {number}: {cause}")));
-            }
-        }
-        solid.append(chunk);
+    let mut attributes = Attributes::default();
+    let mut non_finite = NonFinite::default();
+    blocks::stream(length, fill, Chunk::parse, |chunk| {
+        let chunk = chunk.map_err(|(index, cause)| {
+            let number = solid.triangles.len() + non_finite.count(Omitted::Face) + index + 1;
+            source.diagnostic(format_args!("triangle {number}: {cause}"))
+        })?;
+        solid.append(chunk.solid);
+        attributes.append(chunk.attributes);
+        non_finite.add(Omitted::Face, chunk.non_finite);
         Ok(())
     })?;
-    Ok(solid)
+    colors::paint(&mut solid, &header[..TITLE_BYTES], &attributes);
+    Ok((solid, non_finite))
+}
+
+/// The triangles of one block of records.
+struct Chunk {
+    solid: Solid<Vec3>,
+    attributes: Attributes,
+    /// How many records were left out.
+    non_finite: usize,
+}
+
+impl Chunk {
+    /// An error comes with the index of its record in the block.
+    fn parse(block: &[u8]) -> Result<Self, (usize, Cause)> {
+        let records = block.as_chunks().0;
+        if records.iter().all(is_well_in_range) {
+            return Ok(Self::of(records, 0));
+        }
+        let mut kept = Vec::new();
+        for (index, record) in records.iter().enumerate() {
+            let points = corners(record);
+            if points.iter().all(|point| point.is_finite()) {
+                for point in points {
+                    check_point(point.into()).map_err(|cause| (index, cause))?;
+                }
+                kept.push(*record);
+            }
+        }
+        Ok(Self::of(&kept, records.len() - kept.len()))
+    }
+
+    fn of(records: &[[u8; RECORD_BYTES]], non_finite: usize) -> Self {
+        let attribute = |&[.., low, high]: &[u8; RECORD_BYTES]| u16::from_le_bytes([low, high]);
+        Self {
+            solid: Solid::welded(records.iter().map(corners)),
+            attributes: Attributes::of(records.iter().map(attribute)),
+            non_finite,
+        }
+    }
+}
+
+/// Tests a record's coordinates without a branch for each, so that the test is vectorized.
+#[inline]
+fn is_well_in_range(record: &[u8; RECORD_BYTES]) -> bool {
+    let coordinates = record.as_chunks().0[3..].iter().map(|&bytes| f32::from_le_bytes(bytes));
+    coordinates.fold(true, |all, value| all & (value.abs() < limits::COORDINATE as f32))
 }
 
 /// Decides how many triangles to read, from the `stated` count and the `body`'s length in bytes.

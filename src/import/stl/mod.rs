@@ -5,18 +5,21 @@
 
 mod ascii;
 mod binary;
+mod colors;
 #[cfg(test)]
 mod tests;
 mod weld;
 
 use glam::DVec3;
 
-use self::weld::Solid;
+use self::weld::{Coloring, Solid};
 use super::diagnostic::Diagnostic;
 use super::importer::Importer;
+use super::non_finite::NonFinite;
 use super::origin;
 use super::source::{self, Source};
 use crate::asset::{Asset, Content, Material, Node};
+use crate::color::Rgb;
 use crate::geometry::{Axes, Axis, Mesh};
 
 /// How many bytes decide between ASCII and binary: the binary header and its first few records.
@@ -32,9 +35,11 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     let (start, length) = source.peek(SNIFFED_BYTES)?;
     // Many binary files start with "solid" too, so that word decides nothing.
     if is_text(&start) && !binary::has_exact_length(&start, length) {
-        build_asset(ascii::read(source)?, source)
+        let (solids, non_finite) = ascii::read(source)?;
+        build_asset(solids, &non_finite, source, importer)
     } else {
-        build_asset(vec![binary::read(source, importer)?], source)
+        let (solid, non_finite) = binary::read(source, importer)?;
+        build_asset(vec![solid], &non_finite, source, importer)
     }
 }
 
@@ -46,18 +51,30 @@ fn is_text(start: &[u8]) -> bool {
 
 fn build_asset<P: Copy + Into<DVec3>>(
     mut solids: Vec<Solid<P>>,
+    non_finite: &NonFinite,
     source: &Source,
+    importer: &mut Importer,
 ) -> Result<Asset, Diagnostic> {
     solids.retain(|solid| !solid.triangles.is_empty());
     if solids.is_empty() {
-        return Err(source.diagnostic("the file has no triangles"));
+        let error = non_finite.nothing_left(source);
+        return Err(error.unwrap_or_else(|| source.diagnostic("the file has no triangles")));
     }
+    non_finite.warn(source, importer);
     let origin = origin::choose(solids.iter().flat_map(|solid| &solid.points).map(|&it| it.into()));
     let mut asset = Asset::model(Axes { origin, up: Axis::Z });
-    for Solid { name, points, triangles } in solids {
+    for Solid { name, points, triangles, coloring } in solids {
         let positions = points.into_iter().map(|point| (point.into() - origin).as_vec3());
-        let geometry = Mesh::new(positions.collect(), triangles).into();
-        let content = Content::Geometry { geometry, material: Material::default() };
+        let mut mesh = Mesh::new(positions.collect(), triangles);
+        let material = match coloring {
+            Coloring::None => Material::default(),
+            Coloring::Uniform(color) => Material::colored(color),
+            Coloring::PerPoint(colors) => {
+                mesh.colors = colors;
+                Material::colored(Rgb::WHITE)
+            }
+        };
+        let content = Content::Geometry { geometry: mesh.into(), material };
         asset.add(source.object_name(&name), Node::default(), content);
     }
     Ok(asset)

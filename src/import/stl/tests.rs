@@ -2,6 +2,8 @@
 
 use glam::{Vec3, vec3};
 
+use crate::asset::Material;
+use crate::color::Rgb;
 use crate::geometry::Axis;
 use crate::import::testing::*;
 
@@ -44,14 +46,94 @@ fn a_file_cut_anywhere_is_refused() {
 fn faults_are_named_with_their_place() {
     let error = |bytes: &[u8]| error(&memory("a.stl", bytes));
     let changed = |from, to| error(ASCII.replace(from, to).as_bytes());
-    assert!(changed(".", ",").starts_with("a.stl:4: \"5000000,25\" has a decimal comma"));
-    assert_eq!(changed("1e0", "nan"), "a.stl:6: a coordinate is NaN or infinite");
+    assert_eq!(
+        changed(" 1e0 0", ",1,0"),
+        "a.stl:6: \"5000000.25,1,0\" has a comma; numbers are separated by spaces"
+    );
+    assert_eq!(changed("endloop", "loops"), "a.stl:7: \"loops\" is not an STL keyword");
+    assert_eq!(
+        changed("1e0", "nan"),
+        "a.stl:6: nothing is left without what is NaN or infinite: 1 face"
+    );
     assert_eq!(changed("vertex 5000001 0 0", ""), "a.stl:7: a facet has only 2 of its 3 vertices");
     assert_eq!(error(&binary(0, &[])), "a.stl: the file has no triangles");
     assert_eq!(
-        error(&binary(2, &[TRIANGLE, [Vec3::X, Vec3::NAN, Vec3::Z]])),
-        "a.stl: triangle 2: a coordinate is NaN or infinite"
+        error(&binary(2, &[[Vec3::NAN; 3], [Vec3::X, Vec3::MAX, Vec3::Z]])),
+        "a.stl: triangle 2: a coordinate is beyond the limit of 1e18"
     );
+}
+
+#[test]
+fn commas_and_missing_spaces_change_nothing() {
+    let clean = triangles(&load(&memory("a.stl", ASCII)));
+    for (from, to) in [
+        (".", ","),
+        ("solid ", "solid"),
+        ("facet normal ", "facetnormal"),
+        ("outer loop", "OuterLoop"),
+        ("vertex ", "vertex"),
+        ("endloop\n", "endloop"),
+        ("endsolid ", "end solid"),
+        (".25 0 0", ".25-0.0-0.0"),
+    ] {
+        let asset = load(&memory("a.stl", ASCII.replace(from, to)));
+        assert_eq!(
+            (&*asset.objects[0].name, triangles(&asset)),
+            ("far part", clean.clone()),
+            "{to}"
+        );
+    }
+    let joined = load(&memory("a.stl", ASCII.trim_end().to_owned() + &ASCII.replace("far", "new")));
+    assert!(joined.objects.iter().map(|it| &*it.name).eq(["far part", "new part"]));
+}
+
+#[test]
+fn facets_that_are_not_finite_are_left_out_and_counted() {
+    let bad = [[Vec3::NAN; 3], TRIANGLE, [Vec3::X, Vec3::INFINITY, Vec3::Z]];
+    let (asset, warnings) = try_load(&memory("a.stl", binary(3, &bad))).unwrap();
+    assert_eq!(triangles(&asset), [TRIANGLE.map(|point| point.as_dvec3())]);
+    assert_eq!(warnings, ["a.stl: left out as NaN or infinite: 2 faces"]);
+
+    let text = ASCII.to_owned() + &ASCII.replace("1e0", "-1.#IND00");
+    let (asset, warnings) = try_load(&memory("a.stl", text)).unwrap();
+    assert_eq!(asset.triangle_count(), 1);
+    assert_eq!(warnings, ["a.stl:15: left out as NaN or infinite: 1 face"]);
+}
+
+#[test]
+fn facet_colours_follow_their_convention_and_junk_is_no_colour() {
+    let [red, blue, part] = [[255, 0, 0], [0, 0, 255], [1, 2, 3]].map(Rgb);
+    let plain = Material::default().color;
+    let magics = &b"by Magics COLOR=\x01\x02\x03\xff"[..];
+    let meshlab = b"COLOR=\x7f\x7f\x7f MATERIAL=";
+    for (title, attributes, expected) in [
+        (magics, [0x001f_u16, 0x7c00, 0x801f], [red, blue, part]),
+        (magics, [0x001f, 0, 0x001f], [red, Rgb::BLACK, red]),
+        (magics, [0; 3], [part; 3]),
+        (magics, [0x2020; 3], [part; 3]),
+        (meshlab, [0x801f, 0xfc00, 0x801f], [red, blue, red]),
+        (meshlab, [0; 3], [plain; 3]),
+        (b"VisCAM", [0x801f, 0xfc00, 0], [blue, red, plain]),
+        (b"VisCAM", [0xfc00; 3], [red; 3]),
+        (b"spaces", [0x2020; 3], [plain; 3]),
+        (b"debugger", [0xcdcd; 3], [plain; 3]),
+        (b"stray memory", [0x93a1, 0x12f4, 0x0c07], [plain; 3]),
+    ] {
+        let mut bytes = binary(3, &[TRIANGLE; 3]);
+        bytes[..title.len()].copy_from_slice(title);
+        for (record, attribute) in bytes[84..].chunks_mut(50).zip(attributes) {
+            record[48..].copy_from_slice(&attribute.to_le_bytes());
+        }
+        let asset = load(&memory("a.stl", bytes));
+        let (mesh, material) = meshes(&asset).next().unwrap();
+        let color = |corner: u32| match mesh.colors.get(corner as usize) {
+            Some(&[red, green, blue, _]) => Rgb([red, green, blue]),
+            None => material.color,
+        };
+        let shown: Vec<_> = mesh.triangles.iter().map(|it| it.map(color)).collect();
+        assert_eq!(shown, expected.map(|color| [color; 3]), "{attributes:x?}");
+        assert_eq!(mesh.colors.is_empty(), expected == [expected[0]; 3]);
+    }
 }
 
 #[test]
@@ -71,7 +153,7 @@ fn welding_shares_vertices_and_keeps_the_order_across_chunks() {
     let point = |index: usize| vec3((index / 2) as f32, (index % 2) as f32, 0.0);
     let strip: Vec<_> = (0..80_000).map(|first| [first, first + 1, first + 2].map(point)).collect();
     let source = memory("stdin", binary(80_000, &strip));
-    let solid = super::binary::read(&source, &mut Default::default()).unwrap();
+    let solid = super::binary::read(&source, &mut Default::default()).unwrap().0;
     // Each of ten chunks starts with two points of its own.
     assert_eq!(solid.points.len(), 80_000 + 10 * 2);
     let read = triangles(&load(&source));

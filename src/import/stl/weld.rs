@@ -6,6 +6,8 @@
 
 use glam::DVec3;
 
+use crate::color::Rgb;
+
 /// The most triangles in a chunk. Their corners can be numbered by a `u16`, so the hash table takes
 /// 128 KiB.
 pub const CHUNK_TRIANGLES: usize = 8192;
@@ -16,6 +18,15 @@ pub struct Solid<P> {
     pub name: Box<[u8]>,
     pub points: Vec<P>,
     pub triangles: Vec<[u32; 3]>,
+    pub coloring: Coloring,
+}
+
+#[derive(Debug, Default)]
+pub enum Coloring {
+    #[default]
+    None,
+    Uniform(Rgb),
+    PerPoint(Vec<[u8; 4]>),
 }
 
 impl<P: Copy + PartialEq + Into<DVec3>> Solid<P> {
@@ -39,7 +50,7 @@ impl<P: Copy + PartialEq + Into<DVec3>> Solid<P> {
                 *index = table[slot].into();
             }
         }
-        Self { name: Box::default(), points, triangles }
+        Self { name: Box::default(), points, triangles, coloring: Coloring::None }
     }
 
     pub fn append(&mut self, mut chunk: Self) {

@@ -26,6 +26,7 @@ use backdrop::Backdrop;
 use lanes::pack;
 use lighting::Fragments;
 pub use lighting::Lighting;
+pub use surface::HIGHLIGHT;
 use surface::{SurfaceCache, SurfacePacket};
 
 /// Fewer pixels than this do not repay waking other threads. The figure is a rough estimate.

@@ -21,7 +21,7 @@ use crate::view::{DrawList, ShadingMode};
 /// The gradient cache has this many entries, which is more triangles than one row of pixels usually
 /// crosses.
 const CACHE_SIZE: usize = 256;
-const HIGHLIGHT: Rgb = Rgb::hex(0x40e0e0);
+pub const HIGHLIGHT: Rgb = Rgb::hex(0x40e0e0);
 /// The colours of what has to stand out without hue, on a dark background and on a light one.
 const BOLD: [Rgb; 2] = [Rgb::WHITE, Rgb::BLACK];
 /// The colours of dimmed surfaces, on a dark background and on a light one.

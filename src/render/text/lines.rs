@@ -1,9 +1,10 @@
 //! Thin lines in the world: drawn in characters, or antialiased into the framebuffer.
 
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::layer::TextWriter;
 use super::stroke;
+use crate::camera::View;
 use crate::color::Rgb;
 use crate::render::LineMode;
 use crate::render::framebuffer::Pixel;
@@ -12,6 +13,8 @@ use crate::view::DrawList;
 /// The depth bias: a line is drawn this share of its depth nearer, so that a surface it lies on
 /// does not hide it.
 const DEPTH_BIAS: f32 = 0.01;
+/// Half a logical pixel, in columns and in rows.
+const HALF_THICKNESS: Vec2 = Vec2::new(0.25, 0.125);
 
 /// Whether surfaces can hide a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,43 +23,112 @@ pub enum DepthTest {
     Off,
 }
 
-/// Draws a segment, and returns whether any of it lies in the picture.
+/// How strongly a line is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Weight {
+    Thin,
+    /// It stands out without colour: in `#`, or twice as thick.
+    Heavy,
+}
+
+/// Draws segments in one view. A projected end has its cell in x and y, and its reverse-Z in z.
+pub struct Pen<'a> {
+    list: &'a DrawList,
+    to_cells: Mat4,
+    line_mode: LineMode,
+    depth: DepthTest,
+    pub weight: Weight,
+}
+
+impl<'a> Pen<'a> {
+    pub fn new(list: &'a DrawList, line_mode: LineMode, depth: DepthTest) -> Self {
+        Self { list, to_cells: list.view.view_projection(), line_mode, depth, weight: Weight::Thin }
+    }
+
+    /// Projects the part of a segment that lies in the picture.
+    #[inline]
+    pub fn project(&self, ends: [Vec3; 2]) -> Option<[Vec3; 2]> {
+        clip_to_frustum(&self.list.view, &self.to_cells, ends)
+    }
+
+    /// Draws a projected segment, blending the colours of its ends. Returns whether it crosses the
+    /// centre of any cell or pixel.
+    pub fn stroke(&self, writer: &mut TextWriter, [from, to]: [Vec3; 2], colors: [Rgb; 2]) -> bool {
+        let mut crosses_centre = false;
+        let mut color_and_z = |along: f32| {
+            crosses_centre = true;
+            let [first, last] = colors;
+            let color = if first == last { first } else { first.mix(last, along) };
+            self.at_depth(color, from.z + (to.z - from.z) * along)
+        };
+        match self.line_mode {
+            LineMode::Characters => {
+                stroke::trace(from.xy(), to.xy(), writer.size(), |at, glyph, along| {
+                    if let Some((color, reverse_z)) = color_and_z(along) {
+                        writer.put_glyph(at, self.weighted(glyph), color, reverse_z);
+                    }
+                })
+            }
+            LineMode::Pixels => blend_line(writer, from.xy(), to.xy(), self.weight, color_and_z),
+        }
+        crosses_centre
+    }
+
+    /// Makes the smallest mark, for a projected segment that is too short to be stroked.
+    pub fn dot(&self, writer: &mut TextWriter, [from, to]: [Vec3; 2], color: Rgb) {
+        let middle = from.midpoint(to);
+        let Some((color, reverse_z)) = self.at_depth(color, middle.z) else { return };
+        match self.line_mode {
+            LineMode::Characters => writer.put_glyph(
+                middle.xy().floor().as_ivec2(),
+                self.weighted('.'),
+                color,
+                reverse_z,
+            ),
+            LineMode::Pixels => {
+                // The dot is as long as a line is thick, and at least a pixel.
+                let pixels = writer.framebuffer.resolution.cell_size.as_vec2().x;
+                let half = Vec2::X * HALF_THICKNESS.x.max(0.5 / pixels);
+                let (from, to) = (middle.xy() - half, middle.xy() + half);
+                blend_line(writer, from, to, self.weight, |_| Some((color, reverse_z)));
+            }
+        }
+    }
+
+    /// Applies the fog and the depth bias. Returns `None` where the fog hides everything.
+    fn at_depth(&self, color: Rgb, reverse_z: f32) -> Option<(Rgb, f32)> {
+        if self.depth == DepthTest::Off {
+            return Some((color, f32::MAX));
+        }
+        let color = self.list.fogged(color, self.list.view.depth(reverse_z))?;
+        Some((color, reverse_z + reverse_z.abs() * DEPTH_BIAS))
+    }
+
+    fn weighted(&self, glyph: char) -> char {
+        if self.weight == Weight::Heavy { '#' } else { glyph }
+    }
+}
+
+/// Draws one thin segment of one colour.
 pub fn draw_line(
     list: &DrawList,
     line_mode: LineMode,
     writer: &mut TextWriter,
-    [from, to]: [Vec3; 2],
+    ends: [Vec3; 2],
     color: Rgb,
     depth: DepthTest,
-) -> bool {
-    let Some([from, to]) = clip_to_frustum(list, from, to) else { return false };
-    let color_and_z = |along: f32| {
-        let reverse_z = from.z + (to.z - from.z) * along;
-        if depth == DepthTest::Off {
-            return Some((color, f32::MAX));
-        }
-        list.fogged(color, list.view.depth(reverse_z))
-            .map(|color| (color, reverse_z + reverse_z.abs() * DEPTH_BIAS))
-    };
-    match line_mode {
-        LineMode::Characters => {
-            stroke::trace(from.xy(), to.xy(), writer.size(), |at, glyph, along| {
-                if let Some((color, reverse_z)) = color_and_z(along) {
-                    writer.put_glyph(at, glyph, color, reverse_z);
-                }
-            })
-        }
-        LineMode::Pixels => blend_line(writer, from.xy(), to.xy(), color_and_z),
+) {
+    let pen = Pen::new(list, line_mode, depth);
+    if let Some(ends) = pen.project(ends) {
+        pen.stroke(writer, ends, [color; 2]);
     }
-    true
 }
 
 /// Clips a segment to the frustum by the Liang-Barsky method. Returns its ends as cells and
 /// reverse-Z.
-fn clip_to_frustum(list: &DrawList, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
-    let view = &list.view;
-    let to_cells = view.view_projection();
-    let [from, to] = [from, to].map(|point| to_cells * (point - view.eye).extend(1.0));
+#[inline]
+fn clip_to_frustum(view: &View, to_cells: &Mat4, ends: [Vec3; 2]) -> Option<[Vec3; 2]> {
+    let [from, to] = ends.map(|point| *to_cells * (point - view.eye).extend(1.0));
     let size = view.viewport.size() + 1.0;
     let margins =
         |p: Vec4| [p.w - view.near, p.x + p.w, p.y + p.w, size.x * p.w - p.x, size.y * p.w - p.y];
@@ -76,12 +148,13 @@ fn clip_to_frustum(list: &DrawList, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
     }
 }
 
-/// Blends a line into the pixels by their coverage. The line is one logical pixel thick.
+/// Blends a line into the pixels by their coverage. A thin line is one logical pixel thick.
 fn blend_line(
     writer: &mut TextWriter,
     from: Vec2,
     to: Vec2,
-    color_and_z: impl Fn(f32) -> Option<(Rgb, f32)>,
+    weight: Weight,
+    mut color_and_z: impl FnMut(f32) -> Option<(Rgb, f32)>,
 ) {
     let framebuffer = &mut *writer.framebuffer;
     let resolution = framebuffer.resolution;
@@ -91,7 +164,8 @@ fn blend_line(
         usize::from(direction.y.abs() / cell_size.y * 2.0 > direction.x.abs() / cell_size.x);
     let minor = 1 - major;
     let limits = [resolution.width, resolution.height];
-    let half_width = ((cell_size * Vec2::new(0.25, 0.125))[minor]).max(0.5);
+    let thin = (cell_size * HALF_THICKNESS)[minor].max(0.5);
+    let half_width = if weight == Weight::Heavy { 2.0 * thin } else { thin };
 
     let ends = [from[major], from[major] + direction[major]];
     let steps = ends[0].min(ends[1]).round() as usize

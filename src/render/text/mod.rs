@@ -10,6 +10,7 @@ mod guides;
 mod hotspots;
 mod inspection;
 mod layer;
+mod line_sets;
 mod lines;
 mod panorama;
 pub mod stroke;
@@ -22,7 +23,6 @@ pub use layer::{TextLayer, TextWriter};
 use super::RenderTarget;
 use crate::asset::Content;
 use crate::view::{DrawList, PosedObject};
-use lines::DepthTest;
 use panorama::PanoramaView;
 
 /// Draws the text layer, and returns how many objects it drew.
@@ -65,23 +65,8 @@ fn draw_object(
         Content::Label { text, color } => {
             billboards::draw_label(list, writer, text, position, *color)
         }
-        Content::Line { points, color } => {
-            let mut is_drawn = false;
-            for ends in points.array_windows() {
-                if let Some(ends) =
-                    list.clip(ends.map(|end| object.transform.transform_point3(end)))
-                {
-                    is_drawn |= lines::draw_line(
-                        list,
-                        target.line_mode,
-                        writer,
-                        ends,
-                        *color,
-                        DepthTest::On,
-                    );
-                }
-            }
-            is_drawn
+        Content::Line { lines, color, role } => {
+            line_sets::draw(list, target, writer, object, lines, *color, *role)
         }
     }
 }

@@ -60,8 +60,8 @@ fn a_model_opens_without_what_only_adorns_it() {
     for (file, cause) in [
         (image("gone.png"), "gone.png: no such file"),
         (image("https:///a.png"), "is not fetched"),
-        (image("data:image/webp;base64,AAAA"), "image 0: not a PNG or JPEG"),
-        (textured().with("", "textures", json!([{}])), "no PNG or JPEG"),
+        (image("data:image/webp;base64,AAAA"), "image 0: not a PNG, JPEG"),
+        (textured().with("", "textures", json!([{}])), "no PNG, JPEG or WebP"),
         (textured().with("", "extensionsRequired", json!(["KHR_texture_basisu"])), "basisu"),
         (textured().with(PRIMITIVE, "material", 4), "material 4 is missing"),
         (textured().with_attribute("NORMAL", 3, &[f32::NAN; 9]), "NORMAL holds NaN"),

@@ -5,7 +5,7 @@ use meshoptimizer_rs::{Workspace, codec};
 
 use super::*;
 use crate::geometry::Bounds;
-use crate::import::testing::{as_saved, load, quirk};
+use crate::import::testing::{as_saved, load, quirk, segments};
 
 const SQUARE: [f32; 12] = [0., 0., 0., 1., 0., 0., 1., 1., 0., 0., 1., 0.];
 
@@ -55,19 +55,19 @@ fn strips_and_fans_become_triangles() {
 }
 
 #[test]
-fn segments_that_touch_become_one_line() {
+fn a_line_primitive_is_one_object() {
     let [a, b, c, d] = *SQUARE.as_chunks::<3>().0 else { unreachable!() };
-    for (mode, indices, objects, points) in [
-        (1, &[0, 1, 2, 3][..], 2, &[a, b, c, d][..]),
-        (1, &[0, 1, 2, 1, 1, 3], 1, &[a, b, c, b, d]),
-        (2, &[0, 1, 2], 1, &[a, b, c, a]),
-        (3, &[0, 1, 2], 1, &[a, b, c]),
+    for (mode, indices, ends) in [
+        (1, &[0, 1, 2, 3][..], &[a, b, c, d][..]),
+        (1, &[0, 1, 2, 1, 1, 3], &[a, b, c, b, b, d]),
+        (2, &[0, 1, 2], &[a, b, b, c, c, a]),
+        (3, &[0, 1, 2], &[a, b, b, c]),
     ] {
         let mut file = File::of(&SQUARE).with(PRIMITIVE, "mode", mode);
         let indices = file.bytes(1, indices);
         let asset = file.with(PRIMITIVE, "indices", indices).load();
-        assert_eq!(asset.objects.len(), objects);
-        assert_near(&Vec::from_iter(asset.vertices()), points);
+        assert_eq!(asset.objects.len(), 1);
+        assert_near(segments(&asset).as_flattened(), ends);
     }
 }
 

@@ -332,7 +332,7 @@ fn solid(shape: Shape, color: Rgb) -> Content {
 }
 
 fn line(points: impl IntoIterator<Item = Vec3>, color: Rgb) -> Content {
-    Content::Line { points: points.into_iter().collect(), color }
+    Content::polyline(points.into_iter().collect(), color)
 }
 
 fn ball_content(color: Rgb) -> Content {

@@ -1,7 +1,10 @@
 //! A tokenizer for lines of words and numbers, as OBJ, MTL, PLY and ASCII STL are written.
 //!
 //! It is hand-written to work on borrowed bytes: nothing is allocated or checked as UTF-8, so the
-//! hot loops stay short and stray bytes in names do no harm. `fast_float2` parses the floats.
+//! hot loops stay short and stray bytes in names do no harm. `fast_float2` parses the floats,
+//! and [`spelling`] those that it refuses.
+
+mod spelling;
 
 use glam::DVec3;
 use memchr::memchr2;
@@ -12,6 +15,7 @@ use super::limits;
 /// A cursor in a text. Lines end with LF, CRLF or CR, and a backslash before that continues them.
 #[derive(Clone, Copy)]
 pub struct Tokenizer<'a> {
+    text: &'a [u8],
     rest: &'a [u8],
     /// How many line breaks have been passed.
     pub line: usize,
@@ -19,7 +23,7 @@ pub struct Tokenizer<'a> {
 
 impl<'a> Tokenizer<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Self { rest: text, line: 0 }
+        Self { text, rest: text, line: 0 }
     }
 
     /// Moves to the start of the next line, unless the text ends on this one.
@@ -75,6 +79,23 @@ impl<'a> Tokenizer<'a> {
         token
     }
 
+    /// Splits the `token` that was just read after the first of `keywords` that it starts with,
+    /// where a space is missing. Returns that keyword, and leaves the rest to be read.
+    #[cold]
+    pub fn split_keyword(
+        &mut self,
+        token: &[u8],
+        keywords: &[&'static str],
+        may_follow: impl Fn(&[u8]) -> bool,
+    ) -> Option<&'static [u8]> {
+        let (keyword, rest) = keywords.iter().find_map(|keyword| {
+            let rest = strip_keyword(token, keyword)?;
+            (!rest.is_empty() && may_follow(rest)).then_some((keyword, rest))
+        })?;
+        self.rest = &self.text[self.offset() - rest.len()..];
+        Some(keyword.as_bytes())
+    }
+
     /// Reads the rest of the line as a name, which may hold spaces and `#`.
     pub fn rest_of_line(&mut self) -> &'a [u8] {
         self.has_more();
@@ -92,14 +113,35 @@ impl<'a> Tokenizer<'a> {
                 self.rest = &self.rest[length..];
                 Ok(number)
             }
-            _ => Err(self.not_a_number()),
+            _ => {
+                let (number, length) = self.unusual_number()?;
+                self.rest = &self.rest[length..];
+                Ok(number)
+            }
         }
     }
 
-    /// Reads three coordinates, each finite and within the limit.
+    /// Reads the first number of a statement that takes one or two. Alone, `0,1` could be either.
     #[inline]
-    pub fn point(&mut self) -> Result<DVec3, Cause> {
-        check_point(DVec3::new(self.number()?, self.number()?, self.number()?))
+    pub fn first_of_pair(&mut self) -> Result<f64, Cause> {
+        let mut start = *self;
+        let number = self.number()?;
+        if self.has_more() && is_numeric(self.rest) {
+            return Ok(number);
+        }
+        match start.token() {
+            token if token.contains(&b',') && number.is_finite() && !self.has_number() => {
+                Err(format!("{} may be one number or two; use a point or a space", quoted(token)))
+            }
+            _ => Ok(number),
+        }
+    }
+
+    /// Reads three coordinates, or `None` if one is NaN or infinite. The others must be within the
+    /// limit.
+    #[inline]
+    pub fn point(&mut self) -> Result<Option<DVec3>, Cause> {
+        finite_point(DVec3::new(self.number()?, self.number()?, self.number()?))
     }
 
     /// Reads the integer that starts exactly at the cursor. One that is too large saturates.
@@ -138,6 +180,14 @@ impl<'a> Tokenizer<'a> {
         ends_token(self.rest)
     }
 
+    fn has_number(mut self) -> bool {
+        self.number().is_ok()
+    }
+
+    fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
+    }
+
     fn line_length(&self) -> usize {
         memchr2(b'\n', b'\r', self.rest).unwrap_or(self.rest.len())
     }
@@ -151,19 +201,42 @@ impl<'a> Tokenizer<'a> {
         true
     }
 
+    /// Parses a number that is not in the plain form, and returns it with its length.
     #[cold]
-    fn not_a_number(mut self) -> Cause {
-        let token = self.token();
-        let shown = quoted(token);
-        match token.iter().position(|&byte| byte == b',') {
-            _ if token.is_empty() => "a number is missing".into(),
-            Some(comma) if !token.contains(&b'.') && comma + 1 < token.len() => {
-                format!("{shown} has a decimal comma; numbers need a decimal point")
-            }
-            Some(_) => format!("{shown} has a comma; numbers are separated by spaces"),
-            None if !token.is_ascii() => format!("{shown} is not a number: it is not all ASCII"),
-            None => format!("{shown} is not a number"),
+    fn unusual_number(self) -> Result<(f64, usize), Cause> {
+        let mut ahead = self;
+        let token = ahead.token();
+        let token = token.strip_suffix(b"\\").filter(|it| !it.is_empty()).unwrap_or(token);
+        if spelling::may_group_thousands(token) && self.is_near_decimal_point() {
+            let shown = quoted(token);
+            return Err(format!("{shown} has a comma, but its line has decimal points"));
         }
+        spelling::parse(token).ok_or_else(|| not_a_number(token))
+    }
+
+    /// Tests whether a number near the cursor, on its line, has a decimal point.
+    fn is_near_decimal_point(&self) -> bool {
+        /// A vertex with a normal and a colour is shorter. The limit keeps long lines linear.
+        const REACH: usize = 128;
+        let is_on_line = |byte: &&u8| !matches!(byte, b'\n' | b'\r' | b'#');
+        let offset = self.offset();
+        let before = self.text[..offset].iter().rev().take(REACH).take_while(is_on_line).count();
+        let after = self.rest.iter().take(REACH).take_while(is_on_line).count();
+        let mut tokens = self.text[offset - before..offset + after].split(|&byte| byte <= b' ');
+        tokens.any(|token| token.contains(&b'.') && fast_float2::parse::<f64, _>(token).is_ok())
+    }
+}
+
+fn not_a_number(token: &[u8]) -> Cause {
+    let shown = quoted(token);
+    if token.is_empty() {
+        "a number is missing".into()
+    } else if token.contains(&b',') {
+        format!("{shown} has a comma; numbers are separated by spaces")
+    } else if !token.is_ascii() {
+        format!("{shown} is not a number: it is not all ASCII")
+    } else {
+        format!("{shown} is not a number")
     }
 }
 
@@ -176,6 +249,27 @@ pub fn check_point(point: DVec3) -> Result<DVec3, Cause> {
     } else {
         Err("a coordinate is NaN or infinite".into())
     }
+}
+
+/// Checks a point that can be left out, and returns `None` if it is NaN or infinite.
+#[inline]
+pub fn finite_point(point: DVec3) -> Result<Option<DVec3>, Cause> {
+    match check_point(point) {
+        Err(_) if !point.is_finite() => Ok(None),
+        checked => checked.map(Some),
+    }
+}
+
+/// Returns what follows `keyword` at the start of `text`, whatever their case.
+pub fn strip_keyword<'a>(text: &'a [u8], keyword: &str) -> Option<&'a [u8]> {
+    let (start, rest) = text.split_at_checked(keyword.len())?;
+    start.eq_ignore_ascii_case(keyword.as_bytes()).then_some(rest)
+}
+
+/// Tests whether `text` starts as a finite number does.
+#[inline]
+pub fn is_numeric(text: &[u8]) -> bool {
+    matches!(text, [b'0'..=b'9' | b'-' | b'+' | b'.', ..])
 }
 
 /// Quotes the start of a token from a file, for a message.
@@ -221,6 +315,42 @@ fn parse_digits_swar(bytes: &[u8; 8]) -> Option<(u32, usize)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn numbers(line: &str) -> Result<Vec<f64>, Cause> {
+        let mut tokens = Tokenizer::new(line.as_bytes());
+        std::iter::from_fn(|| tokens.has_more().then(|| tokens.number())).collect()
+    }
+
+    #[test]
+    fn nan_and_infinity_are_read_in_every_spelling() {
+        let line = "nan -NaN -nan(ind) NaN(snan) nan(0x8000) nanq qNaN -sNaN nan0x7fffffff 1.#QNAN \
+            -1.#IND00 1.#INF 1.#INF00e+000 -1,#IND 1.#J 1.#QO 1.#SNAN +inf -Infinity -∞ \u{fffd} 1e999";
+        let read = numbers(line).unwrap();
+        assert_eq!(read.len(), 22);
+        assert!(read.iter().all(|number| !number.is_finite()), "{read:?}");
+        for word in ["nanny", "nan(", "info", "2.#INF", "1.#note"] {
+            assert_eq!(numbers(word), Err(format!("\"{word}\" is not a number")));
+        }
+    }
+
+    #[test]
+    fn a_comma_is_decimal_only_where_it_cannot_part_a_list_or_thousands() {
+        let read = numbers("-0,75 +1,5e2 1,250 12,5E-1\\\n 7 # 0.5");
+        assert_eq!(read.unwrap(), [-0.75, 150.0, 1.25, 1.25, 7.0]);
+        assert_eq!(numbers("0,125 2,5 1.0").unwrap(), [0.125, 2.5, 1.0]);
+        for list in
+            ["1,2,3", "1, 2, 3", "1 ,2 ,3", "1.5,2", "1,234.5", "1,-2", "0.5 1,234", "1e1,2"]
+        {
+            assert!(numbers(list).unwrap_err().contains("has a comma"), "{list}");
+        }
+    }
+
+    #[test]
+    fn a_minus_sign_parts_numbers_that_fill_their_columns() {
+        assert_eq!(numbers("1.5e+01-2.5e-01-3.0").unwrap(), [15.0, -0.25, -3.0]);
+        // Fortran writes 1.5e-100 so.
+        assert!(numbers("1.5-100").is_err());
+    }
 
     #[test]
     fn an_integer_of_any_length_ends_at_any_other_byte() {

@@ -1,0 +1,34 @@
+//! Indexed line segments.
+
+use glam::Vec3;
+
+use super::{Bounds, Mesh};
+
+/// Every position is finite, and every index is in range.
+#[derive(Clone, Debug, Default)]
+pub struct LineSet {
+    pub positions: Vec<Vec3>,
+    pub segments: Vec<[u32; 2]>,
+    /// Vertex colours are sRGB, and their alpha is not used. There is one for each position, or none.
+    pub colors: Vec<[u8; 4]>,
+    pub bounds: Bounds,
+}
+
+impl LineSet {
+    /// Joins each point to the next.
+    pub fn polyline(positions: Vec<Vec3>) -> Self {
+        let segments = (1..positions.len() as u32).map(|end| [end - 1, end]).collect();
+        Self::over(Mesh::new(positions, Vec::new()), segments)
+    }
+
+    /// Makes segments between the vertices of a mesh, in their colours.
+    pub fn over(vertices: Mesh, segments: Vec<[u32; 2]>) -> Self {
+        let Mesh { positions, colors, bounds, .. } = vertices;
+        Self { positions, segments, colors, bounds }
+    }
+
+    #[inline]
+    pub fn ends(&self, segment: [u32; 2]) -> [Vec3; 2] {
+        segment.map(|index| self.positions[index as usize])
+    }
+}
