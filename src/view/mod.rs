@@ -16,6 +16,7 @@ mod scene_view;
 mod stage;
 mod state;
 mod steering;
+mod subject;
 mod turntable;
 pub mod walk;
 
@@ -31,4 +32,5 @@ pub use state::{
     CarouselPosition, PartEntry, PartFilter, PointId, Selection, ShadingMode, ViewState,
 };
 pub use steering::{Control, MotionInput, Steering};
+pub use subject::Subject;
 pub use turntable::Turntable;

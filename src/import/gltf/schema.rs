@@ -119,6 +119,7 @@ objects! {
         #[serde(rename = "pbrMetallicRoughness", default)] base: Base,
         #[serde(default)] emissive_factor: [f32; 3],
         emissive_texture: Option<TextureUse>,
+        #[serde(default)] double_sided: bool,
         alpha_mode: Option<String>,
         alpha_cutoff: Option<f32>,
         #[serde(default)] extensions: MaterialExtensions,
@@ -155,7 +156,7 @@ objects! {
     }
     TextureExtensions { #[serde(rename = "EXT_texture_webp", default)] webp: WebP }
     WebP { source: Option<Uint> }
-    Sampler { wrap_s: Option<Uint>, wrap_t: Option<Uint> }
+    Sampler { mag_filter: Option<Uint>, wrap_s: Option<Uint>, wrap_t: Option<Uint> }
     Image { uri: Option<String>, buffer_view: Option<Uint> }
 
     Accessor {
