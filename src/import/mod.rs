@@ -20,6 +20,7 @@ mod importer;
 pub mod limits;
 #[cfg(test)]
 mod mutation;
+mod non_finite;
 mod obj;
 mod origin;
 mod outliers;
@@ -28,6 +29,7 @@ mod ply;
 mod postprocess;
 mod progress;
 mod reference;
+mod reindex;
 mod resolver;
 mod scene_file;
 mod source;

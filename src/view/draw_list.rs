@@ -48,7 +48,10 @@ impl DrawList {
             })
         };
         let instances = self.pose.objects.iter().enumerate().filter_map(target);
-        analysis::pick(instances, self.section.as_deref(), &self.view, at, snap)
+        let objects = self.pose.objects.iter().enumerate();
+        let lines =
+            objects.filter_map(|(index, it)| Some((index, &**it.part_lines()?, it.transform)));
+        analysis::pick(instances, lines, self.section.as_deref(), &self.view, at, snap)
     }
 
     /// A cut and the flaws view are there to show the inside of a surface, and so cull nothing.

@@ -14,6 +14,7 @@ mod knot;
 mod legibility;
 mod lines;
 mod manual;
+mod model_lines;
 mod panorama;
 mod photos;
 mod picture;
