@@ -52,3 +52,20 @@ fn scenes_and_panoramas_have_the_same_keys() {
     );
     assert!(strip.as_object().unwrap().keys().eq(scene.as_object().unwrap().keys()));
 }
+
+#[test]
+fn solids_that_touch_or_have_two_sides_get_their_volume() {
+    let quirks = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/quirks");
+    // Two cubes of side 10 less a cavity of side 2; and a hut of 1.5 x 2.5 with a mean height of 1.375.
+    for (name, volume, non_manifold_edges) in
+        [("cavity_and_touching_box.stl", 1992.0, 1), ("two_sided.obj", 5.15625, 0)]
+    {
+        let output =
+            Folder::with(&[]).command("info --json").arg(format!("{quirks}/{name}")).output();
+        let report: serde_json::Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+        assert!((report["volume"].as_f64().unwrap() - volume).abs() < 1e-9, "{report}");
+        assert_eq!(report["flipped_faces"], 0);
+        assert_eq!(report["non_manifold_edges"], non_manifold_edges);
+        assert_eq!(report["watertight"], non_manifold_edges == 0);
+    }
+}

@@ -1,80 +1,196 @@
 //! Finds the shells that are cavities, by nesting, since their winding cannot be trusted.
 //!
-//! A shell is a cavity if it lies within an odd number of others (the even-odd rule). Containment
-//! is tested by ray casting from the shell's six extreme points. A part that lies within another
-//! part and is wound the same way is an insert, and counts as solid.
+//! A shell is a cavity if the smallest one around it is not. Containment is tested by ray casting
+//! from the shell's six extreme points. A shell that is wound like the solid around it counts as
+//! solid if it is a part of its own, or if it reaches that solid's surface.
+
+use std::cmp::Reverse;
 
 use glam::DVec3;
 
 use super::extent::Extent;
 use super::kd_tree::KdTree;
-use super::shells::Shells;
+use super::shells::{Role, Shells};
 use super::surface::Surface;
 
-/// A closed shell.
+/// Lengths and volumes are equal within this share of their size. It is twenty times the tolerance
+/// of welding.
+const TOLERANCE: f64 = 1e-5;
+
+/// The share by which the volumes of two triangulations of the same warped polygons may differ.
+const TRIANGULATION_TOLERANCE: f64 = 0.05;
+
+/// A closed shell that has a volume.
 struct Solid {
     shell: usize,
     part: u32,
     faces_out: bool,
+    volume: f64,
     extent: Extent,
     /// The shell's extreme points along each axis. It counts as inside whatever contains all six.
     extremes: [DVec3; 6],
+    /// A triangle at each extreme point.
+    extreme_faces: [u32; 6],
 }
 
-/// Sets `is_cavity` on each shell that is one.
+/// Where a solid stands among the others.
+#[derive(Clone, Copy, Default)]
+struct Nesting {
+    /// The smallest solid around it.
+    parent: Option<usize>,
+    is_cavity: bool,
+    /// Whether it is its parent's surface over again.
+    is_copy: bool,
+}
+
+/// Gives each closed shell its role.
 pub fn mark(shells: &mut Shells, surface: &Surface) {
     if shells.list.len() < 2 {
         return;
     }
-    let solids: Vec<Solid> =
+    let mut solids: Vec<Solid> =
         (0..shells.list.len()).filter_map(|at| Solid::new(at, shells, surface)).collect();
-    let by_corner = KdTree::<3>::new(solids.iter().map(|solid| solid.extent.min));
-    for outer in &solids {
-        let mut inner = Vec::new();
-        by_corner.visit(outer.extent, &mut |at| {
-            if outer.may_enclose(&solids[at]) {
-                inner.push(&solids[at]);
-            }
-        });
-        if inner.is_empty() {
-            continue;
-        }
-        let extremes: Vec<DVec3> = inner.iter().flat_map(|solid| solid.extremes).collect();
-        let faces = shells.faces_of(&shells.list[outer.shell]).map(|face| surface.corners(face));
-        for (solid, inside) in inner.iter().zip(are_inside(&extremes, faces).chunks(6)) {
-            shells.list[solid.shell].is_cavity ^= inside == [true; 6];
+    // The bits of positive numbers are in the same order as their values.
+    solids.sort_by_cached_key(|solid| Reverse(solid.precedence().to_bits()));
+    let nestings = nest(&solids, shells, surface);
+
+    // A shell whose cavities leave nothing of it is one side of a two-sided surface.
+    let mut hollowed = vec![0.0; solids.len()];
+    for (solid, nesting) in solids.iter().zip(&nestings) {
+        if let Nesting { parent: Some(parent), is_cavity: true, is_copy } = *nesting {
+            hollowed[parent] += if is_copy { solids[parent].volume } else { solid.volume };
         }
     }
+    let is_two_sided = |at: usize| (hollowed[at] / solids[at].volume - 1.0).abs() < TOLERANCE;
+    for (at, Nesting { parent, is_cavity, .. }) in nestings.into_iter().enumerate() {
+        shells.list[solids[at].shell].role = match parent {
+            None if is_two_sided(at) => Role::TwoSided,
+            Some(_) if is_two_sided(at) => Role::Ambiguous,
+            Some(parent) if is_two_sided(parent) => Role::OtherSide,
+            _ if is_cavity => Role::Cavity,
+            _ => Role::Solid,
+        };
+    }
+}
+
+/// Nests solids that are in order of precedence, so that a smaller parent replaces a larger one.
+fn nest(solids: &[Solid], shells: &Shells, surface: &Surface) -> Vec<Nesting> {
+    let mut nestings = vec![Nesting::default(); solids.len()];
+    let by_corner = KdTree::<3>::new(solids.iter().map(|solid| solid.extent.min));
+    for (parent, outer) in solids.iter().enumerate() {
+        let within = Nesting {
+            parent: Some(parent),
+            is_cavity: !nestings[parent].is_cavity,
+            is_copy: false,
+        };
+        let margin = margin(outer.extent);
+        let reach = Extent { min: outer.extent.min - margin, max: outer.extent.max + margin };
+        let (mut candidates, mut points) = (Vec::new(), Vec::new());
+        by_corner.visit(reach, &mut |at| {
+            let inner = &solids[at];
+            let is_overlap = within.is_cavity && inner.faces_out == outer.faces_out;
+            if at <= parent
+                || !reach.contains(inner.extent.max)
+                || is_overlap && inner.part != outer.part
+            {
+                return;
+            }
+            if inner.is_copy_of(outer, shells, surface) {
+                nestings[at] = Nesting { is_copy: true, ..within };
+            } else if !is_overlap || inner.is_clear_of_box(outer) {
+                candidates.push(at);
+                points.extend(if is_overlap {
+                    inner.extremes
+                } else {
+                    inner.inner_points(shells, surface)
+                });
+            }
+        });
+        if candidates.is_empty() {
+            continue;
+        }
+        let faces = shells.faces_of(&shells.list[outer.shell]).map(|face| surface.corners(face));
+        for (at, inside) in candidates.into_iter().zip(are_inside(&points, faces).chunks(6)) {
+            if inside == [true; 6] {
+                nestings[at] = within;
+            }
+        }
+    }
+    nestings
+}
+
+/// A distance that exceeds the rounding of the coordinates in a box.
+fn margin(Extent { min, max }: Extent) -> f64 {
+    let precision = f64::from(f32::EPSILON) * min.abs().max(max.abs()).max_element();
+    TOLERANCE * (max - min).max_element() + 2.0 * precision
 }
 
 impl Solid {
     fn new(index: usize, shells: &Shells, surface: &Surface) -> Option<Self> {
         let shell = &shells.list[index];
-        let faces_out = shell.faces_out()?;
+        let signed_volume = shell.signed_volume()?;
         let first = shells.faces_of(shell).next()?;
-        let mut extremes = [surface.corners(first)[0]; 6];
-        for point in shells.faces_of(shell).flat_map(|face| surface.corners(face)) {
-            for axis in 0..3 {
-                if point[axis] < extremes[axis][axis] {
-                    extremes[axis] = point;
-                } else if point[axis] > extremes[axis + 3][axis] {
-                    extremes[axis + 3] = point;
+        let mut extremes = [(surface.corners(first)[0], first); 6];
+        for face in shells.faces_of(shell) {
+            for point in surface.corners(face) {
+                for axis in 0..3 {
+                    if point[axis] < extremes[axis].0[axis] {
+                        extremes[axis] = (point, face);
+                    } else if point[axis] > extremes[axis + 3].0[axis] {
+                        extremes[axis + 3] = (point, face);
+                    }
                 }
             }
         }
         Some(Self {
             shell: index,
             part: surface.parts[first],
-            faces_out,
-            extent: Extent::of(extremes)?,
-            extremes,
+            faces_out: (signed_volume < 0.0) == shell.is_mostly_reversed,
+            volume: signed_volume.abs(),
+            extent: Extent::of(extremes.map(|(point, _)| point))?,
+            extremes: extremes.map(|(point, _)| point),
+            extreme_faces: extremes.map(|(_, face)| face as u32),
         })
     }
 
-    fn may_enclose(&self, other: &Self) -> bool {
-        self.extent.min.cmplt(other.extent.min).all()
-            && other.extent.max.cmplt(self.extent.max).all()
-            && (self.part == other.part || self.faces_out != other.faces_out)
+    /// Returns a point just inside the shell near each extreme, which is off any surface that the
+    /// shell touches.
+    fn inner_points(&self, shells: &Shells, surface: &Surface) -> [DVec3; 6] {
+        std::array::from_fn(|at| {
+            let face = self.extreme_faces[at] as usize;
+            let [a, b, c] = surface.corners(face);
+            let normal = (b - a).cross(c - a).normalize_or_zero();
+            let is_against = shells.is_against_majority(face, &shells.list[self.shell]);
+            let inwards = if self.faces_out == is_against { normal } else { -normal };
+            // A tenth of the way to the triangle's centre is clear of the others at that corner.
+            self.extremes[at].lerp((a + b + c) / 3.0, 0.1) + inwards * margin(self.extent)
+        })
+    }
+
+    /// Is greater for a solid than for those within it. Of two that coincide, the one that faces in
+    /// is taken for the outer, as a cavity is around the insert that fills it.
+    fn precedence(&self) -> f64 {
+        let girth = (self.extent.max - self.extent.min).element_sum();
+        let bias = if self.faces_out { 1.0 } else { 1.0 + TRIANGULATION_TOLERANCE };
+        girth + TOLERANCE * (self.volume * bias).cbrt()
+    }
+
+    fn is_clear_of_box(&self, outer: &Self) -> bool {
+        outer.extent.min.cmplt(self.extent.min).all()
+            && self.extent.max.cmplt(outer.extent.max).all()
+    }
+
+    fn is_copy_of(&self, other: &Self, shells: &Shells, surface: &Surface) -> bool {
+        let vertices = |solid: &Self| {
+            let faces = shells.faces_of(&shells.list[solid.shell]);
+            let mut vertices: Vec<u32> = faces.flat_map(|face| surface.triangles[face]).collect();
+            vertices.sort_unstable();
+            vertices.dedup();
+            vertices
+        };
+        self.extent == other.extent
+            && (self.volume / other.volume - 1.0).abs() < TRIANGULATION_TOLERANCE
+            && vertices(self) == vertices(other)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Geometry placed in a file's axes, and its bounding box, both in double precision.
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3};
 
 use crate::geometry::SharedGeometry;
 
@@ -34,10 +34,20 @@ impl Extent {
 }
 
 impl PlacedGeometry {
-    pub(super) fn points(&self) -> impl Iterator<Item = DVec3> {
-        self.geometry
-            .positions()
-            .iter()
-            .map(|point| self.transform.transform_point3(point.as_dvec3()))
+    pub(super) fn points(&self) -> impl Iterator<Item = DVec3> + Clone {
+        self.geometry.positions().iter().map(|&point| self.place(point))
+    }
+
+    /// Gives the ends of each side of each triangle.
+    pub(super) fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
+        let positions = self.geometry.positions();
+        self.geometry.triangles().iter().flat_map(move |triangle| {
+            let [a, b, c] = triangle.map(|vertex| self.place(positions[vertex as usize]));
+            [[a, b], [b, c], [c, a]]
+        })
+    }
+
+    fn place(&self, point: Vec3) -> DVec3 {
+        self.transform.transform_point3(point.as_dvec3())
     }
 }

@@ -12,25 +12,33 @@ pub struct HalfEdges {
     twins: Vec<u32>,
     /// The boundary edges, which belong to one triangle only.
     pub open: Vec<[u32; 2]>,
-    /// The edges at which more than two triangles meet and cannot be paired.
+    /// The edges at which more than two triangles meet, unless each part brings two.
     pub non_manifold: Vec<[u32; 2]>,
+    /// The half-edges that those two kinds of edge leave without a twin, grouped by edge.
+    pub unpaired: Vec<u32>,
+    /// For each triangle, whether it lies on others that face the other way, as where two solids
+    /// share a face. It is empty if no edge is non-manifold.
+    pub double_sided: Vec<bool>,
 }
 
 impl HalfEdges {
     pub fn of(surface: &Surface) -> Self {
-        let edge = |&half_edge: &u32| {
-            let [from, to] = surface.endpoints(half_edge);
-            [from.min(to), from.max(to)]
-        };
+        let edge = |&half_edge: &u32| surface.edge(half_edge);
         let part = |&half_edge: &u32| surface.parts[half_edge as usize / 3];
         let half_edges = sorted_half_edges(surface, edge);
         let mut edges = Self {
             twins: vec![NO_TWIN; half_edges.len()],
             open: Vec::new(),
             non_manifold: Vec::new(),
+            unpaired: Vec::new(),
+            double_sided: Vec::new(),
         };
         let mut unpaired = Vec::new();
         for coincident in half_edges.chunk_by(|a, b| edge(a) == edge(b)) {
+            if let [a, b] = *coincident {
+                edges.pair(a, b);
+                continue;
+            }
             // Each part pairs its own half-edges first, so that closed parts may touch and stay
             // closed.
             unpaired.clear();
@@ -41,11 +49,15 @@ impl HalfEdges {
                 }
             }
             match unpaired[..] {
-                [] => {}
-                [a, b] => edges.pair(a, b),
+                [] => continue,
+                [a, b] => {
+                    edges.pair(a, b);
+                    continue;
+                }
                 [_] if coincident.len() == 1 => edges.open.push(edge(&coincident[0])),
                 _ => edges.non_manifold.push(edge(&coincident[0])),
             }
+            edges.unpaired.extend_from_slice(&unpaired);
         }
         edges
     }
@@ -55,7 +67,11 @@ impl HalfEdges {
         if twin == NO_TWIN { None } else { Some(twin) }
     }
 
-    fn pair(&mut self, a: u32, b: u32) {
+    pub fn is_double_sided(&self, face: usize) -> bool {
+        self.double_sided.get(face) == Some(&true)
+    }
+
+    pub fn pair(&mut self, a: u32, b: u32) {
         self.twins[a as usize] = b;
         self.twins[b as usize] = a;
     }

@@ -2,11 +2,13 @@
 //! solids.
 //!
 //! [`surface`] welds them into one; [`half_edges`] finds each triangle's neighbours; [`shells`]
-//! groups and winds the triangles; [`cavities`] finds the shells that are hollows in others.
+//! groups and winds the triangles; [`junctions`] closes the shells of solids that touch;
+//! [`cavities`] finds the shells that are hollows in others.
 
 mod cavities;
 mod extent;
 mod half_edges;
+mod junctions;
 mod kd_tree;
 mod regions;
 mod shells;
@@ -32,11 +34,11 @@ pub struct Inspection {
     /// The bounding box along the file's axes, from the scene's origin.
     pub extent: Option<Extent>,
     pub area: f64,
-    /// The enclosed volume, if the surface is watertight and has an inside.
+    /// The enclosed volume, if the surface is closed and has an inside.
     pub volume: Option<f64>,
     /// Whether there are triangles, and every edge joins two.
     pub is_watertight: bool,
-    /// How many edge-connected components the triangles form.
+    /// How many components the triangles form. A non-manifold edge connects nothing.
     pub shells: usize,
     pub flaws: Arc<Flaws>,
 }
@@ -51,10 +53,15 @@ impl Inspection {
     ) -> Result<Self, Cancelled> {
         let surface = Surface::weld(parts);
         cancellation.check()?;
-        let edges = HalfEdges::of(&surface);
+        let mut edges = HalfEdges::of(&surface);
         cancellation.check()?;
         let mut shells = Shells::of(&surface, &edges);
         cancellation.check()?;
+        let components = shells.list.len();
+        if junctions::pair(&mut edges, &shells, &surface) {
+            shells = Shells::of(&surface, &edges);
+            cancellation.check()?;
+        }
         cavities::mark(&mut shells, &surface);
 
         let clouds = parts.iter().filter_map(|part| part.geometry.as_points());
@@ -63,10 +70,10 @@ impl Inspection {
         Ok(Self {
             points: clouds.map(|cloud| cloud.positions.len()).sum(),
             extent: Extent::of_parts(parts),
-            area: surface.area,
-            volume: if is_watertight { shells.volume() } else { None },
+            area: shells.area(),
+            volume: if is_watertight || shells.enclose_anything() { shells.volume() } else { None },
             is_watertight,
-            shells: shells.list.len(),
+            shells: components,
             flaws: flaws(up, &surface, &edges, &shells).into(),
         })
     }
@@ -76,7 +83,8 @@ fn flaws(up: Axis, surface: &Surface, edges: &HalfEdges, shells: &Shells) -> Fla
     let upright = up.upright();
     let in_world = |vertex: u32| upright * surface.points[vertex as usize].as_vec3();
     let lines = |edges: &[[u32; 2]]| edges.iter().map(|edge| edge.map(in_world)).collect();
-    let flipped: Vec<[u32; 3]> = shells.flipped().map(|face| surface.triangles[face]).collect();
+    let flipped: Vec<[u32; 3]> =
+        shells.flipped(edges).map(|face| surface.triangles[face]).collect();
     Flaws {
         open_edges: lines(&edges.open),
         non_manifold_edges: lines(&edges.non_manifold),

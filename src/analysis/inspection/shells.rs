@@ -9,6 +9,10 @@ use std::ops::Range;
 use super::half_edges::HalfEdges;
 use super::surface::Surface;
 
+/// A closed shell is flat if its volume is less than this share of its area to the power 1.5. For a
+/// square sheet that is a thickness of about twice the precision of an `f32`.
+const FLATNESS: f64 = 1e-7;
+
 pub struct Shells {
     pub list: Vec<Shell>,
     /// The index of every triangle, grouped by shell.
@@ -23,9 +27,32 @@ pub struct Shell {
     /// The signed volume, if the shell is closed and orientable. It is negative where the first
     /// triangle faces inwards.
     volume: Option<f64>,
-    /// Whether most of its area is wound against its first triangle.
-    is_mostly_reversed: bool,
-    pub is_cavity: bool,
+    area: f64,
+    /// Whether most of its area is wound against its first triangle. Double-sided faces count only
+    /// where it has no others.
+    pub is_mostly_reversed: bool,
+    is_all_double_sided: bool,
+    pub role: Role,
+}
+
+/// What a closed shell bounds.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Solid,
+    Cavity,
+    /// A solid whose faces are given once for each side, so that either winding is right.
+    TwoSided,
+    /// The second set of faces of a two-sided solid.
+    OtherSide,
+    /// A two-sided surface within another shell, which may bound a solid or a cavity.
+    Ambiguous,
+}
+
+#[derive(Default)]
+struct AreaSum {
+    total: f64,
+    /// Here the triangles that are wound against the shell's first count as negative.
+    signed: f64,
 }
 
 impl Shells {
@@ -50,19 +77,52 @@ impl Shells {
         self.faces[shell.range.clone()].iter().map(|&face| face as usize)
     }
 
+    pub fn is_against_majority(&self, face: usize, shell: &Shell) -> bool {
+        self.is_reversed[face] != shell.is_mostly_reversed
+    }
+
     /// The total volume less that of cavities; `None` unless every shell is closed and orientable.
     pub fn volume(&self) -> Option<f64> {
-        let signed =
-            |shell: &Shell| Some(shell.volume?.abs() * if shell.is_cavity { -1.0 } else { 1.0 });
-        self.list.iter().map(signed).sum()
+        let share = |shell: &Shell| {
+            let volume = shell.volume?.abs();
+            match shell.role {
+                Role::Solid | Role::TwoSided => Some(volume),
+                Role::Cavity => Some(-volume),
+                Role::OtherSide => Some(0.0),
+                Role::Ambiguous => None,
+            }
+        };
+        self.list.iter().map(share).sum()
+    }
+
+    pub fn area(&self) -> f64 {
+        self.list.iter().fold(0.0, |sum, shell| sum + shell.area)
+    }
+
+    /// Whether any shell is closed and is more than the two sides of a sheet.
+    pub fn enclose_anything(&self) -> bool {
+        self.list.iter().any(|shell| shell.signed_volume().is_some())
     }
 
     /// The triangles that face into the solid, or against most of an open shell.
-    pub fn flipped(&self) -> impl Iterator<Item = usize> {
+    pub fn flipped(&self, edges: &HalfEdges) -> impl Iterator<Item = usize> {
         self.list.iter().flat_map(move |shell| {
-            let is_first_flipped =
-                shell.volume.map_or(shell.is_mostly_reversed, |it| (it < 0.0) != shell.is_cavity);
-            self.faces_of(shell).filter(move |&face| self.is_reversed[face] != is_first_flipped)
+            let is_first_flipped = match (shell.signed_volume(), shell.role) {
+                (Some(volume), Role::Solid) => volume < 0.0,
+                (Some(volume), Role::Cavity) => volume > 0.0,
+                _ => shell.is_mostly_reversed,
+            };
+            // Either of two faces that lie back to back may be this shell's, so it is taken to be
+            // the one that is wound like the rest.
+            let is_inside_out =
+                !shell.is_all_double_sided && shell.is_mostly_reversed != is_first_flipped;
+            self.faces_of(shell).filter(move |&face| {
+                if edges.is_double_sided(face) {
+                    is_inside_out
+                } else {
+                    self.is_reversed[face] != is_first_flipped
+                }
+            })
         })
     }
 
@@ -78,8 +138,7 @@ impl Shells {
         let apex = surface.corners(first)[0];
         let mut next = start;
         let mut volume = 0.0;
-        // Triangles that are wound against the first count as negative area.
-        let mut area = 0.0;
+        let (mut one_sided, mut double_sided) = (AreaSum::default(), AreaSum::default());
         let mut is_solid = true;
         self.faces.push(first as u32);
         is_reached[first] = true;
@@ -89,7 +148,14 @@ impl Shells {
             let sign = if is_reversed { -1.0 } else { 1.0 };
             let [a, b, c] = surface.corners(face as usize).map(|corner| corner - apex);
             volume += sign * a.dot(b.cross(c));
-            area += sign * surface.area_of(face as usize);
+            let area = surface.area_of(face as usize);
+            let sum = if edges.is_double_sided(face as usize) {
+                &mut double_sided
+            } else {
+                &mut one_sided
+            };
+            sum.total += area;
+            sum.signed += sign * area;
             for half_edge in 3 * face..3 * face + 3 {
                 let Some(twin) = edges.twin(half_edge) else {
                     is_solid = false;
@@ -108,14 +174,25 @@ impl Shells {
                 }
             }
         }
-        let volume = if is_solid { Some(volume / 6.0) } else { None };
-        Shell { range: start..next, volume, is_mostly_reversed: area < 0.0, is_cavity: false }
+        let is_all_double_sided = one_sided.total == 0.0;
+        let area = one_sided.total + double_sided.total;
+        let volume = volume / 6.0;
+        Shell {
+            range: start..next,
+            volume: if is_solid { Some(volume) } else { None },
+            area,
+            is_mostly_reversed: (if is_all_double_sided { double_sided } else { one_sided }).signed
+                < 0.0,
+            is_all_double_sided,
+            role: Role::Solid,
+        }
     }
 }
 
 impl Shell {
-    /// Whether most of the shell's area is wound to face outwards; `None` if it has no volume.
-    pub fn faces_out(&self) -> Option<bool> {
-        self.volume.map(|volume| (volume < 0.0) == self.is_mostly_reversed)
+    /// The volume, which is negative where the first triangle faces inwards; `None` unless the
+    /// shell encloses one.
+    pub fn signed_volume(&self) -> Option<f64> {
+        self.volume.filter(|volume| volume.abs() > FLATNESS * self.area * self.area.sqrt())
     }
 }

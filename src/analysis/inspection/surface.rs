@@ -5,11 +5,11 @@
 
 use glam::DVec3;
 
-use super::extent::{Extent, PlacedGeometry};
+use super::extent::PlacedGeometry;
 use crate::geometry::Welder;
 
-/// Vertices closer than this fraction of the longest side are merged. It is about four times the
-/// precision of an `f32`, so that rounding is welded and a real crack is not.
+/// Vertices closer than this fraction of their group's longest side are merged. It is about four
+/// times the precision of an `f32`, so that rounding is welded and a real crack is not.
 const TOLERANCE: f64 = 5e-7;
 
 #[derive(Default)]
@@ -20,17 +20,14 @@ pub struct Surface {
     pub triangles: Vec<[u32; 3]>,
     /// The index of the part that each triangle came from.
     pub parts: Vec<u32>,
-    pub area: f64,
 }
 
 impl Surface {
     pub fn weld(parts: &[PlacedGeometry]) -> Self {
         let solids = || parts.iter().filter(|part| part.geometry.as_mesh().is_some());
         let mut surface = Self::default();
-        let Some(extent) = Extent::of(solids().flat_map(PlacedGeometry::points)) else {
-            return surface;
-        };
-        let mut welder = Welder::new(extent.min, extent.max, TOLERANCE);
+        let points = solids().flat_map(PlacedGeometry::points);
+        let mut welder = Welder::new(points, solids().flat_map(PlacedGeometry::edges), TOLERANCE);
         for (part, number) in solids().zip(0..) {
             let vertices: Vec<u32> = part.points().map(|point| welder.vertex(point)).collect();
             let is_mirrored = part.transform.matrix3.determinant() < 0.0;
@@ -43,8 +40,6 @@ impl Surface {
             }
         }
         surface.points = welder.points;
-        surface.area =
-            (0..surface.triangles.len()).fold(0.0, |sum, face| sum + surface.area_of(face));
         surface
     }
 
@@ -55,6 +50,12 @@ impl Surface {
     pub fn area_of(&self, face: usize) -> f64 {
         let [a, b, c] = self.corners(face);
         (b - a).cross(c - a).length() / 2.0
+    }
+
+    /// The vertices of a half-edge's edge, the lower first.
+    pub fn edge(&self, half_edge: u32) -> [u32; 2] {
+        let [from, to] = self.endpoints(half_edge);
+        [from.min(to), from.max(to)]
     }
 
     /// The start and end vertices of half-edge `3 * face + corner`, which leaves that corner.

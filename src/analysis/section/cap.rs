@@ -8,7 +8,7 @@ use lyon_tessellation::math::{Point, point};
 use lyon_tessellation::path::{Path, Polygon};
 use lyon_tessellation::{FillOptions, FillRule, FillTessellator};
 
-use crate::geometry::{Bounds, Mesh, Welder};
+use crate::geometry::{Mesh, PointGroup, Welder};
 
 /// Ends that are closer than this share of the outlines' size are welded.
 const TOLERANCE: f64 = 1e-5;
@@ -16,9 +16,10 @@ const TOLERANCE: f64 = 1e-5;
 /// Returns the cap in the plane at `offset` along `normal`, and the segments that are part of no
 /// loop.
 pub fn fill(segments: &[[Vec3; 2]], normal: Vec3, offset: f32) -> (Mesh, Vec<[Vec3; 2]>) {
-    let bounds = Bounds::of(segments.as_flattened().iter().copied());
-    let mut welder = Welder::new(bounds.min.as_dvec3(), bounds.max.as_dvec3(), TOLERANCE);
-    let ends = segments.iter().map(|ends| ends.map(|end| welder.vertex(end.as_dvec3()) as usize));
+    let segments_in_f64 = segments.iter().map(|ends| ends.map(Vec3::as_dvec3));
+    let mut welder =
+        Welder::new(segments_in_f64.clone().flatten(), segments_in_f64.clone(), TOLERANCE);
+    let ends = segments_in_f64.map(|ends| ends.map(|end| welder.vertex(end) as usize));
     let edges: Vec<[usize; 2]> = ends.filter(|[from, to]| from != to).collect();
     let position = |vertex: usize| welder.points[vertex].as_vec3();
 
@@ -28,12 +29,14 @@ pub fn fill(segments: &[[Vec3; 2]], normal: Vec3, offset: f32) -> (Mesh, Vec<[Ve
     let rule =
         if outlines.has_consistent_winding() { FillRule::NonZero } else { FillRule::EvenOdd };
 
+    let loops = outlines.loops(rule);
+    let size = PointGroup::largest(loops.iter().flatten().map(|&at| welder.points[at])).size();
     // The tessellator's tolerances suit coordinates of about a screen's size. A power of two loses nothing.
-    let scale = (1e3 / bounds.size().max_element()).log2().round().exp2();
+    let scale = (1e3 / size as f32).log2().round().exp2();
     let (right, up) = normal.any_orthonormal_pair();
     let flat = |vertex| point(position(vertex).dot(right), position(vertex).dot(up)) * scale;
     let mut path = Path::builder();
-    for vertices in outlines.loops(rule) {
+    for vertices in loops {
         let points: Vec<Point> = vertices.into_iter().map(flat).collect();
         if points.iter().all(|point| point.is_finite()) {
             path.add_polygon(Polygon { points: &points, closed: true });

@@ -21,7 +21,7 @@ mod cap {
 
 use glam::{DVec3, Vec3};
 
-use crate::geometry::{Axes, Axis, Bounds, Geometry, Instance};
+use crate::geometry::{Axes, Axis, Bounds, Geometry, Instance, PointGroup, SAMPLE_SIZE};
 
 /// What lies within this share of the scene's size beyond the plane is kept, so that a face which
 /// lies in the plane is whole.
@@ -66,8 +66,9 @@ impl Section {
     ) -> Self {
         let normal = plane.normal(axes);
         let offset = (plane.value - axes.origin.dot(DVec3::AXES[plane.axis as usize])) as f32;
-        let bounds = Bounds::union(instances.clone().map(Instance::loose_bounds));
-        let limit = offset + bounds.size().max_element() * TOLERANCE;
+        let most = most_vertices(instances.clone());
+        let rounding = 2.0 * f32::EPSILON * offset.abs();
+        let limit = offset + (most.size() as f32 * TOLERANCE).max(rounding);
         let is_crossed =
             |bounds: Bounds| (bounds.min.dot(normal) > limit) != (bounds.max.dot(normal) > limit);
 
@@ -117,4 +118,18 @@ impl Section {
     pub fn cuts_away(&self, point: Vec3) -> bool {
         self.clip([point; 2]).is_none()
     }
+}
+
+/// Estimates the box around the vertices from a sample, which leaves out any far strays.
+fn most_vertices<'a>(instances: impl Iterator<Item = Instance<'a>> + Clone) -> PointGroup {
+    let count: usize = instances.clone().map(|it| it.geometry.positions().len()).sum();
+    let (stride, mut skipped) = (count / SAMPLE_SIZE + 1, 0);
+    let mut sample = Vec::new();
+    for Instance { geometry, transform, .. } in instances {
+        let positions = geometry.positions();
+        let taken = positions.iter().skip(skipped).step_by(stride);
+        sample.extend(taken.map(|&point| transform.transform_point3(point).as_dvec3()));
+        skipped = (skipped + stride - positions.len() % stride) % stride;
+    }
+    PointGroup::largest(sample.into_iter())
 }

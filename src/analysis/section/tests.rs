@@ -70,3 +70,12 @@ fn an_open_mesh_has_an_outline_and_no_cap() {
     let length: f32 = section.open_outline.iter().map(|[from, to]| from.distance(*to)).sum();
     assert!((length - 6.0).abs() < 1e-4, "{length}");
 }
+
+#[test]
+fn a_far_triangle_does_not_change_the_cut() {
+    for distance in [1e4, 1e7] {
+        let far = [Vec3::NEG_Z, Vec3::Z, Vec3::Y].map(|point| point + Vec3::X * distance);
+        let hollow = [cube(), moved(|point| point * -0.5), vec![far]].concat();
+        assert_area(&cut(hollow, 0.25), 3.0);
+    }
+}
