@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use crate::job::Cancellation;
+use crate::job::{Cancellation, lock};
 
 /// The progress of one import, shared between the thread that runs it and the one that waits.
 #[derive(Debug, Default)]
@@ -38,10 +38,20 @@ thread_local! {
 
 impl Progress {
     /// Tracks every file that `load` opens. Once it is cancelled, every further read fails.
+    ///
+    /// The files count for an import that is under way on this thread too, as a gallery's does
+    /// while its thumbnails are made.
     pub fn track<T>(self: &Arc<Self>, cancellation: &Cancellation, load: impl FnOnce() -> T) -> T {
         let watcher = Watcher { progress: Arc::clone(self), cancellation: cancellation.clone() };
         let outer = CURRENT.replace(Some(watcher));
         let result = load();
+        if let Some(outer) = &outer {
+            let files = lock(&self.files).clone();
+            let mut all = lock(&outer.progress.files);
+            for (path, stamp) in files {
+                all.entry(path).or_insert(stamp);
+            }
+        }
         CURRENT.set(outer);
         result
     }
@@ -105,18 +115,57 @@ impl<R: Read> Read for ProgressReader<R> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileStamp {
     pub path: PathBuf,
-    /// The file's length and modification time, or `None` if it was missing.
-    state: Option<(u64, SystemTime)>,
+    /// It is `None` if the file was missing.
+    state: Option<FileState>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct FileState {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// The device and the inode, which tell another file that has taken the same path.
+    #[cfg(unix)]
+    identity: [u64; 2],
+    /// The inode's change time, which moves even where a copy keeps the modification time.
+    #[cfg(unix)]
+    changed: [i64; 2],
 }
 
 impl FileStamp {
     pub fn of(path: &Path) -> Self {
-        let state = fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?)));
-        Self { path: path.to_owned(), state: state.ok() }
+        Self { path: path.to_owned(), state: fs::metadata(path).ok().map(FileState::from) }
     }
 
     pub fn is_stale(&self) -> bool {
         *self != Self::of(&self.path)
+    }
+
+    /// Brings the stamp up to date, and returns whether it has changed.
+    ///
+    /// The file is opened, since only then must an NFS client ask its server rather than its cache
+    /// ("close-to-open cache consistency" in nfs(5)).
+    pub fn refresh(&mut self) -> bool {
+        let state = fs::metadata(&self.path).ok().map(|cached| {
+            // Opening a named pipe can block for ever.
+            let opened = if cached.is_file() { File::open(&self.path).ok() } else { None };
+            FileState::from(opened.and_then(|file| file.metadata().ok()).unwrap_or(cached))
+        });
+        std::mem::replace(&mut self.state, state) != self.state
+    }
+}
+
+impl From<Metadata> for FileState {
+    fn from(metadata: Metadata) -> Self {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        Self {
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+            #[cfg(unix)]
+            identity: [metadata.dev(), metadata.ino()],
+            #[cfg(unix)]
+            changed: [metadata.ctime(), metadata.ctime_nsec()],
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::diagnostic::Diagnostic;
+use super::progress::Progress;
 use super::reference::resolve;
 use super::resolver::{BuiltIn, Disk, Entry, FileKind, Memory, Resolver, Stream};
 use crate::asset::{Encoding, Location};
@@ -69,6 +70,10 @@ impl Source {
             self.resolver.reference_resolver().unwrap_or_else(|| Arc::clone(&self.resolver));
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let path = resolve(&*resolver, folder, reference);
+        // The file may be opened on another thread, which does not know the import's progress.
+        if let Some(Location::Disk(path)) = resolver.location(&path) {
+            Progress::record_file(&path);
+        }
         Self { resolver, path }
     }
 

@@ -89,6 +89,13 @@ impl Pty {
         self.wait_until(|screen| screen.contains(text))
     }
 
+    /// Reads for a while, and returns how many bytes came.
+    pub fn listen(&mut self, time: Duration) -> usize {
+        let (deadline, before) = (Instant::now() + time, self.written.len());
+        while self.read(deadline) {}
+        self.written.len() - before
+    }
+
     /// Waits for the end, checks that the terminal is as it was found, and returns the status.
     pub fn finish(&mut self) -> u32 {
         let deadline = Instant::now() + PATIENCE;

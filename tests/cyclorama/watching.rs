@@ -1,6 +1,8 @@
 //! The real program, while its files change and while it writes its own.
 
 use std::fs;
+use std::os::unix::fs::symlink;
+use std::time::Duration;
 
 use crate::pty::Pty;
 use crate::support::{CUBE, Folder, figure};
@@ -92,4 +94,42 @@ fn a_picture_is_saved_beside_earlier_ones_and_the_command_is_left_in_the_shell()
     assert!(pty.text().starts_with("cyclorama render a.obj --size 78x29"), "{}", pty.text());
     assert_eq!(fs::read(folder.path("a-1.png")).unwrap(), b"mine");
     assert_eq!(image::image_dimensions(folder.path("a-2.png")).unwrap(), (78 * 12, 29 * 24));
+}
+
+#[test]
+fn a_write_that_the_system_does_not_report_is_followed_and_rest_is_silent() {
+    let (folder, elsewhere) = (Folder::with(&[("a.obj", CUBE)]), Folder::with(&[]));
+    fs::hard_link(folder.path("a.obj"), elsewhere.path("b.obj")).unwrap();
+    let mut pty = explore(&folder, "a.obj");
+    pty.wait_for("8000").listen(Duration::from_secs(2));
+    assert_eq!(pty.listen(Duration::from_millis(2500)), 0);
+
+    // The length and the modification time stay, as they may after a copy.
+    let modified = fs::metadata(folder.path("a.obj")).unwrap().modified().unwrap();
+    elsewhere.write("b.obj", CUBE.replace("20", "10"));
+    fs::File::open(elsewhere.path("b.obj")).unwrap().set_modified(modified).unwrap();
+    pty.wait_for(" 1000");
+}
+
+#[test]
+fn a_deleted_file_is_reported_and_a_link_in_its_place_is_followed() {
+    let folder = Folder::with(&[("a.obj", CUBE), ("b.obj", &CUBE.replace("20", "10"))]);
+    let mut pty = explore(&folder, "a.obj");
+    pty.wait_for("8000");
+    fs::remove_file(folder.path("a.obj")).unwrap();
+    assert!(pty.wait_for("a.obj: no such file").text().contains("8000"));
+    fs::hard_link(folder.path("b.obj"), folder.path("a.obj")).unwrap();
+    pty.wait_until(|screen| screen.contains(" 1000") && !screen.contains("no such file"));
+}
+
+#[test]
+fn a_link_to_a_folder_is_followed_when_it_is_pointed_elsewhere() {
+    let runs = ["20", "10"].map(|side| Folder::with(&[("a.obj", &CUBE.replace("20", side))]));
+    let folder = Folder::with(&[]);
+    symlink(runs[0].path(""), folder.path("latest")).unwrap();
+    let mut pty = explore(&folder, "latest/a.obj");
+    pty.wait_for("8000").listen(Duration::from_millis(500));
+    symlink(runs[1].path(""), folder.path("next")).unwrap();
+    fs::rename(folder.path("next"), folder.path("latest")).unwrap();
+    pty.wait_for(" 1000");
 }

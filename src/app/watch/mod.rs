@@ -1,6 +1,7 @@
 //! Reloads a scene when its files are saved.
 
 mod file_watcher;
+mod stamp_poller;
 
 use std::time::Duration;
 
@@ -10,6 +11,7 @@ use crate::job::JobRunner;
 use crate::presentation::Presentation;
 use crate::view::Stage;
 use file_watcher::FileWatcher;
+use stamp_poller::StampPoller;
 
 /// A reload waits for this many seconds without a change, since one save may be several steps or
 /// several files.
@@ -24,6 +26,8 @@ pub struct Watch {
     /// How many warnings are known not to come from a half-written file.
     warnings: usize,
     watcher: Option<FileWatcher>,
+    /// There is none during a reload, which would be started again for the change that began it.
+    poller: Option<StampPoller>,
     /// Whether the watcher has been given the present list of files.
     is_started: bool,
     /// The seconds until a reload begins.
@@ -38,24 +42,31 @@ impl Watch {
 
     /// Starts to watch, unless that has been done. Inline jobs have no loop to wake, and no watch.
     pub fn start(&mut self, jobs: &JobRunner) {
-        let Some(waker) = jobs.waker() else { return };
-        if self.is_started || self.files.is_empty() {
+        if self.is_started || self.files.is_empty() || jobs.waker().is_none() {
             return;
         }
-        self.is_started = true;
-        let watcher = self.watcher.get_or_insert_default();
-        if let Err(error) = watcher.watch(&self.files, waker.clone()) {
-            self.trouble =
-                Some(format!("changes are not followed: {}", notify::Error::new(error.kind)));
-        }
-        if self.files.iter().any(FileStamp::is_stale) && !watcher.is_being_written() {
+        self.watch_files(jobs);
+        if self.has_stale_files() && !self.is_being_written() {
             self.countdown = Some(DEBOUNCE);
         }
+    }
+
+    fn watch_files(&mut self, jobs: &JobRunner) {
+        let Some(waker) = jobs.waker() else { return };
+        self.is_started = true;
+        // Where the system refuses to watch, the poller still finds every change.
+        let _ = self.watcher.get_or_insert_default().watch(&self.files, waker.clone());
+        self.poller = Some(StampPoller::start(self.files.clone(), waker.clone()));
+    }
+
+    fn has_stale_files(&self) -> bool {
+        self.files.iter().any(FileStamp::is_stale)
     }
 
     /// Stops watching. What is saved meanwhile is found when the watch is started again.
     pub fn stop(&mut self) {
         self.watcher = None;
+        self.poller = None;
         self.is_started = false;
         self.reloading = None;
     }
@@ -77,21 +88,24 @@ impl Watch {
         let Some(location) = shown.view.asset().location.clone() else { return false };
         let encoding = shown.encoding;
         let load = move || Loaded::import(encoding, |importer| importer.reload(location));
+        self.poller = None;
         self.reloading = Some(PendingLoad::start(jobs, load));
         true
     }
 
     /// Takes in what has happened, and returns a sound new version of `shown` if one has come.
     pub fn poll(&mut self, shown: &Stage, jobs: &JobRunner) -> Option<Loaded> {
-        if self.watcher.as_mut().is_some_and(FileWatcher::take_change) {
+        let is_reported = self.watcher.as_mut().is_some_and(FileWatcher::take_change);
+        let is_found = self.poller.as_ref().is_some_and(StampPoller::take_change);
+        if is_reported || is_found {
             self.countdown = Some(DEBOUNCE);
         }
         let result = self.reloading.as_ref()?.wait(Duration::ZERO)?;
         // The new version may refer to other files.
         self.files = self.reloading.take()?.files();
-        self.is_started = false;
-        self.start(jobs);
-        if self.countdown.is_some() || self.is_being_written() {
+        self.watch_files(jobs);
+        // A file that changed while it was read is read again once it has settled.
+        if self.countdown.is_some() || self.is_being_written() || self.has_stale_files() {
             return None;
         }
         let checked =
