@@ -3,6 +3,7 @@
 //! [`event_loop`] passes input and time to the [`explorer`], which looks keys up in the [`keymap`]
 //! and changes the view state, itself or through the [`tools`]. The [`panes`] only read it.
 
+mod atomic_file;
 mod cli;
 mod event_loop;
 mod explorer;
@@ -13,6 +14,7 @@ mod loading;
 mod panes;
 mod pointer;
 mod selection;
+mod shell_command;
 mod tools;
 mod watch;
 

@@ -77,6 +77,18 @@ pub fn is_known(path: &Path) -> bool {
     FORMATS.iter().any(|format| format.matches_extension(path))
 }
 
+/// Tests whether the path has an extension of text art.
+pub fn is_art(path: &Path) -> bool {
+    ART.matches_extension(path)
+}
+
+/// Tests whether a file starts like a model, a scene or a tour, whatever its name.
+pub fn holds_model_or_scene(source: &Source) -> bool {
+    let Ok((start, length)) = source.peek(SNIFFED_BYTES) else { return false };
+    !photo::recognises(&start, length)
+        && FORMATS.iter().any(|format| (format.recognises)(&start, length))
+}
+
 pub fn known_extensions() -> String {
     let known: Vec<_> = FORMATS.iter().flat_map(|format| format.extensions).copied().collect();
     format!(".{}", known.join(", ."))

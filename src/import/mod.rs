@@ -42,6 +42,7 @@ mod tour;
 mod triangulate;
 
 pub use diagnostic::Diagnostic;
+pub use formats::{holds_model_or_scene, is_art, is_known};
 pub use importer::Importer;
 pub use postprocess::complete_model;
 pub use progress::{FileStamp, Progress};

@@ -19,6 +19,8 @@ mod pty;
 mod quirks;
 #[cfg(unix)]
 mod remote;
+#[cfg(unix)]
+mod safety;
 mod shading;
 mod support;
 #[cfg(unix)]

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::env;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
@@ -18,6 +19,7 @@ use crate::choice::choices;
 use crate::color::ColorDepth;
 use crate::geometry::Axis;
 use crate::output::{DisplayProfile, Preferences};
+use crate::text::printable;
 use crate::view::{CameraOverrides, ShadingMode, StandardView, ViewState};
 
 /// A 3D explorer for the terminal
@@ -65,11 +67,16 @@ impl Arguments {
     pub fn read() -> Self {
         let is_unused_by_info =
             |flag: &Arg| flag.is_global_set() && !INFO_FLAGS.contains(&flag.get_id().as_str());
-        let mut command = Self::command();
+        // Without a name of its own the usage would quote the program's file name.
+        let mut command = Self::command().bin_name("cyclorama");
         command.build();
         let hidden = |flag: Arg| if is_unused_by_info(&flag) { flag.hide(true) } else { flag };
         let mut command = command.mut_subcommand("info", |info| info.mut_args(hidden));
-        let matches = command.get_matches_mut();
+        let matches = command.try_get_matches_from_mut(env::args_os()).unwrap_or_else(|error| {
+            // clap quotes arguments as they are, so it is made to find the error in printable ones.
+            let shown = env::args_os().map(|argument| printable(&argument.to_string_lossy()));
+            command.try_get_matches_from_mut(shown).err().unwrap_or(error).exit()
+        });
         let is_given = |flag: &Arg| {
             matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
         };

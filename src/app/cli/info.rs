@@ -55,7 +55,7 @@ pub fn info(path: &Path, flags: &ViewFlags, is_json: bool) -> Result<()> {
     let inspection = evaluator.measure(&state, Thoroughness::Inspection).inspection;
     let inspection = inspection.expect("a job that runs inline has ended");
     let report = Report::new(&evaluator, &state, &inspection, &warnings);
-    output::write(None, |out| {
+    output::write(|out| {
         if is_json {
             serde_json::to_writer_pretty(&mut *out, &report)?;
             writeln!(out)

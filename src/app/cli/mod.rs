@@ -1,6 +1,7 @@
 //! The commands.
 
 mod arguments;
+mod destination;
 mod generate;
 mod headless;
 mod info;
@@ -32,7 +33,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render { paths, output }) => render::render(paths, &arguments.flags, output),
         Some(Command::Info { path, json }) => info::info(path, &arguments.flags, *json),
         None if let Some(document) = arguments.generate => {
-            output::write(None, |out| generate::generate(document, out))
+            output::write(|out| generate::generate(document, out))
         }
         None if io::stdout().is_terminal() && !Capabilities::is_dumb() => explore(&arguments),
         None => render::render(paths, &arguments.flags, &OutputFlags::default()),
@@ -60,8 +61,9 @@ fn explore(Arguments { paths, flags, bandwidth, .. }: &Arguments) -> Result<()> 
         .and_then(|event_loop| event_loop.run(&mut explorer))
         .context("the terminal")?;
     open::report_warnings(&explorer.outcome.transpose()?.unwrap_or_default(), flags);
-    if let command @ [_, ..] = &explorer.tools.render_command.words[..] {
-        output::write(None, |out| writeln!(out, "{}", command.join(" ")))?;
+    let command = &explorer.tools.render_command.command;
+    if !command.is_empty() {
+        output::write(|out| writeln!(out, "{command}"))?;
     }
     Ok(())
 }

@@ -3,38 +3,32 @@
 use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::error::ErrorKind;
 use ratatui::layout::Size;
 
 use super::arguments::{OutputFlags, OutputFormat, ViewFlags};
+use super::destination::Destination;
 use super::open;
 use super::output::write;
 use crate::app::event_loop::EventLoop;
-use crate::asset::GlyphSet;
+use crate::asset::{GlyphSet, Location};
 use crate::color::ColorDepth;
-use crate::job::JobRunner;
+use crate::import::Progress;
+use crate::job::{Cancellation, JobRunner};
 use crate::output::export::{self, Cast};
 use crate::output::{Frame, Painter, Preferences, Quality};
 use crate::presentation::Presentation;
 use crate::render::Overlay;
 use crate::terminal::Capabilities;
-use crate::text::printable;
 use crate::view::{MotionInput, SceneView, Turntable};
 
 pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Result<()> {
     let file = output.file.as_deref().filter(|&file| file != "-");
-    if let Some(existing) = file.and_then(|file| file.canonicalize().ok()) {
-        let is_input = paths.iter().any(|path| path.canonicalize().is_ok_and(|it| it == existing));
-        let name = printable(&existing.to_string_lossy());
-        ensure!(!is_input, "{name}: the picture would overwrite the file that it shows");
-    }
     let is_terminal = file.is_none() && io::stdout().is_terminal();
-    let format = match output.format {
-        Some(format) => format,
-        None => default_format(file, is_terminal)?,
-    };
+    let format = output.format.unwrap_or_else(|| default_format(file, is_terminal));
     if output.frames.is_some() && format != OutputFormat::Cast {
         let cause = "--frames is the length of a cast; add --format cast or -o FILE.cast\n";
         clap::Error::raw(ErrorKind::ArgumentConflict, cause).exit();
@@ -49,7 +43,10 @@ pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Res
     );
     ensure!(is_text || size.width > 0 && size.height > 0, "a picture needs at least one cell");
 
-    let stage = open::load(paths, flags)?.stage;
+    let destination = file.map(Destination::new).transpose()?;
+
+    let progress = Arc::<Progress>::default();
+    let stage = progress.track(&Cancellation::default(), || open::load(paths, flags))?.stage;
     let mut scene =
         flags.startup(size, capabilities.cell_aspect).present(stage, &JobRunner::default());
     let mut preferences = flags.preferences(capabilities.display);
@@ -61,10 +58,20 @@ pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Res
         scene.view.start_spinning();
     }
     scene.advance(MotionInput::default(), output.time.unwrap_or(0.0));
-    scene.update_thumbnails(&preferences, &JobRunner::default());
+    progress.track(&Cancellation::default(), || {
+        scene.update_thumbnails(&preferences, &JobRunner::default())
+    });
+    if let Some(destination) = &destination {
+        let read = progress.files();
+        let read = read.iter().map(|file| file.path.as_path());
+        destination.check_is_none_of(read.chain(files_on_cards(&scene)))?;
+        if paths.iter().any(|path| path == "-") {
+            destination.check_is_not_stdin()?;
+        }
+    }
 
     let painter = &mut Painter::default();
-    write(file, |out| match format {
+    let content = |out: &mut dyn Write| match format {
         OutputFormat::Text => {
             out.write_all(export::text(still(&scene, painter, &preferences)).as_bytes())
         }
@@ -83,6 +90,19 @@ pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Res
         OutputFormat::Cast => {
             record(scene, &preferences, output.frames.unwrap_or(OutputFlags::DEFAULT_FRAMES), out)
         }
+    };
+    match destination {
+        Some(destination) => destination.write(content),
+        None => write(content),
+    }
+}
+
+/// Lists the files of a gallery, including those whose cards are out of view.
+fn files_on_cards(scene: &Presentation) -> impl Iterator<Item = &Path> {
+    let items = scene.view.asset().carousel.iter().flat_map(|carousel| carousel.items());
+    items.filter_map(|item| match &item.preview {
+        Some(Location::Disk(path)) => Some(path.as_path()),
+        _ => None,
     })
 }
 
@@ -120,18 +140,15 @@ fn has_own_motion(view: &SceneView) -> bool {
     view.evaluator.is_animated() || !view.asset().rigs.is_empty()
 }
 
-fn default_format(file: Option<&Path>, is_terminal: bool) -> Result<OutputFormat> {
-    Ok(match file.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase().to_str() {
+fn default_format(file: Option<&Path>, is_terminal: bool) -> OutputFormat {
+    match file.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("png") => OutputFormat::Png,
         Some("svg") => OutputFormat::Svg,
         Some("cast") => OutputFormat::Cast,
         Some("ans" | "ansi") => OutputFormat::Ansi,
-        Some(other @ ("jpg" | "jpeg" | "gif" | "webp" | "bmp" | "pdf")) => {
-            bail!("cannot write .{other} files; see --format for what can be written")
-        }
         _ if is_terminal => OutputFormat::Ansi,
         _ => OutputFormat::Text,
-    })
+    }
 }
 
 fn default_size(is_terminal: bool) -> Size {

@@ -13,6 +13,7 @@ use super::theme::{Theme, on_terminal};
 use super::writer::Writer;
 use crate::analysis::{Feature, Hit};
 use crate::app::explorer::Explorer;
+use crate::app::shell_command::{Repertoire, ShellCommand};
 use crate::app::tools::{Crosshair, ReadoutSink, TextRole};
 use crate::camera::View;
 use crate::render::stroke;
@@ -26,7 +27,7 @@ pub fn draw(explorer: &Explorer, theme: &Theme, picture: Rect, buffer: &mut Buff
     if explorer.tools.render_command.is_open {
         // The command is as wide as the screen, so that selecting its lines takes nothing else.
         draw_command(
-            &explorer.tools.render_command.words,
+            &explorer.tools.render_command.command,
             theme,
             Rect { width: buffer.area.width, ..picture },
             buffer,
@@ -105,20 +106,13 @@ fn draw_crosshair(
 }
 
 /// Draws a shell command at the foot of the picture, in lines that can be copied as they are.
-fn draw_command(words: &[String], theme: &Theme, area: Rect, buffer: &mut Buffer) {
+fn draw_command(command: &ShellCommand, theme: &Theme, area: Rect, buffer: &mut Buffer) {
     let width = usize::from(area.width).max(1);
-    let mut lines: Vec<String> = Vec::new();
-    for word in words {
-        match lines.last_mut() {
-            Some(line) if line.width() + word.width() + 3 <= width => *line += &format!(" {word}"),
-            Some(line) => {
-                *line += " \\";
-                lines.push(word.clone());
-            }
-            None => lines.push(word.clone()),
-        }
+    let mut rows = command.lines(width, theme.either(Repertoire::Unicode, Repertoire::Ascii));
+    // A part of a command would run too, and give another picture.
+    if rows.len() >= area.height.into() || rows.iter().any(|row| row.width() > width) {
+        rows = vec!["(too long to show here)".into()];
     }
-    let rows: Vec<_> = lines.iter().flat_map(|line| textwrap::wrap(line, width)).collect();
     let height = (rows.len() + 1).min(area.height.into()) as u16;
     let frame = Rect { y: area.bottom() - height, height, ..area };
     Clear.render(frame, buffer);

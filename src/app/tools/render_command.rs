@@ -1,18 +1,19 @@
 //! Writes the `render` command that gives what is on the screen, by reading the view state.
 
 use std::fmt::Display;
+use std::path::{Path, PathBuf};
 
 use super::tool::{Tool, ToolContext};
+use crate::app::shell_command::ShellCommand;
 use crate::asset::{AssetKind, Location, Wrapping};
 use crate::camera::{Camera, Projection, View, Viewport};
 use crate::number::Rounded;
-use crate::text::printable;
 use crate::view::{CameraOverrides, SceneView, ShadingMode, ViewState};
 
 #[derive(Default)]
 pub struct RenderCommand {
-    /// The last command that was asked for, in pieces between which a line may break.
-    pub words: Vec<String>,
+    /// The last command that was asked for.
+    pub command: ShellCommand,
     pub is_open: bool,
 }
 
@@ -23,7 +24,7 @@ impl RenderCommand {
         }
         context.view.pause();
         match command(context) {
-            Ok(words) => *self = Self { words, is_open: true },
+            Ok(command) => *self = Self { command, is_open: true },
             Err(reason) => *context.notice = Some(reason.into()),
         }
     }
@@ -40,22 +41,22 @@ impl Tool for RenderCommand {
 
     fn update(&mut self, context: &mut ToolContext) -> bool {
         if self.is_open
-            && let Ok(words) = command(context)
+            && let Ok(command) = command(context)
         {
-            self.words = words;
+            self.command = command;
         }
         false
     }
 }
 
-/// Each piece is a word, or a flag with its value, quoted for a shell.
 fn command(
     ToolContext { view, encoding, preferences, .. }: &ToolContext,
-) -> Result<Vec<String>, &'static str> {
+) -> Result<ShellCommand, &'static str> {
     let ViewState { viewport, shading, up, .. } = view.state;
     let style = preferences.style(view);
-    let mut command =
-        Command(vec!["cyclorama render".into(), quoted(&path(view.asset().location.as_ref())?)]);
+    let mut command = Command(ShellCommand::default());
+    command.0.push(&[b"cyclorama", b"render"]);
+    command.0.push(&[path(view.asset().location.as_ref())?.as_os_str().as_encoded_bytes()]);
     command.flag("size", format_args!("{}x{}", viewport.cols, viewport.rows));
     command.flag("glyphs", style.glyphs.name());
     command.flag("colors", style.colors.name());
@@ -66,7 +67,7 @@ fn command(
         command.flag("surface", shading.name());
     }
     if view.state.is_plain {
-        command.0.push("--plain".into());
+        command.0.push(&[b"--plain"]);
     }
     command.camera(view);
     if let Some(up) = up {
@@ -82,27 +83,29 @@ fn command(
     Ok(command.0)
 }
 
-fn path(location: Option<&Location>) -> Result<String, &'static str> {
-    let path = match location {
-        None => "-".as_ref(),
-        Some(Location::BuiltIn(path)) => path.file_stem().unwrap_or_default().as_ref(),
-        Some(Location::Disk(path)) => path.as_path(),
-        Some(Location::Stop(_)) => return Err("render shows only the scene that a tour starts in"),
-    };
-    let is_like_a_flag = location.is_some() && path.to_string_lossy().starts_with('-');
-    Ok(format!("{}{}", if is_like_a_flag { "./" } else { "" }, path.display()))
+fn path(location: Option<&Location>) -> Result<PathBuf, &'static str> {
+    match location {
+        None => Ok("-".into()),
+        Some(Location::BuiltIn(path)) => match path.with_extension("") {
+            name if name.exists() => {
+                Err("render would open the file here that has this scene's name")
+            }
+            name => Ok(name),
+        },
+        // A path that starts with a dash would be taken for a flag.
+        Some(Location::Disk(path)) if path.as_os_str().as_encoded_bytes().starts_with(b"-") => {
+            Ok(Path::new(".").join(path))
+        }
+        Some(Location::Disk(path)) => Ok(path.clone()),
+        Some(Location::Stop(_)) => Err("render shows only the scene that a tour starts in"),
+    }
 }
 
-fn quoted(word: &str) -> String {
-    // Only a NUL cannot be quoted, and printable text has none.
-    shlex::try_quote(&printable(word)).unwrap_or_default().into_owned()
-}
-
-struct Command(Vec<String>);
+struct Command(ShellCommand);
 
 impl Command {
     fn flag(&mut self, name: &str, value: impl Display) {
-        self.0.push(format!("--{name} {value}"));
+        self.0.push(&[format!("--{name}").as_bytes(), value.to_string().as_bytes()]);
     }
 
     fn camera(&mut self, view: &SceneView) {
@@ -129,7 +132,7 @@ impl Command {
             let slope = (fov.to_radians() / 2.0).tan() * view.state.view().divisor(0.0)
                 / theirs.divisor(0.0);
             fov = (slope.atan().to_degrees() * 2.0).clamp(Camera::MIN_FOV, Camera::MAX_FOV);
-            self.0.push("--ortho".into());
+            self.0.push(&[b"--ortho"]);
         }
         for (name, degrees) in
             [("yaw", camera.yaw), ("pitch", camera.pitch), ("roll", camera.roll), ("fov", fov)]
@@ -158,7 +161,7 @@ impl Command {
             ("only", shown)
         };
         for part in parts {
-            self.flag(name, quoted(&part.name));
+            self.flag(name, &part.name);
         }
     }
 }

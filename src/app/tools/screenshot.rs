@@ -1,10 +1,11 @@
 //! Saves the view as a PNG file, in a job.
 
-use std::fs::File;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::tool::{Tool, ToolContext};
+use crate::app::atomic_file::AtomicFile;
 use crate::job::Job;
 use crate::output::{Style, export};
 use crate::view::DrawList;
@@ -21,7 +22,7 @@ impl Screenshots {
         let style = preferences.style(view);
         let stem = file_stem(&view.asset().title);
         self.saving.push(jobs.spawn(move |_| match save(&list, &style, &stem) {
-            Ok(name) => format!("saved {name}"),
+            Ok(path) => format!("saved {}", path.display()),
             Err(error) => format!("the picture is not saved: {error}"),
         }));
     }
@@ -57,18 +58,13 @@ fn file_stem(title: &str) -> String {
 }
 
 /// Writes into the current folder, under the first numbered name that is free.
-fn save(list: &DrawList, style: &Style, stem: &str) -> io::Result<String> {
+fn save(list: &DrawList, style: &Style, stem: &str) -> io::Result<PathBuf> {
     if list.view.viewport.is_empty() {
         return Err(io::Error::other("there is no room for one"));
     }
     let bytes = export::png(list, None, style).map_err(io::Error::other)?;
-    let mut number = 0;
-    loop {
-        number += 1;
-        let name = format!("{stem}-{number}.png");
-        match File::create_new(&name) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            file => return file?.write_all(&bytes).map(|()| name),
-        }
-    }
+    let mut file = AtomicFile::new_in(Path::new("."))?;
+    file.write_all(&bytes)?;
+    file.flush()?;
+    file.create((1_u32..).map(|number| format!("{stem}-{number}.png").into()))
 }

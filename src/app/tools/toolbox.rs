@@ -75,7 +75,7 @@ impl Tools {
     pub fn reset(&mut self) {
         let old = mem::take(self);
         self.screenshot = old.screenshot;
-        self.render_command.words = old.render_command.words;
+        self.render_command.command = old.render_command.command;
     }
 
     pub fn report(&self, view: &SceneView, sink: &mut dyn ReadoutSink) {
