@@ -21,7 +21,7 @@ mod cap {
 
 use glam::{DVec3, Vec3};
 
-use crate::geometry::{Axes, Axis, Bounds, Geometry, Instance, PointGroup, SAMPLE_SIZE};
+use crate::geometry::{Axes, Axis, Bounds, Geometry, Instance};
 
 /// What lies within this share of the scene's size beyond the plane is kept, so that a face which
 /// lies in the plane is whole.
@@ -60,15 +60,15 @@ pub struct Section {
 impl Section {
     /// Cuts the instances, which stand in a world with these axes.
     pub fn new<'a>(
-        instances: impl Iterator<Item = Instance<'a>> + Clone,
+        instances: impl Iterator<Item = Instance<'a>>,
+        scene_size: f32,
         axes: Axes,
         plane: Plane,
     ) -> Self {
         let normal = plane.normal(axes);
         let offset = (plane.value - axes.origin.dot(DVec3::AXES[plane.axis as usize])) as f32;
-        let most = most_vertices(instances.clone());
-        let rounding = 2.0 * f32::EPSILON * offset.abs();
-        let limit = offset + (most.size() as f32 * TOLERANCE).max(rounding);
+
+        let limit = offset + scene_size * TOLERANCE;
         let is_crossed =
             |bounds: Bounds| (bounds.min.dot(normal) > limit) != (bounds.max.dot(normal) > limit);
 
@@ -118,18 +118,4 @@ impl Section {
     pub fn cuts_away(&self, point: Vec3) -> bool {
         self.clip([point; 2]).is_none()
     }
-}
-
-/// Estimates the box around the vertices from a sample, which leaves out any far strays.
-fn most_vertices<'a>(instances: impl Iterator<Item = Instance<'a>> + Clone) -> PointGroup {
-    let count: usize = instances.clone().map(|it| it.geometry.positions().len()).sum();
-    let (stride, mut skipped) = (count / SAMPLE_SIZE + 1, 0);
-    let mut sample = Vec::new();
-    for Instance { geometry, transform, .. } in instances {
-        let positions = geometry.positions();
-        let taken = positions.iter().skip(skipped).step_by(stride);
-        sample.extend(taken.map(|&point| transform.transform_point3(point).as_dvec3()));
-        skipped = (skipped + stride - positions.len() % stride) % stride;
-    }
-    PointGroup::largest(sample.into_iter())
 }

@@ -1,7 +1,7 @@
 use glam::{Affine3A, vec3};
 
 use super::*;
-use crate::geometry::{Axes, Instance, Mesh};
+use crate::geometry::{Axes, Instance, Mesh, PointGroup};
 
 /// Returns a cube from -1 to 1, wound to face outwards.
 fn cube() -> Vec<[Vec3; 3]> {
@@ -23,7 +23,12 @@ fn cut(triangles: Vec<[Vec3; 3]>, value: f64) -> Section {
     let mesh = Mesh::new(triangles.concat(), numbers.collect()).into();
     let axes = Axes { up: Axis::Z, ..Axes::default() };
     let instance = Instance::new(&mesh, Affine3A::from_quat(axes.up.upright()));
-    Section::new([instance].into_iter(), axes, Plane { axis: Axis::Z, value })
+    Section::new(
+        [instance].into_iter(),
+        PointGroup::largest(triangles.iter().flatten().map(|it| it.as_dvec3())).size() as f32,
+        axes,
+        Plane { axis: Axis::Z, value },
+    )
 }
 
 #[track_caller]
