@@ -99,9 +99,12 @@ impl Pty {
         self.wait_until(|screen| screen.contains(text))
     }
 
-    pub fn read_for(&mut self, time: Duration) {
+    /// Reads for a while, and returns how many bytes came.
+    pub fn read_for(&mut self, time: Duration) -> usize {
         let deadline = Instant::now() + time;
+        let before = self.written.len();
         while Instant::now() < deadline && self.read(deadline) {}
+        self.written.len() - before
     }
 
     /// Lets the program's writes block, until it has exited.

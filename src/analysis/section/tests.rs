@@ -1,7 +1,7 @@
 use glam::{Affine3A, vec3};
 
 use super::*;
-use crate::geometry::{Axes, Instance, Mesh};
+use crate::geometry::{Axes, Instance, Mesh, PointGroup};
 
 /// Returns a cube from -1 to 1, wound to face outwards.
 fn cube() -> Vec<[Vec3; 3]> {
@@ -25,7 +25,7 @@ fn cut(triangles: Vec<[Vec3; 3]>, value: f64) -> Section {
     let instance = Instance::new(&mesh, Affine3A::from_quat(axes.up.upright()));
     Section::new(
         [instance].into_iter(),
-        instance.loose_bounds().size().max_element(),
+        PointGroup::largest(triangles.iter().flatten().map(|it| it.as_dvec3())).size() as f32,
         axes,
         Plane { axis: Axis::Z, value },
     )
@@ -74,4 +74,13 @@ fn an_open_mesh_has_an_outline_and_no_cap() {
     assert_area(&section, 0.0);
     let length: f32 = section.open_outline.iter().map(|[from, to]| from.distance(*to)).sum();
     assert!((length - 6.0).abs() < 1e-4, "{length}");
+}
+
+#[test]
+fn a_far_triangle_does_not_change_the_cut() {
+    for distance in [1e4, 1e7] {
+        let far = [Vec3::NEG_Z, Vec3::Z, Vec3::Y].map(|point| point + Vec3::X * distance);
+        let hollow = [cube(), moved(|point| point * -0.5), vec![far]].concat();
+        assert_area(&cut(hollow, 0.25), 3.0);
+    }
 }
