@@ -15,7 +15,7 @@ pub struct PixelCamera {
     pub view: View,
     /// The pixels in one unit of the view's own coordinates.
     scale: Vec2,
-    /// The reciprocal of the scale.
+    /// The size of one pixel in the view's own coordinates.
     step: Vec2,
 }
 
@@ -44,7 +44,7 @@ impl PixelCamera {
     pub fn projection(&self) -> Mat4 {
         Mat4::from_translation(Vec3::new(-0.5, -0.5, 0.0))
             * Mat4::from_scale(self.scale.extend(1.0))
-            * self.view.homogeneous()
+            * self.view.view_projection()
     }
 
     /// Converts a position in pixels, in which the first pixel's centre is (0.5, 0.5).
