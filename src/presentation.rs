@@ -1,7 +1,7 @@
 //! A view together with its gallery, if it has one: what the widget and the application show.
 
-use crate::asset::Encoding;
 use crate::gallery::{Cards, Gallery};
+use crate::import::ImportOptions;
 use crate::job::JobRunner;
 use crate::output::{Frame, Painter, Preferences, Quality, Style};
 use crate::render::{Overlay, Pass};
@@ -10,19 +10,19 @@ use crate::view::{MotionInput, SceneView, Stage};
 pub struct Presentation {
     pub view: SceneView,
     pub gallery: Option<Gallery>,
-    /// The character set of art files, where the user has named one.
-    pub encoding: Option<Encoding>,
+    /// How the files that it leads to are read.
+    pub import_options: ImportOptions,
 }
 
 impl Presentation {
-    pub fn new(view: SceneView, encoding: Option<Encoding>) -> Self {
-        Self { gallery: Gallery::of(&view, encoding), view, encoding }
+    pub fn new(view: SceneView, import_options: ImportOptions) -> Self {
+        Self { gallery: Gallery::of(&view, import_options), view, import_options }
     }
 
     /// Shows a newer version of the stage, with the same view state.
     pub fn reload(&mut self, stage: Stage, jobs: JobRunner) {
         self.view.reload(stage, jobs);
-        self.gallery = Gallery::of(&self.view, self.encoding);
+        self.gallery = Gallery::of(&self.view, self.import_options);
     }
 
     /// Lets `seconds` pass under `input`, and says what moved apart from the camera.

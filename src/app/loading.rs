@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::asset::{Asset, Encoding};
-use crate::import::{Diagnostic, FileStamp, Importer, Progress};
+use crate::asset::Asset;
+use crate::import::{Diagnostic, FileStamp, ImportOptions, Importer, Progress};
 use crate::job::{Job, JobRunner};
 use crate::view::Stage;
 
@@ -16,13 +16,13 @@ pub struct Loaded {
 pub type LoadResult = Result<Loaded, Diagnostic>;
 
 impl Loaded {
-    /// Stages the asset that `read` gives. Art files are read in `encoding`, if one is given.
+    /// Stages the asset that `read` gives.
     pub fn import(
-        encoding: Option<Encoding>,
+        import_options: ImportOptions,
         read: impl FnOnce(&mut Importer) -> Result<Asset, Diagnostic>,
     ) -> LoadResult {
         let mut importer = Importer::default();
-        importer.encoding = encoding;
+        importer.options = import_options;
         let stage = Stage::new(read(&mut importer)?);
         Ok(Self { stage, warnings: importer.warnings })
     }

@@ -40,5 +40,5 @@ pub use node::{Motion, Node, NodeId};
 pub use object::{Content, Object};
 pub use panorama::{Panorama, StripLayout, Wrapping};
 pub use photo::{AngularRange, MipLevel, Mipmaps, Photo, PhotoProjection};
-pub use texture::{Texture, Wrap};
+pub use texture::{Filter, Texture, Wrap};
 pub use view_defaults::{Controls, Mode, ViewDefaults};

@@ -18,6 +18,8 @@ pub struct Panorama {
     pub color: Option<Rgb>,
     /// How many of the art's rows lie above the horizon.
     pub horizon: f32,
+    /// Whether the art, when it is shown alone, stays flat however wide it is.
+    pub is_flat: bool,
 }
 
 /// How a strip is bent around the viewer.
@@ -88,7 +90,7 @@ pub struct StripLayout {
     pub cell: Vec2,
     /// The field of view at which the art is nearest its natural size.
     pub fov: f32,
-    /// If the art is too narrow to go around, this holds the cells that a degree of yaw and of
+    /// If the art does not go around, this holds the cells that a degree of yaw and of
     /// pitch scroll.
     pub flat: Option<Vec2>,
 }
@@ -126,7 +128,7 @@ impl Panorama {
     pub(super) fn layout_alone(&self, camera: Camera, viewport: Viewport) -> StripLayout {
         let size = self.size();
         let cols = viewport.size().x.max(1.0);
-        if size.x < 2.0 * cols {
+        if self.is_flat || size.x < 2.0 * cols {
             let natural = View::new(camera, viewport).focal.recip();
             let per_degree = (1_f32.to_radians() / natural).max(size / 160.0);
             return StripLayout { cell: natural, fov: camera.fov, flat: Some(per_degree) };

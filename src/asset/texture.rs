@@ -35,6 +35,15 @@ impl Wrap {
     }
 }
 
+/// How a texture looks where its texels are larger than pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Filter {
+    #[default]
+    Linear,
+    /// Each texel is a flat square, as pixel art and palettes need.
+    Nearest,
+}
+
 /// A bitmap with its mipmaps.
 #[derive(Clone)]
 pub struct Texture {
@@ -42,18 +51,24 @@ pub struct Texture {
     levels: Arc<[Bitmap]>,
     /// The wrap modes along u and v.
     pub wrap: [Wrap; 2],
+    pub filter: Filter,
 }
 
 impl Texture {
     pub fn new(bitmap: Bitmap) -> Self {
         let halve = |level: &Bitmap| (level.pixels().len() > 1).then(|| downsample(level));
         let levels = std::iter::successors(Some(bitmap), halve).collect();
-        Self { levels, wrap: Default::default() }
+        Self { levels, wrap: Default::default(), filter: Filter::default() }
     }
 
     /// Returns a texture with other wrap modes, which shares the texels.
     pub fn wrapped(&self, wrap: [Wrap; 2]) -> Self {
         Self { wrap, ..self.clone() }
+    }
+
+    /// Returns a texture with another filter, which shares the texels.
+    pub fn filtered(&self, filter: Filter) -> Self {
+        Self { filter, ..self.clone() }
     }
 
     pub fn size(&self) -> Vec2 {
@@ -66,6 +81,8 @@ impl Texture {
         let level = (footprint.max(1.0) as u32).ilog2() as usize;
         let bitmap = &self.levels[level.min(self.levels.len() - 1)];
         let at = uv * size_of(bitmap) - 0.5;
+        // A texel's own centre gives it all the weight.
+        let at = if self.filter == Filter::Nearest && level == 0 { (at + 0.5).floor() } else { at };
         let corner = at.floor();
         let [across, down] = self.wrap;
         let [left, right] =

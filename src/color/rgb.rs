@@ -29,6 +29,15 @@ impl Rgb {
         Self((levels - 0.499_99 + SHIFT).to_array().map(|level| level.to_bits() as u8))
     }
 
+    /// Encodes linear light, from 0 to 1, with the sRGB transfer function.
+    pub fn from_linear(linear: Vec3A) -> Self {
+        let level = |light: f32| match light {
+            ..=0.003_130_8 => light * 12.92,
+            _ => 1.055 * light.powf(1.0 / 2.4) - 0.055,
+        };
+        Self::from_channels(linear.map(level) * 255.0)
+    }
+
     /// The sRGB channels, 0 to 255.
     pub fn channels(self) -> Vec3A {
         Vec3A::from_array(self.0.map(f32::from))

@@ -7,7 +7,8 @@ use glam::Vec2;
 use super::cards::{CardStyle, Cards};
 use super::layout::{CarouselLayout, Transition};
 use super::thumbnails::{ThumbnailRequest, Thumbnails};
-use crate::asset::{Carousel, Encoding, Location};
+use crate::asset::{Carousel, Location};
+use crate::import::ImportOptions;
 use crate::input::{Button, Gesture};
 use crate::job::JobRunner;
 use crate::output::{Preferences, Style};
@@ -28,7 +29,7 @@ pub enum Browse {
 pub struct Gallery {
     carousel: Arc<Carousel>,
     /// The character set in which art files are read for their thumbnails.
-    encoding: Option<Encoding>,
+    import_options: ImportOptions,
     pub(super) thumbnails: Thumbnails,
     transition: Transition,
     drag: Option<Drag>,
@@ -43,11 +44,11 @@ struct Drag {
 
 impl Gallery {
     /// Returns `None` if the view has no carousel.
-    pub fn of(view: &SceneView, encoding: Option<Encoding>) -> Option<Self> {
+    pub fn of(view: &SceneView, import_options: ImportOptions) -> Option<Self> {
         let carousel = Arc::clone(view.asset().carousel.as_ref()?);
         Some(Self {
             carousel,
-            encoding,
+            import_options,
             thumbnails: Thumbnails::default(),
             transition: Transition::default(),
             drag: None,
@@ -118,7 +119,7 @@ impl Gallery {
         let Some(layout) = CarouselLayout::new(&self.carousel, view.state.viewport) else {
             return false;
         };
-        let request = ThumbnailRequest::new(&layout, view, *preferences, self.encoding);
+        let request = ThumbnailRequest::new(&layout, view, *preferences, self.import_options);
         // One card more than is in view is prepared, so that each comes round with its picture on.
         let reach = layout.capacity() + 1;
         self.thumbnails.update(&self.carousel, view.state.carousel.selected, reach, request, jobs)

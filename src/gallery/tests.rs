@@ -13,7 +13,7 @@ fn missing_files(count: usize) -> (Gallery, SceneView) {
     let state = ViewState { viewport: Viewport::new(80, 23), ..ViewState::default() };
     let view =
         SceneView::new(Stage::new(asset), state, CameraOverrides::default(), JobRunner::default());
-    (Gallery::of(&view, None).unwrap(), view)
+    (Gallery::of(&view, Default::default()).unwrap(), view)
 }
 
 fn ready(gallery: &Gallery) -> Vec<usize> {

@@ -10,10 +10,10 @@ use ratatui::style::Color;
 
 use super::cards::{CardStyle, Cards, Thumbnail, ThumbnailContent};
 use super::layout::CarouselLayout;
-use crate::asset::{Art, ArtCell, Carousel, Encoding, GlyphSet, Location};
+use crate::asset::{Art, ArtCell, Carousel, GlyphSet, Location};
 use crate::camera::Viewport;
 use crate::color::{Rgb, indexed};
-use crate::import::{Importer, Progress, Source};
+use crate::import::{ImportOptions, Importer, Progress, Source};
 use crate::job::{Job, JobRunner};
 use crate::output::{Cell, Painter, Preferences, Quality};
 use crate::render::Overlay;
@@ -97,7 +97,7 @@ pub struct ThumbnailRequest {
     card_style: CardStyle,
     shading: ShadingMode,
     is_plain: bool,
-    encoding: Option<Encoding>,
+    import_options: ImportOptions,
 }
 
 impl ThumbnailRequest {
@@ -105,7 +105,7 @@ impl ThumbnailRequest {
         layout: &CarouselLayout,
         gallery: &SceneView,
         preferences: Preferences,
-        encoding: Option<Encoding>,
+        import_options: ImportOptions,
     ) -> Self {
         let ViewState { viewport, shading, is_plain, .. } = gallery.state;
         let aspect = |cells: IVec2| cells.x as f32 / cells.y as f32;
@@ -122,14 +122,14 @@ impl ThumbnailRequest {
             card_style: CardStyle::of(&preferences.style(gallery)),
             shading,
             is_plain,
-            encoding,
+            import_options,
         }
     }
 
     fn render(&self, location: Location) -> Thumbnail {
         let source = Source::from(location);
         let mut importer = Importer::default();
-        importer.encoding = self.encoding;
+        importer.options = self.import_options;
         let asset = match importer.load(&source) {
             Ok(asset) => asset,
             Err(error) => {

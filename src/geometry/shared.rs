@@ -16,9 +16,27 @@ struct Shared {
     geometry: Geometry,
     /// A job derives the tree from the geometry, and every user of the geometry then finds it here.
     lod: OnceLock<LodTree>,
+    /// The geometry that this one is drawn in place of, if there is one.
+    original: Option<SharedGeometry>,
 }
 
 impl SharedGeometry {
+    /// Marks it as the same surface as `original`, with more triangles or vertices for drawing.
+    pub fn drawn_for(mut self, original: &Self) -> Self {
+        Arc::make_mut(&mut self.0).original = Some(original.clone());
+        self
+    }
+
+    /// Returns the geometry that this one is drawn in place of, if there is one.
+    pub fn original(&self) -> Option<&Self> {
+        self.0.original.as_ref()
+    }
+
+    /// Returns the geometry as its file has it, which is the one to count and measure.
+    pub fn as_modelled(&self) -> &Self {
+        self.original().unwrap_or(self)
+    }
+
     /// Returns `None` until the levels of detail have been built.
     #[inline]
     pub fn lod(&self) -> Option<&LodTree> {
@@ -40,13 +58,14 @@ impl SharedGeometry {
     pub fn make_mut(&mut self) -> &mut Geometry {
         let shared = Arc::make_mut(&mut self.0);
         shared.lod.take();
+        shared.original = None;
         &mut shared.geometry
     }
 }
 
 impl From<Geometry> for SharedGeometry {
     fn from(geometry: Geometry) -> Self {
-        Self(Arc::new(Shared { geometry, lod: OnceLock::new() }))
+        Self(Arc::new(Shared { geometry, lod: OnceLock::new(), original: None }))
     }
 }
 

@@ -11,8 +11,8 @@ use image::{
 };
 
 use super::diagnostic::Diagnostic;
-use super::limits;
 use super::source::Source;
+use super::{limits, xmp};
 use crate::asset::Bitmap;
 
 /// An image as it is stored, with its metadata.
@@ -93,7 +93,7 @@ fn decode(bytes: &[u8]) -> Result<Decoded, DecodeError> {
         _ => {}
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let xmp = decoder.xmp_metadata().ok().flatten().unwrap_or_default();
+    let xmp = xmp::find(bytes).or_else(|| decoder.xmp_metadata().ok()?).unwrap_or_default();
     Ok(Decoded { pixels: pixels(decoder)?, orientation, xmp })
 }
 

@@ -8,15 +8,43 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::diagnostic::Diagnostic;
+use super::source::Source;
 use crate::asset::{Art, Asset, Encoding};
 use crate::geometry::Bounds;
+
+/// What the user has said about files that do not say it themselves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ImportOptions {
+    /// The encoding of art files. With `None`, each file's own marks decide.
+    pub encoding: Option<Encoding>,
+    /// What a panorama's picture holds. With `None`, its metadata and its shape decide.
+    pub layout: Option<PanoramaLayout>,
+}
+
+/// What a picture holds, where its shape would suggest something else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PanoramaLayout {
+    /// The six faces of a cube map.
+    Cube,
+    /// An ordinary picture, whose ends are not joined.
+    Flat,
+}
+
+impl PanoramaLayout {
+    /// Returns the value of `--panorama` that asks for it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cube => "cube",
+            Self::Flat => "flat",
+        }
+    }
+}
 
 /// One import: its options, its warnings, and the files that it has read for scene files.
 #[derive(Debug, Default)]
 pub struct Importer {
     pub warnings: Vec<Diagnostic>,
-    /// The encoding of art files. With `None`, each file's own marks decide.
-    pub encoding: Option<Encoding>,
+    pub options: ImportOptions,
     pub(super) includes: Includes,
 }
 
@@ -25,6 +53,13 @@ impl Importer {
     pub(super) fn warn(&mut self, warning: Diagnostic) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
+        }
+    }
+
+    /// Warns that the layout in the options, if there is one, does not apply to `source`.
+    pub(super) fn ignore_layout(&mut self, source: &Source, reason: &str) {
+        if let Some(name) = self.options.layout.map(PanoramaLayout::name) {
+            self.warn(source.diagnostic(format_args!("--panorama {name} is ignored: {reason}")));
         }
     }
 

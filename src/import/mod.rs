@@ -16,6 +16,8 @@ mod gltf;
 #[cfg(feature = "images")]
 mod images;
 mod importer;
+#[cfg(any(feature = "images", feature = "gltf", feature = "3mf"))]
+mod json;
 pub mod limits;
 #[cfg(test)]
 mod mutation;
@@ -40,9 +42,11 @@ mod tokenizer;
 #[cfg(feature = "images")]
 mod tour;
 mod triangulate;
+#[cfg(feature = "images")]
+mod xmp;
 
 pub use diagnostic::Diagnostic;
-pub use importer::Importer;
+pub use importer::{ImportOptions, Importer, PanoramaLayout};
 pub use postprocess::complete_model;
 pub use progress::{FileStamp, Progress};
 pub use source::Source;

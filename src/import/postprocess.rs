@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::asset::{Asset, Content, HeightColors};
 use crate::color::Rgb;
+use crate::geometry::SharedGeometry;
 
 /// A model of more triangles is shaded flat, since its facets are too small to see: this is
 /// 25 triangles to each cell of a 200x50 terminal.
@@ -25,8 +26,11 @@ fn generate_normals(asset: &mut Asset) {
             && let Some(mesh) = geometry.as_mesh()
             && mesh.normals.is_empty()
         {
-            let entry = smoothed.entry(geometry.clone());
-            *geometry = Clone::clone(entry.or_insert_with(|| mesh.smoothed().into()));
+            let smooth = || match (SharedGeometry::from(mesh.smoothed()), geometry.original()) {
+                (smooth, Some(original)) => smooth.drawn_for(original),
+                (smooth, None) => smooth,
+            };
+            *geometry = smoothed.entry(geometry.clone()).or_insert_with(smooth).clone();
         }
     }
 }

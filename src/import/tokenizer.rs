@@ -178,6 +178,12 @@ pub fn check_point(point: DVec3) -> Result<DVec3, Cause> {
     }
 }
 
+/// Tests whether a word is NaN or infinity, in any spelling that the tokenizer reads.
+#[cfg(any(feature = "images", feature = "gltf", feature = "3mf"))]
+pub fn is_non_finite(word: &str) -> bool {
+    Tokenizer::new(word.as_bytes()).number().is_ok_and(|number| !number.is_finite())
+}
+
 /// Quotes the start of a token from a file, for a message.
 pub fn quoted(token: &[u8]) -> String {
     /// A longer token is cut short, so that binary data does not flood the message.

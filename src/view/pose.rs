@@ -111,7 +111,7 @@ impl Pose {
     pub(super) fn in_file_axes(&self, stage: &Stage, state: &ViewState) -> Vec<PlacedGeometry> {
         let transforms = stage.file_transforms(state);
         let place = |object: &PosedObject| {
-            let geometry = object.content.geometry()?.clone();
+            let geometry = object.content.geometry()?.as_modelled().clone();
             Some(PlacedGeometry { geometry, transform: transforms[object.node] })
         };
         self.objects.iter().filter_map(place).collect()

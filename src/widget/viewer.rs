@@ -14,6 +14,7 @@ use crate::analysis::Snap;
 use crate::asset::GlyphSet;
 use crate::camera::{Projection, Viewport};
 use crate::color::{ColorDepth, Rgb};
+use crate::import::ImportOptions;
 use crate::job::JobRunner;
 use crate::output::{DisplayProfile, Painter, Preferences, Quality};
 use crate::presentation::Presentation;
@@ -142,7 +143,8 @@ impl Viewer {
 }
 
 fn present(stage: Stage, state: ViewState, overrides: CameraOverrides) -> Presentation {
-    Presentation::new(SceneView::new(stage, state, overrides, JobRunner::default()), None)
+    let view = SceneView::new(stage, state, overrides, JobRunner::default());
+    Presentation::new(view, ImportOptions::default())
 }
 
 /// Moving the camera.

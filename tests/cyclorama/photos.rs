@@ -100,6 +100,119 @@ fn a_cube_is_six_files_or_a_cross() {
     }
 }
 
+fn with_quirks(names: &[&str]) -> Folder {
+    let folder = Folder::with(&[]);
+    for name in names {
+        folder.write(name, std::fs::read(format!("{QUIRKS}/{name}")).unwrap());
+    }
+    folder
+}
+
+#[test]
+fn a_cube_is_also_a_strip_or_a_tall_cross() {
+    // The squares of the front, right, back, left, up and down faces.
+    let row = [(4, 0), (0, 0), (5, 0), (1, 0), (2, 0), (3, 0)];
+    let tall = [(1, 1), (2, 1), (1, 3), (0, 1), (1, 0), (1, 2)];
+    for (columns, rows, squares, flag) in [
+        (6, 1, row, "--panorama cube"),
+        (1, 6, row.map(|(x, y)| (y, x)), "--panorama cube"),
+        (3, 4, tall, ""),
+    ] {
+        let mut picture = RgbImage::new(64 * columns, 64 * rows);
+        for (index, (x, y)) in (0..).zip(squares) {
+            let mut face = gradient(64, 64);
+            face.pixels_mut().for_each(|pixel| pixel[2] = 40 * index);
+            if rows == 4 && index == 2 {
+                face = image::imageops::rotate180(&face);
+            }
+            image::imageops::replace(&mut picture, &face, 64 * x, 64 * y);
+        }
+        let folder = with_picture(&picture);
+        for (face, yaw) in (0..).zip([30, 120, 210, 300]) {
+            assert_sees(
+                &folder,
+                &format!("a.png --yaw {yaw} --pitch 30 {flag}"),
+                [201, 42, 40 * face],
+            );
+        }
+        assert_sees(&folder, &format!("a.png --yaw 30 --pitch 60 {flag}"), [164, 191, 160]);
+        assert_sees(&folder, &format!("a.png --yaw 30 --pitch -60 {flag}"), [164, 64, 200]);
+    }
+    let folder = with_quirks(&["cube_strip.png", "cube_strip.clean.png"]);
+    folder.write("scene.toml", "version = 1\n[panorama]\nsource = 'cube_strip.png'");
+    let [strip, scene, cross] =
+        ["cube_strip.png --panorama cube", "scene.toml --panorama cube", "cube_strip.clean.png"]
+            .map(|name| folder.png(&format!("{name} --plain --size 20x8 --yaw 45 --fov 120")));
+    assert!(strip == cross && scene == cross);
+}
+
+#[test]
+fn what_cannot_be_a_cube_is_named() {
+    let folder = with_picture(&gradient(64, 32));
+    folder.write("a.txt", "art");
+    assert!(error(&folder, "a.png --panorama cube").contains("a.png: 64x32 cannot be a cube"));
+    assert!(error(&folder, "a.txt --panorama cube").contains("art cannot be a cube"));
+    folder.write("tour.json", r#"{"panorama": "a.png"}"#);
+    folder.write("wall.toml", "version = 1\n[panorama]\nsource = 'a.txt'");
+    for name in ["tour.json", "wall.toml"] {
+        let output = folder.run(&format!("render {name} --panorama cube"));
+        let warning = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success() && warning.contains("--panorama cube is ignored"));
+    }
+}
+
+#[test]
+fn a_flat_panorama_shows_whole_and_has_two_ends() {
+    let photo = gradient(240, 48);
+    let shown = with_picture(&photo).png("a.png --size 20x2 --panorama flat");
+    assert!(shown.iter().zip(photo.iter()).all(|(a, b)| a.abs_diff(*b) <= 1));
+
+    let folder = with_quirks(&["half_turn_sweep.jpg"]);
+    assert_sees(&folder, "half_turn_sweep.jpg --panorama flat --yaw 180", [0, 0, 0]);
+    folder.write("a.txt", format!("first{}last", "-".repeat(400)));
+    assert!(folder.render("a.txt --size 40x3 --yaw 180").contains("lastfirst"));
+    for name in ["half_turn_sweep.jpg", "a.txt"] {
+        let arguments = [&*folder.path(name), "--panorama", "flat"];
+        let mut headless = cyclorama::internal::Headless::start(&arguments, 100, 30).unwrap();
+        headless.tap(&"→".repeat(60));
+        let shown = screen(&mut headless);
+        assert!((0.0..=80.0).contains(&figure(&shown, "yaw")) && !shown.contains("first"));
+        headless.tap("r");
+        assert!(screen(&mut headless).contains("--panorama flat"), "{name}");
+    }
+}
+
+#[test]
+fn gpano_places_a_cylinders_horizon() {
+    let folder = with_quirks(&["gpano_cylinder_horizon.jpg"]);
+    let view = folder.png("gpano_cylinder_horizon.jpg --pitch 0 --fov 20 --plain --size 20x10");
+    let is_sky = |y| view[(120, y)][2] > 128;
+    assert!(is_sky(108) && !is_sky(132));
+}
+
+#[test]
+fn gpano_gives_the_first_view_even_from_after_the_pixels() {
+    let folder = with_quirks(&["gpano_initial_view.jpg"]);
+    assert_sees(&folder, "gpano_initial_view.jpg", [0, 0, 254]);
+    assert_sees(&folder, "gpano_initial_view.jpg --yaw 0", [0, 255, 0]);
+
+    let xmp = "http://ns.adobe.com/xap/1.0/\0<d g:PoseHeadingDegrees='350' \
+        g:InitialViewHeadingDegrees='30' g:InitialViewPitchDegrees='-20' \
+        g:InitialViewRollDegrees='10' g:InitialHorizontalFOVDegrees='62,5'/>";
+    let mut jpeg = encoded(&gradient(128, 64), ImageFormat::Jpeg);
+    folder.write("plain.jpg", &jpeg);
+    let end = jpeg.split_off(jpeg.len() - 2);
+    let length = (xmp.len() as u16 + 2).to_be_bytes();
+    folder.write("late.jpg", [&jpeg[..], &[0xff, 0xe1], &length, xmp.as_bytes(), &end].concat());
+    folder.write("tour.json", r#"{"panorama": "late.jpg", "pitch": 5}"#);
+    for (name, view) in
+        [("late.jpg", "--yaw 40 --pitch -20 --roll 10"), ("tour.json", "--yaw 30 --pitch 5")]
+    {
+        let expected = folder.png(&format!("plain.jpg --size 20x8 --fov 62.5 {view}"));
+        assert!(folder.png(&format!("{name} --size 20x8")) == expected, "{name}");
+    }
+}
+
 #[test]
 fn fine_detail_averages_out_and_shows_in_ascii() {
     let folder =

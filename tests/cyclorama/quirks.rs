@@ -12,7 +12,9 @@ const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/quir
 fn check(extension: &str, count: usize) {
     let table = fs::read_to_string(format!("{FIXTURES}/EXPECTED.tsv")).unwrap();
     let rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
-    let rows: Vec<_> = rows.filter(|row| row[0].to_lowercase().ends_with(extension)).collect();
+    let rows: Vec<_> = rows
+        .filter(|row| row[0].to_lowercase().ends_with(extension) && !row[1].is_empty())
+        .collect();
     assert_eq!(rows.len(), count);
     for row in rows {
         let [name, twin, triangles, min, max, _] = row[..] else { panic!("{row:?}") };

@@ -17,6 +17,7 @@ use crate::camera::{Camera, Projection, Viewport};
 use crate::choice::choices;
 use crate::color::ColorDepth;
 use crate::geometry::Axis;
+use crate::import::{ImportOptions, PanoramaLayout};
 use crate::output::{DisplayProfile, Preferences};
 use crate::view::{CameraOverrides, ShadingMode, StandardView, ViewState};
 
@@ -150,7 +151,7 @@ pub struct ViewFlags {
     curvature: Option<f32>,
     /// The character set of art files
     #[arg(global = true, long, hide_short_help = true, value_parser = named(&Encoding::ALL, Encoding::name))]
-    pub encoding: Option<Encoding>,
+    encoding: Option<Encoding>,
     /// Cut away what lies beyond that plane, such as z=5
     #[arg(global = true, long, hide_short_help = true, value_name = "AXIS=VALUE", value_parser = plane)]
     section: Option<Plane>,
@@ -230,6 +231,8 @@ enum WrappingName {
     Cylinder,
     Strips,
     Sphere,
+    Cube,
+    Flat,
 }
 
 choices! {
@@ -261,8 +264,17 @@ impl ViewFlags {
             state,
             camera: self.camera.overrides(),
             spins: self.spin,
-            encoding: self.encoding,
+            import_options: self.import_options(),
         }
+    }
+
+    pub fn import_options(&self) -> ImportOptions {
+        let layout = match self.panorama {
+            Some(WrappingName::Cube) => Some(PanoramaLayout::Cube),
+            Some(WrappingName::Flat) => Some(PanoramaLayout::Flat),
+            _ => None,
+        };
+        ImportOptions { encoding: self.encoding, layout }
     }
 
     fn wrapping(&self) -> Option<Wrapping> {
@@ -274,6 +286,7 @@ impl ViewFlags {
             Some(WrappingName::Cylinder) => Some(Wrapping::Cylinder),
             Some(WrappingName::Strips) => Some(strips),
             Some(WrappingName::Sphere) => Some(Wrapping::Sphere),
+            Some(WrappingName::Cube | WrappingName::Flat) => None,
             None => self.curvature.map(|_| strips),
         }
     }

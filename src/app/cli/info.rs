@@ -86,10 +86,9 @@ impl Report {
             },
             parts: part_names.len(),
             part_names,
-            triangles: evaluator
-                .pose(state)
-                .instances()
-                .map(|it| it.geometry.triangles().len())
+            triangles: (evaluator.pose(state).objects.iter())
+                .filter_map(|object| object.content.geometry())
+                .map(|geometry| geometry.as_modelled().triangles().len())
                 .sum(),
             points: inspection.points,
             bounds: inspection.extent.map(corners),

@@ -76,10 +76,10 @@ fn loader(
         None if paths.is_empty() => Ok(folder::built_in_gallery()),
         None => folder::gallery_of_paths(&paths),
     };
-    let encoding = flags.encoding;
+    let import_options = flags.import_options();
     let parts = flags.parts.clone();
     Ok(move || {
-        let loaded = Loaded::import(encoding, read)?;
+        let loaded = Loaded::import(import_options, read)?;
         parts.check(&loaded.stage)?;
         Ok(loaded)
     })

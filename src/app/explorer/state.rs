@@ -15,9 +15,10 @@ use crate::app::pointer::Pointer;
 use crate::app::selection;
 use crate::app::tools::{Activity, ToolContext, Tools};
 use crate::app::watch::Watch;
-use crate::asset::{Asset, Encoding, Location, Wrapping};
+use crate::asset::{Asset, Location, Wrapping};
 use crate::camera::Viewport;
 use crate::import::Diagnostic;
+use crate::import::ImportOptions;
 use crate::job::JobRunner;
 use crate::output::{Preferences, Quality, Style};
 use crate::presentation::Presentation;
@@ -33,7 +34,7 @@ pub struct Startup {
     pub state: ViewState,
     pub camera: CameraOverrides,
     pub spins: bool,
-    pub encoding: Option<Encoding>,
+    pub import_options: ImportOptions,
 }
 
 impl Startup {
@@ -42,13 +43,13 @@ impl Startup {
         if self.spins {
             view.start_spinning();
         }
-        Presentation::new(view, self.encoding)
+        Presentation::new(view, self.import_options)
     }
 
     /// The camera and the parts were meant for the first scene. The rest holds for every one.
     fn for_later_scenes(&self) -> Self {
         let state = ViewState { parts: Default::default(), ..self.state.clone() };
-        Self { state, encoding: self.encoding, ..Self::default() }
+        Self { state, import_options: self.import_options, ..Self::default() }
     }
 }
 
@@ -264,8 +265,9 @@ impl Explorer {
     /// Starts to load what a hotspot or a card leads to.
     pub(super) fn open(&mut self, location: Location) {
         let from = self.view().state.camera;
-        let encoding = self.startup.encoding;
-        let load = move || Loaded::import(encoding, |importer| importer.follow(location, from));
+        let import_options = self.startup.import_options;
+        let load =
+            move || Loaded::import(import_options, |importer| importer.follow(location, from));
         self.loading = Some(PendingLoad::start(&self.jobs, load));
         self.needs_redraw = true;
         self.collect_results();
@@ -296,9 +298,12 @@ impl Explorer {
     }
 
     fn with_tools<T>(&mut self, work: impl FnOnce(&mut Tools, &mut ToolContext) -> T) -> T {
-        let Presentation { view, encoding, .. } = &mut self.scene.presentation;
+        let Presentation { view, import_options, .. } = &mut self.scene.presentation;
         let Self { tools, preferences, jobs, notice, .. } = self;
-        work(tools, &mut ToolContext { view, encoding: *encoding, preferences, jobs, notice })
+        work(
+            tools,
+            &mut ToolContext { view, import_options: *import_options, preferences, jobs, notice },
+        )
     }
 
     fn update_thumbnails_and_tools(&mut self) {

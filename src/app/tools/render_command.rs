@@ -5,6 +5,7 @@ use std::fmt::Display;
 use super::tool::{Tool, ToolContext};
 use crate::asset::{AssetKind, Location, Wrapping};
 use crate::camera::{Camera, Projection, View, Viewport};
+use crate::import::PanoramaLayout;
 use crate::number::Rounded;
 use crate::text::printable;
 use crate::view::{CameraOverrides, SceneView, ShadingMode, ViewState};
@@ -50,7 +51,7 @@ impl Tool for RenderCommand {
 
 /// Each piece is a word, or a flag with its value, quoted for a shell.
 fn command(
-    ToolContext { view, encoding, preferences, .. }: &ToolContext,
+    ToolContext { view, import_options, preferences, .. }: &ToolContext,
 ) -> Result<Vec<String>, &'static str> {
     let ViewState { viewport, shading, up, .. } = view.state;
     let style = preferences.style(view);
@@ -72,9 +73,10 @@ fn command(
     if let Some(up) = up {
         command.flag("up", up.name());
     }
-    if let Some(encoding) = encoding {
+    if let Some(encoding) = import_options.encoding {
         command.flag("encoding", encoding.name());
     }
+    command.panorama(view, import_options.layout);
     command.scene(view);
     if view.evaluator.is_animated() {
         command.flag("time", Rounded::new(view.state.time, 1.0, 5));
@@ -140,13 +142,21 @@ impl Command {
         }
     }
 
-    fn scene(&mut self, view: &SceneView) {
+    fn panorama(&mut self, view: &SceneView, layout: Option<PanoramaLayout>) {
+        // A layout has no effect on art that is wrapped, whose wrapping the keys can change.
+        let has_wrapped_art = view.asset().environment.panorama.iter().any(|it| !it.is_flat);
+        if let Some(layout) = layout.filter(|_| !has_wrapped_art) {
+            return self.flag("panorama", layout.name());
+        }
         match view.strip_wrapping().or(view.state.wrapping) {
             Some(Wrapping::Cylinder) => self.flag("panorama", "cylinder"),
             Some(Wrapping::Sphere) => self.flag("panorama", "sphere"),
             Some(Wrapping::Strips { curvature, .. }) => self.flag("curvature", curvature),
             None => {}
         }
+    }
+
+    fn scene(&mut self, view: &SceneView) {
         if let Some(plane) = view.state.clip_plane {
             self.flag("section", format_args!("{}={}", plane.axis.name(), plane.value));
         }

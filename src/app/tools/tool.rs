@@ -1,15 +1,16 @@
 //! What a tool is given, and what the explorer asks of it.
 
 use super::Readout;
-use crate::asset::{Encoding, Mode};
+use crate::asset::Mode;
+use crate::import::ImportOptions;
 use crate::job::JobRunner;
 use crate::output::Preferences;
 use crate::view::SceneView;
 
 pub struct ToolContext<'a> {
     pub view: &'a mut SceneView,
-    /// The character set of art files, where the user has named one.
-    pub encoding: Option<Encoding>,
+    /// How the files that it leads to are read.
+    pub import_options: ImportOptions,
     pub preferences: &'a Preferences,
     pub jobs: &'a JobRunner,
     /// A tool puts here what it has to tell the user.

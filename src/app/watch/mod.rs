@@ -75,8 +75,8 @@ impl Watch {
             return false;
         }
         let Some(location) = shown.view.asset().location.clone() else { return false };
-        let encoding = shown.encoding;
-        let load = move || Loaded::import(encoding, |importer| importer.reload(location));
+        let import_options = shown.import_options;
+        let load = move || Loaded::import(import_options, |importer| importer.reload(location));
         self.reloading = Some(PendingLoad::start(jobs, load));
         true
     }

@@ -48,14 +48,18 @@ impl Photo {
     /// and the rest flat.
     pub fn new(pixels: Mipmaps) -> Self {
         let shape = pixels.size();
-        let size = shape / shape.max_element() * 2.0 * FLAT_HALF_SLOPE;
-        let mut photo = Self::on(PhotoProjection::Flat, pixels, size);
+        let mut photo = Self::flat(pixels);
         match shape.x / shape.y {
             ..1.96 => {}
             ..2.04 => photo.cover(AngularRange::ALL),
             _ => photo.wrap(Wrapping::Cylinder),
         }
         photo
+    }
+
+    pub fn flat(pixels: Mipmaps) -> Self {
+        let size = pixels.size() / pixels.size().max_element() * 2.0 * FLAT_HALF_SLOPE;
+        Self::on(PhotoProjection::Flat, pixels, size)
     }
 
     pub fn cube(faces: Mipmaps) -> Self {

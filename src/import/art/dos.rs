@@ -1,6 +1,8 @@
-//! Decodes art from DOS: code page 437, and the SAUCE metadata record at a file's end.
+//! Decodes art from DOS and the Amiga: their character sets, and the SAUCE metadata record at a
+//! file's end.
 //!
-//! Only the width and the iCE flag are needed from SAUCE, so they are read at their fixed offsets.
+//! Only the width, the iCE flag and the font are needed from SAUCE, so they are read at their fixed
+//! offsets.
 
 use oem_cp::code_table::DECODING_TABLE_CP437;
 
@@ -13,8 +15,19 @@ const LOW_GLYPHS: [char; 32] = [
     '►', '◄', '↕', '‼', '¶', '§', '▬', '↨', '↑', '↓', '\x1a', '\x1b', '∟', '↔', '▲', '▼',
 ];
 
+/// The computer whose font a piece of art was drawn in.
+#[derive(Clone, Copy, Default)]
+pub enum Platform {
+    /// Its fonts are in code page 437.
+    #[default]
+    Dos,
+    /// Its fonts are in Latin-1.
+    Amiga,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Sauce {
+    pub platform: Platform,
     pub width: Option<usize>,
     /// Whether the blink attribute selects a bright background instead (iCE colours).
     pub has_ice_colors: bool,
@@ -37,15 +50,27 @@ pub fn split(bytes: &[u8]) -> (&[u8], Option<Sauce>) {
     let before_comments = art.len().saturating_sub(5 + 64 * usize::from(comments));
     let art =
         if art[before_comments..].starts_with(b"COMNT") { &art[..before_comments] } else { art };
-    (art, Some(Sauce { width, has_ice_colors: flags & 1 == 1 }))
+    let font = &record[106..];
+    let is_amiga = font.get(..5).is_some_and(|name| name.eq_ignore_ascii_case(b"Amiga"));
+    let platform = if is_amiga { Platform::Amiga } else { Platform::Dos };
+    (art, Some(Sauce { platform, width, has_ice_colors: flags & 1 == 1 }))
 }
 
-pub fn decode(bytes: &[u8]) -> String {
-    let glyph = |&byte: &u8| match byte {
-        0..32 => LOW_GLYPHS[usize::from(byte)],
-        32..127 => byte.into(),
-        127 => '⌂',
-        128.. => DECODING_TABLE_CP437[usize::from(byte - 128)],
-    };
-    bytes.iter().take_while(|&&byte| byte != END_OF_FILE).map(glyph).collect()
+pub fn decode(bytes: &[u8], platform: Platform) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for &byte in bytes.iter().take_while(|&&byte| byte != END_OF_FILE) {
+        match (platform, byte) {
+            (_, 32..127) => text.push(byte.into()),
+            (Platform::Dos, 0..32) => text.push(LOW_GLYPHS[usize::from(byte)]),
+            (Platform::Dos, 127) => text.push('⌂'),
+            (Platform::Dos, 128..) => text.push(DECODING_TABLE_CP437[usize::from(byte - 128)]),
+            // This is the one-byte form of the control sequence introducer.
+            (Platform::Amiga, 0x9b) => text.push_str("\x1b["),
+            // A terminal gives these bytes no cell, which would shift the rest of the line.
+            (Platform::Amiga, 0 | 0x7f..=0xa0) => text.push(' '),
+            (Platform::Amiga, 0xad) => text.push('-'),
+            (Platform::Amiga, _) => text.push(byte.into()),
+        }
+    }
+    text
 }

@@ -44,12 +44,17 @@ pub struct Screen {
     allocated: usize,
     /// Text that is held back until its grapheme clusters are complete.
     pending: String,
+    /// The symbol that was written last, which the REP sequence repeats.
+    latest: Option<Symbol>,
 }
 
 impl Screen {
     /// Plays `text` onto the screen, and returns it without the blanks to its right and below it.
     pub fn render(mut self, text: &str) -> Result<Art, ArtError> {
-        for line in text.lines().flat_map(|line| line.split('\r')) {
+        // CR CR LF, which converting a file twice leaves, and LF CR are each one line end. Any
+        // other CR ends a line itself.
+        let beside_line_feed: &[char] = if text.contains('\n') { &['\r'] } else { &[] };
+        for line in text.lines().flat_map(|line| line.trim_matches(beside_line_feed).split('\r')) {
             // Each line gets a new parser, so that an unfinished escape cannot swallow the rest.
             let mut parser = Parser::<DefaultCharAccumulator>::new();
             for byte in line.bytes() {
@@ -75,12 +80,30 @@ impl Screen {
     fn flush(&mut self) {
         let mut pending = std::mem::take(&mut self.pending);
         for symbol in Symbol::split(&pending) {
-            self.wrap_for(symbol.width());
-            self.put(self.attributes.cell(symbol), symbol.width());
-            self.column = self.column.saturating_add(symbol.width());
+            self.write(symbol);
         }
         pending.clear();
         self.pending = pending;
+    }
+
+    fn write(&mut self, symbol: Symbol) {
+        self.wrap_for(symbol.width());
+        self.put(self.attributes.cell(symbol), symbol.width());
+        self.column = self.column.saturating_add(symbol.width());
+        self.latest = Some(symbol);
+    }
+
+    fn repeat(&mut self, count: usize) {
+        // A few bytes ask for thousands of cells, so repeats count as allocated even where they
+        // overwrite.
+        self.allocated = self.allocated.saturating_add(count);
+        if let Some(symbol) = self.latest
+            && self.allocated <= MAX_ALLOCATED_CELLS
+        {
+            for _ in 0..count {
+                self.write(symbol);
+            }
+        }
     }
 
     fn new_line(&mut self) {
@@ -132,7 +155,9 @@ impl Perform for Screen {
     }
 
     fn execute(&mut self, control: u8) {
-        if control == b'\t' {
+        if control == 0 {
+            self.print(' ');
+        } else if control == b'\t' {
             self.flush();
             self.column = self.column.saturating_add(TAB_WIDTH - self.column % TAB_WIDTH);
         }
@@ -151,6 +176,8 @@ impl Perform for Screen {
         let margin = self.margin.unwrap_or(usize::MAX);
         match (action, number(0)) {
             (b'm', _) => self.attributes.apply(params),
+            (b't', _) => self.attributes.apply_pablodraw(params),
+            (b'b', _) => self.repeat(count),
             (b'A', _) => self.row = self.row.saturating_sub(count),
             (b'B', _) => self.row = self.row.saturating_add(count),
             (b'C', _) => self.column = self.column.saturating_add(count).min(margin),

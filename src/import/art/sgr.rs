@@ -78,6 +78,19 @@ impl Attributes {
         ArtCell { symbol, foreground, background }
     }
 
+    /// Applies PabloDraw's 24-bit colour, `CSI layer;red;green;blue t`. Sequences of other lengths
+    /// are xterm's window operations.
+    pub fn apply_pablodraw(&mut self, params: &Params) {
+        let numbers: Vec<u8> = params.iter().map(|parts| parts[0].min(255) as u8).collect();
+        let [layer, red, green, blue] = numbers[..] else { return };
+        let color = Some(SgrColor::Exact(Rgb([red, green, blue])));
+        match layer {
+            0 => self.background = color,
+            1 => self.foreground = color,
+            _ => {}
+        }
+    }
+
     pub fn apply(&mut self, params: &Params) {
         let mut params = params.iter();
         while let Some(&[code, ref parts @ ..]) = params.next() {

@@ -2,6 +2,7 @@ use super::*;
 use crate::color::Rgb;
 use crate::import::mutation::mutated;
 use crate::import::source::decode;
+use crate::import::testing::quirk;
 
 fn colors(text: &str) -> (Option<u32>, Option<u32>) {
     let cell = parse(text).unwrap().row(0)[0];
@@ -19,6 +20,10 @@ fn the_way_a_file_was_saved_makes_no_difference() {
         "a       b\n\n c",
         "\u{feff}a       b\r\n\r\n c\r\n",
         "a       b\r\r c\r",
+        "a       b\r\r\n\r\r\n c\r\r\n",
+        "a       b\n\r\n\r c\n\r",
+        "a\0\0\0\0\0\0\0b\0\n\0\0\n\0c\0\0\0",
+        "a \x1b[6bb\n\n c",
         "a\tb  \t\n   \n c \n\n  \n",
         "a\x1b[7Cb\x1b[31m  \x1b[m\n\n\x1b[Cc\x1aSAUCE\0",
         "\x1b[2J\x1b]0;title\x07a\x1b[?25l       b\x1b]unfinished\n\x1b[\n c\x07",
@@ -40,6 +45,9 @@ fn escapes_colour_the_cells() {
     assert_eq!(colors("\x1b[92;103mx"), (Some(0x00ff00), Some(0xffff00)));
     assert_eq!(colors("\x1b[38;5;208;48;2;1;2;3mx"), (Some(0xff8700), Some(0x010203)));
     assert_eq!(colors("\x1b[38:2::1:2:3;48:5:232mx"), (Some(0x010203), Some(0x080808)));
+    assert_eq!(colors("\x1b[1;1;2;3t\x1b[0;4;5;6tx"), (Some(0x010203), Some(0x040506)));
+    assert_eq!(colors("\x1b[1t\x1b[8;24;80tx"), (None, None));
+    assert_eq!(colors("\x1b[44m\0"), (None, Some(0x0000ee)));
     assert_eq!(colors("\x1b[32;7m "), (Some(0x000000), Some(0x00cd00)));
     assert_eq!(colors("\x1b[31;42m\x1b[mx"), (None, None));
     assert_eq!(colors("\x1b[58;5;31mx"), (None, None));
@@ -56,7 +64,10 @@ fn wide_characters_take_two_cells_and_marks_none() {
 #[test]
 fn what_is_no_picture_is_refused() {
     assert_eq!(parse(" \n\t\x1b[31m \n"), Err(ArtError::Blank));
-    assert_eq!(parse("PK\0\0"), Err(ArtError::Binary));
+    for binary in ["PK\x03\x04\0\0", "a\0b\0\n\0", "\0a\0b\0\n"] {
+        assert_eq!(parse(binary), Err(ArtError::Binary), "{binary:?}");
+    }
+    assert_eq!(parse(&"x\x1b[65535b\x1b[H".repeat(100_000)), Err(ArtError::TooLarge));
     assert_eq!(parse(&"\x1b[60000Cx".repeat(100_000)), Err(ArtError::TooLarge));
     assert_eq!(parse(&("x".repeat(3000) + &"\n".repeat(3000) + "x")), Err(ArtError::TooLarge));
 }
@@ -66,7 +77,7 @@ fn another_encoding_is_pointed_out() {
     let mut importer = Importer::default();
     let diagnostic = open(b"ok\ncaf\x82", &mut importer).unwrap_err().to_string();
     assert_eq!(diagnostic, "strip.txt:2: not UTF-8; for art from DOS, add --encoding cp437");
-    importer.encoding = Some(Encoding::Cp437);
+    importer.options.encoding = Some(Encoding::Cp437);
     let asset = open(b"ok\ncaf\x82\x03", &mut importer).unwrap();
     assert_eq!(*asset.environment.panorama.unwrap().art, Art::plain("ok\ncaf\u{e9}\u{2665}"));
 }
@@ -99,11 +110,30 @@ fn a_sauce_record_gives_the_code_page_the_width_and_ice_colours() {
 }
 
 #[test]
+fn quirky_art_equals_its_twin() {
+    let art = |name: &str| read(&quirk(name), &mut Importer::default()).unwrap();
+    for name in ["rgb_t_codes", "nul_cells"] {
+        assert_eq!(art(&format!("{name}.ans")), art(&format!("{name}.clean.ans")), "{name}");
+    }
+    assert_eq!(art("amiga_font.ans"), Art::plain("/¯¯¯\\ · ¬"));
+}
+
+#[test]
+fn an_amiga_font_keeps_every_byte_in_its_column() {
+    let mut bytes = with_sauce(b"\xad\x85\xe9\x9b0m\xd8");
+    let font = bytes.len() - 22;
+    bytes[font..][..12].copy_from_slice(b"Amiga mOsOul");
+    let art = read(&Source::memory("a.asc", &bytes[..]), &mut Importer::default());
+    assert_eq!(art, Ok(Art::plain("- é\nØ")));
+}
+
+#[test]
 fn the_cursor_moves_and_overwrites() {
     for (text, shown) in [
         ("ab\n\x1b[A\x1b[2Cc\x1b[B\x1b[2Dd", "abc\n d"),
         ("old\x1b[2J\x1b[2;3Hx\x1b[Hy", "y\n  x"),
         ("a\x1b[s\n\x1b[ub山\x1b[Dc", "ab c"),
+        ("\x1b[9b-\x1b[b山\x1b[2b!", "--山山山!"),
         ("abcd\x1b[3D \x1b[K", "a"),
     ] {
         assert_eq!(parse(text), Ok(Art::plain(shown)), "{text:?}");

@@ -191,14 +191,22 @@ impl<'a> Accessor<'a> {
         Ok(elements)
     }
 
-    pub fn gather<const N: usize>(
+    /// Reads the elements at `indices`, which must have `N` components but need not be finite.
+    pub fn gather_any<const N: usize>(
         &self,
         indices: impl ExactSizeIterator<Item = usize>,
     ) -> Result<Vec<[f32; N]>, Cause> {
         if self.width != N {
             return Err(format!("accessor {} has {} components, not {N}", self.index, self.width));
         }
-        let elements = self.gather_unchecked(indices)?;
+        self.gather_unchecked(indices)
+    }
+
+    pub fn gather<const N: usize>(
+        &self,
+        indices: impl ExactSizeIterator<Item = usize>,
+    ) -> Result<Vec<[f32; N]>, Cause> {
+        let elements = self.gather_any(indices)?;
         match elements.as_flattened().iter().find(|value| !value.is_finite()) {
             Some(value) => Err(format!("accessor {}: {value} is not a finite number", self.index)),
             None => Ok(elements),

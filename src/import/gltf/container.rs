@@ -1,10 +1,9 @@
 //! Splits a file into its JSON document and, in a GLB, the binary chunk, which is borrowed in
 //! place.
 
-use serde_json::error::Category;
-
 use super::schema::{Document, Header, Mesh, Node, Uint};
 use crate::import::diagnostic::{Cause, Diagnostic};
+use crate::import::json;
 use crate::import::source::{self, Source};
 
 pub const MAGIC: &[u8] = b"glTF";
@@ -23,13 +22,13 @@ pub fn open<'a>(
     let text = source::decode(json);
     // Some exporters pad with zeros in place of spaces.
     let text = text.trim_end_matches(['\0', '\x1a']);
-    if let Ok(Header { asset }) = serde_json::from_str(text)
+    if let Ok(Header { asset }) = json::parse(text)
         && asset.version.split('.').next() != Some("2")
     {
         return Err(source.diagnostic(other_version(&asset.version)));
     }
     let mut document: Document =
-        serde_json::from_str(text).map_err(|error| json_diagnostic(&error, text, source))?;
+        json::parse(text).map_err(|error| json_diagnostic(&error, text, source))?;
     if document.nodes.is_empty() {
         let alone = |(index, _): (_, &Mesh)| Node { mesh: Some(Uint(index)), ..Node::default() };
         document.nodes = document.meshes.iter().enumerate().map(alone).collect();
@@ -66,18 +65,16 @@ fn other_version(version: &str) -> Cause {
     format!("glTF version {version:.20} is not supported, only version 2")
 }
 
-fn json_diagnostic(error: &serde_json::Error, text: &str, source: &Source) -> Diagnostic {
+fn json_diagnostic(error: &json::Error, text: &str, source: &Source) -> Diagnostic {
     /// This many bytes are quoted before the error, and half as many after: a key and its value.
     const CONTEXT: usize = 24;
-    if error.classify() == Category::Eof {
-        return source.diagnostic("the file is cut off").on_line(error.line());
+    if error.is_cut_off {
+        return source.diagnostic("the file is cut off").on_line(error.line);
     }
     // The JSON is often one very long line, so the text near the error is quoted.
-    let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
-    let [start, end] = [error.column().saturating_sub(CONTEXT), error.column() + CONTEXT / 2]
+    let line = text.split('\n').nth(error.line.saturating_sub(1)).unwrap_or_default();
+    let [start, end] = [error.column.saturating_sub(CONTEXT), error.column + CONTEXT / 2]
         .map(|at| line.floor_char_boundary(at));
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    let near = line[start..end].trim();
-    source.diagnostic(format_args!("{cause:.120} near `{near}`")).on_line(error.line())
+    let (cause, near) = (&error.cause, line[start..end].trim());
+    source.diagnostic(format_args!("{cause:.120} near `{near}`")).on_line(error.line)
 }

@@ -181,9 +181,5 @@ fn texture(file: &Source, is_opaque: bool) -> Result<Texture, Diagnostic> {
 
 /// Encodes linear light, from 0 to 1, with the sRGB transfer function.
 pub fn to_srgb(linear: Vec3) -> Rgb {
-    let level = |light: f32| match light {
-        ..=0.003_130_8 => light * 12.92,
-        _ => 1.055 * light.powf(1.0 / 2.4) - 0.055,
-    };
-    Rgb::from_channels((linear.map(level) * 255.0).into())
+    Rgb::from_linear(linear.into())
 }

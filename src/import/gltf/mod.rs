@@ -71,8 +71,13 @@ fn build(reader: &Reader) -> Result<Asset, Cause> {
     });
     let mut hierarchy = Hierarchy::build(reader.document, &clip)?;
     let mut asset = objects::attach(reader, &clip, &mut hierarchy)?;
-    if asset.objects.is_empty() {
-        return Err("it has no meshes to show".into());
+    match (reader.left_out.get(), asset.objects.is_empty()) {
+        (0, true) => return Err("it has no meshes to show".into()),
+        (0, false) => {}
+        (_, true) => return Err("it has nothing to show: its positions are NaN or infinite".into()),
+        (count, false) => reader.warn(format_args!(
+            "left out {count} of its triangles, lines or points: a position is NaN or infinite"
+        )),
     }
     hierarchy.insert_into(&mut asset);
     deform_to_first_frame(&mut asset);

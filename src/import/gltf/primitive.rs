@@ -59,6 +59,23 @@ impl Mode {
             Self::Points | Self::Lines | Self::LineLoop | Self::LineStrip => Vec::new(),
         }
     }
+
+    /// Lists the corners of each point, segment or triangle in turn, and returns them with the mode
+    /// that reads such a list and the number of corners to an element.
+    fn separated(self, corners: &[u32]) -> (Self, usize, Vec<u32>) {
+        match self {
+            Self::Points => (self, 1, corners.to_vec()),
+            Self::Lines => (self, 2, corners.to_vec()),
+            Self::LineLoop | Self::LineStrip => {
+                let closing = corners.first().filter(|_| self == Self::LineLoop);
+                let ends = corners.iter().skip(1).chain(closing);
+                (Self::Lines, 2, corners.iter().zip(ends).flat_map(|(&a, &b)| [a, b]).collect())
+            }
+            Self::Triangles | Self::TriangleStrip | Self::TriangleFan => {
+                (Self::Triangles, 3, self.triangles(corners).into_flattened())
+            }
+        }
+    }
 }
 
 /// The vertices that one primitive uses. Many primitives may index one long accessor.
@@ -88,20 +105,42 @@ impl<'a> Vertices<'a> {
         // Integer colours are normalised even where an exporter forgets to say so.
         accessor.is_normalized |= name == "COLOR_0";
         let mut values = accessor.gather_unchecked(self.used())?;
-        if let Some(value) = values.as_flattened().iter().find(|value| !value.is_finite()) {
-            self.reader.warn(format_args!("{name} holds {value}, which is taken as 0"));
-            for element in &mut values {
-                if !element.iter().all(|value| value.is_finite()) {
-                    element.fill(0.0);
-                }
-            }
-        }
+        self.zero_non_finite(name, &mut values);
         if N == 4 && accessor.width == 3 {
             for color in &mut values {
                 color[N - 1] = 1.0;
             }
         }
         Ok(values)
+    }
+
+    fn zero_non_finite<const N: usize>(&self, name: &str, values: &mut [[f32; N]]) {
+        if let Some(value) = values.as_flattened().iter().find(|value| !value.is_finite()) {
+            self.reader.warn(format_args!("{name} holds {value}, which is taken as 0"));
+            for element in values {
+                if !element.iter().all(|value| value.is_finite()) {
+                    element.fill(0.0);
+                }
+            }
+        }
+    }
+
+    /// Leaves out each point, segment or triangle that has a corner whose position is not finite,
+    /// and the vertices that are then unused. Returns the mode that reads the remaining `corners`.
+    fn drop_non_finite(
+        &mut self,
+        mode: Mode,
+        corners: &mut Vec<u32>,
+        positions: &mut Vec<Vec3>,
+    ) -> Mode {
+        let (mode, size, elements) = mode.separated(corners);
+        let is_finite = |it: &&[u32]| it.iter().all(|&at| positions[at as usize].is_finite());
+        *corners = elements.chunks_exact(size).filter(is_finite).flatten().copied().collect();
+        self.reader.left_out.update(|count| count + (elements.len() - corners.len()) / size);
+        let kept = compact_indices(corners, positions.len());
+        *positions = kept.iter().map(|&at| positions[at as usize]).collect();
+        self.used = kept.iter().map(|&at| self.used[at as usize]).collect();
+        mode
     }
 
     fn colors(&self, appearance: &Appearance) -> Result<Vec<[u8; 4]>, Cause> {
@@ -140,7 +179,7 @@ pub fn decode(
     let Some(positions) = vertices.attribute("POSITION")? else { return Ok(None) };
     let decompressed = vertices.draco.as_ref().and_then(|draco| draco.indices(positions.count));
     // Draco gives separate triangles even where it was given a strip.
-    let mode = if decompressed.is_some() { Mode::Triangles } else { mode };
+    let mut mode = if decompressed.is_some() { Mode::Triangles } else { mode };
     let mut corners = match (decompressed, primitive.indices) {
         (Some(corners), _) => corners?,
         (None, Some(index)) => Accessor::open(reader, index)?.indices(positions.count)?,
@@ -153,7 +192,11 @@ pub fn decode(
         reader.warn("a primitive ends in the middle of a triangle");
     }
     vertices.used = compact_indices(&mut corners, positions.count);
-    let positions = positions.gather(vertices.used())?.into_iter().map(Vec3::from).collect();
+    let mut positions: Vec<Vec3> =
+        positions.gather_any(vertices.used())?.into_iter().map(Vec3::from).collect();
+    if !positions.iter().all(|position| position.is_finite()) {
+        mode = vertices.drop_non_finite(mode, &mut corners, &mut positions);
+    }
     let mut mesh = Mesh::new(positions, mode.triangles(&corners));
     mesh.colors = vertices.colors(appearance)?;
     if matches!(mode, Mode::Lines | Mode::LineLoop | Mode::LineStrip) {
@@ -232,7 +275,9 @@ fn read_skin_and_morphs(vertices: &Vertices) -> Result<Option<SkinAndMorphs>, Ca
 /// face leave most of it alone.
 fn morph_deltas(vertices: &Vertices, target: &Attributes) -> Result<Vec<MorphDelta>, Cause> {
     let open = |name: &str| target.get(name).map(|&index| Accessor::open(vertices.reader, index));
-    let positions = open("POSITION").map_or(Ok(Vec::new()), |it| it?.gather(vertices.used()))?;
+    let mut positions =
+        open("POSITION").map_or(Ok(Vec::new()), |it| it?.gather_any(vertices.used()))?;
+    vertices.zero_non_finite("a morph target", &mut positions);
     let normals =
         open("NORMAL").map_or(Ok(Vec::new()), |it| it?.gather_unchecked(vertices.used()))?;
     let mut deltas = Vec::new();
@@ -251,7 +296,9 @@ fn influences(vertices: &Vertices) -> Result<Vec<Influence>, Cause> {
     while let Some(joints) = vertices.attribute(&format!("JOINTS_{}", sets.len()))?
         && let Some(weights) = vertices.attribute(&format!("WEIGHTS_{}", sets.len()))?
     {
-        sets.push((joints.gather::<4>(vertices.used())?, weights.gather::<4>(vertices.used())?));
+        let mut weights = weights.gather_any::<4>(vertices.used())?;
+        vertices.zero_non_finite(&format!("WEIGHTS_{}", sets.len()), &mut weights);
+        sets.push((joints.gather::<4>(vertices.used())?, weights));
     }
     if sets.is_empty() {
         return Ok(Vec::new());

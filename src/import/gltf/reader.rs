@@ -37,6 +37,8 @@ type Lazy = OnceCell<Result<Vec<u8>, Cause>>;
 pub struct Reader<'a> {
     pub source: &'a Source,
     pub document: &'a Document,
+    /// How many triangles, segments and points have been left out for a position that is not finite.
+    pub left_out: Cell<usize>,
     binary: Option<&'a [u8]>,
     buffers: Vec<Lazy>,
     views: Vec<Lazy>,
@@ -55,6 +57,7 @@ impl<'a> Reader<'a> {
         Self {
             source,
             document,
+            left_out: Cell::new(0),
             binary,
             buffers: vec![Lazy::new(); document.buffers.len()],
             views: vec![Lazy::new(); document.buffer_views.len()],

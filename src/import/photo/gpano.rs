@@ -1,24 +1,60 @@
 //! Reads Google's Photo Sphere (GPano) properties, which say what part of the sphere an image
-//! shows.
+//! shows, and where to look first.
 //!
-//! They are found in the XMP by a text search: only seven plain values are needed, and the XML
+//! They are found in the XMP by a text search: only a dozen plain values are needed, and the XML
 //! parser is compiled only with the `3mf` feature.
+
+use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
 
 use crate::asset::AngularRange;
+use crate::camera::Camera;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Crop {
     pub field: AngularRange,
-    pub is_cylindrical: bool,
+    pub surface: Surface,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Surface {
+    Sphere,
+    Cylinder {
+        /// The height of the image's middle above the horizon, on a cylinder of radius 1.
+        elevation: f32,
+    },
+}
+
+/// The view to start with, in degrees.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct InitialView {
+    /// The compass heading to look at.
+    pub heading: Option<f32>,
+    /// The compass heading of the panorama's centre.
+    pub pose_heading: f32,
+    pub pitch: Option<f32>,
+    pub roll: Option<f32>,
+    pub fov: Option<f32>,
+}
+
+/// Reads the initial view. A value that makes no sense is left out.
+pub fn initial_view(xmp: &str) -> InitialView {
+    let angle = |name| parse(property(xmp, name)?);
+    let fovs = Camera::MIN_FOV..=Camera::MAX_FOV;
+    InitialView {
+        heading: angle("InitialViewHeadingDegrees"),
+        pose_heading: angle("PoseHeadingDegrees").unwrap_or(0.0),
+        pitch: angle("InitialViewPitchDegrees").map(|pitch| pitch.clamp(-90.0, 90.0)),
+        roll: angle("InitialViewRollDegrees"),
+        fov: angle("InitialHorizontalFOVDegrees").filter(|fov| fovs.contains(fov)),
+    }
 }
 
 /// Reads the crop from XMP, for an image whose width over its height is `aspect_ratio`. Only
 /// proportions count, so the image may have been resized.
 pub fn crop(xmp: &str, aspect_ratio: f32) -> Result<Option<Crop>, &'static str> {
     let number = |name| {
-        let parse = |text: &str| text.parse().ok().filter(|number: &f32| number.abs() < 1e9);
         property(xmp, name).map(|text| parse(text).ok_or("a size is not a number")).transpose()
     };
     let Some(full_width) = number("FullPanoWidthPixels")? else { return Ok(None) };
@@ -26,10 +62,9 @@ pub fn crop(xmp: &str, aspect_ratio: f32) -> Result<Option<Crop>, &'static str> 
     let width = number("CroppedAreaImageWidthPixels")?.unwrap_or(full.x);
     let size = vec2(width, number("CroppedAreaImageHeightPixels")?.unwrap_or(width / aspect_ratio));
     let margin = (full - size) / 2.0;
-    let corner = vec2(
-        number("CroppedAreaLeftPixels")?.unwrap_or(margin.x),
-        number("CroppedAreaTopPixels")?.unwrap_or(margin.y),
-    );
+    let top = number("CroppedAreaTopPixels")?;
+    let corner =
+        vec2(number("CroppedAreaLeftPixels")?.unwrap_or(margin.x), top.unwrap_or(margin.y));
     let is_cylindrical = property(xmp, "ProjectionType") == Some("cylindrical");
     if size.min_element() < 1.0
         || size.x > full.x * 1.01
@@ -41,13 +76,23 @@ pub fn crop(xmp: &str, aspect_ratio: f32) -> Result<Option<Crop>, &'static str> 
         return Err("the picture's proportions have changed");
     }
     let centre = (corner + size / 2.0) / full.max(Vec2::ONE) - 0.5;
+    // On a cylinder the top row is counted from the horizon. Zero on an image that is not cropped
+    // is a writer's default, and does not mean that all of it lies below the horizon.
+    let top = top.filter(|&top| top != 0.0 || size.y != full.y);
+    let elevation = top.map_or(0.0, |top| -(top + size.y / 2.0) * TAU / full.x);
+    let surface = if is_cylindrical { Surface::Cylinder { elevation } } else { Surface::Sphere };
     let size = size / full.max(size);
     let pitch = if is_cylindrical { 0.0 } else { centre.y.clamp(-0.5, 0.5) * -180.0 };
     let field = AngularRange::around(
         vec2(centre.x.fract() * 360.0, pitch),
         size * AngularRange::ALL.size(),
     );
-    Ok(Some(Crop { field, is_cylindrical }))
+    Ok(Some(Crop { field, surface }))
+}
+
+/// Parses a number, which may have a decimal comma.
+fn parse(text: &str) -> Option<f32> {
+    text.replace(',', ".").parse().ok().filter(|number: &f32| number.abs() < 1e9)
 }
 
 /// Finds a property that is written as an attribute or as an element, under any prefix.

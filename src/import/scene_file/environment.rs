@@ -14,7 +14,7 @@ use crate::asset::{
 };
 use crate::color::Rgb;
 use crate::import::diagnostic::Diagnostic;
-use crate::import::importer::Importer;
+use crate::import::importer::{Importer, PanoramaLayout};
 use crate::import::photo;
 
 type Curvature =
@@ -47,7 +47,9 @@ impl PanoramaTable {
                 let horizon = self.horizon.map_or(art.height() as f32, |rows| rows.0);
                 let wrapping = wrapping.unwrap_or_default();
                 let color = self.color.map(|it| it.0);
-                asset.environment.panorama = Some(Panorama { art, wrapping, color, horizon });
+                importer.ignore_layout(document.source, "its backdrop is art");
+                asset.environment.panorama =
+                    Some(Panorama { art, wrapping, color, horizon, is_flat: false });
                 return Ok(());
             }
             _ if self.color.is_some() || self.horizon.is_some() => {
@@ -56,14 +58,23 @@ impl PanoramaTable {
                 );
             }
             [(_, path)] => photo::read(&document.source.sibling(path), importer),
-            _ if paths.len() == 6 => photo::read_faces(&std::array::from_fn(|face| {
-                Some(document.source.sibling(paths[face].1))
-            })),
+            _ if paths.len() == 6 => {
+                if importer.options.layout == Some(PanoramaLayout::Flat) {
+                    importer.ignore_layout(document.source, "its backdrop is six files");
+                }
+                photo::read_faces(&std::array::from_fn(|face| {
+                    Some(document.source.sibling(paths[face].1))
+                }))
+            }
             _ => return Err(document.diagnostic(span, "expected one file, or a cube's six faces")),
         };
         let photo = asset.environment.photo.insert(
             photo.map_err(|diagnostic| includes::at_reference(document, span, diagnostic))?,
         );
+        // What the user asks for overrides the scene's projection.
+        if importer.options.layout.is_some() {
+            return Ok(());
+        }
         if let Some(wrapping) = wrapping {
             photo.wrap(wrapping);
         } else if photo.projection == PhotoProjection::Flat {

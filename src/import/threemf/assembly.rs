@@ -1,23 +1,22 @@
 //! Flattens the build's items and their components into instances. An object's meshes are built
 //! once for each filament and then shared, so a plate of copies costs no more vertices than one.
 
-use std::collections::BTreeMap;
 use std::iter;
-use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, Vec2};
+use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 
-use super::model::{Model, Object, Reference};
+use super::layers::Baker;
+use super::model::{LeftOut, Model, Object, Reference};
 use super::package::Package;
-use super::properties::{Paint, Properties, Property};
+use super::properties::TileStyle;
 use super::slicer::{ObjectSettings, Project, Settings};
+use super::submesh::SubmeshBuilder;
 use super::xml::MAX_NESTING;
 use crate::asset::{Asset, Content, Material, Node, Texture};
-use crate::color::Rgb;
-use crate::geometry::{Axes, Axis, Bounds, Mesh, SharedGeometry};
+use crate::geometry::{Axes, Axis, SharedGeometry};
 use crate::import::diagnostic::Diagnostic;
 use crate::import::importer::Importer;
 use crate::import::source::Source;
@@ -27,6 +26,9 @@ use crate::import::{images, limits, origin};
 /// The most uses of objects and of their meshes in one file. Components can double the count at
 /// each level of nesting, so the file's size does not bound it. It equals glTF's limit.
 const MAX_INSTANCES: usize = 1_000_000;
+/// The most triangles that partial painting adds to one file. A byte can add one, so the limit on
+/// the archive is too loose a bound. It is a tenth of the limit on a model.
+const MAX_ADDED_TRIANGLES: usize = 10_000_000;
 
 /// A mesh in its object's space.
 #[derive(Clone)]
@@ -64,6 +66,8 @@ struct Assembly<'a> {
     meshes: FxHashMap<(usize, u32, u32), Rc<[ObjectMesh]>>,
     /// The textures that have been decoded, by part and resource id.
     textures: FxHashMap<(usize, u32), Option<Arc<Texture>>>,
+    baker: Baker,
+    subdivision_budget: usize,
     placements: Vec<Instance>,
     instances: usize,
     triangles: usize,
@@ -81,6 +85,8 @@ pub fn assemble<'a>(package: Package<'a>, importer: &'a mut Importer) -> Result<
         models: FxHashMap::default(),
         meshes: FxHashMap::default(),
         textures: FxHashMap::default(),
+        baker: Baker::default(),
+        subdivision_budget: MAX_ADDED_TRIANGLES,
         placements: Vec::new(),
         instances: 0,
         triangles: 0,
@@ -90,6 +96,17 @@ pub fn assemble<'a>(package: Package<'a>, importer: &'a mut Importer) -> Result<
         Inherited { part, transform: DAffine3::IDENTITY, name: "", filament: 1, depth: 0 };
     for item in &Rc::clone(&assembly.models[&part]).build {
         assembly.place(item, None, inherited)?;
+    }
+    let mut left_out = LeftOut::default();
+    for model in assembly.models.values() {
+        left_out.add(&model.left_out);
+    }
+    if assembly.placements.is_empty() {
+        let reasons: String = left_out.describe().map(|reason| format!("; {reason}")).collect();
+        return Err(source.diagnostic(format_args!("the file has no triangles to print{reasons}")));
+    }
+    for warning in left_out.describe() {
+        assembly.importer.warn(source.diagnostic(warning));
     }
     build_asset(assembly.placements, source)
 }
@@ -184,42 +201,32 @@ impl Assembly<'_> {
                 source.diagnostic("the slicer's volumes do not match their object's triangles")
             );
         }
-        let origin = origin::choose(object.points.iter().copied());
+        let origin = origin::choose(object.points.iter().copied().filter(|it| it.is_finite()));
         let mut meshes = Vec::new();
         for (run, volume) in volumes.iter().filter(|(_, volume)| !volume.is_hidden) {
             let filament = self.project.color_of(volume.filament.unwrap_or(inherited.filament));
-            let default_color = filament.unwrap_or(Material::default().color);
+            let name = if volume.name.is_empty() { None } else { Some(self.name(&volume.name)) };
+            let Self { package, importer, textures, .. } = self;
             let mut builder = SubmeshBuilder {
                 properties: &model.properties,
                 project: self.project,
-                default_color,
-                has_missing_property: false,
+                textures: &mut |id| {
+                    let read = || importer.ok_or_warn(read_texture(id, model, package));
+                    textures.entry((inherited.part, id)).or_insert_with(read).clone()
+                },
+                baker: &mut self.baker,
+                subdivision_budget: &mut self.subdivision_budget,
+                default_color: filament.unwrap_or(Material::default().color),
+                warning: None,
             };
-            for Submesh { mesh, color, texture: id } in builder.build(object, run.clone(), origin) {
-                let texture = id.and_then(|id| self.texture(inherited.part, id, model));
-                let color = if id.is_some() && texture.is_none() { default_color } else { color };
-                let material = Material { texture, ..Material::colored(color) };
-                let name =
-                    if volume.name.is_empty() { None } else { Some(self.name(&volume.name)) };
-                meshes.push(ObjectMesh { name, mesh: mesh.into(), material, origin });
+            for (mesh, material) in builder.build(object, run.clone(), origin) {
+                meshes.push(ObjectMesh { name: name.clone(), mesh, material, origin });
             }
-            if builder.has_missing_property {
-                self.importer
-                    .warn(source.diagnostic("a colour or material is missing or not supported"));
+            if let Some(warning) = builder.warning {
+                self.importer.warn(source.diagnostic(warning));
             }
         }
         Ok(meshes)
-    }
-
-    fn texture(&mut self, part: usize, id: u32, model: &Model) -> Option<Arc<Texture>> {
-        let Self { package, importer, textures, .. } = self;
-        let read = || {
-            let stated = (model.properties.textures.get(&id))
-                .ok_or_else(|| package.source.diagnostic("a texture is used but not defined"))?;
-            let bitmap = images::read(&package.part(&stated.part))?;
-            Ok(Arc::new(Texture::new(bitmap).wrapped(stated.wrap)))
-        };
-        textures.entry((part, id)).or_insert_with(|| importer.ok_or_warn(read())).clone()
     }
 
     fn name(&self, written: &str) -> Arc<str> {
@@ -239,10 +246,15 @@ impl Assembly<'_> {
     }
 }
 
+fn read_texture(id: u32, model: &Model, package: &Package) -> Result<Arc<Texture>, Diagnostic> {
+    let stated = (model.properties.textures.get(&id))
+        .ok_or_else(|| package.source.diagnostic("a texture is used but not defined"))?;
+    let bitmap = images::read(&package.part(&stated.part))?;
+    let wrap = stated.tiles.map(TileStyle::wrap);
+    Ok(Arc::new(Texture::new(bitmap).wrapped(wrap).filtered(stated.filter)))
+}
+
 fn build_asset(placements: Vec<Instance>, source: &Source) -> Result<Asset, Diagnostic> {
-    if placements.is_empty() {
-        return Err(source.diagnostic("the file has no triangles to print"));
-    }
     let corners = |Instance { object_mesh, transform, .. }: &Instance| {
         object_mesh
             .mesh
@@ -268,92 +280,4 @@ fn build_asset(placements: Vec<Instance>, source: &Source) -> Result<Asset, Diag
         );
     }
     Ok(asset)
-}
-
-struct Submesh {
-    pub mesh: Mesh,
-    pub color: Rgb,
-    pub texture: Option<u32>,
-}
-
-struct SubmeshBuilder<'a> {
-    pub properties: &'a Properties,
-    pub project: &'a Project,
-    /// The colour of the triangles that have no paint.
-    pub default_color: Rgb,
-    /// Whether a triangle has asked for a property that is not there.
-    pub has_missing_property: bool,
-}
-
-impl SubmeshBuilder<'_> {
-    /// Builds a mesh for each texture in a `run` of the object's triangles, and one for the
-    /// untextured rest, with `origin` subtracted.
-    fn build(&mut self, object: &Object, run: Range<usize>, origin: DVec3) -> Vec<Submesh> {
-        let position = |point: &DVec3| (point - origin).as_vec3();
-        if run.len() == object.triangles.len()
-            && object.paints.is_empty()
-            && let Property::Color(color) = self.property(object.paint, 0)
-        {
-            let mesh =
-                Mesh::new(object.points.iter().map(position).collect(), object.triangles.clone());
-            return vec![Submesh { mesh, color, texture: None }];
-        }
-        // A vertex is duplicated for each set of attributes that its triangles give it.
-        let mut meshes = BTreeMap::<_, Mesh>::new();
-        let mut copies = FxHashMap::default();
-        for index in run {
-            let paint = object.paints.get(index).copied().unwrap_or(object.paint);
-            let properties = [0, 1, 2].map(|corner| self.property(paint, corner));
-            let texture = match properties[0] {
-                Property::Texel { texture, .. } => Some(texture),
-                Property::Color(_) => None,
-            };
-            let mesh = meshes.entry(texture).or_default();
-            let triangle = [0, 1, 2].map(|corner| {
-                let vertex = object.triangles[index][corner];
-                let (Rgb([red, green, blue]), uv) = match properties[corner] {
-                    Property::Color(color) => (color, Vec2::ZERO),
-                    Property::Texel { uv, .. } => (self.default_color, uv),
-                };
-                let attributes = (texture, [red, green, blue], uv.to_array().map(f32::to_bits));
-                *copies.entry((vertex, attributes)).or_insert_with(|| {
-                    mesh.positions.push(position(&object.points[vertex as usize]));
-                    match texture {
-                        Some(_) => mesh.uvs.push(uv),
-                        None => mesh.colors.push([red, green, blue, u8::MAX]),
-                    }
-                    mesh.positions.len() as u32 - 1
-                })
-            });
-            mesh.triangles.push(triangle);
-        }
-        meshes.into_iter().map(|(texture, mesh)| Submesh::new(mesh, texture)).collect()
-    }
-
-    fn property(&mut self, paint: Paint, corner: usize) -> Property {
-        let property = match paint {
-            Paint::None => None,
-            Paint::Filament(number) => self.project.color_of(number).map(Property::Color),
-            Paint::Group(group, indices) => {
-                let property = self.properties.get(group, indices[corner]);
-                self.has_missing_property |= property.is_none();
-                property
-            }
-        };
-        property.unwrap_or(Property::Color(self.default_color))
-    }
-}
-
-impl Submesh {
-    fn new(mut mesh: Mesh, texture: Option<u32>) -> Self {
-        mesh.bounds = Bounds::of(mesh.positions.iter().copied());
-        let mut color = Rgb::WHITE;
-        if let Some(&first @ [red, green, blue, _]) = mesh.colors.first()
-            && mesh.colors.iter().all(|&other| other == first)
-        {
-            color = Rgb([red, green, blue]);
-            mesh.colors = Vec::new();
-        }
-        Self { mesh, color, texture }
-    }
 }

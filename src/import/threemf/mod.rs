@@ -5,12 +5,16 @@
 //!
 //! [`package`] opens the parts and [`xml`] streams them; [`model`] reads the objects, and
 //! [`slicer`] a slicer's settings for them; [`assembly`] builds and instances their meshes.
+//! [`submesh`] colours a mesh from its [`properties`], its [`layers`] and its [`segmentation`].
 
 mod assembly;
+mod layers;
 mod model;
 mod package;
 mod properties;
+mod segmentation;
 mod slicer;
+mod submesh;
 #[cfg(test)]
 mod tests;
 mod xml;

@@ -1,12 +1,14 @@
 //! Reads one model part from its XML events: its objects and its build items, in millimetres.
 
 use std::mem;
+use std::ops::Range;
 
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::package::Package;
 use super::properties::{Paint, Properties};
+use super::segmentation::{Dialect, PaintedTriangle, Tree};
 use super::slicer;
 use super::xml::{self, MAX_NESTING, Tag, XmlEvent};
 use crate::import::diagnostic::{Cause, Diagnostic};
@@ -14,14 +16,20 @@ use crate::import::importer::Importer;
 use crate::import::limits;
 use crate::import::tokenizer::{check_point, quoted};
 
-/// Substrings of the namespaces of the supported extensions.
-const EXTENSIONS: [&str; 3] = ["/core/", "/production/", "/material/"];
-
 #[derive(Default)]
 pub struct Model {
     pub objects: FxHashMap<u32, Object>,
     pub properties: Properties,
     pub build: Vec<Reference>,
+    pub left_out: LeftOut,
+}
+
+/// Counts of what could not be used.
+#[derive(Default)]
+pub struct LeftOut {
+    triangles: usize,
+    references: usize,
+    paintings: usize,
 }
 
 #[derive(Default)]
@@ -29,12 +37,16 @@ pub struct Object {
     pub name: String,
     /// Whether the object only guides the slicer, and is not printed.
     pub is_hidden: bool,
+    /// A point that is not finite stays here, so that indices hold.
     pub points: Vec<DVec3>,
+    pub has_non_finite_points: bool,
     pub triangles: Vec<[u32; 3]>,
     /// The paint of the triangles that have none of their own.
     pub paint: Paint,
     /// The paint of each triangle, up to the last that has its own.
     pub paints: Vec<Paint>,
+    /// The trees of the triangles that are partly painted.
+    pub trees: Vec<Tree>,
     pub components: Vec<Reference>,
 }
 
@@ -54,6 +66,50 @@ struct Reader {
     object: Object,
     is_in_hiding_setting: bool,
     unknown_extensions: Vec<String>,
+}
+
+impl LeftOut {
+    pub fn add(&mut self, other: &Self) {
+        self.triangles += other.triangles;
+        self.references += other.references;
+        self.paintings += other.paintings;
+    }
+
+    pub fn describe(&self) -> impl Iterator<Item = String> {
+        let kinds = [
+            (self.triangles, "triangles: a coordinate is NaN or infinite"),
+            (self.references, "items or components: a transform is NaN or infinite"),
+            (self.paintings, "triangles' paint codes: they are damaged or too deep"),
+        ];
+        let stated = kinds.into_iter().filter(|&(count, _)| count > 0);
+        stated.map(|(count, kind)| format!("left out {count} of its {kind}"))
+    }
+}
+
+impl Object {
+    /// Lists a run of the triangles with their paint, leaving out those that are not finite.
+    pub fn painted_triangles(&self, run: Range<usize>) -> impl Iterator<Item = PaintedTriangle> {
+        run.map(|at| (self.triangles[at], self.paints.get(at).copied().unwrap_or(self.paint)))
+            .filter(|&(corners, _)| self.is_finite(corners))
+    }
+
+    fn is_finite(&self, corners: [u32; 3]) -> bool {
+        !self.has_non_finite_points
+            || corners.iter().all(|&at| self.points[at as usize].is_finite())
+    }
+
+    /// Decodes a slicer's paint code, and keeps its tree if it splits the triangle.
+    fn decode_paint(&mut self, code: &str, dialect: Dialect) -> Option<Paint> {
+        let tree = Tree::decode(code, dialect)?;
+        Some(match tree.uniform_paint() {
+            Some(Paint::None) => self.paint,
+            Some(paint) => paint,
+            None => {
+                self.trees.push(tree);
+                Paint::Partial(self.trees.len() as u32 - 1)
+            }
+        })
+    }
 }
 
 impl Model {
@@ -80,7 +136,11 @@ impl Reader {
             XmlEvent::Open("vertex", tag) => {
                 let [x, y, z] = tag.attributes(["x", "y", "z"])?;
                 let point = DVec3::new(x.number()?, y.number()?, z.number()?);
-                self.object.points.push(check_point(point * self.millimetres_per_unit)?);
+                let point = check_point(point * self.millimetres_per_unit).or_else(|cause| {
+                    self.object.has_non_finite_points = true;
+                    if point.is_finite() { Err(cause) } else { Ok(point) }
+                })?;
+                self.object.points.push(point);
             }
             XmlEvent::Open("triangle", tag) => self.triangle(tag)?,
             XmlEvent::Open("model", tag) => self.start(tag)?,
@@ -105,11 +165,11 @@ impl Reader {
             }
             XmlEvent::Open("component", tag) => {
                 let component = self.reference(tag)?;
-                self.object.components.push(component);
+                self.object.components.extend(component);
             }
             XmlEvent::Open("item", tag) => {
                 let item = self.reference(tag)?;
-                self.model.build.push(item);
+                self.model.build.extend(item);
             }
             XmlEvent::Open("metadata", tag) => {
                 self.is_in_hiding_setting = slicer::is_hiding_setting(&tag.text("name")?);
@@ -135,8 +195,8 @@ impl Reader {
             unit => return Err(format!("{} is not a unit of 3MF", quoted(unit.as_bytes()))),
         };
         for prefix in tag.text("requiredextensions")?.split_whitespace().take(MAX_NESTING) {
-            let namespace = tag.text(prefix)?;
-            if !EXTENSIONS.iter().any(|known| namespace.contains(known)) {
+            let namespace = tag.namespace(prefix)?;
+            if !xml::is_supported(&namespace) {
                 let name = namespace.split_once("manufacturing/").map_or(prefix, |(_, name)| name);
                 self.unknown_extensions.push(quoted(name.as_bytes()));
             }
@@ -147,7 +207,8 @@ impl Reader {
     fn triangle(&mut self, tag: Tag) -> Result<(), Cause> {
         let names = ["v1", "v2", "v3", "pid", "p1", "p2", "p3", "paint_color", "mmu_segmentation"];
         let [v1, v2, v3, group, p1, p2, p3, bambu, prusa] = tag.attributes(names)?;
-        let Object { points, triangles, paint: object_paint, paints, .. } = &mut self.object;
+        let (object, left_out) = (&mut self.object, &mut self.model.left_out);
+        let points = &object.points;
         let corners: [u32; 3] = [v1.number()?, v2.number()?, v3.number()?];
         if let Some(index) = corners.iter().find(|&&index| index as usize >= points.len()) {
             return Err(format!(
@@ -155,27 +216,35 @@ impl Reader {
                 points.len()
             ));
         }
-        let paint = match (group.optional()?.or(object_paint.group()), p1.optional()?) {
+        let paint = match (group.optional()?.or(object.paint.group()), p1.optional()?) {
             (Some(group), Some(first)) => {
                 let indices =
                     [first, p2.optional()?.unwrap_or(first), p3.optional()?.unwrap_or(first)];
                 Some(Paint::Group(group, indices))
             }
-            _ => bambu
-                .value
-                .or(prusa.value)
-                .and_then(|code| slicer::painted_filament(&code))
-                .map(Paint::Filament),
+            _ => match (bambu.value.map(|code| (code, Dialect::Bambu)))
+                .or(prusa.value.map(|code| (code, Dialect::Prusa)))
+            {
+                Some((code, dialect)) if !code.is_empty() => {
+                    let paint = object.decode_paint(&code, dialect);
+                    left_out.paintings += usize::from(paint.is_none());
+                    paint
+                }
+                _ => None,
+            },
         };
         if let Some(paint) = paint {
-            paints.resize(triangles.len(), *object_paint);
-            paints.push(paint);
+            object.paints.resize(object.triangles.len(), object.paint);
+            object.paints.push(paint);
         }
-        triangles.push(corners);
-        limits::check_model(triangles.len(), points.len())
+        // A triangle that is not finite keeps its place, since a slicer's volumes count it.
+        left_out.triangles += usize::from(!object.is_finite(corners));
+        object.triangles.push(corners);
+        limits::check_model(object.triangles.len(), object.points.len())
     }
 
-    fn reference(&self, tag: Tag) -> Result<Reference, Cause> {
+    /// Reads an item or a component, or returns `None` if its transform is not finite.
+    fn reference(&mut self, tag: Tag) -> Result<Option<Reference>, Cause> {
         // 3MF lists the rows of a matrix for row vectors, which are the columns of one for column
         // vectors.
         let mut transform = match &xml::numbers("transform", &tag.text("transform")?)?[..] {
@@ -184,9 +253,10 @@ impl Reader {
             numbers => return Err(format!("a transform has {} numbers, not 12", numbers.len())),
         };
         if !transform.is_finite() {
-            return Err("a transform is NaN or infinite".into());
+            self.model.left_out.references += 1;
+            return Ok(None);
         }
         transform.translation *= self.millimetres_per_unit;
-        Ok(Reference { part: tag.text("path")?, object: tag.number("objectid")?, transform })
+        Ok(Some(Reference { part: tag.text("path")?, object: tag.number("objectid")?, transform }))
     }
 }

@@ -13,7 +13,7 @@ use super::xml::XmlEvent;
 use crate::color::Rgb;
 use crate::import::diagnostic::Diagnostic;
 use crate::import::importer::Importer;
-use crate::import::{limits, source};
+use crate::import::{json, limits, source};
 
 const PRUSA_OBJECTS: &str = "Metadata/Slic3r_PE_model.config";
 const PRUSA_PROJECT: &str = "Metadata/Slic3r_PE.config";
@@ -143,23 +143,12 @@ pub fn is_hiding_setting(name: &str) -> bool {
     matches!(setting, "infill_mesh" | "cutting_mesh" | "support_mesh" | "anti_overhang_mesh")
 }
 
-/// Decodes the filament of a triangle that is painted all over. Codes that subdivide it give
-/// `None`.
-pub fn painted_filament(code: &str) -> Option<u32> {
-    match *code.as_bytes() {
-        [b'4'] => Some(1),
-        [b'8'] => Some(2),
-        [digit, b'C'] => char::from(digit).to_digit(16).map(|beyond| beyond + 3),
-        _ => None,
-    }
-}
-
-fn bambu_filaments(json: &str) -> Vec<Option<Rgb>> {
+fn bambu_filaments(text: &str) -> Vec<Option<Rgb>> {
     #[derive(Default, Deserialize)]
     struct Filaments {
         filament_colour: Vec<String>,
     }
-    let filaments: Filaments = serde_json::from_str(json).unwrap_or_default();
+    let filaments: Filaments = json::parse(text).unwrap_or_default();
     filaments.filament_colour.iter().map(|text| color(text)).collect()
 }
 

@@ -13,8 +13,8 @@ use self::config::Config;
 use self::hotspots::html_to_lines;
 use super::diagnostic::Diagnostic;
 use super::importer::Importer;
-use super::photo;
 use super::source::{Source, decode};
+use super::{json, photo};
 use crate::asset::{Aim, AngularRange, Asset, Stop};
 use crate::camera::Camera;
 
@@ -51,12 +51,15 @@ pub fn load_stop(
     from: Camera,
     importer: &mut Importer,
 ) -> Result<Asset, Diagnostic> {
-    let root: Value = serde_json::from_str(&stop.text).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |it| it.0);
-        source.diagnostic(format_args!("not valid JSON: {cause}")).on_line(error.line())
+    let root: Value = json::parse(&stop.text).map_err(|json::Error { cause, line, .. }| {
+        source.diagnostic(format_args!("not valid JSON: {cause}")).on_line(line)
     })?;
     let config = Config::for_scene(source, &root, stop.scene.as_deref())?;
+
+    let limits = limits(&config)?;
+    let hotspots = hotspots::read(&config, stop, importer)?;
+    let (mut photo, view) = panorama::read(&config, importer)?;
+    importer.ignore_layout(source, "a tour states the type of each panorama");
 
     let [default, narrowest, widest] = DEFAULT_FOVS;
     let read_fov = |key, default| {
@@ -72,16 +75,15 @@ pub fn load_stop(
         })
     };
     let [yaw, pitch, fov] = stop.aims;
+    let fov = aimed(fov, from.fov, "hfov", view.fov.unwrap_or(default))?;
     let camera = Camera {
-        yaw: aimed(yaw, from.yaw, "yaw", 0.0)?,
-        pitch: aimed(pitch, from.pitch, "pitch", 0.0)?,
-        fov: f32::clamp(aimed(fov, from.fov, "hfov", default)?, narrowest, widest),
+        // Pannellum takes GPano's heading as a yaw, wherever north is.
+        yaw: aimed(yaw, from.yaw, "yaw", view.heading.unwrap_or(0.0))?,
+        pitch: aimed(pitch, from.pitch, "pitch", view.pitch.unwrap_or(0.0))?,
+        fov: f32::clamp(fov, narrowest, widest),
         ..Camera::default()
     };
-    let limits = limits(&config)?;
-    let hotspots = hotspots::read(&config, stop, importer)?;
 
-    let mut photo = panorama::read(&config, importer)?;
     photo.limits = limits;
     photo.fov = Some(camera.fov);
     let title = config.text("title").or(config.id.clone()).unwrap_or_default();

@@ -80,6 +80,23 @@ fn what_cannot_be_shown_is_named() {
 }
 
 #[test]
+fn the_base_path_is_plain_text_and_the_last_of_a_repeated_key_counts() {
+    let folder = folder();
+    RgbImage::new(4, 2).save(folder.path().join("allf.png")).unwrap();
+    for (keys, width) in [
+        (r#""basePath": "all/a", "panorama": "%20b.png""#, 2.0),
+        (r#""basePath": "all", "panorama": "f.png""#, 4.0),
+        (r#""basePath": "all", "panorama": "r.png""#, 2.0),
+        (r#""basePath": "all/", "panorama": "f.png""#, 2.0),
+        (r#""basePath": "elsewhere/", "panorama": "/all/f.png""#, 2.0),
+        (r#""panorama": "all/f.png", "yaw": NaN, "panorama": "allf.png""#, 4.0),
+    ] {
+        let asset = open(format!("{{{keys}}}").as_bytes(), &mut Importer::default(), &folder);
+        assert_eq!(asset.unwrap().environment.photo.unwrap().pixels.size().x, width, "{keys}");
+    }
+}
+
+#[test]
 fn a_damaged_tour_opens_soundly_or_not_at_all() {
     let (folder, mut random, mut opened) = (folder(), fastrand::Rng::with_seed(1), 0);
     for _ in 0..2000 {

@@ -3,7 +3,7 @@
 use super::animation::skinned;
 use super::looks::textured;
 use super::*;
-use crate::import::testing::{error, survives_damage, try_load};
+use crate::import::testing::{error, load, meshes, quirk, survives_damage, try_load};
 
 #[test]
 fn a_fault_is_named() {
@@ -28,7 +28,7 @@ fn a_fault_is_named() {
         (nodes(json!([{"mesh": 0, "scale": [1e30, 1, 1]}])), "past the limit of 1e18"),
         (nodes(json!([{}])), "no meshes"),
         (indexed.with(PRIMITIVE, "indices", indices), "index 3 is out of range"),
-        (File::of(&[f32::NAN; 9]), "NaN is not a finite number"),
+        (File::of(&[f32::NAN; 9]), "its positions are NaN or infinite"),
         (file().with("/accessors/0", "count", 4e9), "a count of 4000000000 does not fit"),
         (zeros(200_000_000), "past the limit for a file of this size"),
         (swarm, "parts and instances"),
@@ -44,6 +44,36 @@ fn a_fault_is_named() {
         assert!(message.contains(cause), "{message}");
     }
     assert!(error(&memory("a.gltf", r#"{"nodes": [{"scale": [NaN"#)).contains("[NaN"));
+}
+
+#[test]
+fn a_repeated_key_and_nan_bounds_are_harmless() {
+    let source = quirk("duplicate_key.gltf");
+    let text = String::from_utf8(source.read(1 << 20).unwrap()).unwrap();
+    let odd = text.replace("[0.0, 0.0, 0.0]", "[NaN, -Infinity, Infinity]");
+    assert_ne!(odd, text);
+    for text in [text, odd] {
+        let asset = load(&memory("a.gltf", text));
+        assert_eq!((&*asset.objects[0].name, asset.triangle_count()), ("b", 12));
+    }
+}
+
+#[test]
+fn what_touches_a_nan_position_is_left_out_and_counted() {
+    let positions = [&[f32::NAN, 0.0, f32::INFINITY][..], &TRIANGLE].concat();
+    let colors = [0., 0., 0., 1., 0., 0., 0., 1., 0., 0., 0., 1.];
+    let file = File::of(&positions).with_attribute("COLOR_0", 3, &colors);
+    // The modes are points, lines, a loop, a strip of lines and a strip of triangles.
+    for (mode, left_out, vertices) in [(0, 1, 3), (1, 1, 2), (2, 2, 3), (3, 1, 3), (5, 1, 3)] {
+        let (asset, warnings) =
+            try_load(&file.clone().with(PRIMITIVE, "mode", mode).source()).unwrap();
+        assert!(warnings[0].contains(&format!("left out {left_out} of")), "{warnings:?}");
+        assert_eq!(asset.vertices().filter(|it| it.is_finite()).count(), vertices, "{mode}");
+        for (mesh, _) in meshes(&asset) {
+            let origin = mesh.positions.iter().position(|it| it.length() == 0.0).unwrap();
+            assert_eq!(mesh.colors[origin], [255, 0, 0, 255]);
+        }
+    }
 }
 
 #[test]

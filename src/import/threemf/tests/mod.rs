@@ -1,6 +1,9 @@
+mod colors;
+mod painting;
+
 use std::io::{Cursor, Write};
 
-use glam::{Vec2, Vec3, vec3};
+use glam::{DVec3, Vec2, Vec3, vec3};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -60,6 +63,52 @@ fn units_scale_vertices_and_translations_however_the_text_was_saved() {
             Bounds::of(asset.vertices().map(|point| asset.axes.to_file(point).as_vec3().round()));
         assert_eq!([bounds.min, bounds.max], [vec3(30.0, 0.0, 30.0), Vec3::new(50.0, 10.0, 30.0)]);
     }
+}
+
+#[test]
+fn decimal_commas_are_read() {
+    let text = square()
+        .replace(r#"y="2""#, r#"y="2,5""#)
+        .replace("<item", r#"<item transform="1,5 0 0 0 1 0 0 0 1 0 0 -0,25""#);
+    let asset = load(&package(text, &[]));
+    let far = Bounds::of(asset.vertices().map(|point| asset.axes.to_file(point).as_vec3())).max;
+    assert!(far.abs_diff_eq(vec3(1.5, 2.5, -0.25), 1e-5), "{far}");
+}
+
+#[test]
+fn what_is_nan_is_left_out_and_counted() {
+    let text = square()
+        .replace(r#"x="0" y="2""#, r#"x="-nan" y="inf""#)
+        .replace("<build>", r#"<build><item objectid="1" transform="1 0 0 0 1 0 0 0 1 NaN 0 0"/>"#);
+    let (asset, warnings) = try_load(&package(text, &[])).unwrap();
+    assert_eq!(triangles(&asset), [[DVec3::ZERO, DVec3::X, DVec3::new(1.0, 2.0, 0.0)]]);
+    assert_eq!(
+        warnings,
+        [
+            "a.3mf: left out 1 of its triangles: a coordinate is NaN or infinite",
+            "a.3mf: left out 1 of its items or components: a transform is NaN or infinite",
+        ]
+    );
+}
+
+#[test]
+fn names_count_by_their_namespace_and_not_by_their_prefix() {
+    const CORE: &str = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02";
+    let expected = triangles(&load(&package(square(), &[])));
+    let declared = |namespaces: &str| square().replace("<model", &format!("<model {namespaces}"));
+    let foreign = declared(&format!(r#"xmlns="{CORE}" xmlns:f="urn:vendor/core/""#));
+    for text in [
+        foreign.replace("<vertices>", r#"<vertices><f:vertex x="9" y="9" z="9"/>"#),
+        foreign.replace("<build>", r#"<build><f:a><f:a/><item objectid="7"/></f:a>"#),
+        foreign.replace("<build>", r#"<build><item xmlns="urn:other" objectid="7"/>"#),
+        foreign.replace(r#"z="0""#, r#"z="0" f:z="9" xmlns:x="urn:other""#),
+        foreign.replace("<object", r#"<object f:type="support""#),
+        declared(&format!(r#"xmlns:c="{CORE}""#)).replace('<', "<c:").replace("<c:/", "</c:"),
+        declared(&format!(r#"xmlns="urn:cura" xmlns:cura="{CORE}""#)),
+    ] {
+        assert_eq!(triangles(&load(&package(&text, &[]))), expected, "{text}");
+    }
+    assert_eq!(load(&quirk("slice_stack.3mf")).triangle_count(), 12);
 }
 
 #[test]
@@ -134,8 +183,9 @@ fn faults_are_named() {
     let deep = "<a>".repeat(70);
     for (old, new, message) in [
         (r#"v3="3""#, r#"v3="4""#, "model:3: index 4 is out of range: there are 4 vertices"),
-        (r#"y="2""#, r#"y="NaN""#, "model:2: a coordinate is NaN or infinite"),
-        (r#"y="2""#, r#"y="2,5""#, "y cannot be \"2,5\"; numbers need a decimal point"),
+        (r#"y="2""#, r#"y="NaN""#, "2 of its triangles: a coordinate is NaN or infinite"),
+        (r#"y="2""#, r#"y="1e30""#, "model:2: a coordinate is beyond the limit of 1e18"),
+        (r#"y="2""#, r#"y="1,002.5""#, "y cannot be \"1,002.5\""),
         (r#"objectid="1""#, r#"objectid="7""#, "object 7 is used but not defined"),
         ("</mesh>", r#"</mesh><component objectid="1"/>"#, "is nested past the limit of 64"),
         ("</model>", "", "the part is cut off"),
