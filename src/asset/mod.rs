@@ -35,7 +35,7 @@ pub use glyph_set::GlyphSet;
 pub use height_colors::HeightColors;
 pub use hotspot::{Aim, Anchor, Hotspot, Location, Stop};
 pub use keyframes::{Interpolation, Keyed, Keyframes, Period, Track};
-pub use material::{Material, Shading, Transparency};
+pub use material::{Emission, Material, Shading, Transparency};
 pub use node::{Motion, Node, NodeId};
 pub use object::{Content, Object};
 pub use panorama::{Panorama, StripLayout, Wrapping};
