@@ -39,7 +39,7 @@ const FORMATS: &[Format] = &[
     Format { extensions: &["toml"], recognises: scene_file::recognises, load: scene_file::load },
     // Panoramas.
     Format {
-        extensions: &["jpg", "jpeg", "png"],
+        extensions: &["jpg", "jpeg", "png", "webp"],
         recognises: photo::recognises,
         load: photo::load,
     },

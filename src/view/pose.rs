@@ -141,7 +141,9 @@ impl Pose {
         for object in &self.objects {
             let transform = transforms[object.node];
             if let Some(geometry) = object.content.geometry() {
-                parts.geometry.push(PlacedGeometry { geometry: geometry.clone(), transform });
+                parts
+                    .geometry
+                    .push(PlacedGeometry { geometry: geometry.as_modelled().clone(), transform });
             } else if let Some(lines) = object.part_lines() {
                 parts.lines.push((Arc::clone(lines), transform));
             }

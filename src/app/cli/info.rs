@@ -87,10 +87,9 @@ impl Report {
             },
             parts: part_names.len(),
             part_names,
-            triangles: evaluator
-                .pose(state)
-                .instances()
-                .map(|it| it.geometry.triangles().len())
+            triangles: (evaluator.pose(state).objects.iter())
+                .filter_map(|object| object.content.geometry())
+                .map(|geometry| geometry.as_modelled().triangles().len())
                 .sum(),
             lines: evaluator.pose(state).segment_count(),
             points: inspection.points,

@@ -33,7 +33,10 @@ const MAX_SMALL_SIZE: i32 = 32 * SUBPIXELS;
 /// A back face is drawn farther away by this share of its depth. Many models double each face with
 /// another material for its other side, and the one that faces the eye has to win. The share is
 /// some 250 steps of an `f32`, which covers the rounding of two triangles in one plane.
-const BACK_FACE_BIAS: f32 = 3e-5;
+pub const BACK_FACE_BIAS: f32 = 3e-5;
+/// A triangle that was clipped has corners on the near plane, whose depths are a thousand times the
+/// usual and so round a thousand times more coarsely.
+pub const CLIPPED_BACK_FACE_BIAS: f32 = 2e-3;
 
 /// A projected vertex, with `x` and `y` in subpixels.
 #[derive(Clone, Copy, Debug)]
@@ -112,10 +115,17 @@ pub struct RasterTarget<'a> {
 impl RasterTarget<'_> {
     /// Draws a triangle of either winding, unless it is a back face and those are culled.
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, corners: [ScreenVertex; 3], sides: Sides, id: u32) {
+    pub fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        corners: [ScreenVertex; 3],
+        sides: Sides,
+        back_face_bias: f32,
+        id: u32,
+    ) {
         let area = signed_area(corners);
         let is_front = sides.is_front(area);
-        let bias = std::hint::select_unpredictable(is_front, 0.0, BACK_FACE_BIAS);
+        let bias = std::hint::select_unpredictable(is_front, 0.0, back_face_bias);
         let biased = |it: ScreenVertex| ScreenVertex {
             reverse_z: it.reverse_z - it.reverse_z.abs() * bias,
             ..it

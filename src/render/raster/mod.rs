@@ -17,7 +17,7 @@ pub use batch::{Batch, PointSize, Primitives, Sides, Winding};
 
 use super::framebuffer::{Resolution, VisibilityBuffer};
 use crate::simd::vectorized;
-use fill::RasterTarget;
+use fill::{BACK_FACE_BIAS, CLIPPED_BACK_FACE_BIAS, RasterTarget};
 use vertices::ProjectedVertices;
 
 /// Fewer triangles than this do not repay waking another thread. The figure is a rough estimate.
@@ -141,11 +141,11 @@ fn draw_triangles<S: Simd>(
             let triangle = triangles[usize::from(index)];
             let id = batch.first_id + (chunk * CHUNK) as u32 + u32::from(index);
             match vertices.corners(triangle) {
-                Some(corners) => target.fill(simd, corners, sides, id),
+                Some(corners) => target.fill(simd, corners, sides, BACK_FACE_BIAS, id),
                 None => {
                     let polygon = clip::clipped(batch, triangle);
                     for corners in polygon.fan() {
-                        target.fill(simd, corners, sides, id);
+                        target.fill(simd, corners, sides, CLIPPED_BACK_FACE_BIAS, id);
                     }
                 }
             }

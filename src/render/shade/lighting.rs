@@ -54,7 +54,7 @@ const STUDIO_LIGHTS: [DirectionalLight; 2] = [
 /// A dark model gets this light too, times its black level. Its tones lie so close together that
 /// the key light alone would not tell a roof from a gable.
 const TOP_LIGHT: DirectionalLight =
-    DirectionalLight { direction: vec3(0.36, 0.9, 0.24), color: Vec3A::splat(9.0) };
+    DirectionalLight { direction: vec3(-0.1, 0.95, 0.3), color: Vec3A::splat(9.0) };
 const STUDIO_AMBIENT: Vec3A = vec3a(0.045, 0.048, 0.056);
 /// The rim light is added where a surface turns away from the eye, so that no outline is lost in
 /// the background.
