@@ -24,7 +24,7 @@
 //!
 //! | feature | adds |
 //! |---|---|
-//! | `images` | JPEG and PNG: textures, 360 photos and tours |
+//! | `images` | pictures: textures, 360 photos and tours |
 //! | `gltf` | glTF and GLB |
 //! | `3mf` | 3MF |
 //! | `app` | the `cyclorama` program; a library has no use for it |

@@ -19,12 +19,12 @@ impl Bitmap {
     }
 
     /// Makes a bitmap of transparent black.
-    pub fn clear(width: u32, height: u32) -> Self {
+    pub fn transparent(width: u32, height: u32) -> Self {
         Self::new(width, height, vec![0; 4 * width as usize * height as usize])
     }
 
     pub fn from_fn(width: u32, height: u32, pixel_at: impl Fn(u32, u32) -> Texel) -> Self {
-        let mut bitmap = Self::clear(width, height);
+        let mut bitmap = Self::transparent(width, height);
         for (y, row) in (0..).zip(bitmap.pixels_mut().chunks_mut(width as usize)) {
             for (x, pixel) in (0..).zip(row) {
                 *pixel = pixel_at(x, y);

@@ -38,24 +38,24 @@ pub enum Location {
     Disk(PathBuf),
     /// A path below `scenes/`, embedded in the program.
     BuiltIn(PathBuf),
-    Stop(Arc<Stop>),
+    TourScene(Arc<TourScene>),
 }
 
 /// One scene of a tour, and the way to face on arriving.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Stop {
+pub struct TourScene {
     pub file: PathBuf,
     /// The whole tour, which cannot be read again if it came from standard input.
     pub text: Arc<str>,
     /// The scene's name, or `None` for the tour's first scene.
     pub scene: Option<String>,
     /// The yaw, pitch and field of view on arrival. Whatever is `None` is left to the scene.
-    pub aims: [Option<Aim>; 3],
+    pub aims: [Option<ArrivalAngle>; 3],
 }
 
 /// An angle, in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Aim {
+pub enum ArrivalAngle {
     At(f32),
     /// The angle is so much more than it was in the scene before.
     Turned(f32),

@@ -16,15 +16,15 @@ pub enum Interpolation {
 }
 
 /// What a [`Track`] can hold.
-pub trait Keyed: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
+pub trait Interpolate: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
     fn interpolate(self, other: Self, share: f32) -> Self {
         self * (1.0 - share) + other * share
     }
 }
 
-impl Keyed for f32 {}
-impl Keyed for Vec3 {}
-impl Keyed for Quat {
+impl Interpolate for f32 {}
+impl Interpolate for Vec3 {}
+impl Interpolate for Quat {
     fn interpolate(self, other: Self, share: f32) -> Self {
         normalized(self).slerp(normalized(other), share)
     }
@@ -38,7 +38,7 @@ pub struct Track<T> {
     interpolation: Interpolation,
 }
 
-impl<T: Keyed> Track<T> {
+impl<T: Interpolate> Track<T> {
     /// Returns `None` unless there are keys, in order of time, and the right number of values.
     pub fn new(times: Vec<f32>, values: Vec<T>, interpolation: Interpolation) -> Option<Self> {
         let per_key = if interpolation == Interpolation::Cubic { 3 } else { 1 };
@@ -84,11 +84,11 @@ pub struct Period(pub f32);
 impl Period {
     /// Returns how far into the current loop `time` is.
     pub fn phase(self, time: f64) -> f32 {
-        if self.passes() { time.rem_euclid(self.0.into()) as f32 } else { 0.0 }
+        if self.is_positive() { time.rem_euclid(self.0.into()) as f32 } else { 0.0 }
     }
 
     /// Whether the period is longer than zero.
-    pub fn passes(self) -> bool {
+    pub fn is_positive(self) -> bool {
         self.0 > 0.0
     }
 }

@@ -41,15 +41,15 @@ pub enum Wrapping {
 
 impl Wrapping {
     /// The default curvature is the middle of the range that looks natural.
-    pub const NATURAL_CURVATURE: f32 = 70.0;
+    pub const DEFAULT_CURVATURE: f32 = 70.0;
     pub const CURVATURES: std::ops::RangeInclusive<f32> = 1.0..=180.0;
-    pub const USUAL_STRIP_WIDTH: u16 = 2;
+    pub const DEFAULT_STRIP_WIDTH: u16 = 2;
 
     pub fn toggle(&mut self) {
         *self = match self {
             Self::Cylinder | Self::Sphere => Self::Strips {
-                curvature: Self::NATURAL_CURVATURE,
-                strip_width: Self::USUAL_STRIP_WIDTH,
+                curvature: Self::DEFAULT_CURVATURE,
+                strip_width: Self::DEFAULT_STRIP_WIDTH,
             },
             Self::Strips { .. } => Self::Cylinder,
         };

@@ -11,8 +11,8 @@ use super::NodeId;
 pub struct Rig {
     pub points: Vec<RigPoint>,
     pub links: Vec<Link>,
-    pub joints: Vec<Joint>,
-    pub reach: Option<Reach>,
+    pub joints: Vec<AngleLimit>,
+    pub reach: Option<IkGoal>,
     /// The downward acceleration, in units a second squared.
     pub gravity: f32,
     /// The ground's coefficient of friction.
@@ -47,19 +47,19 @@ pub struct Link {
 
 /// A limit on the angle between two links, as the distances that it allows between their far ends.
 #[derive(Clone, Debug)]
-pub struct Joint {
+pub struct AngleLimit {
     pub ends: [usize; 2],
     pub span: RangeInclusive<f32>,
 }
 
 /// An inverse-kinematics goal: the tip goes as near to the target as its links allow.
 #[derive(Clone, Copy, Debug)]
-pub struct Reach {
+pub struct IkGoal {
     pub tip: usize,
     pub target: usize,
 }
 
-impl Joint {
+impl AngleLimit {
     /// Converts angles between links of lengths `a` and `b` by the law of cosines: c² = a² + b² -
     /// 2ab cos C.
     pub fn new(ends: [usize; 2], [a, b]: [f32; 2], degrees: [f32; 2]) -> Self {

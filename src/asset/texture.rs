@@ -99,7 +99,7 @@ impl Texture {
     }
 
     /// Returns the mean alpha, from 0 to 1.
-    pub fn coverage(&self) -> f32 {
+    pub fn mean_alpha(&self) -> f32 {
         self.sample(Vec2::ZERO, f32::MAX).w / 255.0
     }
 }

@@ -84,16 +84,16 @@ impl Importer {
     /// Imports what a hotspot or a card leads to. A tour may aim its camera relative to `from`.
     pub fn follow(&mut self, location: Location, from: Camera) -> Result<Asset, Diagnostic> {
         let source = Source::from(location.clone());
-        let Location::Stop(stop) = &location else { return self.load(&source) };
+        let Location::TourScene(stop) = &location else { return self.load(&source) };
         let asset = tour::load_stop(&source, stop, from, self)?;
         Ok(Asset { location: Some(location), ..asset })
     }
 
     /// Imports an asset again, from its files as they are now.
     pub fn reload(&mut self, location: Location) -> Result<Asset, Diagnostic> {
-        if let Location::Stop(stop) = &location {
+        if let Location::TourScene(stop) = &location {
             let stop = tour::reread(&Source::from(location.clone()), stop)?;
-            return self.follow(Location::Stop(stop.into()), Camera::default());
+            return self.follow(Location::TourScene(stop.into()), Camera::default());
         }
         self.follow(location, Camera::default())
     }

@@ -31,7 +31,7 @@ impl From<Location> for Source {
         match location {
             Location::Disk(path) => Self::disk(path),
             Location::BuiltIn(path) => Self::built_in(path),
-            Location::Stop(stop) => Self::disk(&stop.file),
+            Location::TourScene(stop) => Self::disk(&stop.file),
         }
     }
 }

@@ -4,7 +4,7 @@
 use super::diagnostic::Diagnostic;
 use super::importer::Importer;
 use super::source::Source;
-use crate::asset::{Asset, Bitmap, Stop};
+use crate::asset::{Asset, Bitmap, TourScene};
 use crate::camera::Camera;
 
 fn missing_feature<T>(feature: &str, source: &Source) -> Result<T, Diagnostic> {
@@ -40,13 +40,13 @@ pub mod threemf {
 pub mod tour {
     stub_format!("images");
 
-    pub fn reread(_: &Source, stop: &Stop) -> Result<Stop, Diagnostic> {
+    pub fn reread(_: &Source, stop: &TourScene) -> Result<TourScene, Diagnostic> {
         Ok(stop.clone())
     }
 
     pub fn load_stop(
         source: &Source,
-        _: &Stop,
+        _: &TourScene,
         _: Camera,
         importer: &mut Importer,
     ) -> Result<Asset, Diagnostic> {

@@ -286,8 +286,8 @@ impl ViewFlags {
 
     fn wrapping(&self) -> Option<Wrapping> {
         let strips = Wrapping::Strips {
-            curvature: self.curvature.unwrap_or(Wrapping::NATURAL_CURVATURE),
-            strip_width: Wrapping::USUAL_STRIP_WIDTH,
+            curvature: self.curvature.unwrap_or(Wrapping::DEFAULT_CURVATURE),
+            strip_width: Wrapping::DEFAULT_STRIP_WIDTH,
         };
         match self.panorama {
             Some(WrappingName::Cylinder) => Some(Wrapping::Cylinder),

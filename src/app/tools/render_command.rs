@@ -99,7 +99,7 @@ fn path(location: Option<&Location>) -> Result<PathBuf, &'static str> {
             Ok(Path::new(".").join(path))
         }
         Some(Location::Disk(path)) => Ok(path.clone()),
-        Some(Location::Stop(_)) => Err("render shows only the scene that a tour starts in"),
+        Some(Location::TourScene(_)) => Err("render shows only the scene that a tour starts in"),
     }
 }
 

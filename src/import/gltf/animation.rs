@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::accessor::Accessor;
 use super::reader::Reader;
 use super::schema::{Curve, Uint};
-use crate::asset::{Interpolation, Keyed, Period, Track};
+use crate::asset::{Interpolate, Interpolation, Period, Track};
 use crate::import::diagnostic::Cause;
 
 /// The most animated morph targets of a mesh. Each gets its own copy of the keyframe times, so the
@@ -77,7 +77,10 @@ impl<'a> Sampler<'a> {
         Ok(Self { times, values: Accessor::open(reader, curve.output)?, interpolation })
     }
 
-    fn track<T: Keyed, const N: usize>(&self, value: fn([f32; N]) -> T) -> Result<Track<T>, Cause> {
+    fn track<T: Interpolate, const N: usize>(
+        &self,
+        value: fn([f32; N]) -> T,
+    ) -> Result<Track<T>, Cause> {
         self.track_from(self.values.all()?.into_iter().map(value).collect())
     }
 
@@ -93,7 +96,7 @@ impl<'a> Sampler<'a> {
         (0..targets).map(|target| self.track_from(of(target))).collect()
     }
 
-    fn track_from<T: Keyed>(&self, values: Vec<T>) -> Result<Track<T>, Cause> {
+    fn track_from<T: Interpolate>(&self, values: Vec<T>) -> Result<Track<T>, Cause> {
         Track::new(self.times.clone(), values, self.interpolation)
             .ok_or_else(|| "its times are out of order or do not match its values".into())
     }

@@ -98,7 +98,7 @@ impl Hierarchy {
         };
         let fixed = DAffine3::from_translation(fixed);
         let start = keyframes.at(0.0).as_daffine3();
-        if !period.passes() {
+        if !period.is_positive() {
             return self.add(parent, fixed * start);
         }
         let id = self.add(parent, fixed);

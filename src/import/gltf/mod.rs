@@ -82,7 +82,7 @@ fn build(reader: &Reader) -> Result<Asset, Cause> {
     }
     hierarchy.insert_into(&mut asset);
     deform_to_first_frame(&mut asset);
-    if !clip.period.passes() {
+    if !clip.period.is_positive() {
         asset.deformations = Default::default();
     }
     check_coordinates(&asset)?;

@@ -372,7 +372,7 @@ fn opaque_if_invisible(bitmap: Bitmap) -> Bitmap {
 /// Chooses the alpha-test threshold. A minified texture tends to its mean alpha, so the threshold
 /// of a sparse one lies just below that mean, or it would vanish.
 fn cutout(texture: &Texture) -> Transparency {
-    Transparency::Cutout((texture.coverage() * 0.9).clamp(0.5 / 255.0, 0.5))
+    Transparency::Cutout((texture.mean_alpha() * 0.9).clamp(0.5 / 255.0, 0.5))
 }
 
 /// Computes luma with the weights of Rec. 709.

@@ -63,11 +63,11 @@ pub fn read_faces(faces: &[Option<Source>; 6]) -> Result<Photo, Diagnostic> {
                 source.diagnostic(format!("six such faces are past the limit of {limit} pixels"))
             );
         }
-        let stack = stack.get_or_insert_with(|| Bitmap::clear(side, 6 * side)).pixels_mut();
+        let stack = stack.get_or_insert_with(|| Bitmap::transparent(side, 6 * side)).pixels_mut();
         let face = face.pixels();
         stack[index * face.len()..][..face.len()].copy_from_slice(face);
     }
-    Ok(Photo::cube(Mipmaps::new(stack.unwrap_or_else(|| Bitmap::clear(1, 6)), 6)))
+    Ok(Photo::cube(Mipmaps::new(stack.unwrap_or_else(|| Bitmap::transparent(1, 6)), 6)))
 }
 
 /// Cuts a cube map out of an image that is a cross, blank in exactly the squares around it.

@@ -89,9 +89,9 @@ impl PanoramaTable {
         let bend = curvature.map(Spanned::span).or(strip_width.map(Spanned::span));
         match (self.projection.as_ref().map(|name| name.0), bend) {
             (Some(Projection::Strips), _) => Ok(Some(Wrapping::Strips {
-                curvature: curvature.map_or(Wrapping::NATURAL_CURVATURE, |it| it.get_ref().0),
+                curvature: curvature.map_or(Wrapping::DEFAULT_CURVATURE, |it| it.get_ref().0),
                 strip_width: strip_width
-                    .map_or(Wrapping::USUAL_STRIP_WIDTH, |it| it.get_ref().0 as u16),
+                    .map_or(Wrapping::DEFAULT_STRIP_WIDTH, |it| it.get_ref().0 as u16),
             })),
             (_, Some(span)) => {
                 Err(document.diagnostic(span, "this needs `projection = \"strips\"`"))

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::config::Config;
-use crate::asset::{Aim, Anchor, Hotspot, Location, Stop};
+use crate::asset::{Anchor, ArrivalAngle, Hotspot, Location, TourScene};
 use crate::camera::direction;
 use crate::import::diagnostic::Diagnostic;
 use crate::import::importer::Importer;
@@ -23,7 +23,7 @@ const MAX_LABEL_CHARS: usize = 28;
 /// Reads a scene's hotspots. A faulty one gives a warning, and is left out.
 pub fn read(
     scene: &Config,
-    stop: &Stop,
+    stop: &TourScene,
     importer: &mut Importer,
 ) -> Result<Vec<Hotspot>, Diagnostic> {
     let listed: Vec<&Value> = match scene.get("hotSpots") {
@@ -44,7 +44,7 @@ pub fn read(
     Ok(hotspots)
 }
 
-fn hotspot(scene: &Config, entry: &Config, stop: &Stop) -> Result<Hotspot, Diagnostic> {
+fn hotspot(scene: &Config, entry: &Config, stop: &TourScene) -> Result<Hotspot, Diagnostic> {
     let [yaw, pitch] =
         [entry.number("yaw")?, entry.number("pitch")?].map(Option::unwrap_or_default);
     let anchor = Anchor::Direction(direction(yaw, pitch));
@@ -57,13 +57,16 @@ fn hotspot(scene: &Config, entry: &Config, stop: &Stop) -> Result<Hotspot, Diagn
     let north = |scene: &Config| scene.number("northOffset").map(Option::unwrap_or_default);
     let to_same_azimuth = north(scene)? - north(&scene.scene(&id)?)?;
     let aim = |key| match entry.get(key).as_str() {
-        Some("same") => Ok(Some(Aim::Turned(0.0))),
-        Some("sameAzimuth") if key == "targetYaw" => Ok(Some(Aim::Turned(to_same_azimuth))),
-        _ => entry.number(key).map(|degrees| degrees.map(Aim::At)),
+        Some("same") => Ok(Some(ArrivalAngle::Turned(0.0))),
+        Some("sameAzimuth") if key == "targetYaw" => {
+            Ok(Some(ArrivalAngle::Turned(to_same_azimuth)))
+        }
+        _ => entry.number(key).map(|degrees| degrees.map(ArrivalAngle::At)),
     };
     let aims = [aim("targetYaw")?, aim("targetPitch")?, aim("targetHfov")?];
     note.push(printable(&id));
-    let opens = Some(Location::Stop(Arc::new(Stop { scene: Some(id), aims, ..stop.clone() })));
+    let opens =
+        Some(Location::TourScene(Arc::new(TourScene { scene: Some(id), aims, ..stop.clone() })));
     Ok(Hotspot { anchor, label: label(&note), note: Vec::new(), opens })
 }
 

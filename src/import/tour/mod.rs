@@ -15,7 +15,7 @@ use super::diagnostic::Diagnostic;
 use super::importer::Importer;
 use super::source::{Source, decode};
 use super::{json, photo};
-use crate::asset::{Aim, AngularRange, Asset, Stop};
+use crate::asset::{AngularRange, ArrivalAngle, Asset, TourScene};
 use crate::camera::Camera;
 
 /// The largest tour file, which is parsed again at each stop. It equals the limit on a scene file.
@@ -34,20 +34,20 @@ pub fn recognises(start: &[u8], _length: u64) -> bool {
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
     let text = decode(&source.read(MAX_BYTES)?).into();
     let start =
-        Stop { file: source.path().to_owned(), text, scene: None, aims: Default::default() };
+        TourScene { file: source.path().to_owned(), text, scene: None, aims: Default::default() };
     load_stop(source, &start, Camera::default(), importer)
 }
 
-pub fn reread(source: &Source, stop: &Stop) -> Result<Stop, Diagnostic> {
+pub fn reread(source: &Source, stop: &TourScene) -> Result<TourScene, Diagnostic> {
     let text = decode(&source.read(MAX_BYTES)?).into();
-    Ok(Stop { text, ..stop.clone() })
+    Ok(TourScene { text, ..stop.clone() })
 }
 
 /// Imports the scene that `stop` names in the tour `source`. Relative aims start at the camera
 /// `from`.
 pub fn load_stop(
     source: &Source,
-    stop: &Stop,
+    stop: &TourScene,
     from: Camera,
     importer: &mut Importer,
 ) -> Result<Asset, Diagnostic> {
@@ -67,10 +67,10 @@ pub fn load_stop(
     };
     let narrowest = read_fov("minHfov", narrowest)?;
     let widest = f32::max(read_fov("maxHfov", widest)?, narrowest);
-    let aimed = |aim: Option<Aim>, before: f32, key, default| {
+    let aimed = |aim: Option<ArrivalAngle>, before: f32, key, default| {
         Ok(match aim {
-            Some(Aim::At(degrees)) => degrees,
-            Some(Aim::Turned(degrees)) => before + degrees,
+            Some(ArrivalAngle::At(degrees)) => degrees,
+            Some(ArrivalAngle::Turned(degrees)) => before + degrees,
             None => config.number(key)?.unwrap_or(default),
         })
     };

@@ -10,7 +10,7 @@ use glam::{DVec3, Vec3};
 
 use super::fabrik::{Adjacency, SpanningTree};
 use super::pbd::ParticleSystem;
-use crate::asset::rig::{PointPose, Reach, Rig};
+use crate::asset::rig::{IkGoal, PointPose, Rig};
 use crate::view::PointId;
 
 pub const STEPS_A_SECOND: u32 = 240;
@@ -55,7 +55,7 @@ pub struct Stepper {
     /// The first effector is the dragged point, and the second the tip that reaches for a target.
     effectors: [Effector; 2],
     drag: Option<DragTarget>,
-    reach: Option<Reach>,
+    reach: Option<IkGoal>,
     /// The downward acceleration, in units a step squared.
     gravity: f64,
     /// How far an effector may move in a step. A jump would turn a frame or a joint inside out.

@@ -12,7 +12,7 @@ use toml::Spanned;
 
 use super::document::{Document, unknown_word};
 use super::values::{Color, Count, Key, Number, Positive, Vector, Within};
-use crate::asset::rig::{Joint, Link, Reach, Rig, RigPoint};
+use crate::asset::rig::{AngleLimit, IkGoal, Link, Rig, RigPoint};
 use crate::asset::{Asset, Content, Material, Node, Object, Shading};
 use crate::color::Rgb;
 use crate::geometry::{Mesh, Shape, SharedGeometry};
@@ -158,7 +158,7 @@ impl<'a> RigBuilder<'a> {
         } else if self.rig.reach.is_some() {
             "only one point of a rig reaches; give this arm a [[rig]] of its own"
         } else {
-            self.rig.reach = Some(Reach { tip, target });
+            self.rig.reach = Some(IkGoal { tip, target });
             return Ok(());
         };
         Err(self.document.diagnostic(name.span(), cause))
@@ -215,7 +215,7 @@ impl<'a> RigBuilder<'a> {
             [least, most] if least.0 <= most.0 => [least.0, most.0],
             _ => return Err(self.document.diagnostic(angle.span(), "expected [lowest, highest]")),
         };
-        self.rig.joints.push(Joint::new([first, last], lengths, degrees));
+        self.rig.joints.push(AngleLimit::new([first, last], lengths, degrees));
         Ok(())
     }
 
