@@ -6,8 +6,8 @@ use glam::{Affine3A, Vec3};
 
 use super::rig::Rig;
 use super::{
-    Carousel, Content, Deformation, Environment, Hotspot, LineRole, Location, Motion, Node, NodeId,
-    Object, StripLayout, ViewDefaults,
+    Carousel, Content, Darkness, Deformation, Environment, Hotspot, LineRole, Location, Motion,
+    Node, NodeId, Object, StripLayout, ViewDefaults,
 };
 use crate::camera::Viewport;
 use crate::geometry::{Axes, Axis, Bounds};
@@ -38,8 +38,8 @@ pub struct Asset {
     pub deformations: Vec<Deformation>,
     /// The box around the bulk of a model that has far outliers, in the space of its root nodes.
     pub bulk: Option<Bounds>,
-    /// The albedo that black is lit as. It is above zero only for a model that is dark all over.
-    pub black_level: f32,
+    /// How dark each object is. Only a model from a file is measured; otherwise the list is empty.
+    pub darkness: Vec<Darkness>,
     pub environment: Environment,
     pub hotspots: Vec<Hotspot>,
     pub rigs: Vec<Rig>,

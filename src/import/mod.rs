@@ -4,11 +4,11 @@
 //! bytes are kept. A new format needs a `recognises`, a `load`, and a line in the table in
 //! [`formats`].
 
+mod albedo;
 #[cfg(feature = "3mf")]
 mod archive;
 mod art;
 mod blocks;
-mod brightness;
 mod diagnostic;
 pub mod folder;
 mod formats;

@@ -31,6 +31,9 @@ pub fn choose(points: impl IntoIterator<Item = DVec3>) -> DVec3 {
     if is_far(all) {
         return all.centre();
     }
+    // A scanner writes one position for every ray that found nothing, which is still one stray.
+    sample.sort_unstable_by_key(|point| point.to_array().map(f64::to_bits));
+    sample.dedup();
     let most = PointGroup::largest(sample.iter().copied());
     let strays = sample.len() - most.count;
     if is_far(most) && strays <= MAX_STRAYS && strays < most.count {
@@ -54,6 +57,8 @@ mod tests {
         let survey = DVec3::new(512_345.0, 5_412_345.0, 310.0);
         for count in [8, 100_000] {
             let around = |centre| (0..count).map(move |at| centre + f64::from(at % 3 - 1));
+            let missing = std::iter::repeat_n(DVec3::ZERO, count as usize);
+            assert_eq!(choose(missing.chain(around(survey))), survey);
             assert_eq!(choose([DVec3::ZERO].into_iter().chain(around(survey))), survey);
             assert_eq!(choose([survey].into_iter().chain(around(DVec3::ZERO))), DVec3::ZERO);
         }

@@ -6,6 +6,7 @@
 //! the whole, which keeps a large floor of four vertices under a dense statue.
 
 use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashSet;
 
 use crate::asset::{Asset, Content};
 use crate::geometry::Bounds;
@@ -79,16 +80,22 @@ pub fn find_bulk(asset: &Asset) -> Option<Bounds> {
     limit.is_finite().then(|| Bounds::of(vertices().filter(|it| it.distance(centre) <= limit)))
 }
 
-/// Takes every nth vertex across all objects.
+/// Takes every nth vertex across all objects. A cloud's position counts once, because scanners
+/// write one position, such as zero, for every ray that found nothing.
 fn sample(objects: &[Placed]) -> Vec<Vec3> {
     let count: usize = objects.iter().map(|(content, _)| content.positions().len()).sum();
     let stride = count / SAMPLE_SIZE + 1;
     let mut sample = Vec::new();
+    let mut seen = FxHashSet::default();
     let mut next = 0;
     for (content, transform) in objects {
         let positions = content.positions();
+        let is_cloud = content.geometry().is_some_and(|geometry| geometry.as_points().is_some());
         while let Some(&position) = positions.get(next) {
-            sample.push(transform.transform_point3(position));
+            let position = transform.transform_point3(position);
+            if !is_cloud || seen.insert(position.to_array().map(f32::to_bits)) {
+                sample.push(position);
+            }
             next += stride;
         }
         next -= positions.len();
@@ -117,8 +124,13 @@ fn are_negligible(
     for &(content, transform) in objects {
         let Some(mesh) = content.geometry().and_then(|geometry| geometry.as_mesh()) else {
             points += content.positions().len();
-            stray_points +=
-                content.vertices(transform).filter(|&it| is_considered(it) && is_stray(it)).count();
+            // A run of strays in one position shows as a single point.
+            let mut previous = None;
+            for point in content.vertices(transform).filter(|&it| is_considered(it) && is_stray(it))
+            {
+                stray_points += usize::from(previous != Some(point));
+                previous = Some(point);
+            }
             continue;
         };
         for triangle in &mesh.triangles {
@@ -167,6 +179,14 @@ mod tests {
             ] {
                 assert!(bulk.unwrap().size().abs_diff_eq(Vec3::ONE, 1e-5), "{far}");
             }
+        }
+    }
+
+    #[test]
+    fn a_position_that_marks_missing_points_is_one_stray() {
+        for count in [20, 5000] {
+            let bulk = ball_with(&vec![Vec3::splat(-9999.0); count], &[]);
+            assert!(bulk.unwrap().size().abs_diff_eq(Vec3::ONE, 1e-5), "{count}");
         }
     }
 

@@ -4,7 +4,7 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::brightness::brighten_if_dark;
+use super::albedo::measure_darkness;
 use super::outliers::find_bulk;
 use crate::asset::{Asset, Content, HeightColors, Material};
 use crate::color::Rgb;
@@ -24,7 +24,7 @@ pub(super) fn complete_imported_model(asset: &mut Asset) {
         asset.bulk = find_bulk(asset);
     }
     complete_model(asset);
-    brighten_if_dark(asset);
+    measure_darkness(asset);
 }
 
 pub fn complete_model(asset: &mut Asset) {
@@ -74,7 +74,7 @@ fn color_clouds_by_height(asset: &mut Asset) {
         if let Content::Geometry { geometry, material } = &mut object.content
             && let Some(cloud) = geometry.as_points()
             // Scanners without a camera often write black for every point.
-&& cloud.colors.iter().all(|color| color[..3] == [0; 3])
+            && cloud.colors.iter().all(|color| color[..3] == [0; 3])
             && material.is_uncolored()
         {
             let transform = transforms[object.node.0];

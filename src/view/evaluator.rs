@@ -10,7 +10,7 @@ use super::inspector::{Inspector, Measurements, Query, Thoroughness};
 use super::{DrawList, GroundGrid, PartFilter, Pose, Stage, Subject, ViewState};
 use crate::analysis::{Plane, Section};
 use crate::asset::rig::PointPose;
-use crate::asset::{Asset, Environment, Hotspot, Wrapping};
+use crate::asset::{Asset, Darkness, Environment, Hotspot, Wrapping};
 use crate::geometry::{Axis, Bounds};
 use crate::job::{JobRunner, lock};
 
@@ -31,6 +31,7 @@ struct Caches {
     section: Memo<(u64, Plane), Arc<Section>>,
     subject: Memo<Arrangement, Arc<Subject>>,
     ground_grid: Memo<Arrangement, Arc<GroundGrid>>,
+    black_level: Memo<Arc<PartFilter>, f32>,
     environment: Memo<Option<Wrapping>, Arc<Environment>>,
     inspector: Inspector,
 }
@@ -81,7 +82,7 @@ impl Evaluator {
             flaws,
             ground_grid: has_grid.then(|| self.ground_grid(state)),
             shading: state.shading,
-            black_level: self.stage.main().black_level,
+            black_level: self.black_level(&state.parts),
             highlight: state.highlight.clone(),
         }
     }
@@ -173,6 +174,17 @@ impl Evaluator {
         let subject = self.subject(state);
         let grid = || Arc::new(GroundGrid::under(&subject, self.stage.axes(state)));
         Arc::clone(lock(&self.caches).ground_grid.get(self.arrangement(state), grid))
+    }
+
+    /// Judges only what is shown, so that a black part can be seen on its own.
+    fn black_level(&self, parts: &Arc<PartFilter>) -> f32 {
+        let asset = self.stage.main();
+        let level = || {
+            let objects = asset.objects.iter().zip(&asset.darkness);
+            let shown = objects.filter(|(object, _)| parts.shows(&object.name, &object.groups));
+            shown.map(|(_, &darkness)| darkness).sum::<Darkness>().black_level()
+        };
+        *lock(&self.caches).black_level.get(Arc::clone(parts), level)
     }
 
     fn arrangement(&self, state: &ViewState) -> Arrangement {

@@ -5,6 +5,7 @@
 
 mod draw_list;
 mod evaluator;
+mod facing;
 mod ground_grid;
 mod inspector;
 mod lod_builder;

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec2, vec2};
 
+use super::facing::turned_to_front;
 use super::{Evaluator, ViewState};
 use crate::asset::{Asset, AssetKind, Environment, Mode, ViewDefaults};
 use crate::camera::{Camera, Projection, Viewport};
@@ -61,6 +62,9 @@ impl CameraOverrides {
     pub fn camera(&self, evaluator: &Evaluator, state: &ViewState) -> Camera {
         let stage = evaluator.stage();
         let mut camera = self.aim(stage.main(), &evaluator.environment(state), state.viewport);
+        if stage.is_model() && self.view.is_none() && !self.is_aimed() {
+            camera = turned_to_front(camera, &evaluator.subject(state).pose);
+        }
         if let Some(eye) = self.eye {
             let eye = stage.axes(state).to_world(eye);
             if stage.is_model() {
@@ -74,6 +78,10 @@ impl CameraOverrides {
             camera.frame(evaluator.subject(state).points(), state.viewport);
         }
         camera
+    }
+
+    fn is_aimed(&self) -> bool {
+        self.yaw.or(self.pitch).is_some() || self.eye.is_some()
     }
 
     /// Chooses the camera's angles and lens, and leaves its position as the asset has it.
@@ -91,9 +99,8 @@ impl CameraOverrides {
         let fov = self.fov.unwrap_or(natural_fov);
 
         // The three-quarter view of a model is only for those who ask for no direction at all.
-        let is_aimed = self.yaw.or(self.pitch).is_some() || self.eye.is_some();
         let mut usual =
-            if is_model && is_aimed { Vec2::ZERO } else { vec2(start.yaw, start.pitch) };
+            if is_model && self.is_aimed() { Vec2::ZERO } else { vec2(start.yaw, start.pitch) };
         if let Some(photo) = lone_photo {
             usual = photo.aims(fov, viewport).nearest(usual);
         }

@@ -122,6 +122,45 @@ fn the_three_faces_of_a_black_cube_can_be_told_apart() {
 }
 
 #[test]
+fn a_black_cube_shows_beside_a_small_or_hidden_coloured_part() {
+    let cube = format!("mtllib a.mtl\no case\nusemtl black\n{CUBE}o lamp\nusemtl red\n");
+    let lamp = |size| format!("{cube}v 1 1 1\nv {size} 1 1\nv 1 {size} 1\nf 9 10 11\n");
+    let folder = Folder::with(&[
+        ("a.mtl", "newmtl black\nKd 0 0 0\nnewmtl red\nKd 1 0 0\n"),
+        ("small.obj", &lamp(18)),
+        ("large.obj", &lamp(90)),
+    ]);
+    let is_grey = |[_, green, _]: [u8; 3]| green > 60;
+    for arguments in ["small.obj", "large.obj --only case"] {
+        assert!(share(&picture(&folder, arguments), is_grey) > 0.15, "{arguments}");
+    }
+    assert!(share(&picture(&folder, "large.obj"), is_grey) < 0.002);
+}
+
+#[test]
+fn a_single_sided_sheet_is_first_seen_from_its_front() {
+    let file = |scale: &str| {
+        format!(
+            r#"{{"asset":{{"version":"2.0"}},"nodes":[{{"mesh":0,"scale":{scale}}}],"materials":[{{}}],
+            "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"material":0}}]}}],
+            "accessors":[{{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}}],
+            "buffers":[{{"uri":"a.bin","byteLength":36}}],"bufferViews":[{{"buffer":0,"byteLength":36}}]}}"#
+        )
+    };
+    let folder =
+        Folder::with(&[("a.gltf", &file("[1,1,1]")), ("mirrored.gltf", &file("[1,-1,1]"))]);
+    let facing_down: [f32; 9] = [0., 0., 0., 1., 0., 0., 0., 0., 1.];
+    let facing_back: [f32; 9] = [0., 0., 0., 0., 1., 0., 1., 0., 0.];
+    for corners in [facing_down, facing_back] {
+        folder.write("a.bin", corners.map(f32::to_le_bytes).concat());
+        for name in ["a.gltf", "mirrored.gltf"] {
+            assert!(share(&picture(&folder, name), is_lit) > 0.05, "{name} {corners:?}");
+        }
+    }
+    assert_eq!(share(&picture(&folder, "a.gltf --view front"), is_lit), 0.0);
+}
+
+#[test]
 fn a_black_hut_shows_its_gable_roof_and_wall_in_ascii() {
     let text = quirks(&["black_kd.obj", "black_kd.mtl"]).render("black_kd.obj --size 60x18");
     let at = |(x, y): (usize, usize)| text.lines().nth(y).unwrap().as_bytes()[x];

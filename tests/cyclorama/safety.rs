@@ -94,6 +94,25 @@ fn no_file_that_was_read_is_overwritten_under_any_name() {
 }
 
 #[test]
+fn a_map_that_is_not_drawn_is_not_overwritten() {
+    let gltf = r#"{"asset":{"version":"2.0"},"nodes":[{"mesh":0}],"images":[{"uri":"bumps.png"}],
+        "meshes":[{"primitives":[{"attributes":{"POSITION":0},"mode":0}]}],
+        "accessors":[{"componentType":5126,"count":1,"type":"VEC3"}]}"#;
+    let folder = Folder::with(&[
+        ("a.obj", &format!("mtllib a.mtl\n{CUBE}")),
+        ("a.mtl", "newmtl a\nmap_Bump -bm 2 bumps.png\n"),
+        ("a.gltf", gltf),
+        ("bumps.png", "earlier"),
+    ]);
+    for model in ["a.obj", "a.gltf"] {
+        if model.ends_with(".gltf") && !cfg!(feature = "gltf") {
+            continue;
+        }
+        assert_refused(&folder, &format!("cyclorama render {model} -o bumps.png"), "overwrite");
+    }
+}
+
+#[test]
 fn a_write_that_fails_or_is_killed_leaves_everything_as_it_was() {
     let folder = Folder::with(&[("a.obj", CUBE), ("old.cast", "earlier")]);
     let before = contents(&folder);

@@ -111,7 +111,7 @@ fn moved(triangles: &[[Vec3; 3]], place: impl Fn(Vec3) -> Vec3) -> Vec<[Vec3; 3]
     triangles.iter().map(|triangle| triangle.map(&place)).collect()
 }
 
-/// The same cube, with each side split along its other diagonal.
+/// Splits each side of a cube along its other diagonal.
 fn with_other_diagonals(cube: &[[Vec3; 3]]) -> Vec<[Vec3; 3]> {
     cube.as_chunks().0.iter().flat_map(|&[[a, b, c], [_, _, d]]| [[a, b, d], [b, c, d]]).collect()
 }

@@ -8,7 +8,7 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::reader::{Reader, Target, resolve_uri};
-use super::schema::{self, TextureUse, Uint};
+use super::schema::{self, Factor, TextureUse, Uint};
 use crate::asset::{Emission, Filter, Material, Shading, Texture, Transparency, Wrap};
 use crate::color::Rgb;
 use crate::import::diagnostic::{Cause, Diagnostic};
@@ -68,6 +68,7 @@ struct Sampler {
 
 /// Converts the materials whose indices are in `used`, and decodes their textures.
 pub fn read(reader: &Reader, used: BTreeSet<Uint>) -> BTreeMap<Uint, Appearance> {
+    record_image_files(reader);
     let mut appearances = BTreeMap::new();
     let mut requests = Vec::new();
     for index in used {
@@ -75,6 +76,10 @@ pub fn read(reader: &Reader, used: BTreeSet<Uint>) -> BTreeMap<Uint, Appearance>
             reader.warn(format_args!("material {index} is missing"));
             continue;
         };
+        let factors = base(material).factor.iter().flatten();
+        if factors.chain(material.emissive_factor.iter().flatten()).any(|it| it.0.is_none()) {
+            reader.warn(format_args!("material {index}: a colour is left out as NaN or infinite"));
+        }
         let (appearance, textures) = simplify(material);
         for (slot, texture) in textures {
             match locate(reader, texture.index) {
@@ -112,11 +117,19 @@ pub fn read(reader: &Reader, used: BTreeSet<Uint>) -> BTreeMap<Uint, Appearance>
     appearances
 }
 
+/// Looking a file up records it as the model's, so that no output replaces even a map that is not drawn.
+fn record_image_files(reader: &Reader) {
+    let uris = reader.document.images.iter().filter_map(|image| image.uri.as_deref());
+    for uri in uris.filter(|uri| !uri.starts_with("data:")) {
+        _ = resolve_uri(uri, reader.source);
+    }
+}
+
 /// Reduces a PBR material to an untextured appearance, and lists the textures to add to it.
 fn simplify(material: &schema::Material) -> (Appearance, Vec<(Slot, &TextureUse)>) {
     let extensions = &material.extensions;
-    let base = extensions.diffuse.as_ref().unwrap_or(&material.base);
-    let factor = base.factor.map_or(Vec4::ONE, Vec4::from).max(Vec4::ZERO).min(Vec4::ONE);
+    let base = base(material);
+    let factor = finite(base.factor).map_or(Vec4::ONE, Vec4::from).max(Vec4::ZERO).min(Vec4::ONE);
     let reflected = factor.truncate();
     let emitted = emitted(material);
     let (reflects, emits) = (reflected.max_element(), emitted.max_element());
@@ -161,11 +174,24 @@ fn simplify(material: &schema::Material) -> (Appearance, Vec<(Slot, &TextureUse)
     (Appearance { material, mapping: None, is_opaque }, textures)
 }
 
+fn base(material: &schema::Material) -> &schema::Base {
+    material.extensions.diffuse.as_ref().unwrap_or(&material.base)
+}
+
+/// Returns a colour's channels, unless one is NaN or infinite.
+fn finite<const N: usize>(color: Option<[Factor; N]>) -> Option<[f32; N]> {
+    let mut channels = [0.0; N];
+    for (channel, factor) in channels.iter_mut().zip(color?) {
+        *channel = factor.0?;
+    }
+    Some(channels)
+}
+
 /// Returns the emissive colour in linear light. A strong one is scaled and not clamped, so that it
 /// keeps its hue.
 fn emitted(material: &schema::Material) -> Vec3 {
     let strength = material.extensions.emission.emissive_strength.unwrap_or(1.0);
-    let emitted = Vec3::from(material.emissive_factor) * strength;
+    let emitted = finite(material.emissive_factor).map_or(Vec3::ZERO, Vec3::from) * strength;
     emitted / emitted.max_element().max(1.0)
 }
 

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::import::diagnostic::Cause;
 
@@ -38,6 +39,23 @@ impl Uint {
 impl fmt::Display for Uint {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(formatter)
+    }
+}
+
+/// A colour's channel. It is `None` for NaN or infinity, which the JSON parser turns into `""`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Factor(pub Option<f32>);
+
+impl TryFrom<Value> for Factor {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value.as_f64() {
+            Some(number) => Ok(Self(Some(number as f32))),
+            None if value == "" => Ok(Self(None)),
+            None => Err("a colour's channel is not a number"),
+        }
     }
 }
 
@@ -117,7 +135,7 @@ objects! {
 
     Material {
         #[serde(rename = "pbrMetallicRoughness", default)] base: Base,
-        #[serde(default)] emissive_factor: [f32; 3],
+        emissive_factor: Option<[Factor; 3]>,
         emissive_texture: Option<TextureUse>,
         #[serde(default)] double_sided: bool,
         alpha_mode: Option<String>,
@@ -125,7 +143,7 @@ objects! {
         #[serde(default)] extensions: MaterialExtensions,
     }
     Base {
-        #[serde(rename = "baseColorFactor", alias = "diffuseFactor")] factor: Option<[f32; 4]>,
+        #[serde(rename = "baseColorFactor", alias = "diffuseFactor")] factor: Option<[Factor; 4]>,
         #[serde(rename = "baseColorTexture", alias = "diffuseTexture")] texture: Option<TextureUse>,
     }
     MaterialExtensions {

@@ -202,7 +202,7 @@ impl Library {
 }
 
 impl Definition {
-    /// Applies one statement. Statements that do not affect the picture are ignored.
+    /// Applies one statement. One that does not affect the picture is never an error.
     fn set(&mut self, keyword: &[u8], parser: &mut Parser) -> Result<(), Cause> {
         match keyword {
             b"kd" => self.color = parser.color()?,
@@ -210,6 +210,10 @@ impl Definition {
             b"d" => self.opacity = parser.fraction()?,
             b"tr" => self.transparency = parser.fraction()?,
             b"map_d" => self.mask = parser.texture_map()?,
+            // Looking a file up records it as the model's, so that no output replaces it.
+            [b'm', b'a', b'p', b'_', ..] | b"bump" | b"norm" | b"disp" | b"decal" | b"refl" => {
+                _ = parser.texture_map();
+            }
             _ => {}
         }
         Ok(())

@@ -127,9 +127,11 @@ fn a_long_survey_keeps_its_millimetres() {
 
 #[test]
 fn a_cloud_drops_the_points_that_were_not_seen() {
-    let (asset, warnings) = try_load(&cloud(&[], "1 2 3\nnan nan nan\n0 0 0")).unwrap();
-    assert_eq!(geometries(&asset).next().unwrap().0.positions().len(), 2);
-    assert_eq!(warnings, ["a.ply: left out as NaN or infinite: 1 vertex"]);
+    for missing in ["nan nan nan", "3.4028235e38 0 0", "1 -3.40282e+38 1", "0 0 1.79769e308"] {
+        let (asset, warnings) = try_load(&cloud(&[], &format!("1 2 3\n{missing}\n0 0 0"))).unwrap();
+        assert_eq!(geometries(&asset).next().unwrap().0.positions().len(), 2);
+        assert_eq!(warnings, ["a.ply: left out as NaN or infinite: 1 vertex"]);
+    }
 }
 
 fn square(faces: &str, rows: &str) -> Source {

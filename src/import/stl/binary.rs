@@ -11,7 +11,7 @@ use crate::import::importer::Importer;
 use crate::import::non_finite::{NonFinite, Omitted};
 use crate::import::resolver::Stream;
 use crate::import::source::Source;
-use crate::import::tokenizer::check_point;
+use crate::import::tokenizer::finite_point;
 use crate::import::{blocks, limits};
 
 /// A file starts with this many bytes of anything.
@@ -80,11 +80,11 @@ impl Chunk {
         }
         let mut kept = Vec::new();
         for (index, record) in records.iter().enumerate() {
-            let points = corners(record);
-            if points.iter().all(|point| point.is_finite()) {
-                for point in points {
-                    check_point(point.into()).map_err(|cause| (index, cause))?;
-                }
+            let mut is_finite = true;
+            for point in corners(record) {
+                is_finite &= finite_point(point.into()).map_err(|cause| (index, cause))?.is_some();
+            }
+            if is_finite {
                 kept.push(*record);
             }
         }

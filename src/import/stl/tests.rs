@@ -58,7 +58,7 @@ fn faults_are_named_with_their_place() {
     assert_eq!(changed("vertex 5000001 0 0", ""), "a.stl:7: a facet has only 2 of its 3 vertices");
     assert_eq!(error(&binary(0, &[])), "a.stl: the file has no triangles");
     assert_eq!(
-        error(&binary(2, &[[Vec3::NAN; 3], [Vec3::X, Vec3::MAX, Vec3::Z]])),
+        error(&binary(2, &[[Vec3::NAN; 3], [Vec3::X, Vec3::splat(1e30), Vec3::Z]])),
         "a.stl: triangle 2: a coordinate is beyond the limit of 1e18"
     );
 }
@@ -89,10 +89,10 @@ fn commas_and_missing_spaces_change_nothing() {
 
 #[test]
 fn facets_that_are_not_finite_are_left_out_and_counted() {
-    let bad = [[Vec3::NAN; 3], TRIANGLE, [Vec3::X, Vec3::INFINITY, Vec3::Z]];
-    let (asset, warnings) = try_load(&memory("a.stl", binary(3, &bad))).unwrap();
+    let bad = [[Vec3::NAN; 3], TRIANGLE, [Vec3::X, Vec3::INFINITY, Vec3::Z], [Vec3::MAX; 3]];
+    let (asset, warnings) = try_load(&memory("a.stl", binary(4, &bad))).unwrap();
     assert_eq!(triangles(&asset), [TRIANGLE.map(|point| point.as_dvec3())]);
-    assert_eq!(warnings, ["a.stl: left out as NaN or infinite: 2 faces"]);
+    assert_eq!(warnings, ["a.stl: left out as NaN or infinite: 3 faces"]);
 
     let text = ASCII.to_owned() + &ASCII.replace("1e0", "-1.#IND00");
     let (asset, warnings) = try_load(&memory("a.stl", text)).unwrap();

@@ -255,9 +255,15 @@ pub fn check_point(point: DVec3) -> Result<DVec3, Cause> {
 #[inline]
 pub fn finite_point(point: DVec3) -> Result<Option<DVec3>, Cause> {
     match check_point(point) {
-        Err(_) if !point.is_finite() => Ok(None),
+        Err(_) if point.to_array().into_iter().any(is_missing) => Ok(None),
         checked => checked.map(Some),
     }
+}
+
+/// Scanners mark a missing point with the largest `f32` or `f64`, often rounded, as with infinity.
+fn is_missing(coordinate: f64) -> bool {
+    let size = coordinate.abs();
+    size.is_nan() || (3.4e38..3.41e38).contains(&size) || size >= 1.79e308
 }
 
 /// Returns what follows `keyword` at the start of `text`, whatever their case.

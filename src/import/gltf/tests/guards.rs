@@ -59,6 +59,21 @@ fn a_repeated_key_and_nan_bounds_are_harmless() {
 }
 
 #[test]
+fn a_colour_that_is_nan_is_left_out_with_a_warning() {
+    let base = json!({"pbrMetallicRoughness": {"baseColorFactor": ["?", 0, 0, 1]}});
+    for material in [base, json!({"emissiveFactor": [1, "?", 0]})] {
+        let file = textured().with("", "materials", json!([material])).source();
+        let mut bytes = file.read(1 << 20).unwrap();
+        let at = memchr::memmem::find(&bytes, b"\"?\"").unwrap();
+        bytes[at..at + 3].copy_from_slice(b"NaN");
+        assert!(error(&file).contains("not a number"));
+        let (asset, warnings) = try_load(&memory("a.gltf", bytes)).unwrap();
+        assert_eq!(warnings, ["a.gltf: material 0: a colour is left out as NaN or infinite"]);
+        assert_eq!(meshes(&asset).next().unwrap().1.color.0, [255; 3]);
+    }
+}
+
+#[test]
 fn what_touches_a_nan_position_is_left_out_and_counted() {
     let positions = [&[f32::NAN, 0.0, f32::INFINITY][..], &TRIANGLE].concat();
     let colors = [0., 0., 0., 1., 0., 0., 0., 1., 0., 0., 0., 1.];
