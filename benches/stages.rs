@@ -1,18 +1,34 @@
-//! Times each stage of a frame at 200x50, on a spinning trefoil knot and on the avenue.
+//! Times each stage of a frame at 200x50, on spinning models and on the avenue.
 //!
 //! `cargo bench -- 1M` runs only the rows that mention `1M`.
 
 #[path = "../tests/cyclorama/knot.rs"]
 mod knot;
+#[path = "../tests/cyclorama/shapes.rs"]
+#[allow(dead_code)]
+mod shapes;
 
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use cyclorama::internal::Headless;
 
 const FRAMES: usize = 180;
-const KNOTS: [(&str, u32, u32); 3] = [("6k", 150, 20), ("70k", 700, 50), ("1M", 2500, 200)];
+const SUBJECTS: [(&str, Writer); 9] = [
+    ("6k", |folder| knot::write(folder, 150, 20)),
+    ("70k", |folder| knot::write(folder, 700, 50)),
+    ("1M", |folder| knot::write(folder, 2500, 200)),
+    ("assembly", |folder| shapes::assembly(folder, 4_000_000)),
+    ("scan", |folder| shapes::scan(folder, 1_000_000)),
+    ("foliage", |folder| shapes::foliage(folder, 1_000_000)),
+    ("soup", |folder| shapes::soup(folder, 1_000_000)),
+    ("skin", |folder| shapes::skin(folder, 500_000)),
+    ("avenue", |_| Ok("avenue".into())),
+];
 const STYLES: [(&str, &str); 2] = [("ascii", "none"), ("blocks", "true")];
 const STAGES: [&str; 7] = ["cull", "rasterize", "shade", "art", "glyphs", "panes", "encode"];
+
+type Writer = fn(&Path) -> std::io::Result<PathBuf>;
 
 fn main() -> anyhow::Result<()> {
     let filter =
@@ -25,16 +41,13 @@ fn main() -> anyhow::Result<()> {
         "total"
     );
 
-    let knots = KNOTS.map(|(name, along, around)| (name, Some((along, around))));
-    for (name, grid) in knots.into_iter().chain([("avenue", None)]) {
+    for (name, write) in SUBJECTS {
         for (glyphs, colors) in STYLES {
             let row = format!("{name} {glyphs} {colors}");
             if !row.contains(&filter) {
                 continue;
             }
-            let path = grid.map_or(Ok(name.into()), |(along, around)| {
-                knot::write(folder.path(), along, around)
-            })?;
+            let path = write(folder.path())?;
             let arguments =
                 [&*path.to_string_lossy(), "--spin", "--glyphs", glyphs, "--colors", colors];
             let medians = time_stages(Headless::start(&arguments, 200, 50)?)

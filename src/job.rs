@@ -1,7 +1,7 @@
-//! Background work: loading, thumbnails, inspection, levels of detail and saving pictures.
+//! Background work: whatever could keep a key waiting, from a load to the still frame.
 //!
-//! Jobs run on a few threads of their own. Rayon's pool is not used, because frames are drawn on it
-//! and would queue behind a job that takes seconds. Dropping a [`Job`] cancels it.
+//! Jobs run on a few threads of their own. Rayon's pool is not used, because a quick job would
+//! queue there behind one that takes seconds. Dropping a [`Job`] cancels it.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, RefUnwindSafe, catch_unwind};
@@ -11,8 +11,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-/// One thread each for a load, two thumbnails, an inspection, levels of detail and a saved picture.
-const MAX_THREADS: usize = 6;
+/// Each kind of job runs at most once, and thumbnails twice. This leaves a thread for every kind,
+/// so that a pick or a still frame never waits for a load.
+const MAX_THREADS: usize = 12;
+
+/// A key waits this long for a job's result, so that a quick one shows in the key's own frame.
+pub const BRIEF_WAIT: Duration = Duration::from_millis(15);
 
 /// Wakes the event loop from another thread.
 pub type Waker = Arc<dyn Fn() + Send + Sync + RefUnwindSafe>;
@@ -82,6 +86,26 @@ impl JobRunner {
         }
         job
     }
+
+    /// Runs seconds of parallel work in a rayon pool of its own, so that no other job queues behind
+    /// it.
+    pub fn spawn_at_low_priority(
+        &self,
+        work: impl FnOnce(&Cancellation) + Send + 'static,
+    ) -> Job<()> {
+        self.spawn(move |cancellation| {
+            let builder = rayon::ThreadPoolBuilder::new().start_handler(|_| lower_priority());
+            if let Ok(pool) = builder.build() {
+                pool.install(|| work(cancellation));
+            }
+        })
+    }
+}
+
+/// Leaves three quarters of a shared core to the frames. Only on Linux is niceness a thread's own.
+fn lower_priority() {
+    #[cfg(all(target_os = "linux", feature = "app"))]
+    let _ = rustix::process::nice(5);
 }
 
 impl Pool {

@@ -43,6 +43,14 @@ impl Presentation {
         self.gallery.as_mut().is_some_and(|it| it.update_thumbnails(&self.view, preferences, jobs))
     }
 
+    /// Cancels the jobs of a scene that the user has left. They start again when they are needed.
+    pub fn cancel_jobs(&mut self) {
+        self.view.cancel_jobs();
+        if let Some(gallery) = &mut self.gallery {
+            gallery.cancel_thumbnails();
+        }
+    }
+
     pub fn cards(&self, style: &Style) -> Option<Cards<'_>> {
         Some(self.gallery.as_ref()?.cards(&self.view, style))
     }
@@ -58,7 +66,11 @@ impl Presentation {
         let style = preferences.style(&self.view);
         let cards = self.cards(&style);
         let overlay = cards.as_ref().map(|cards| cards as &dyn Overlay);
-        painter.paint_in_passes(&self.view.draw_list(), overlay, &style, quality, finished)
+        let list = match quality {
+            Quality::Moving => self.view.evaluator.evaluate_coarsely(&self.view.state),
+            Quality::Still => self.view.draw_list(),
+        };
+        painter.paint_in_passes(&list, overlay, &style, quality, finished)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -11,6 +12,9 @@ const SIZE: PtySize = PtySize { cols: 200, rows: 50, pixel_width: 0, pixel_heigh
 const STARTS: usize = 7;
 /// A pause this long ends a frame.
 const PAUSE: Duration = Duration::from_millis(8);
+const EARLY: Duration = Duration::from_secs(2);
+/// These keys turn, zoom, frame, pick, measure, cut, change the surface, hide a part and walk.
+const KEYS: &str = "llk++79xll\rjj\rox/..//./vlvvpj  pmkklkmkm0";
 /// Linux counts CPU time for users in hundredths of a second.
 const TICKS: f64 = 100.0;
 const ANSWERS: [(&[u8], &[u8]); 2] = [(b"\x1b[6n", b"\x1b[1;2R"), (b"\x1b[c", b"\x1b[?62c")];
@@ -22,10 +26,12 @@ pub struct Costs {
     /// From the first picture until the program uses less than half a core.
     pub prepared: f64,
     pub peak_mib: u64,
+    /// The frames a second over the first two seconds of the picture.
+    pub early_rate: f64,
 }
 
 struct Terminal {
-    output: Box<dyn Read + Send>,
+    output: Receiver<Vec<u8>>,
     input: Box<dyn Write + Send>,
     /// The end of the last read, in case a question was cut in two, and then this read.
     bytes: Vec<u8>,
@@ -40,6 +46,32 @@ pub fn measure(program: &str, flags: &[&str], path: &Path, prepares: bool) -> Re
     run(program, flags, path, |terminal, start| {
         terminal.first_picture(start)?;
         terminal.costs(starts[STARTS / 2], prepares)
+    })
+}
+
+/// Types keys from the first picture on, and returns the longest wait for one, in seconds.
+///
+/// Each key is followed by the one that shows or hides the help, and counts as answered when the
+/// help has done so. The pauses vary, so that some keys come while a still frame is being drawn.
+pub fn slowest_key(program: &str, path: &Path) -> Result<f64> {
+    run(program, &[], path, |terminal, _| {
+        let mut emulator = terminal.wait_for_picture()?;
+        let mut slowest = Duration::ZERO;
+        for (number, key) in KEYS.bytes().enumerate() {
+            for (keys, shows_help) in [(&[key, b'?'][..], true), (b"?", false)] {
+                let start = Instant::now();
+                terminal.input.write_all(keys)?;
+                let mut arrival = start;
+                while emulator.screen().contents().contains(" keys ") != shows_help {
+                    let bytes = terminal.read()?;
+                    arrival = Instant::now();
+                    emulator.process(bytes);
+                }
+                slowest = slowest.max(arrival - start);
+                terminal.drain(&mut emulator, Duration::from_millis(number as u64 % 5 * 70))?;
+            }
+        }
+        Ok(slowest.as_secs_f64())
     })
 }
 
@@ -62,7 +94,14 @@ fn run<T>(
     let start = Instant::now();
     let mut child = pair.slave.spawn_command(command)?;
     drop(pair.slave);
-    let (output, input) = (pair.master.try_clone_reader()?, pair.master.take_writer()?);
+    let (mut reader, input) = (pair.master.try_clone_reader()?, pair.master.take_writer()?);
+    let (sender, output) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut bytes = [0; 1 << 16];
+        while let Ok(count @ 1..) = reader.read(&mut bytes) {
+            _ = sender.send(bytes[..count].to_vec());
+        }
+    });
     let mut terminal = Terminal {
         output,
         input,
@@ -77,18 +116,42 @@ fn run<T>(
 
 impl Terminal {
     fn first_picture(&mut self, start: Instant) -> Result<f64> {
+        self.wait_for_picture()?;
+        Ok(start.elapsed().as_secs_f64())
+    }
+
+    fn wait_for_picture(&mut self) -> Result<vt100::Parser> {
         let mut emulator = vt100::Parser::new(SIZE.rows.try_into()?, SIZE.cols.try_into()?, 0);
         while inked_cells(emulator.screen()) < 400 {
             emulator.process(self.read()?);
         }
-        Ok(start.elapsed().as_secs_f64())
+        Ok(emulator)
     }
 
-    /// From the moment at which the first picture is there.
+    /// Shows what comes for that long.
+    fn drain(&mut self, emulator: &mut vt100::Parser, time: Duration) -> Result<()> {
+        let end = Instant::now() + time;
+        while let Ok(bytes) = self.output.recv_timeout(end - Instant::now()) {
+            emulator.process(self.take(&bytes)?);
+        }
+        Ok(())
+    }
+
+    /// Measures from the moment at which the first picture is there.
     fn costs(&mut self, first_picture: f64, prepares: bool) -> Result<Costs> {
         let shown = Instant::now();
-        while prepares && self.watch(0.25)?.1 > 0.125 {}
-        let prepared = (shown.elapsed().as_secs_f64() - 0.25).max(0.0);
+        let (mut prepared, mut early_frames, mut early_rate) = (None, 0, None);
+        while prepared.is_none() || early_rate.is_none() {
+            let start = shown.elapsed().as_secs_f64();
+            let (frames, cpu) = self.watch(0.25)?;
+            if !prepares || cpu <= 0.125 {
+                prepared.get_or_insert(start);
+            }
+            early_frames += frames;
+            if shown.elapsed() >= EARLY {
+                early_rate.get_or_insert(f64::from(early_frames) / shown.elapsed().as_secs_f64());
+            }
+        }
         let (frames, cpu) = self.watch(6.0)?;
 
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.process))?;
@@ -100,12 +163,13 @@ impl Terminal {
         Ok(Costs {
             frame_cpu: cpu / f64::from(frames),
             first_picture,
-            prepared,
+            prepared: prepared.unwrap_or_default(),
+            early_rate: early_rate.unwrap_or_default(),
             peak_mib: peak.parse::<u64>()? / 1024,
         })
     }
 
-    /// The frames and the CPU seconds of about so many seconds.
+    /// Counts the frames and the CPU seconds of about so many seconds.
     fn watch(&mut self, seconds: f64) -> Result<(u32, f64)> {
         let (start, cpu) = (Instant::now(), self.cpu()?);
         let (mut frames, mut last) = (0, start);
@@ -119,12 +183,15 @@ impl Terminal {
     }
 
     fn read(&mut self) -> Result<&[u8]> {
+        let bytes = self.output.recv().context("it ended")?;
+        self.take(&bytes)
+    }
+
+    /// Answers the questions in some output, and returns it.
+    fn take(&mut self, bytes: &[u8]) -> Result<&[u8]> {
         let kept = self.bytes.len().min(3);
         self.bytes.drain(..self.bytes.len() - kept);
-        self.bytes.resize(1 << 16, 0);
-        let count = self.output.read(&mut self.bytes[kept..])?;
-        anyhow::ensure!(count > 0, "it ended");
-        self.bytes.truncate(kept + count);
+        self.bytes.extend_from_slice(bytes);
         for (question, answer) in ANSWERS {
             for _ in memchr::memmem::find_iter(&self.bytes, question)
                 .filter(|start| start + question.len() > kept)
@@ -135,7 +202,7 @@ impl Terminal {
         Ok(&self.bytes[kept..])
     }
 
-    /// Of all its threads, in the kernel too.
+    /// Returns the CPU seconds of all its threads, in the kernel too.
     fn cpu(&self) -> Result<f64> {
         let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.process))?;
         let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
@@ -143,7 +210,7 @@ impl Terminal {
     }
 }
 
-/// In the middle of the screen, clear of any panes.
+/// Counts the cells with ink in the middle of the screen, clear of any panes.
 fn inked_cells(screen: &vt100::Screen) -> usize {
     let cells = (3..47).flat_map(|row| (20..120).filter_map(move |col| screen.cell(row, col)));
     cells

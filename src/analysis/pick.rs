@@ -1,17 +1,21 @@
 //! Picking by ray casting, with snapping to vertices and to a section's outline.
 //!
 //! It uses the full geometry, not the depth buffer, so a measurement does not depend on the
-//! resolution or the level of detail. A narrow frustum around the cursor first collects the few
-//! triangles and segments that matter.
+//! resolution or the level of detail. Each question searches the BVHs for the few triangles that
+//! can answer it, so a large model costs little even where all of it lies under the cursor.
+
+use std::cell::Cell;
 
 use glam::{Affine3A, Vec2, Vec3, vec2};
 
 use super::Section;
-use crate::camera::{Projection, Ray, View};
-use crate::geometry::{Instance, LineSet};
+use crate::camera::{Projection, View};
+use crate::geometry::{Bounds, Element, Instance, LineSet};
 
 /// At most this many of the nearest vertices are tested for visibility.
 const MAX_VERTEX_TESTS: usize = 48;
+/// The search for those vertices starts in a square this many halvings smaller than the whole.
+const VERTEX_SEARCH_HALVINGS: i32 = 10;
 /// A cloud's points within so many columns count as lying on the line of sight.
 const POINT_RADIUS: f32 = 1.0;
 /// A line within so many columns is picked where no surface is. A character can stand for a line
@@ -69,7 +73,7 @@ pub fn pick<'a>(
     snap: Snap,
 ) -> Option<Hit> {
     let frustum = PickFrustum { view, at, radius: snap.radius.max(POINT_RADIUS) };
-    // Faces are collected as widely as lines, since they may hide them.
+    // Targets are collected as widely as lines, since they may hide them.
     let wide = PickFrustum { radius: frustum.radius.max(LINE_RADIUS), ..frustum };
     let mut segments = Vec::new();
     for (index, lines, transform) in lines {
@@ -77,38 +81,20 @@ pub fn pick<'a>(
             .map(|&segment| lines.ends(segment).map(|end| transform.transform_point3(end)));
         segments.extend(placed.filter(|ends| wide.may_contain(ends)).map(|ends| (index, ends)));
     }
-    let mut faces = Vec::new();
-    let mut points = Vec::new();
-    for PickTarget { object, instance, culls_back } in instances {
-        let object = Some(object);
-        let handedness = instance.transform.matrix3.determinant().signum();
-        let is_drawn =
-            |corners: &[Vec3; 3]| !culls_back || frustum.facing(corners) * handedness > 0.0;
-        instance.query(
-            |bounds| wide.may_contain(&bounds.corners()),
-            None,
-            |cluster| {
-                let near = cluster.points().filter(|&point| frustum.may_contain(&[point]));
-                points.extend(near.map(|point| Hit { point, object, feature: Feature::Vertex }));
-                let near = cluster.triangles().filter(|it| wide.may_contain(it) && is_drawn(it));
-                faces.extend(near.map(|corners| (object, corners)));
-            },
-        );
+    let targets: Vec<PickTarget> =
+        instances.filter(|it| wide.may_contain(&it.instance.loose_bounds().corners())).collect();
+    for target in &targets {
+        target.instance.geometry.build_bvh();
     }
-    if let Some(Section { cap, .. }) = section {
-        let corners = |triangle: &[u32; 3]| triangle.map(|index| cap.positions()[index as usize]);
-        let near = cap.triangles().iter().map(corners).filter(|it| wide.may_contain(it));
-        faces.extend(near.map(|corners| (None, corners)));
-    }
-    let candidates = Candidates { section, frustum, faces, segments };
+    let candidates = Candidates { section, frustum, targets, segments };
     let snapped = candidates.on_outline(snap).or_else(|| candidates.nearest_vertex(snap.radius));
     let on_mesh = snapped.or_else(|| {
-        let surface = candidates.raycast(view.ray(at));
+        let surface = candidates.raycast(at);
         candidates.on_line(if surface.is_some() { POINT_RADIUS } else { LINE_RADIUS }).or(surface)
     });
     let depth = |hit: &Hit| hit.point.dot(view.forward);
     candidates
-        .frontmost(points)
+        .frontmost_point()
         .into_iter()
         .chain(on_mesh)
         .min_by(|a, b| depth(a).total_cmp(&depth(b)))
@@ -139,6 +125,17 @@ impl PickFrustum<'_> {
         points.iter().map(outcode).fold(!0, |all, one| all & one) == 0
     }
 
+    /// Returns the depth of a box's nearest corner, or `None` if the box lies outside the frustum.
+    fn nearest_depth(&self, bounds: Bounds) -> Option<f32> {
+        let corners = bounds.corners();
+        let depths = corners.iter().map(|corner| self.depth(*corner));
+        self.may_contain(&corners).then(|| depths.fold(f32::MAX, f32::min))
+    }
+
+    fn depth(&self, point: Vec3) -> f32 {
+        (point - self.view.eye).dot(self.view.forward)
+    }
+
     /// Returns a positive number if the eye sees a triangle wound anticlockwise.
     fn facing(&self, &[a, b, c]: &[Vec3; 3]) -> f32 {
         let towards_eye = match self.view.camera.projection {
@@ -155,11 +152,11 @@ impl PickFrustum<'_> {
     }
 }
 
-/// The triangles and segments that may lie in a pick's frustum.
+/// The objects and segments that may lie in a pick's frustum.
 struct Candidates<'a> {
     section: Option<&'a Section>,
     frustum: PickFrustum<'a>,
-    faces: Vec<(Option<usize>, [Vec3; 3])>,
+    targets: Vec<PickTarget<'a>>,
     segments: Vec<(usize, [Vec3; 2])>,
 }
 
@@ -168,17 +165,57 @@ impl Candidates<'_> {
         self.section.is_some_and(|section| section.cuts_away(point))
     }
 
-    fn raycast(&self, ray: Ray) -> Option<Hit> {
+    /// Whether a triangle shows a side that is drawn.
+    fn is_drawn(&self, target: &PickTarget, corners: &[Vec3; 3]) -> bool {
+        let handedness = target.instance.transform.matrix3.determinant().signum();
+        !target.culls_back || self.frustum.facing(corners) * handedness > 0.0
+    }
+
+    /// Whether all of a box is cut away.
+    fn is_box_cut_away(&self, bounds: Bounds) -> bool {
+        self.is_cut_away(bounds.min) && self.is_cut_away(bounds.max)
+    }
+
+    /// Finds the nearest surface at a position in the picture.
+    fn raycast(&self, at: Vec2) -> Option<Hit> {
         let view = self.frustum.view;
+        let ray = view.ray(at);
         let is_ahead =
             |depth| view.camera.projection == Projection::Orthographic || depth >= view.near;
-        let depths = self
-            .faces
-            .iter()
-            .filter_map(|&(object, corners)| Some((ray.intersect_triangle(corners)?, object)));
-        let seen = depths.filter(|&(depth, _)| is_ahead(depth) && !self.is_cut_away(ray.at(depth)));
-        let (depth, object) = seen.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Hit { point: ray.at(depth), object, feature: Feature::Surface })
+        let nearest = Cell::new((f32::INFINITY, None));
+        if let Some(section) = self.section {
+            let corners = section.cap_rectangle.positions();
+            let depths = (section.cap_rectangle.triangles().iter())
+                .filter_map(|it| ray.intersect_triangle(it.map(|index| corners[index as usize])));
+            for depth in depths.filter(|&it| is_ahead(it) && section.is_on_cap(ray.at(it))) {
+                nearest.set((depth, None));
+            }
+        }
+        // The frustum has some width, so that rounding loses no box that the ray grazes.
+        let beam = PickFrustum { view, at, radius: 1e-3 };
+        let rank = |bounds| {
+            let depth = beam.nearest_depth(bounds)?;
+            (depth <= nearest.get().0 && !self.is_box_cut_away(bounds)).then_some(depth)
+        };
+        for target in self.meshes() {
+            target.instance.search(rank, |element| {
+                if let Element::Triangle(corners) = element
+                    && let Some(depth) = ray.intersect_triangle(corners)
+                    && depth < nearest.get().0
+                    && is_ahead(depth)
+                    && self.is_drawn(target, &corners)
+                    && !self.is_cut_away(ray.at(depth))
+                {
+                    nearest.set((depth, Some(target.object)));
+                }
+            });
+        }
+        let (depth, object) = nearest.get();
+        depth.is_finite().then(|| Hit { point: ray.at(depth), object, feature: Feature::Surface })
+    }
+
+    fn meshes(&self) -> impl Iterator<Item = &PickTarget<'_>> {
+        self.targets.iter().filter(|target| target.instance.geometry.as_mesh().is_some())
     }
 
     fn on_outline(&self, Snap { radius, from }: Snap) -> Option<Hit> {
@@ -211,15 +248,41 @@ impl Candidates<'_> {
     }
 
     fn nearest_vertex(&self, radius: f32) -> Option<Hit> {
-        let corners = self.faces.iter().flat_map(|&(object, corners)| {
-            corners.map(|point| Hit { point, object, feature: Feature::Vertex })
-        });
         let ends = self.segments.iter().flat_map(|&(object, ends)| {
             ends.map(|point| Hit { point, object: Some(object), feature: Feature::Vertex })
         });
         // A line is too thin to aim at, so its vertices attract even a pick that does not snap.
         let near_ends = self.within(radius.max(POINT_RADIUS), ends);
-        self.nearest_visible(self.within(radius, corners).chain(near_ends).collect())
+        self.nearest_visible(self.nearest_corners(radius).into_iter().chain(near_ends).collect())
+    }
+
+    /// Lists the triangles' corners within `radius` columns, or at least the nearest of them.
+    fn nearest_corners(&self, radius: f32) -> Vec<(f32, Hit)> {
+        let mut found = Vec::new();
+        for halvings in (0..=VERTEX_SEARCH_HALVINGS).rev().filter(|_| radius > 0.0) {
+            let frustum = PickFrustum { radius: radius / 2_f32.powi(halvings), ..self.frustum };
+            let wanted =
+                |it: Bounds| frustum.may_contain(&it.corners()) && !self.is_box_cut_away(it);
+            found.clear();
+            for target in self.meshes() {
+                let object = Some(target.object);
+                target.instance.query(wanted, |element| {
+                    if let Element::Triangle(corners) = element
+                        && frustum.may_contain(&corners)
+                        && self.is_drawn(target, &corners)
+                    {
+                        let hits =
+                            corners.map(|point| Hit { point, object, feature: Feature::Vertex });
+                        found.extend(self.within(frustum.radius, hits.into_iter()));
+                    }
+                });
+            }
+            sort_and_dedup(&mut found);
+            if found.len() >= MAX_VERTEX_TESTS {
+                break;
+            }
+        }
+        found
     }
 
     /// Finds the point of a line that passes nearest to the line of sight.
@@ -247,8 +310,7 @@ impl Candidates<'_> {
     }
 
     fn nearest_visible(&self, mut hits: Vec<(f32, Hit)>) -> Option<Hit> {
-        hits.sort_by(|a, b| a.0.total_cmp(&b.0));
-        hits.dedup_by_key(|(_, hit)| hit.point);
+        sort_and_dedup(&mut hits);
         let nearest = hits.into_iter().map(|(_, hit)| hit);
         nearest.take(MAX_VERTEX_TESTS).find(|hit| self.is_visible(hit.point))
     }
@@ -257,7 +319,7 @@ impl Candidates<'_> {
     fn is_visible(&self, point: Vec3) -> bool {
         let view = self.frustum.view;
         view.project(point).is_some_and(|seen| {
-            let occluder = self.raycast(view.ray(seen.at));
+            let occluder = self.raycast(seen.at);
             occluder.is_none_or(|occluder| {
                 (point - occluder.point).dot(view.forward) < 0.25 / seen.scale.x
             })
@@ -266,12 +328,39 @@ impl Candidates<'_> {
 
     /// Chooses among a cloud's points: the frontmost on the line of sight, or else the nearest to
     /// that line.
-    fn frontmost(&self, points: Vec<Hit>) -> Option<Hit> {
-        let rank = |hit: Hit| {
-            let distance = self.frustum.distance(hit.point)?.max(POINT_RADIUS);
-            Some((distance, hit.point.dot(self.frustum.view.forward), hit))
+    fn frontmost_point(&self) -> Option<Hit> {
+        let frustum = self.frustum;
+        // Each point is judged by its distance from the line of sight, and then by its depth.
+        let best: Cell<Option<((f32, f32), Hit)>> = Cell::new(None);
+        let rank = |bounds| {
+            let (radius, limit) = match best.get() {
+                Some(((distance, depth), _)) if distance <= POINT_RADIUS => (distance, depth),
+                Some(((distance, _), _)) => (distance.min(frustum.radius), f32::INFINITY),
+                None => (frustum.radius, f32::INFINITY),
+            };
+            let depth = PickFrustum { radius, ..frustum }.nearest_depth(bounds)?;
+            (depth <= limit && !self.is_box_cut_away(bounds)).then_some(depth)
         };
-        let ranked = points.into_iter().filter(|hit| !self.is_cut_away(hit.point)).filter_map(rank);
-        ranked.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., hit)| hit)
+        for target in self.targets.iter().filter(|it| it.instance.geometry.as_points().is_some()) {
+            target.instance.search(rank, |element| {
+                if let Element::Point(point) = element
+                    && frustum.may_contain(&[point])
+                    && !self.is_cut_away(point)
+                    && let Some(distance) = frustum.distance(point)
+                    && let score = (distance.max(POINT_RADIUS), frustum.depth(point))
+                    && best.get().is_none_or(|(least, _)| score < least)
+                {
+                    let hit = Hit { point, object: Some(target.object), feature: Feature::Vertex };
+                    best.set(Some((score, hit)));
+                }
+            });
+        }
+        best.get().map(|(_, hit)| hit)
     }
+}
+
+/// Puts the nearest hit first, and drops repeats of a point.
+fn sort_and_dedup(hits: &mut Vec<(f32, Hit)>) {
+    hits.sort_by(|a, b| a.0.total_cmp(&b.0));
+    hits.dedup_by_key(|(_, hit)| hit.point);
 }

@@ -77,6 +77,8 @@ impl EventLoop {
     }
 
     pub fn run(mut self, explorer: &mut Explorer) -> io::Result<()> {
+        // Frames get a rayon pool of their own, or they would queue behind the jobs' parallel work.
+        let _frame_pool = rayon::ThreadPoolBuilder::new().use_current_thread().build();
         let result = self.reset_screen(explorer).and_then(|()| self.explore(explorer));
         self.tty.close(*result.as_ref().unwrap_or(&None));
         result.map(drop)
@@ -168,7 +170,10 @@ impl EventLoop {
                 self.apply_capabilities(explorer)?;
             }
             Event::Resized => self.reset_screen(explorer)?,
-            Event::Woken => explorer.collect_results(),
+            Event::Woken => {
+                explorer.collect_results();
+                self.is_stale |= self.screen.collect_still();
+            }
             Event::Stopped => {
                 if self.tty.stop()? {
                     explorer.handle(Input::FocusLost);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::asset::Asset;
 use crate::import::{Diagnostic, FileStamp, ImportOptions, Importer, Progress};
 use crate::job::{Job, JobRunner};
-use crate::view::Stage;
+use crate::view::{Stage, build_stand_ins};
 
 pub struct Loaded {
     pub stage: Stage,
@@ -38,7 +38,12 @@ impl PendingLoad {
     pub fn start(jobs: &JobRunner, load: impl FnOnce() -> LoadResult + Send + 'static) -> Self {
         let progress = Arc::<Progress>::default();
         let tracker = Arc::clone(&progress);
-        Self { progress, job: jobs.spawn(move |cancellation| tracker.track(cancellation, load)) }
+        let job = jobs.spawn(move |cancellation| {
+            tracker
+                .track(cancellation, load)
+                .inspect(|loaded| build_stand_ins(&loaded.stage, cancellation))
+        });
+        Self { progress, job }
     }
 
     /// Lists the files that the load has read or looked for.

@@ -3,6 +3,7 @@
 //! [`event_loop`] passes input and time to the [`explorer`], which looks keys up in the [`keymap`]
 //! and changes the view state, itself or through the [`tools`]. The [`panes`] only read it.
 
+mod allocator;
 mod atomic_file;
 mod cli;
 mod event_loop;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashSet;
 
 use super::rig::Rig;
 use super::{
@@ -103,6 +104,19 @@ impl Asset {
         self.nodes.iter().any(|node| node.motion != Motion::Still) || !self.deformations.is_empty()
     }
 
+    /// Says of each node whether time or a rig can move it.
+    pub fn moving_nodes(&self) -> Vec<bool> {
+        let mut is_moving = vec![false; self.nodes.len()];
+        for rig in &self.rigs {
+            rig.place_nodes(&rig.initial_pose(), |node, _| is_moving[node.0] = true);
+        }
+        for (index, node) in self.nodes.iter().enumerate() {
+            is_moving[index] |= node.motion != Motion::Still
+                || node.parent.is_some_and(|NodeId(parent)| is_moving[parent]);
+        }
+        is_moving
+    }
+
     /// Finds how the object at that index deforms, if it does.
     pub fn deformation_of(&self, object: usize) -> Option<&Deformation> {
         let found = self.deformations.binary_search_by_key(&object, |it| it.object).ok()?;
@@ -141,6 +155,27 @@ impl Asset {
 
     pub fn triangle_count(&self) -> usize {
         self.objects.iter().map(|object| object.content.triangle_count()).sum()
+    }
+
+    /// Estimates how many bytes its geometry and pictures take, with their levels of detail.
+    pub fn rough_size(&self) -> usize {
+        /// A texel takes four bytes, and its mipmaps a third as much again.
+        const TEXEL_BYTES: f32 = 4.0 * 4.0 / 3.0;
+        const PRIMITIVE_BYTES: usize = 80;
+        let mut seen = FxHashSet::default();
+        let mut texels =
+            self.environment.photo.as_ref().map_or(0.0, |it| it.pixels.texel_count() as f32);
+        let mut primitives = 0;
+        for object in &self.objects {
+            let Content::Geometry { geometry, material } = &object.content else { continue };
+            if seen.insert(geometry.positions().as_ptr().addr()) {
+                primitives += geometry.primitive_count();
+            }
+            let texture =
+                material.texture.as_ref().filter(|it| seen.insert(Arc::as_ptr(it).addr()));
+            texels += texture.map_or(0.0, |texture| texture.size().element_product());
+        }
+        primitives * PRIMITIVE_BYTES + (texels * TEXEL_BYTES) as usize
     }
 
     /// Works out how large the art strip is in a viewport, if there is a strip.

@@ -1,10 +1,10 @@
 //! Morph targets and linear blend skinning, as glTF defines them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Mat3A, Mat4, Vec3};
 
-use super::{NodeId, Period, Track};
+use super::{DeformationLevel, NodeId, Period, Track};
 use crate::geometry::{Geometry, SharedGeometry};
 
 /// How one object's vertices follow from the time.
@@ -27,6 +27,8 @@ pub struct SkinAndMorphs {
     pub targets: Vec<Vec<MorphDelta>>,
     /// Each vertex in turn has equally many influences, whose weights add up to 1.
     pub influences: Vec<Influence>,
+    /// A job builds the levels of detail, from the finest to the coarsest.
+    pub levels: OnceLock<Vec<DeformationLevel>>,
 }
 
 /// What a morph target at full weight adds to one vertex.
@@ -58,29 +60,44 @@ impl Deformation {
         Self { object: self.object + objects, joints, ..self.clone() }
     }
 
-    /// Gives `geometry` the shape that it has at `time`.
+    /// Returns the levels of detail. There are none until they have been built.
+    pub fn levels(&self) -> &[DeformationLevel] {
+        self.data.levels.get().map_or(&[], Vec::as_slice)
+    }
+
+    /// Returns the bind pose and the data of a level of detail, or else of the full mesh.
+    pub fn at_level(&self, level: Option<usize>) -> (&SharedGeometry, &SkinAndMorphs) {
+        match level.map(|level| &self.levels()[level]) {
+            Some(level) => (&level.bind_pose, &level.data),
+            None => (&self.bind_pose, &self.data),
+        }
+    }
+
+    /// Gives `geometry`, which is a copy of that level's bind pose, the shape that it has at `time`.
     ///
     /// `nodes` holds the global transform of each node at that time, and `own` that of the object.
     /// `joint_matrices` is scratch space, so that only the first frame allocates.
     pub fn apply(
         &self,
+        level: Option<usize>,
         time: f64,
         nodes: &[Affine3A],
         own: Affine3A,
         joint_matrices: &mut Vec<Mat4>,
         geometry: &mut Geometry,
     ) {
+        let (bind_pose, data) = self.at_level(level);
         let to_object = own.inverse();
         joint_matrices.clear();
         for Joint { node, inverse_bind } in &self.joints {
             joint_matrices.push(Mat4::from(to_object * nodes[node.0] * *inverse_bind));
         }
         geometry.edit_vertices(|positions, normals| {
-            positions.copy_from_slice(self.bind_pose.positions());
-            normals.copy_from_slice(self.bind_pose.normals());
-            self.morph(self.period.phase(time), positions, normals);
+            positions.copy_from_slice(bind_pose.positions());
+            normals.copy_from_slice(bind_pose.normals());
+            data.morph(&self.weights, self.period.phase(time), positions, normals);
             if !joint_matrices.is_empty() {
-                self.skin(joint_matrices, positions, normals);
+                data.skin(joint_matrices, positions, normals);
             }
             for vector in positions.iter_mut().chain(normals) {
                 if !vector.is_finite() {
@@ -89,9 +106,17 @@ impl Deformation {
             }
         });
     }
+}
 
-    fn morph(&self, phase: f32, positions: &mut [Vec3], normals: &mut [Vec3]) {
-        for (track, target) in self.weights.iter().zip(&self.data.targets) {
+impl SkinAndMorphs {
+    fn morph(
+        &self,
+        weights: &[Track<f32>],
+        phase: f32,
+        positions: &mut [Vec3],
+        normals: &mut [Vec3],
+    ) {
+        for (track, target) in weights.iter().zip(&self.targets) {
             let weight = track.at(phase);
             if weight == 0.0 {
                 continue;
@@ -106,7 +131,7 @@ impl Deformation {
     }
 
     fn skin(&self, joint_matrices: &[Mat4], positions: &mut [Vec3], normals: &mut [Vec3]) {
-        let influences = &self.data.influences;
+        let influences = &self.influences;
         let by_vertex = influences.chunks_exact(influences.len() / positions.len());
         for (vertex, influences) in by_vertex.enumerate() {
             let blend: Mat4 =

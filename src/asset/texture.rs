@@ -79,6 +79,19 @@ impl Texture {
     /// across.
     pub fn sample(&self, uv: Vec2, footprint: f32) -> Vec4 {
         let level = (footprint.max(1.0) as u32).ilog2() as usize;
+        mean(self.taps(uv, level))
+    }
+
+    /// Returns the alpha from 0 to 1, of the texture at its full size.
+    #[inline]
+    pub fn alpha(&self, uv: Vec2) -> f32 {
+        let taps = self.taps(uv, 0);
+        taps.iter().map(|(texel, share)| f32::from(texel[3]) * share).sum::<f32>() / 255.0
+    }
+
+    /// Returns the four texels around a point of a mipmap level, each with its bilinear share.
+    #[inline(always)]
+    fn taps(&self, uv: Vec2, level: usize) -> [(Texel, f32); 4] {
         let bitmap = &self.levels[level.min(self.levels.len() - 1)];
         let at = uv * size_of(bitmap) - 0.5;
         // A texel's own centre gives it all the weight.
@@ -90,12 +103,12 @@ impl Texture {
         let [top, bottom] =
             [0, 1].map(|y| down.apply(i64::from(corner.y as i32) + y, bitmap.height()));
         let Vec2 { x, y } = at - corner;
-        mean([
+        [
             (bitmap.pixel(left, top), (1.0 - x) * (1.0 - y)),
             (bitmap.pixel(right, top), x * (1.0 - y)),
             (bitmap.pixel(left, bottom), (1.0 - x) * y),
             (bitmap.pixel(right, bottom), x * y),
-        ])
+        ]
     }
 
     /// Returns the mean alpha, from 0 to 1.

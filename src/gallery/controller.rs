@@ -55,6 +55,10 @@ impl Gallery {
         })
     }
 
+    pub fn cancel_thumbnails(&mut self) {
+        self.thumbnails.cancel();
+    }
+
     /// Items go round, and pages stop at the first and the last.
     pub fn browse(&mut self, state: &mut ViewState, browse: Browse) {
         let selected = state.carousel.selected as i32;

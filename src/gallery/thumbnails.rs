@@ -13,7 +13,7 @@ use super::layout::CarouselLayout;
 use crate::asset::{Art, ArtCell, Carousel, GlyphSet, Location};
 use crate::camera::Viewport;
 use crate::color::{Rgb, indexed};
-use crate::import::{ImportOptions, Importer, Progress, Source};
+use crate::import::{ImportOptions, Importer, Progress, Source, TextureSize};
 use crate::job::{Job, JobRunner};
 use crate::output::{Cell, Painter, Preferences, Quality};
 use crate::render::Overlay;
@@ -76,6 +76,13 @@ impl Thumbnails {
         has_changed
     }
 
+    /// Cancels the running jobs. The next update starts them again.
+    pub fn cancel(&mut self) {
+        for (index, _) in std::mem::take(&mut self.running) {
+            self.requested.remove(&index);
+        }
+    }
+
     /// Returns whether any job has ended.
     fn collect(&mut self) -> bool {
         let running = self.running.len();
@@ -129,7 +136,8 @@ impl ThumbnailRequest {
     fn render(&self, location: Location) -> Thumbnail {
         let source = Source::from(location);
         let mut importer = Importer::default();
-        importer.options = self.import_options;
+        let textures = TextureSize::for_picture(self.front.cols, self.front.rows);
+        importer.options = ImportOptions { textures, ..self.import_options };
         let asset = match importer.load(&source) {
             Ok(asset) => asset,
             Err(error) => {

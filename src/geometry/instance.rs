@@ -1,22 +1,26 @@
 //! Geometry placed in the world, and range queries on it.
-//!
-//! The LOD tree serves as the bounding volume hierarchy, so queries need no second structure.
 
 use glam::{Affine3A, Vec3};
 
-use super::{Bounds, Cluster, Geometry, LodTree, SharedGeometry};
+use super::{Bounds, Geometry, Primitives, SharedGeometry};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Instance<'a> {
-    pub geometry: &'a Geometry,
-    lod: Option<&'a LodTree>,
+    pub geometry: &'a SharedGeometry,
     /// Takes the geometry's own coordinates to the world's.
     pub transform: Affine3A,
 }
 
+/// A triangle or a point, in world coordinates.
+#[derive(Clone, Copy, Debug)]
+pub enum Element {
+    Triangle([Vec3; 3]),
+    Point(Vec3),
+}
+
 impl<'a> Instance<'a> {
     pub fn new(geometry: &'a SharedGeometry, transform: Affine3A) -> Self {
-        Self { geometry, lod: geometry.lod(), transform }
+        Self { geometry, transform }
     }
 
     /// Returns a box in the world that holds it, without visiting its vertices.
@@ -25,33 +29,63 @@ impl<'a> Instance<'a> {
         if bounds.is_empty() { bounds } else { bounds.transformed(self.transform) }
     }
 
-    /// Visits the clusters whose box in the world is `wanted`. With a `tolerance` these are the
-    /// coarsest that lie within about that distance of the truth, and without one they are exact.
+    /// Returns the greatest factor by which it is enlarged along one of its own axes.
+    pub fn scale(self) -> f32 {
+        let axes = [self.transform.x_axis, self.transform.y_axis, self.transform.z_axis];
+        axes.map(|axis| axis.length()).into_iter().fold(0.0, f32::max)
+    }
+
+    /// Visits what lies in the boxes that are `wanted`, and a little more.
     ///
-    /// A box that holds a wanted one must be wanted too. Geometry counts as one cluster until its
-    /// levels of detail are built.
-    pub fn query(
+    /// Boxes are in the world, and one that holds a wanted box must be wanted too.
+    pub fn query(self, wanted: impl Fn(Bounds) -> bool, visit: impl FnMut(Element)) {
+        self.search(|bounds| wanted(bounds).then_some(0.0), visit);
+    }
+
+    /// Like [`Self::query`], with boxes ranked as for [`Bvh::search`](super::Bvh::search).
+    pub fn search(self, rank: impl Fn(Bounds) -> Option<f32>, mut visit: impl FnMut(Element)) {
+        if self.geometry.bounds().is_empty() || rank(self.loose_bounds()).is_none() {
+            return;
+        }
+        let mut visit = |index| visit(self.element(self.geometry, index));
+        match self.geometry.bvh() {
+            Some(bvh) => bvh.search(&|it| rank(it.transformed(self.transform)), &mut visit),
+            None => (0..self.geometry.primitive_count()).for_each(visit),
+        }
+    }
+
+    /// Like [`Self::query`], but it takes the coarsest levels of detail that lie within about
+    /// `tolerance` of the truth. A large region of a fine mesh then costs little.
+    pub fn query_coarsely(
         self,
         wanted: impl Fn(Bounds) -> bool,
-        tolerance: Option<f32>,
-        mut visit: impl FnMut(Self),
+        tolerance: f32,
+        mut visit: impl FnMut(Element),
     ) {
-        let transform = self.transform;
-        let wanted = |bounds: Bounds| !bounds.is_empty() && wanted(bounds.transformed(transform));
-        let Some(lod) = self.lod else {
-            if wanted(self.geometry.bounds()) {
-                visit(self);
-            }
-            return;
-        };
-        let axes = [transform.x_axis, transform.y_axis, transform.z_axis];
-        let scale = axes.map(|axis| axis.length()).into_iter().fold(0.0, f32::max);
-        let is_fine_enough = |cluster: &Cluster| {
-            tolerance.is_some_and(|tolerance| cluster.error * scale <= tolerance)
-        };
-        descend(&lod.clusters, &wanted, &is_fine_enough, &mut |geometry| {
-            visit(Self { geometry, lod: None, transform })
-        });
+        if self.geometry.lod().is_none() {
+            return self.query(wanted, visit);
+        }
+        let allowed = tolerance / self.scale();
+        let tolerance =
+            |bounds: Bounds| wanted(bounds.transformed(self.transform)).then_some(allowed);
+        self.geometry.choose_detail(
+            &tolerance,
+            &mut |detail| match self.geometry.primitives(detail) {
+                Primitives::Geometry(geometry) => {
+                    for index in 0..geometry.primitive_count() {
+                        visit(self.element(geometry, index));
+                    }
+                }
+                Primitives::Surfels(surfels) => {
+                    for index in 0..surfels.count() {
+                        let [a, b, c, d] =
+                            surfels.corners(index).map(|it| self.transform.transform_point3(it));
+                        visit(Element::Triangle([a, b, c]));
+                        visit(Element::Triangle([a, c, d]));
+                    }
+                }
+            },
+        );
     }
 
     /// Gives a mesh's triangles in world coordinates.
@@ -61,25 +95,14 @@ impl<'a> Instance<'a> {
         self.geometry.triangles().iter().map(move |triangle| triangle.map(corner))
     }
 
-    /// Gives a cloud's points in world coordinates.
-    pub fn points(self) -> impl Iterator<Item = Vec3> {
-        let positions = self.geometry.as_points().map_or(&[][..], |cloud| &cloud.positions);
-        positions.iter().map(move |&point| self.transform.transform_point3(point))
-    }
-}
-
-/// Descends from the last of `clusters`, which is the root of those before it.
-fn descend<'a>(
-    clusters: &'a [Cluster],
-    wanted: &impl Fn(Bounds) -> bool,
-    is_fine_enough: &impl Fn(&Cluster) -> bool,
-    visit: &mut impl FnMut(&'a Geometry),
-) {
-    let Some(cluster) = clusters.last().filter(|cluster| wanted(cluster.bounds)) else { return };
-    if cluster.children.is_empty() || is_fine_enough(cluster) {
-        return visit(&cluster.geometry);
-    }
-    for distance in &cluster.children {
-        descend(&clusters[..clusters.len() - distance], wanted, is_fine_enough, visit);
+    #[inline]
+    fn element(self, geometry: &Geometry, index: usize) -> Element {
+        let placed = |vertex: usize| self.transform.transform_point3(geometry.positions()[vertex]);
+        match geometry {
+            Geometry::Mesh(mesh) => {
+                Element::Triangle(mesh.triangles[index].map(|vertex| placed(vertex as usize)))
+            }
+            Geometry::Points(_) => Element::Point(placed(index)),
+        }
     }
 }

@@ -80,6 +80,29 @@ impl Geometry {
         }
     }
 
+    /// Returns the box around one triangle or point.
+    #[inline]
+    pub fn bounds_of(&self, primitive: usize) -> Bounds {
+        match self {
+            Self::Mesh(mesh) => {
+                Bounds::of(mesh.triangles[primitive].map(|vertex| mesh.positions[vertex as usize]))
+            }
+            Self::Points(cloud) => Bounds::of([cloud.positions[primitive]]),
+        }
+    }
+
+    /// Returns a triangle's centroid, or a point.
+    #[inline]
+    pub fn centre_of(&self, primitive: usize) -> Vec3 {
+        match self {
+            Self::Mesh(mesh) => {
+                let [a, b, c] = mesh.triangles[primitive].map(|it| mesh.positions[it as usize]);
+                (a + b + c) * (1.0 / 3.0)
+            }
+            Self::Points(cloud) => cloud.positions[primitive],
+        }
+    }
+
     /// Lets `edit` move the positions and the normals, and then updates the bounds.
     pub fn edit_vertices(&mut self, edit: impl FnOnce(&mut [Vec3], &mut [Vec3])) {
         let (Self::Mesh(Mesh { positions, normals, bounds, .. })

@@ -1,6 +1,7 @@
 //! Indexed triangle meshes.
 
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::Bounds;
 
@@ -34,6 +35,20 @@ impl Mesh {
             ..Self::new(gather(&self.positions, vertices), triangles)
         }
     }
+}
+
+/// Numbers the vertices of some triangles from zero. Returns their old numbers, and the triangles.
+pub fn renumber(triangles: impl ExactSizeIterator<Item = [u32; 3]>) -> (Vec<u32>, Vec<[u32; 3]>) {
+    let mut numbers = FxHashMap::with_capacity_and_hasher(triangles.len(), Default::default());
+    let mut vertices = Vec::new();
+    let mut number = |vertex: u32| {
+        *numbers.entry(vertex).or_insert_with(|| {
+            vertices.push(vertex);
+            vertices.len() as u32 - 1
+        })
+    };
+    let triangles = triangles.map(|triangle| triangle.map(&mut number)).collect();
+    (vertices, triangles)
 }
 
 /// Copies an attribute's values at `indices`. An attribute that is absent stays empty.

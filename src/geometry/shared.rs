@@ -4,10 +4,13 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use super::{Borders, Geometry, LodTree, Mesh};
+use super::{Bvh, Cluster, Geometry, LodOptions, LodTree, MIN_PRIMITIVES, Mesh, Paint};
 use crate::job::Cancellation;
 
-/// A handle to geometry and its levels of detail. Two handles are equal if one is the other's clone.
+/// So few triangles or points are searched one by one, with no BVH.
+const MAX_SCANNED: usize = 256;
+
+/// A handle to geometry and what is derived from it. Two handles are equal if one is the other's clone.
 #[derive(Clone, Debug)]
 pub struct SharedGeometry(Arc<Shared>);
 
@@ -16,6 +19,10 @@ struct Shared {
     geometry: Geometry,
     /// A job derives the tree from the geometry, and every user of the geometry then finds it here.
     lod: OnceLock<LodTree>,
+    stand_in: OnceLock<Box<Cluster>>,
+    bvh: OnceLock<Bvh>,
+    /// Whether it has been changed in place, as a skinned mesh is in every frame.
+    is_deformed: bool,
     /// The geometry that this one is drawn in place of, if there is one.
     original: Option<SharedGeometry>,
 }
@@ -45,19 +52,47 @@ impl SharedGeometry {
 
     /// Whether it is large enough to gain from levels of detail, and has none yet.
     pub fn needs_lod(&self) -> bool {
-        LodTree::is_worthwhile(self) && self.lod().is_none()
+        self.primitive_count() >= MIN_PRIMITIVES && self.lod().is_none()
     }
 
-    pub fn build_lod(&self, borders: Borders, cancellation: &Cancellation) {
-        if let Ok(tree) = LodTree::build(self, borders, cancellation) {
+    pub fn build_lod(&self, options: LodOptions, cancellation: &Cancellation) {
+        if let Ok(tree) = LodTree::build(self, options, cancellation) {
             self.0.lod.get_or_init(|| tree);
         }
     }
 
-    /// Copies the geometry first if it has another user. Its levels of detail are dropped.
+    pub(super) fn stand_in(&self) -> Option<&Cluster> {
+        self.0.stand_in.get().map(Box::as_ref)
+    }
+
+    /// Makes about `budget` surfels or points to draw until the levels of detail are built.
+    pub fn build_stand_in(&self, paint: Option<&dyn Paint>, budget: usize) {
+        self.0.stand_in.get_or_init(|| Cluster::stand_in(self, paint, budget).into());
+    }
+
+    /// Returns the BVH, which is built the first time. Deformed geometry gets one only from
+    /// [`Self::build_bvh`], since it may not last for a second query.
+    pub fn bvh(&self) -> Option<&Bvh> {
+        if !self.0.is_deformed {
+            self.build_bvh();
+        }
+        self.0.bvh.get()
+    }
+
+    pub fn build_bvh(&self) {
+        let count = self.primitive_count();
+        if count > MAX_SCANNED {
+            self.0.bvh.get_or_init(|| Bvh::new(count, |index| self.bounds_of(index)));
+        }
+    }
+
+    /// Copies the geometry first if it has another user. What was derived from it is dropped.
     pub fn make_mut(&mut self) -> &mut Geometry {
         let shared = Arc::make_mut(&mut self.0);
         shared.lod.take();
+        shared.stand_in.take();
+        shared.bvh.take();
+        shared.is_deformed = true;
         shared.original = None;
         &mut shared.geometry
     }
@@ -65,7 +100,14 @@ impl SharedGeometry {
 
 impl From<Geometry> for SharedGeometry {
     fn from(geometry: Geometry) -> Self {
-        Self(Arc::new(Shared { geometry, lod: OnceLock::new(), original: None }))
+        Self(Arc::new(Shared {
+            geometry,
+            lod: OnceLock::new(),
+            stand_in: OnceLock::new(),
+            bvh: OnceLock::new(),
+            is_deformed: false,
+            original: None,
+        }))
     }
 }
 

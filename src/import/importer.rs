@@ -9,16 +9,18 @@ use std::sync::Arc;
 
 use super::diagnostic::Diagnostic;
 use super::source::Source;
+use super::texture_size::TextureSize;
 use crate::asset::{Art, Asset, Encoding};
 use crate::geometry::Bounds;
 
-/// What the user has said about files that do not say it themselves.
+/// What the user has said about files that do not say it themselves, and how much of them is needed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ImportOptions {
     /// The encoding of art files. With `None`, each file's own marks decide.
     pub encoding: Option<Encoding>,
     /// What a panorama's picture holds. With `None`, its metadata and its shape decide.
     pub layout: Option<PanoramaLayout>,
+    pub textures: TextureSize,
 }
 
 /// What a picture holds, where its shape would suggest something else.

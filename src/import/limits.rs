@@ -8,7 +8,7 @@ pub const SEGMENTS: usize = TRIANGLES;
 /// The most positions, normals or texture coordinates in one model: enough for the most triangles
 /// with no vertex shared.
 pub const VERTICES: usize = 3 * TRIANGLES;
-/// The most corners of one polygon. Ear clipping can take time by the square of this.
+/// The most corners of one polygon. The outline of a country on a detailed map has fewer.
 pub const POLYGON_CORNERS: usize = 100_000;
 /// The largest magnitude of a coordinate. The square of any distance then fits an `f32`.
 pub const COORDINATE: f64 = 1e18;
@@ -23,6 +23,9 @@ pub const MATERIAL_LIBRARY_BYTES: u64 = 256 << 20;
 pub const IMAGE_BYTES: u64 = 1 << 30;
 /// The most pixels in an image. 16,384 is the usual limit on the side of a GPU's texture.
 pub const IMAGE_PIXELS: u64 = 16_384 * 16_384;
+/// The most pixels that are kept of a photo, or of all a model's textures. With mipmaps they take
+/// 680 MiB. Larger images are halved.
+pub const KEPT_PIXELS: u64 = 16_384 * 8192;
 
 /// Checks a model's size, and names the limit that it is past.
 pub fn check_model(triangles: usize, vertices: usize) -> Result<(), String> {

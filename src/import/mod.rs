@@ -40,6 +40,7 @@ mod stl;
 mod stubs;
 #[cfg(test)]
 mod testing;
+mod texture_size;
 #[cfg(feature = "3mf")]
 mod threemf;
 mod tokenizer;
@@ -55,6 +56,7 @@ pub use importer::{ImportOptions, Importer, PanoramaLayout};
 pub use postprocess::complete_model;
 pub use progress::{FileStamp, Progress};
 pub use source::Source;
+pub use texture_size::TextureSize;
 
 // A module that is compiled shadows its stub.
 #[allow(unused_imports)]

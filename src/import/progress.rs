@@ -65,6 +65,13 @@ impl Progress {
         });
     }
 
+    /// Whether the import on this thread has been cancelled.
+    pub(super) fn is_cancelled() -> bool {
+        CURRENT.with_borrow(|watcher| {
+            watcher.as_ref().is_some_and(|it| it.cancellation.is_cancelled())
+        })
+    }
+
     pub fn files(&self) -> Vec<FileStamp> {
         self.files.lock().map(|files| files.values().cloned().collect()).unwrap_or_default()
     }

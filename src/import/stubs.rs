@@ -4,6 +4,7 @@
 use super::diagnostic::Diagnostic;
 use super::importer::Importer;
 use super::source::Source;
+use super::texture_size::TextureSize;
 use crate::asset::{Asset, Bitmap, TourScene};
 use crate::camera::Camera;
 
@@ -57,7 +58,7 @@ pub mod tour {
 pub mod images {
     use super::*;
 
-    pub fn read(source: &Source) -> Result<Bitmap, Diagnostic> {
+    pub fn read(source: &Source, _: TextureSize) -> Result<Bitmap, Diagnostic> {
         missing_feature("images", source)
     }
 

@@ -3,8 +3,9 @@
 use super::glyph::hysteresis::Hysteresis;
 use super::glyph::{Frame, Style, method, overlay};
 use crate::color::ColorDepth;
+use crate::job::Cancellation;
 use crate::render::{Counts, Overlay, Pass, RenderTarget, Renderer};
-use crate::view::{DrawList, ShadingMode};
+use crate::view::DrawList;
 
 /// How much work a frame deserves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -47,8 +48,7 @@ impl Painter {
         finished: &mut dyn FnMut(Pass),
     ) -> &Frame {
         let method = method(style.glyphs);
-        // A wireframe is there to show the triangles as they are.
-        let uses_lod = quality == Quality::Moving && list.shading != ShadingMode::Wireframe;
+        let uses_lod = quality == Quality::Moving;
         let target =
             RenderTarget { uses_lod, ..style.render_target(method.cell_sizes[quality as usize]) };
         let picture = self.renderer.render(list, cards, &target, finished);
@@ -65,6 +65,11 @@ impl Painter {
         overlay(picture, style, &mut self.frame);
         finished(Pass::Glyphs);
         &self.frame
+    }
+
+    /// Makes the frames from now on end early, in rubbish, once `cancellation` is cancelled.
+    pub fn stop_on(&mut self, cancellation: &Cancellation) {
+        self.renderer.stop_on(cancellation);
     }
 
     /// Returns the frame that was painted last.

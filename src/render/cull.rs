@@ -3,109 +3,20 @@
 //! Each LOD tree is descended until a cluster's error, projected on the screen, is too small to see.
 //! Boxes outside the frustum are dropped on the way, so a close-up visits only what is in view.
 
-use std::ops::Range;
-
 use glam::{Affine3A, Mat3A, Mat4, Vec2, Vec4, Vec4Swizzles};
 
 use super::RenderTarget;
+use super::draw_call::{DrawCall, Owner};
 use super::framebuffer::Resolution;
 use super::pixel_camera::PixelCamera;
 use super::raster::{Sides, Winding};
-use crate::analysis::FlawKind;
 use crate::asset::{Content, Material, Transparency};
 use crate::camera::Projection;
-use crate::color::Rgb;
-use crate::geometry::{Bounds, Cluster, Geometry, LodTree};
-use crate::view::DrawList;
+use crate::geometry::{Bounds, Detail, Instance, Representation};
+use crate::view::{DrawList, FRAME_BUDGET, LOD_TOLERANCE, ObjectGroup, ShadingMode};
 
-/// The screen-space error allowed to a level of detail, in logical pixels. At this value a moving
-/// frame stays within 1 dB of one drawn from the full geometry, which a test checks.
-const LOD_TOLERANCE: f32 = 0.66;
-
-pub const CAP_COLOR: Rgb = Rgb::hex(0xff8a3d);
-static CAP: Material = Material::glowing(CAP_COLOR);
-static FLIPPED: Material = Material::glowing(FlawKind::Flipped.color());
-
-/// Which entry of the draw list a draw call comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Owner {
-    /// An index into the pose's objects.
-    Object(usize),
-    /// The section's cap.
-    Section,
-    /// The flipped faces among the flaws.
-    Flaws,
-}
-
-/// One mesh or cloud, or one cluster of it, to draw in this frame.
-///
-/// It holds indices and not references, so that the renderer can reuse its list of draw calls.
-#[derive(Clone, Debug)]
-pub struct DrawCall {
-    pub owner: Owner,
-    cluster: Option<usize>,
-    /// The ids that its triangles or points get in the visibility buffer.
-    pub ids: Range<u32>,
-    pub sides: Sides,
-    /// Takes the geometry to `(x, y, reverse_z, 1) * w`, with pixel centres at whole `x` and `y`.
-    pub to_pixels: Mat4,
-    /// Takes the geometry to camera space: right, up and back, from the eye.
-    pub to_camera: Affine3A,
-}
-
-/// What an owner has to draw.
-struct Drawable<'a> {
-    geometry: &'a Geometry,
-    lod: Option<&'a LodTree>,
-    material: &'a Material,
-    transform: Affine3A,
-}
-
-impl DrawCall {
-    pub fn resolve<'a>(&self, list: &'a DrawList) -> (&'a Geometry, &'a Material) {
-        let drawable = self.owner.drawable(list).expect("only geometry gets a draw call");
-        match self.cluster.zip(drawable.lod) {
-            Some((cluster, lod)) => (&lod.clusters[cluster].geometry, drawable.material),
-            None => (drawable.geometry, drawable.material),
-        }
-    }
-}
-
-impl Owner {
-    #[inline]
-    fn drawable(self, list: &DrawList) -> Option<Drawable<'_>> {
-        let in_world = |geometry, material| Drawable {
-            geometry,
-            lod: None,
-            material,
-            transform: Affine3A::IDENTITY,
-        };
-        match self {
-            Self::Object(index) => {
-                let object = &list.pose.objects[index];
-                let Content::Geometry { geometry, material } = &object.content else { return None };
-                Some(Drawable {
-                    geometry,
-                    lod: geometry.lod(),
-                    material,
-                    transform: object.transform,
-                })
-            }
-            Self::Section => Some(in_world(&list.section.as_ref()?.cap, &CAP)),
-            Self::Flaws => Some(in_world(&list.flaws.as_ref()?.flipped_faces, &FLIPPED)),
-        }
-    }
-
-    /// Returns the depth bias, in logical pixels, that lets it cover a surface in which it lies.
-    fn depth_bias(self) -> f32 {
-        match self {
-            Self::Object(_) => 0.0,
-            Self::Section => 0.1,
-            // The surface under a flipped face may be a level of detail that strays this far.
-            Self::Flaws => LOD_TOLERANCE,
-        }
-    }
-}
+/// A frame that is over its budget is culled again with a greater tolerance, at most this often.
+const MAX_RETRIES: usize = 6;
 
 /// Fills `calls` with what reaches into the view.
 pub fn cull(
@@ -115,97 +26,155 @@ pub fn cull(
     resolution: Resolution,
     calls: &mut Vec<DrawCall>,
 ) {
-    let view = &camera.view;
-    let projection = camera.projection();
-    let focal = camera.logical_focal().x;
-    let to_camera =
-        Affine3A::from_mat3(Mat3A::from_quat(view.camera.orientation().inverse()).into());
-
-    calls.clear();
-    for owner in
-        (0..list.pose.objects.len()).map(Owner::Object).chain([Owner::Flaws, Owner::Section])
-    {
-        let Some(Drawable { geometry, lod, material, transform }) = owner.drawable(list) else {
-            continue;
-        };
-        let from_eye = Affine3A::from_translation(-view.eye) * transform;
-        let share = owner.depth_bias() / focal;
-        let mut bias = Mat4::IDENTITY;
-        match view.camera.projection {
-            Projection::Perspective => bias.z_axis.z += share,
-            Projection::Orthographic => bias.w_axis.z += share * view.divisor(0.0),
+    let orientation = camera.view.camera.orientation();
+    let mut culler = Culler {
+        list,
+        camera,
+        projection: camera.projection(),
+        to_camera: Affine3A::from_mat3(Mat3A::from_quat(orientation.inverse()).into()),
+        size: Vec2::new(resolution.width as f32, resolution.height as f32),
+        // A wireframe is there to show the triangles as they are.
+        tolerance: (target.uses_lod && list.shading != ShadingMode::Wireframe)
+            .then_some(LOD_TOLERANCE),
+        calls,
+    };
+    culler.run();
+    for _ in 0..MAX_RETRIES {
+        if !target.uses_lod || culler.next_id() as usize <= FRAME_BUDGET {
+            break;
         }
-        let Mat3A { x_axis, y_axis, z_axis } = from_eye.matrix3;
-        let is_mirrored = from_eye.matrix3.determinant() < 0.0;
-        let front = if is_mirrored { Winding::Clockwise } else { Winding::Anticlockwise };
-        let mut traversal = Traversal {
-            template: DrawCall {
-                owner,
-                cluster: None,
-                ids: 0..0,
-                sides: Sides { front, culls_back: list.culls_back_faces(material) },
-                to_pixels: bias * projection * from_eye,
-                to_camera: to_camera * from_eye,
-            },
-            size: Vec2::new(resolution.width as f32, resolution.height as f32),
-            near: view.near,
-            error_scale: focal * x_axis.length().max(y_axis.length()).max(z_axis.length()),
-            calls,
-        };
-        let nearest = traversal.nearest_depth(geometry.bounds());
-        match lod {
-            Some(lod) if target.uses_lod => {
-                // The back faces of a closed, opaque and uncut mesh cannot be seen from outside it.
-                if lod.faces_outwards
-                    && nearest.is_some_and(|nearest| nearest > view.near)
-                    && list.section.is_none()
-                    && material.transparency == Transparency::None
-                {
-                    traversal.template.sides.culls_back = true;
-                }
-                traversal.choose_lod(&lod.clusters, lod.clusters.len() - 1);
-            }
-            _ if nearest.is_some() => traversal.emit(geometry, None),
-            _ => {}
-        }
+        culler.tolerance = Some(culler.tolerance.map_or(LOD_TOLERANCE / 4.0, |it| it * 2.0));
+        culler.run();
     }
 }
 
-/// The descent through one object's LOD tree.
-struct Traversal<'a> {
-    template: DrawCall,
+struct Culler<'a> {
+    list: &'a DrawList,
+    camera: &'a PixelCamera,
+    projection: Mat4,
+    /// Turns the world's axes into the camera's.
+    to_camera: Affine3A,
     size: Vec2,
-    near: f32,
-    /// The logical pixels that one unit of the geometry spans where `w` is 1.
-    error_scale: f32,
+    /// The screen-space error that is allowed, in columns. With `None`, every triangle is drawn.
+    tolerance: Option<f32>,
     calls: &'a mut Vec<DrawCall>,
 }
 
-impl Traversal<'_> {
-    /// Emits the coarsest clusters under `index` whose screen-space error is within the tolerance.
-    fn choose_lod(&mut self, clusters: &[Cluster], index: usize) {
-        let cluster = &clusters[index];
-        let Some(depth) = self.nearest_depth(cluster.bounds) else { return };
-        if cluster.children.is_empty() || cluster.error * self.error_scale <= LOD_TOLERANCE * depth
-        {
-            return self.emit(&cluster.geometry, Some(index));
+impl Culler<'_> {
+    fn run(&mut self) {
+        self.calls.clear();
+        let list = self.list;
+        if let Some(tolerance) = self.tolerance {
+            let (groups, others) = list.pose.grouped();
+            for (index, group) in groups.iter().enumerate() {
+                self.group(index, group, tolerance);
+            }
+            others.for_each(|index| self.object(index));
+        } else {
+            (0..list.pose.objects.len()).for_each(|index| self.object(index));
         }
-        for distance in &cluster.children {
-            self.choose_lod(clusters, index - distance);
+        // The surface under a flipped face may be a level of detail that strays by the tolerance.
+        if let Some(flaws) = &list.flaws {
+            self.decal(Owner::Flaws, flaws.flipped_faces.bounds(), LOD_TOLERANCE);
+        }
+        if let Some(section) = &list.section {
+            self.decal(Owner::Section, section.cap_rectangle.bounds(), 0.05);
         }
     }
 
-    fn emit(&mut self, geometry: &Geometry, cluster: Option<usize>) {
-        let first = self.calls.last().map_or(1, |last| last.ids.end);
-        if let Some(end) = first.checked_add(geometry.primitive_count() as u32) {
-            self.calls.push(DrawCall { cluster, ids: first..end, ..self.template.clone() });
+    fn object(&mut self, index: usize) {
+        let object = &self.list.pose.objects[index];
+        let Content::Geometry { geometry, material } = &object.content else { return };
+        let mut call = self.call(Owner::Object(index), object.transform, material);
+        let frustum = self.frustum(&call);
+        let Some(nearest) = frustum.nearest_depth(geometry.bounds()) else { return };
+        let Some(tolerance) = self.tolerance else { return self.emit(call) };
+        // The back faces of a closed, opaque and uncut mesh cannot be seen from outside it.
+        call.sides.culls_back |= geometry.lod().is_some_and(|lod| lod.faces_outwards)
+            && nearest > frustum.near
+            && self.list.section.is_none()
+            && material.transparency == Transparency::None;
+        let scale = Instance::new(geometry, object.transform).scale();
+        let per_depth = tolerance / (self.camera.view.focal.x * scale);
+        let allowed = |bounds| Some(frustum.nearest_depth(bounds)? * per_depth);
+        geometry
+            .choose_detail(&allowed, &mut |detail| self.emit(DrawCall { detail, ..call.clone() }));
+    }
+
+    /// Draws a group's surfels if they are fine enough, and otherwise its members.
+    fn group(&mut self, index: usize, group: &ObjectGroup, tolerance: f32) {
+        let pose = &self.list.pose;
+        let call = self.call(Owner::Merged, pose.upright, &group.material);
+        let Some(nearest) = self.frustum(&call).nearest_depth(group.bounds) else { return };
+        let has_highlight = self.list.highlight.as_ref().is_some_and(|name| {
+            pose.members(group).any(|member| pose.objects[member].name == *name)
+        });
+        match group.surfels.level_within(nearest * tolerance / self.camera.view.focal.x) {
+            Some(level) if !has_highlight && pose.shows_all(group) => {
+                let detail = Detail::Cluster(index, Representation::Surfels(level));
+                self.emit(DrawCall { detail, ..call });
+            }
+            _ => pose.members(group).for_each(|member| self.object(member)),
         }
     }
 
+    /// Draws geometry in the world `bias` columns nearer, so that it covers the surface it lies in.
+    fn decal(&mut self, owner: Owner, bounds: Bounds, bias: f32) {
+        let view = &self.camera.view;
+        let mut call = self.call(owner, Affine3A::IDENTITY, &Material::default());
+        let mut nearer = Mat4::IDENTITY;
+        match view.camera.projection {
+            Projection::Perspective => nearer.z_axis.z += bias / view.focal.x,
+            Projection::Orthographic => nearer.w_axis.z += bias / view.focal.x * view.divisor(0.0),
+        }
+        call.to_pixels = nearer * call.to_pixels;
+        if self.frustum(&call).nearest_depth(bounds).is_some() {
+            self.emit(call);
+        }
+    }
+
+    /// Makes a call for all of some geometry. It has no ids yet.
+    fn call(&self, owner: Owner, transform: Affine3A, material: &Material) -> DrawCall {
+        let from_eye = Affine3A::from_translation(-self.camera.view.eye) * transform;
+        let is_mirrored = from_eye.matrix3.determinant() < 0.0;
+        let front = if is_mirrored { Winding::Clockwise } else { Winding::Anticlockwise };
+        DrawCall {
+            owner,
+            detail: Detail::Full,
+            ids: 0..0,
+            sides: Sides { front, culls_back: self.list.culls_back_faces(material) },
+            to_pixels: self.projection * from_eye,
+            to_camera: self.to_camera * from_eye,
+        }
+    }
+
+    fn frustum(&self, call: &DrawCall) -> Frustum {
+        Frustum { to_pixels: call.to_pixels, size: self.size, near: self.camera.view.near }
+    }
+
+    fn emit(&mut self, call: DrawCall) {
+        let first = self.next_id();
+        if let Some(end) = first.checked_add(call.resolve(self.list).0.count() as u32) {
+            self.calls.push(DrawCall { ids: first..end, ..call });
+        }
+    }
+
+    fn next_id(&self) -> u32 {
+        self.calls.last().map_or(1, |last| last.ids.end)
+    }
+}
+
+/// The view's frustum, as seen from the coordinates of one object.
+struct Frustum {
+    to_pixels: Mat4,
+    size: Vec2,
+    near: f32,
+}
+
+impl Frustum {
     /// Returns the least `w` in the box, or `None` if it lies wholly outside one frustum plane.
     fn nearest_depth(&self, bounds: Bounds) -> Option<f32> {
-        let corners: [Vec4; 8] =
-            bounds.corners().map(|corner| self.template.to_pixels * corner.extend(1.0));
+        let corners: [Vec4; 8] = bounds.corners().map(|corner| self.to_pixels * corner.extend(1.0));
         let outcode = |point: &Vec4| {
             let before = point.xy().cmplt(Vec2::splat(-point.w)).bitmask();
             let after = point.xy().cmpgt(self.size * point.w).bitmask();

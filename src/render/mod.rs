@@ -6,9 +6,11 @@
 //!
 //! Resampling ruins authored characters, so they are a second layer, tested against the depth buffer.
 
+mod cap_mask;
 mod clip_plane;
 mod cull;
 mod depth_peeling;
+mod draw_call;
 mod framebuffer;
 mod pixel_camera;
 mod plane;

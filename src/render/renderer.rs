@@ -1,17 +1,20 @@
 //! The passes of a frame, in order. Every buffer is reused, so only the first frame allocates.
 
+use super::cap_mask::CapMask;
 use super::clip_plane::ClipPlane;
-use super::cull::{self, DrawCall, Owner};
+use super::cull;
 use super::depth_peeling::DepthPeeler;
+use super::draw_call::{DrawCall, Owner};
 use super::framebuffer::{Framebuffer, Resolution};
 use super::pixel_camera::PixelCamera;
-use super::raster::{Batch, PointSize, Primitives, Rasterizer};
+use super::raster::{AlphaTest, Batch, PointSize, Rasterizer};
 use super::shade::{Lighting, Shader};
 use super::shadow_map::ShadowCache;
 use super::text::{self, TextLayer, TextWriter};
 use super::{Counts, Pass, RenderTarget};
 use crate::asset::Transparency;
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, Primitives};
+use crate::job::Cancellation;
 use crate::view::{DrawList, ShadingMode};
 
 /// The output of a frame.
@@ -36,6 +39,7 @@ pub struct Renderer {
     lighting: Lighting,
     peeler: DepthPeeler,
     clip_plane: ClipPlane,
+    cap_mask: CapMask,
     shadow: ShadowCache,
 }
 
@@ -49,6 +53,11 @@ enum RenderQueue {
 }
 
 impl Renderer {
+    /// Makes the frames from now on end early, in rubbish, once `cancellation` is cancelled.
+    pub fn stop_on(&mut self, cancellation: &Cancellation) {
+        self.rasterizer.cancellation = cancellation.clone();
+    }
+
     /// Renders one frame, and calls `finished` as each pass ends.
     pub fn render(
         &mut self,
@@ -80,13 +89,16 @@ impl Renderer {
             visibility,
         );
         self.clip_plane.trim(visibility);
-        self.rasterizer.draw(batches(RenderQueue::Cap), resolution, None, visibility);
+        if let Some(section) = &list.section {
+            let mask = self.cap_mask.fill(section, camera, resolution);
+            self.rasterizer.draw(batches(RenderQueue::Cap), resolution, Some(mask), visibility);
+        }
         finished(Pass::Rasterize);
 
         self.lighting.set_up(list, target);
         let ground_grid =
             if target.shades_ground_grid() { list.ground_grid.as_ref() } else { None };
-        let shadow = self.shadow.get(ground_grid);
+        let shadow = self.shadow.get(ground_grid, target.uses_lod);
         let shader =
             Shader::new(list, target, camera, &self.calls, &self.lighting, shadow, resolution);
         counts.shaded = shader.shade(framebuffer);
@@ -118,32 +130,35 @@ fn batch<'a>(
     list: &'a DrawList,
     camera: &PixelCamera,
 ) -> Option<Batch<'a>> {
-    let (geometry, material) = call.resolve(list);
-    let is_translucent =
-        material.transparency != Transparency::None && list.shading == ShadingMode::Shaded;
-    let own_queue = match geometry {
+    let (primitives, material) = call.resolve(list);
+    let transparency = if list.shading == ShadingMode::Shaded {
+        material.transparency
+    } else {
+        Transparency::None
+    };
+    let own_queue = match primitives {
         _ if call.owner == Owner::Section => RenderQueue::Cap,
-        Geometry::Mesh(_) if is_translucent => RenderQueue::Translucent,
+        Primitives::Geometry(Geometry::Points(_)) => RenderQueue::Opaque,
+        _ if transparency == Transparency::Blend => RenderQueue::Translucent,
         _ => RenderQueue::Opaque,
     };
     if own_queue != queue {
         return None;
     }
-    let primitives = match geometry {
-        Geometry::Mesh(mesh) => Primitives::Triangles(&mesh.triangles, call.sides),
-        // Discs with a radius of three quarters of the spacing just close the gaps of a square grid.
-        Geometry::Points(cloud) => Primitives::Points(PointSize {
-            radius: camera.focal() * cloud.spacing * call.to_camera.x_axis.length() * 0.75,
-            pixel_ratio: camera.pixel_ratio(),
-        }),
+    let (first_id, to_pixels) = (call.ids.start, call.to_pixels);
+    let alpha_test = match (primitives, transparency) {
+        (Primitives::Geometry(Geometry::Mesh(mesh)), Transparency::Cutout(_)) => {
+            Some(AlphaTest { mesh, material, to_pixels, first_id })
+        }
+        _ => None,
     };
-    Some(Batch {
-        positions: geometry.positions(),
-        primitives,
-        first_id: call.ids.start,
-        to_pixels: call.to_pixels,
-        near: camera.view.near,
-    })
+    // Discs with a radius of three quarters of the spacing just close the gaps of a square grid.
+    let point_size = |spacing: f32| PointSize {
+        radius: camera.focal() * spacing * call.to_camera.x_axis.length() * 0.75,
+        pixel_ratio: camera.pixel_ratio(),
+    };
+    let batch = Batch::of(primitives, to_pixels, call.sides, point_size);
+    Some(Batch { first_id, near: camera.view.near, alpha_test, ..batch })
 }
 
 fn count(list: &DrawList, calls: &[DrawCall]) -> Counts {
@@ -151,10 +166,12 @@ fn count(list: &DrawList, calls: &[DrawCall]) -> Counts {
     let objects = by_owner.filter(|calls| matches!(calls[0].owner, Owner::Object(_))).count();
     let mut counts = Counts { objects, ..Counts::default() };
     for call in calls.iter().filter(|call| call.owner != Owner::Section) {
-        match call.resolve(list).0 {
-            Geometry::Mesh(mesh) => counts.triangles += mesh.triangles.len(),
-            Geometry::Points(cloud) => counts.points += cloud.positions.len(),
-        }
+        counts.objects += call.group(list).map_or(0, |(group, _)| group.members.len());
+        *match call.resolve(list).0 {
+            Primitives::Geometry(Geometry::Mesh(_)) => &mut counts.triangles,
+            Primitives::Geometry(Geometry::Points(_)) => &mut counts.points,
+            Primitives::Surfels(_) => &mut counts.surfels,
+        } += call.ids.len();
     }
     counts
 }

@@ -9,7 +9,8 @@ use glam::{Affine3A, Mat4, Vec2, vec3, vec4};
 
 use super::framebuffer::{CellSize, Resolution, VisibilityBuffer};
 use super::raster::{Batch, Rasterizer};
-use crate::view::GroundGrid;
+use crate::geometry::{Instance, Primitives};
+use crate::view::{FRAME_BUDGET, GroundGrid, Pose};
 
 /// The map has this many texels along each side. The blur leaves no detail that more would show.
 const SIDE: usize = 64;
@@ -22,6 +23,8 @@ const BLUR_PASSES: usize = 5;
 pub struct ShadowMap {
     centre: Vec2,
     radius: f32,
+    /// Whether it was drawn from levels of detail, and so is not for a still frame.
+    is_coarse: bool,
     /// The darkness from 0 to 1 over the square around the grid, row after row.
     texels: Vec<f32>,
 }
@@ -31,15 +34,22 @@ pub struct ShadowMap {
 pub struct ShadowCache(Option<(Weak<GroundGrid>, ShadowMap)>);
 
 impl ShadowCache {
-    pub fn get(&mut self, grid: Option<&Arc<GroundGrid>>) -> Option<&ShadowMap> {
+    pub fn get(&mut self, grid: Option<&Arc<GroundGrid>>, uses_lod: bool) -> Option<&ShadowMap> {
         let grid = grid?;
-        self.0.take_if(|(cached, _)| cached.as_ptr() != Arc::as_ptr(grid));
-        Some(&self.0.get_or_insert_with(|| (Arc::downgrade(grid), ShadowMap::render(grid))).1)
+        self.0.take_if(|(cached, map)| {
+            cached.as_ptr() != Arc::as_ptr(grid) || map.is_coarse && !uses_lod
+        });
+        Some(
+            &self
+                .0
+                .get_or_insert_with(|| (Arc::downgrade(grid), ShadowMap::render(grid, uses_lod)))
+                .1,
+        )
     }
 }
 
 impl ShadowMap {
-    fn render(grid: &GroundGrid) -> Self {
+    fn render<'a>(grid: &'a GroundGrid, uses_lod: bool) -> Self {
         let scale = (SIDE / 2) as f32 / grid.radius;
         let middle = (SIDE - 1) as f32 / 2.0;
         let to_texels = Mat4::from_cols(
@@ -50,12 +60,20 @@ impl ShadowMap {
         );
         let from_below = to_texels
             * Affine3A::from_translation(-vec3(grid.centre.x, grid.height, grid.centre.y));
-        let batches =
-            grid.model.instances().map(|it| Batch::plain(it.geometry, from_below * it.transform));
+        let size: usize = grid.model.instances().map(|it| it.geometry.primitive_count()).sum();
+        let is_coarse = uses_lod && size > FRAME_BUDGET;
+        let batches = if is_coarse {
+            coarse_batches(&grid.model, from_below, 0.5 / scale)
+        } else {
+            let whole = |it: Instance<'a>| {
+                Batch::plain(Primitives::Geometry(it.geometry), from_below * it.transform)
+            };
+            grid.model.instances().map(whole).collect()
+        };
         let resolution = Resolution::new(SIDE as u16, SIDE as u16, CellSize::new(1, 1));
         let mut visibility = VisibilityBuffer::default();
         visibility.clear(resolution);
-        Rasterizer::default().draw(batches, resolution, None, &mut visibility);
+        Rasterizer::default().draw(batches.into_iter(), resolution, None, &mut visibility);
 
         let mut texels: Vec<f32> =
             visibility.reverse_z.iter().map(|below| (below / FALLOFF).exp().min(1.0)).collect();
@@ -65,7 +83,7 @@ impl ShadowMap {
                 .map(|index| (at(index.wrapping_sub(step)) + at(index) + at(index + step)) / 3.0)
                 .collect();
         }
-        Self { centre: grid.centre, radius: grid.radius, texels }
+        Self { centre: grid.centre, radius: grid.radius, is_coarse, texels }
     }
 
     /// Samples the map bilinearly at the world's x and z.
@@ -80,4 +98,28 @@ impl ShadowMap {
         };
         row(y) + (row(y + 1) - row(y)) * (at.y - y as f32)
     }
+}
+
+/// Lists levels of detail that stray no further than `tolerance` in the world.
+fn coarse_batches(pose: &Pose, to_texels: Mat4, tolerance: f32) -> Vec<Batch<'_>> {
+    let mut batches = Vec::new();
+    let (groups, others) = pose.grouped();
+    let mut objects: Vec<usize> = others.collect();
+    for group in groups {
+        match group.surfels.level_within(tolerance).filter(|_| pose.shows_all(group)) {
+            Some(level) => {
+                let surfels = Primitives::Surfels(group.surfels.level(level));
+                batches.push(Batch::plain(surfels, to_texels * pose.upright));
+            }
+            None => objects.extend(pose.members(group)),
+        }
+    }
+    for instance in objects.into_iter().filter_map(|index| pose.objects[index].instance()) {
+        let allowed = tolerance / instance.scale();
+        instance.geometry.choose_detail(&|_| Some(allowed), &mut |detail| {
+            let primitives = instance.geometry.primitives(detail);
+            batches.push(Batch::plain(primitives, to_texels * instance.transform));
+        });
+    }
+    batches
 }

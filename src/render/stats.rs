@@ -28,7 +28,8 @@ pub struct Counts {
     pub objects: usize,
     pub triangles: usize,
     pub points: usize,
-    /// How many triangles and points passed the rasterizer's early rejection.
+    pub surfels: usize,
+    /// How many primitives passed the rasterizer's early rejection.
     pub rasterized: usize,
     /// How many pixels were shaded, counting each translucent layer.
     pub shaded: usize,

@@ -36,6 +36,36 @@ pub struct DrawList {
 }
 
 impl DrawList {
+    /// Whether both give the same picture. What they share with the evaluator goes by identity.
+    pub fn shows_the_same_as(&self, other: &Self) -> bool {
+        let key = |list: &Self| {
+            let Self {
+                view,
+                up,
+                pose,
+                environment,
+                strip_layout,
+                hotspots,
+                shows_hotspots,
+                section,
+                flaws,
+                ground_grid,
+                shading,
+                black_level,
+                highlight,
+            } = list;
+            (
+                (view.camera, view.viewport, *up, *strip_layout, *shows_hotspots),
+                (*shading, *black_level, highlight.clone()),
+                (Arc::as_ptr(pose), Arc::as_ptr(environment), hotspots.as_ptr()),
+                section.as_ref().map(Arc::as_ptr),
+                flaws.as_ref().map(Arc::as_ptr),
+                ground_grid.as_ref().map(Arc::as_ptr),
+            )
+        };
+        key(self) == key(other)
+    }
+
     /// Finds what shows `at` a place in the picture. A hit's object is an index into the pose.
     pub fn pick<'a>(&'a self, at: Vec2, snap: Snap) -> Option<Hit> {
         let target = |(index, object): (usize, &'a PosedObject)| {

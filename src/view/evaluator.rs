@@ -2,12 +2,13 @@
 //!
 //! Posing, deformation, cut faces, the ground grid and inspection are too slow to repeat for every
 //! frame, so each is memoized under the part of the state that it depends on. No caller therefore
-//! has anything to refresh. Only the flaws may lag: the last ones show until their job has ended.
+//! has anything to refresh. Only the flaws and the cut faces may lag, until their jobs have ended.
 
 use std::sync::{Arc, Mutex};
 
+use super::cutter::{Cut, Cutter};
 use super::inspector::{Inspector, Measurements, Query, Thoroughness};
-use super::{DrawList, GroundGrid, PartFilter, Pose, Stage, Subject, ViewState};
+use super::{DrawList, GroundGrid, PartFilter, Pose, ShadingMode, Stage, Subject, ViewState};
 use crate::analysis::{Plane, Section};
 use crate::asset::rig::PointPose;
 use crate::asset::{Asset, Darkness, Environment, Hotspot, Wrapping};
@@ -21,6 +22,8 @@ pub struct Evaluator {
     jobs: JobRunner,
     /// The lock lets evaluation take `&self`, since it changes nothing that a caller can observe.
     caches: Mutex<Caches>,
+    /// The inspector asks for a pose while it is locked, and so has a lock of its own.
+    inspector: Mutex<Inspector>,
 }
 
 #[derive(Default)]
@@ -28,12 +31,13 @@ struct Caches {
     pose: Memo<Arrangement, MovingPose>,
     /// Counts the changes of the pose, so that what is derived from it has a cheap key.
     pose_revision: u64,
-    section: Memo<(u64, Plane), Arc<Section>>,
+    /// The pose for moving frames, in which what deforms has levels of detail.
+    coarse_pose: Memo<Arrangement, MovingPose>,
+    cutter: Cutter,
     subject: Memo<Arrangement, Arc<Subject>>,
     ground_grid: Memo<Arrangement, Arc<GroundGrid>>,
     black_level: Memo<Arc<PartFilter>, f32>,
     environment: Memo<Option<Wrapping>, Arc<Environment>>,
-    inspector: Inspector,
 }
 
 /// The up axis and the part filter, which decide what a pose holds before anything moves.
@@ -46,16 +50,40 @@ struct MovingPose {
     rigs: Vec<Vec<PointPose>>,
 }
 
+impl MovingPose {
+    /// Moves it to the state's time and rig poses, and returns whether it had to.
+    fn follow(&mut self, stage: &Stage, state: &ViewState, is_animated: bool) -> bool {
+        let is_stale = is_animated && self.time != Some(state.time) || self.rigs != state.rigs;
+        if is_stale {
+            Arc::make_mut(&mut self.pose).animate(stage, state, state.time);
+            self.time = Some(state.time);
+            self.rigs.clone_from(&state.rigs);
+        }
+        is_stale
+    }
+}
+
 impl Evaluator {
-    /// `jobs` runs the inspections.
+    /// `jobs` runs the inspections and the cuts.
     pub fn new(stage: Stage, jobs: JobRunner) -> Self {
         let is_animated = stage.assets().any(Asset::is_animated);
         let hotspots = stage.main().hotspots.as_slice().into();
-        Self { stage, is_animated, hotspots, jobs, caches: Mutex::default() }
+        Self {
+            stage,
+            is_animated,
+            hotspots,
+            jobs,
+            caches: Mutex::default(),
+            inspector: Mutex::default(),
+        }
     }
 
     pub fn stage(&self) -> &Stage {
         &self.stage
+    }
+
+    pub(super) fn jobs(&self) -> &JobRunner {
+        &self.jobs
     }
 
     /// Whether the pose depends on the time.
@@ -64,6 +92,35 @@ impl Evaluator {
     }
 
     pub fn evaluate(&self, state: &ViewState) -> DrawList {
+        self.draw_list(state, self.pose(state))
+    }
+
+    /// Evaluates a moving frame, for which only a level of detail of each skinned mesh is deformed.
+    pub fn evaluate_coarsely(&self, state: &ViewState) -> DrawList {
+        // A wireframe, the flaws and a cut are there to show the triangles as they are.
+        let shows_surface = matches!(state.shading, ShadingMode::Shaded | ShadingMode::Normals);
+        let latest = self.latest_pose(state);
+        if !shows_surface || state.clip_plane.is_some() || !latest.has_deformation_levels() {
+            drop(latest);
+            return self.evaluate(state);
+        }
+        let mut caches = lock(&self.caches);
+        let copy = || MovingPose {
+            pose: Arc::new(Pose::clone(&latest)),
+            time: None,
+            rigs: state.rigs.clone(),
+        };
+        let cached = caches.coarse_pose.get(self.arrangement(state), copy);
+        if Arc::make_mut(&mut cached.pose).choose_levels(&state.view()) {
+            cached.time = None;
+        }
+        cached.follow(&self.stage, state, self.is_animated);
+        let pose = Arc::clone(&cached.pose);
+        drop(caches);
+        self.draw_list(state, pose)
+    }
+
+    fn draw_list(&self, state: &ViewState, pose: Arc<Pose>) -> DrawList {
         let mut flaws = None;
         if state.shows_flaws() {
             let inspection = self.measure(state, Thoroughness::Inspection).inspection;
@@ -73,7 +130,7 @@ impl Evaluator {
         DrawList {
             view: state.view(),
             up: self.stage.axes(state).up,
-            pose: self.pose(state),
+            pose,
             environment: self.environment(state),
             strip_layout: self.stage.main().strip_layout(state.viewport),
             hotspots: Arc::clone(&self.hotspots),
@@ -89,19 +146,25 @@ impl Evaluator {
 
     /// Returns the shown objects as they stand at the state's time.
     pub fn pose(&self, state: &ViewState) -> Arc<Pose> {
-        let Caches { pose, pose_revision, .. } = &mut *lock(&self.caches);
-        let cached = pose.get(self.arrangement(state), || {
-            *pose_revision += 1;
+        let caches = &mut *lock(&self.caches);
+        let cached = self.cached_pose(caches, state);
+        let has_moved = cached.follow(&self.stage, state, self.is_animated);
+        let pose = Arc::clone(&cached.pose);
+        caches.pose_revision += u64::from(has_moved);
+        pose
+    }
+
+    /// Returns the shown objects as they last stood, which spares deforming them.
+    fn latest_pose(&self, state: &ViewState) -> Arc<Pose> {
+        Arc::clone(&self.cached_pose(&mut lock(&self.caches), state).pose)
+    }
+
+    fn cached_pose<'a>(&self, caches: &'a mut Caches, state: &ViewState) -> &'a mut MovingPose {
+        caches.pose.get(self.arrangement(state), || {
+            caches.pose_revision += 1;
             let pose = Arc::new(Pose::at_rest(&self.stage, state));
             MovingPose { pose, time: None, rigs: state.rigs.clone() }
-        });
-        if self.is_animated && cached.time != Some(state.time) || cached.rigs != state.rigs {
-            *pose_revision += 1;
-            Arc::make_mut(&mut cached.pose).animate(&self.stage, state, state.time);
-            cached.time = Some(state.time);
-            cached.rigs.clone_from(&state.rigs);
-        }
-        Arc::clone(&cached.pose)
+        })
     }
 
     /// Returns what the camera frames, which does not depend on the state's time.
@@ -147,7 +210,6 @@ impl Evaluator {
 
     /// Returns the latest measurements of what is shown, and starts a job if they are out of date.
     pub fn measure(&self, state: &ViewState, thoroughness: Thoroughness) -> Measurements {
-        let pose = self.pose(state);
         let query = Query {
             up: self.stage.axes(state).up,
             parts: Arc::clone(&state.parts),
@@ -155,19 +217,29 @@ impl Evaluator {
             time: state.shows_flaws().then_some(state.time),
             thoroughness,
         };
-        let geometry = || pose.in_file_axes(&self.stage, state);
-        lock(&self.caches).inspector.measure(query, &self.stage, geometry, &self.jobs)
+        let geometry = || self.pose(state).in_file_axes(&self.stage, state);
+        lock(&self.inspector).measure(query, &self.stage, geometry, &self.jobs)
+    }
+
+    /// Counts the cut faces that have arrived from their jobs, so that a caller can tell a new one.
+    pub fn section_revision(&self) -> u64 {
+        lock(&self.caches).cutter.revision()
+    }
+
+    /// Cancels the inspection, if one is running. It starts again when it is next asked for.
+    pub fn cancel_inspection(&self) {
+        lock(&self.inspector).cancel();
     }
 
     fn section(&self, state: &ViewState, plane: Plane) -> Arc<Section> {
         let pose = self.pose(state);
-        let key = (lock(&self.caches).pose_revision, plane);
-        if let Some(section) = lock(&self.caches).section.peek(&key) {
-            return Arc::clone(section);
+        let pose_revision = lock(&self.caches).pose_revision;
+        if let Some(section) = lock(&self.caches).cutter.finished(pose_revision, plane) {
+            return section;
         }
-        let size = self.loose_bounds(state).size().max_element();
-        let cut = || Arc::new(Section::new(pose.instances(), size, self.stage.axes(state), plane));
-        Arc::clone(lock(&self.caches).section.get(key, cut))
+        let scene_size = self.loose_bounds(state).size().max_element();
+        let cut = Cut { pose, pose_revision, plane, axes: self.stage.axes(state), scene_size };
+        lock(&self.caches).cutter.section(cut, &self.jobs)
     }
 
     fn ground_grid(&self, state: &ViewState) -> Arc<GroundGrid> {

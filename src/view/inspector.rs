@@ -77,6 +77,12 @@ impl Inspector {
         Measurements { is_pending: self.job.is_some(), ..self.latest.clone() }
     }
 
+    pub fn cancel(&mut self) {
+        if self.job.take().is_some() {
+            self.asked = None;
+        }
+    }
+
     fn needs_job_for(&self, query: &Query) -> bool {
         let Some(asked) = &self.asked else { return true };
         if asked.up != query.up

@@ -3,13 +3,16 @@
 //!
 //! Nothing here reads a clock or a device. Time comes in as a number of seconds.
 
+mod cutter;
 mod draw_list;
 mod evaluator;
 mod facing;
 mod ground_grid;
 mod inspector;
 mod lod_builder;
+mod merged;
 mod navigation;
+mod outline;
 mod overrides;
 mod pose;
 mod rig;
@@ -25,9 +28,11 @@ pub use draw_list::DrawList;
 pub use evaluator::Evaluator;
 pub use ground_grid::GroundGrid;
 pub use inspector::{Measurements, Thoroughness};
+pub use lod_builder::{FRAME_BUDGET, build_stand_ins};
+pub use merged::{MergedObjects, ObjectGroup};
 pub use overrides::{CameraOverrides, StandardView};
-pub use pose::{Pose, PosedObject};
-pub use scene_view::SceneView;
+pub use pose::{LOD_TOLERANCE, Pose, PosedObject};
+pub use scene_view::{Bookmark, SceneView};
 pub use stage::Stage;
 pub use state::{
     CarouselPosition, PartEntry, PartFilter, PointId, Selection, ShadingMode, ViewState,

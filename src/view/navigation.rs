@@ -7,17 +7,19 @@ use glam::{Vec2, Vec3};
 
 use super::walk::{Base, BodySize, Solids, SpawnPoint, WalkController, walker_in_world};
 use super::{
-    CameraOverrides, Control, Evaluator, MotionInput, StandardView, Steering, Subject, Turntable,
-    ViewState,
+    CameraOverrides, Control, Evaluator, MotionInput, PartFilter, StandardView, Steering, Subject,
+    Turntable, ViewState,
 };
 use crate::asset::{Asset, AssetKind, Mode};
 use crate::camera::{Camera, Projection, Viewport};
 use crate::geometry::{Axes, Bounds};
+use crate::job::Job;
 
 /// The share of an eased turn that is left after a second. Half of it is done in 75 ms.
 const TURN_EASING: f32 = 1e-4;
 
 /// What the controller remembers from one frame to the next.
+#[derive(Clone)]
 pub struct Navigation {
     pub steering: Steering,
     overrides: CameraOverrides,
@@ -32,6 +34,8 @@ pub struct Navigation {
     walker: Option<WalkController>,
     /// The orbit to go back to on leaving a model.
     saved_orbit: Option<Camera>,
+    /// Where a walk in a model begins, among the parts that were shown when it was found.
+    spawn_point: Option<(Arc<PartFilter>, SpawnPoint)>,
 }
 
 /// The controller, joined for one operation to the scene that it reads and the state that it changes.
@@ -70,6 +74,7 @@ impl Navigation {
                 None
             },
             saved_orbit: None,
+            spawn_point: None,
         };
         let mut navigator = Navigator { navigation: &mut navigation, evaluator, state };
         navigator.reset();
@@ -323,7 +328,21 @@ impl Navigator<'_> {
         }
     }
 
-    pub fn next_mode(&mut self) {
+    /// Starts the search for a spawn point, if the next mode needs one.
+    pub(super) fn search_spawn_point(&self) -> Option<Job<SpawnPoint>> {
+        if !self.evaluator.stage().is_model() || self.navigation.mode() != Mode::Orbit {
+            return None;
+        }
+        let (pose, bounds) = (self.evaluator.pose(self.state), self.navigation.bounds);
+        Some(self.evaluator.jobs().spawn(move |_| SpawnPoint::in_model(&Solids::of(&pose), bounds)))
+    }
+
+    pub(super) fn walk_from(&mut self, spawn_point: SpawnPoint) {
+        self.navigation.spawn_point = Some((Arc::clone(&self.state.parts), spawn_point));
+        self.set_mode(Mode::Walk);
+    }
+
+    pub(super) fn next_mode(&mut self) {
         self.set_mode(match self.navigation.mode() {
             Mode::Orbit => Mode::Walk,
             Mode::Walk => Mode::Fly,
@@ -374,9 +393,13 @@ impl Navigator<'_> {
 
     /// Makes a walker that suits the model, and returns the camera at its spawn point.
     fn spawn(&mut self) -> Camera {
-        let pose = self.evaluator.pose(self.state);
-        let SpawnPoint { walker, camera } =
-            SpawnPoint::in_model(&Solids::of(&pose), self.navigation.bounds);
+        let Navigation { spawn_point, bounds, .. } = &mut *self.navigation;
+        spawn_point.take_if(|(parts, _)| *parts != self.state.parts);
+        let (_, found) = spawn_point.get_or_insert_with(|| {
+            let pose = self.evaluator.pose(self.state);
+            (Arc::clone(&self.state.parts), SpawnPoint::in_model(&Solids::of(&pose), *bounds))
+        });
+        let SpawnPoint { walker, camera } = found.clone();
         self.navigation.steering.controls.speed = walker.body_size.speed();
         self.navigation.walker = Some(walker);
         camera

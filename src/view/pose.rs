@@ -1,17 +1,28 @@
 //! The stage flattened for one moment: each object that is shown, in world space and deformed.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, DAffine3, Mat4, Vec3};
 
-use super::{Stage, ViewState};
+use super::lod_builder::FRAME_BUDGET;
+use super::{MergedObjects, ObjectGroup, Stage, ViewState};
 use crate::analysis::{Extent, PlacedGeometry};
 use crate::asset::{Content, Deformation};
+use crate::camera::View;
 use crate::geometry::{Bounds, Instance, LineSet};
+
+/// The screen-space error allowed to a level of detail, in columns. At this value a moving frame
+/// stays within 1 dB of one drawn from the full geometry, which a test checks.
+pub const LOD_TOLERANCE: f32 = 0.33;
 
 #[derive(Clone, Debug, Default)]
 pub struct Pose {
     pub objects: Vec<PosedObject>,
+    /// For each of the stage's objects, this holds its index in `objects` if it is shown.
+    indices: Vec<Option<u32>>,
+    merged: Arc<OnceLock<MergedObjects>>,
+    /// Turns the stage from its file's own way up to the state's.
+    pub upright: Affine3A,
     deformed: Vec<Deformed>,
     /// The transform to the world of every node on the stage.
     nodes: Vec<Affine3A>,
@@ -29,6 +40,8 @@ pub struct PosedObject {
     /// Whether a walker collides with it. All of a model is solid.
     pub is_solid: bool,
     pub is_part: bool,
+    /// Whether it never moves and never deforms.
+    pub is_static: bool,
     node: usize,
 }
 
@@ -39,6 +52,8 @@ struct Deformed {
     /// Where the nodes of the deformation's asset start among the stage's.
     first_node: usize,
     deformation: Deformation,
+    /// The level of detail that the object has in place of its full mesh.
+    level: Option<usize>,
 }
 
 /// The parts, each with its transform to the file's axes, in which measurements keep their precision.
@@ -61,12 +76,20 @@ impl PlacedParts {
 impl Pose {
     /// Poses the stage as it stands at time zero, whatever the state's time.
     pub fn at_rest(stage: &Stage, state: &ViewState) -> Self {
-        let mut pose = Self::default();
+        let turn = stage.axes(state).up.upright() * stage.main().axes.up.upright().inverse();
+        let mut pose = Self {
+            merged: Arc::clone(&stage.merged),
+            upright: Affine3A::from_quat(turn),
+            ..Self::default()
+        };
         stage.world_transforms(state, 0.0, &mut pose.nodes);
         let mut first_node = 0;
         for asset in stage.assets() {
+            let is_moving = asset.moving_nodes();
             for (index, object) in asset.objects.iter().enumerate() {
-                if !state.parts.shows(&object.name, &object.groups) {
+                let is_shown = state.parts.shows(&object.name, &object.groups);
+                pose.indices.push(is_shown.then_some(pose.objects.len() as u32));
+                if !is_shown {
                     continue;
                 }
                 if let Some(deformation) = asset.deformation_of(index).cloned() {
@@ -74,6 +97,7 @@ impl Pose {
                         object: pose.objects.len(),
                         first_node,
                         deformation,
+                        level: None,
                     });
                 }
                 let node = first_node + object.node.0;
@@ -83,6 +107,7 @@ impl Pose {
                     transform: pose.nodes[node],
                     is_solid: object.is_solid || stage.is_model(),
                     is_part: asset.is_part(object),
+                    is_static: !is_moving[object.node.0] && asset.deformation_of(index).is_none(),
                     node,
                 });
             }
@@ -97,12 +122,75 @@ impl Pose {
         for object in &mut self.objects {
             object.transform = self.nodes[object.node];
         }
-        for Deformed { object, first_node, deformation } in &self.deformed {
+        for Deformed { object, first_node, deformation, level } in &self.deformed {
             let PosedObject { content, transform, .. } = &mut self.objects[*object];
             if let Content::Geometry { geometry, .. } = content {
                 let nodes = &self.nodes[*first_node..];
                 let scratch = &mut self.joint_matrices;
-                deformation.apply(time, nodes, *transform, scratch, geometry.make_mut());
+                deformation.apply(*level, time, nodes, *transform, scratch, geometry.make_mut());
+            }
+        }
+    }
+
+    pub(super) fn has_deformation_levels(&self) -> bool {
+        self.deformed.iter().any(|it| !it.deformation.levels().is_empty())
+    }
+
+    /// Gives each deformed object the coarsest level of detail that will do where it last stood.
+    /// Returns whether any has changed, and so has to be animated again.
+    pub(super) fn choose_levels(&mut self, view: &View) -> bool {
+        let mut has_changed = false;
+        for deformed in &mut self.deformed {
+            let PosedObject { content, transform, .. } = &mut self.objects[deformed.object];
+            let Content::Geometry { geometry, .. } = content else { continue };
+            let level =
+                deformed.level_for(Instance::new(geometry, *transform).loose_bounds(), view);
+            if level != deformed.level {
+                deformed.level = level;
+                *geometry = deformed.deformation.at_level(level).0.clone();
+                has_changed = true;
+            }
+        }
+        has_changed
+    }
+
+    /// Returns the stage's groups of merged objects. There are none until they have been built.
+    pub fn groups(&self) -> &[ObjectGroup] {
+        self.merged.get().map_or(&[], |merged| &merged.groups)
+    }
+
+    /// Returns the groups, and the indices of the objects that are in none of them, in their order.
+    pub fn grouped(&self) -> (&[ObjectGroup], impl Iterator<Item = usize>) {
+        let merged = self.merged.get();
+        let count = merged.map_or(self.objects.len(), |merged| merged.others.len());
+        let other =
+            move |at: usize| merged.map_or(Some(at), |merged| self.index_of(merged.others[at]));
+        (merged.map_or(&[], |merged| &merged.groups), (0..count).filter_map(other))
+    }
+
+    /// Gives the indices of a group's members that are shown.
+    pub fn members(&self, group: &ObjectGroup) -> impl Iterator<Item = usize> {
+        group.members.iter().filter_map(|&member| self.index_of(member))
+    }
+
+    /// Whether all of a group's members are shown, so that its surfels can stand for them.
+    pub fn shows_all(&self, group: &ObjectGroup) -> bool {
+        self.indices.len() == self.objects.len()
+            || self.members(group).count() == group.members.len()
+    }
+
+    fn index_of(&self, on_stage: u32) -> Option<usize> {
+        self.indices[on_stage as usize].map(|index| index as usize)
+    }
+
+    /// Leaves each deformed object a sample of about `max_vertices`, which moves as the whole does.
+    pub(super) fn thin_deformed(&mut self, max_vertices: usize) {
+        for Deformed { object, deformation, .. } in &mut self.deformed {
+            if let Content::Geometry { geometry, .. } = &mut self.objects[*object].content
+                && geometry.positions().len() > max_vertices
+            {
+                *deformation = deformation.thinned(max_vertices);
+                *geometry = deformation.bind_pose.clone();
             }
         }
     }
@@ -149,6 +237,23 @@ impl Pose {
             }
         }
         parts
+    }
+}
+
+impl Deformed {
+    /// Chooses a level for the object while it fills `bounds` in the world.
+    fn level_for(&self, bounds: Bounds, view: &View) -> Option<usize> {
+        let depths = bounds.corners().map(|corner| (corner - view.eye).dot(view.forward));
+        let nearest = view.divisor(depths.into_iter().fold(f32::MAX, f32::min)).max(view.near);
+        let full = &self.deformation.bind_pose;
+        let scale = bounds.size().length() / full.bounds().size().length();
+        let tolerance = LOD_TOLERANCE * nearest / view.focal.x / scale;
+        let levels = self.deformation.levels();
+        let close = levels.iter().rposition(|level| level.error <= tolerance);
+        if full.primitive_count() <= FRAME_BUDGET {
+            return close;
+        }
+        close.max(levels.iter().position(|it| it.bind_pose.primitive_count() <= FRAME_BUDGET))
     }
 }
 

@@ -1,10 +1,12 @@
 //! A stage, a view state and its controllers: what the widget, the explorer and `render` all drive.
 
 use std::mem;
+use std::time::Duration;
 
 use super::lod_builder::LodBuilder;
 use super::navigation::{Navigation, Navigator};
 use super::rig::RigController;
+use super::walk::SpawnPoint;
 use super::{
     CameraOverrides, CarouselPosition, DrawList, Evaluator, MotionInput, Selection, Stage,
     ViewState,
@@ -12,7 +14,7 @@ use super::{
 use crate::asset::rig::Rig;
 use crate::asset::{Asset, Wrapping};
 use crate::geometry::Axes;
-use crate::job::JobRunner;
+use crate::job::{BRIEF_WAIT, Job, JobRunner};
 
 pub struct SceneView {
     pub state: ViewState,
@@ -20,8 +22,20 @@ pub struct SceneView {
     pub navigation: Navigation,
     pub rigs: RigController,
     lod_builder: LodBuilder,
+    /// The search for a place to stand, while a walk in a model is about to begin.
+    entering: Option<Job<SpawnPoint>>,
     /// Whether the state's time passes.
     is_playing: bool,
+}
+
+/// How a stage was shown, without the stage itself.
+pub struct Bookmark {
+    state: ViewState,
+    navigation: Navigation,
+    axes: Axes,
+    /// The wrapping that the file gave its art strip.
+    own_wrapping: Option<Wrapping>,
+    is_paused: bool,
 }
 
 impl SceneView {
@@ -44,23 +58,45 @@ impl SceneView {
         let evaluator = Evaluator::new(stage, jobs);
         let navigation = Navigation::new(&evaluator, &mut state, overrides);
         let is_playing = evaluator.is_animated();
-        Self { state, evaluator, navigation, rigs, lod_builder: LodBuilder::default(), is_playing }
+        Self {
+            state,
+            evaluator,
+            navigation,
+            rigs,
+            lod_builder: LodBuilder::default(),
+            entering: None,
+            is_playing,
+        }
+    }
+
+    /// Shows a stage as a bookmark had it, but for the rigs and the selection.
+    pub fn resume(stage: Stage, bookmark: Bookmark, jobs: JobRunner) -> Self {
+        let Bookmark { mut state, navigation, axes, own_wrapping, is_paused } = bookmark;
+        // An author who has just changed the file's wrapping wants to see that one.
+        if wrapping_of(&stage) != own_wrapping {
+            state.wrapping = None;
+        }
+        let camera = state.camera;
+        let mut view = Self::new(stage, state, navigation.overrides(), jobs);
+        view.navigate().continue_from(&navigation, camera, axes);
+        view.is_playing &= !is_paused;
+        view
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark {
+            state: self.state.clone(),
+            navigation: self.navigation.clone(),
+            axes: self.axes(),
+            own_wrapping: wrapping_of(self.stage()),
+            is_paused: self.evaluator.is_animated() && !self.is_playing,
+        }
     }
 
     /// Shows a newer version of the stage. The view state stays, but for the rigs and the selection.
     pub fn reload(&mut self, stage: Stage, jobs: JobRunner) {
-        let mut state = self.state.clone();
-        // An author who has just changed the file's wrapping wants to see that one.
-        let own_wrapping =
-            |stage: &Stage| stage.main().environment.panorama.as_ref().map(|it| it.wrapping);
-        if own_wrapping(&stage) != own_wrapping(self.stage()) {
-            state.wrapping = None;
-        }
-        let new = Self::new(stage, state, self.navigation.overrides(), jobs);
+        let new = Self::resume(stage, self.bookmark(), jobs);
         let old = mem::replace(self, new);
-        self.navigate().continue_from(&old.navigation, old.state.camera, old.axes());
-        let was_paused = old.evaluator.is_animated() && !old.is_playing;
-        self.is_playing &= !was_paused;
         self.lod_builder = old.lod_builder.carried_to(self.stage());
     }
 
@@ -97,6 +133,7 @@ impl SceneView {
 
     /// Lets `seconds` pass under `input`, and returns whether anything but the camera moved.
     pub fn advance(&mut self, input: MotionInput, seconds: f32) -> bool {
+        self.enter(Duration::ZERO);
         if self.rigs.is_dragging() {
             self.rigs.drag_by_keys(&self.state, input);
             self.navigate().advance(MotionInput::default(), seconds);
@@ -111,7 +148,7 @@ impl SceneView {
 
     /// Whether the passing of time can change anything.
     pub fn is_busy(&self) -> bool {
-        self.is_playing || self.navigation.is_busy() || self.rigs.is_busy()
+        self.is_playing || self.is_entering() || self.navigation.is_busy() || self.rigs.is_busy()
     }
 
     /// Whether an animation or the turntable is running, which never ends by itself.
@@ -136,6 +173,30 @@ impl SceneView {
         }
     }
 
+    /// Goes from orbiting to walking to flying. A walk in a model begins once a job has found where.
+    pub fn next_mode(&mut self) {
+        if self.entering.take().is_some() {
+            return;
+        }
+        self.entering = self.navigate().search_spawn_point();
+        if self.is_entering() {
+            self.enter(BRIEF_WAIT);
+        } else {
+            self.navigate().next_mode();
+        }
+    }
+
+    pub fn is_entering(&self) -> bool {
+        self.entering.is_some()
+    }
+
+    fn enter(&mut self, timeout: Duration) {
+        if let Some(spawn_point) = self.entering.as_ref().and_then(|job| job.wait(timeout)) {
+            self.entering = None;
+            self.navigate().walk_from(spawn_point);
+        }
+    }
+
     /// Starts the turntable, with the camera already as far back as that needs.
     pub fn start_spinning(&mut self) {
         self.navigate().start_spinning(true);
@@ -151,8 +212,14 @@ impl SceneView {
         self.lod_builder.start(self.evaluator.stage(), jobs);
     }
 
-    /// Cancels that build, for a view that is not on show. It can be started again.
-    pub fn cancel_lod(&mut self) {
+    /// Cancels the jobs of a view that is not on show. They start again when they are needed.
+    pub fn cancel_jobs(&mut self) {
+        self.evaluator.cancel_inspection();
+        self.entering = None;
         self.lod_builder = LodBuilder::default();
     }
+}
+
+fn wrapping_of(stage: &Stage) -> Option<Wrapping> {
+    stage.main().environment.panorama.as_ref().map(|panorama| panorama.wrapping)
 }

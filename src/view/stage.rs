@@ -3,12 +3,12 @@
 //! Placements are in `f64` and the stage has an origin of its own, so that assets far from zero
 //! keep their precision in `f32`.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, DAffine3, DVec3};
 use rustc_hash::FxHashSet;
 
-use super::{PartEntry, PartFilter, ViewState};
+use super::{MergedObjects, PartEntry, PartFilter, ViewState};
 use crate::asset::{Asset, AssetKind, Object};
 use crate::geometry::{Axes, Bounds};
 
@@ -20,6 +20,9 @@ pub struct Stage {
     placements: Vec<Placement>,
     /// The point, in file coordinates, that lies at the world's zero.
     pub origin: DVec3,
+    triangle_count: usize,
+    /// The objects that stand still are merged, where there are many, and every clone finds them here.
+    pub(super) merged: Arc<OnceLock<MergedObjects>>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,7 +34,12 @@ struct Placement {
 
 impl Stage {
     pub fn new(asset: Asset) -> Self {
-        let mut stage = Self { placements: Vec::new(), origin: asset.axes.origin };
+        let mut stage = Self {
+            placements: Vec::new(),
+            origin: asset.axes.origin,
+            triangle_count: 0,
+            merged: Arc::default(),
+        };
         stage.add(asset, DVec3::ZERO);
         stage
     }
@@ -39,6 +47,8 @@ impl Stage {
     /// Adds an asset, moved by `offset` from where its own coordinates put it.
     pub fn add(&mut self, asset: Asset, offset: DVec3) {
         let position = asset.axes.origin + offset;
+        self.merged = Arc::default();
+        self.triangle_count += asset.triangle_count();
         self.placements.push(Placement { asset: Arc::new(asset), position });
     }
 
@@ -59,7 +69,7 @@ impl Stage {
     }
 
     pub fn triangle_count(&self) -> usize {
-        self.assets().map(Asset::triangle_count).sum()
+        self.triangle_count
     }
 
     /// Returns how file coordinates lie in the world. Only a model's up axis can be overridden.

@@ -3,17 +3,17 @@
 //! It holds still while an animation plays, and it is usually all that is shown at time zero. Two
 //! things would make that useless: a far outlier, and a first frame unlike the rest of its animation.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
-use super::{Pose, Stage, ViewState};
+use super::{Pose, Stage, ViewState, outline};
 use crate::geometry::Bounds;
 
-/// An animation is judged by this many moments. Each costs one deformation before the first picture.
+/// An animation is judged by this many moments.
 const MOMENTS: usize = 12;
 /// A model of up to this many vertices is framed by all of them at each moment, which takes 3 MB.
-/// A larger one is framed by its boxes, which fit less closely.
+/// A larger one is framed by the boxes around as many, which fit less closely.
 const MAX_EXACT_VERTICES: usize = 20_000;
 /// The frame grows to at most this many times a typical moment's size, to take in others.
 const MAX_GROWTH: f32 = 3.0;
@@ -29,12 +29,20 @@ pub struct Subject {
     bulk: Option<Bounds>,
     /// The points that an animation reaches at other moments.
     motion: Vec<Vec3>,
+    /// A large model is framed by these points, which are found when they are first needed.
+    outline: OnceLock<Vec<Vec3>>,
 }
 
 impl Subject {
     /// Takes all of a pose.
     pub(super) fn whole(pose: Arc<Pose>) -> Self {
-        Self { bounds: pose.bounds(), pose, bulk: None, motion: Vec::new() }
+        Self {
+            bounds: pose.bounds(),
+            pose,
+            bulk: None,
+            motion: Vec::new(),
+            outline: OnceLock::new(),
+        }
     }
 
     /// Takes what a pose has within `bulk`. If only outliers are shown, it takes those.
@@ -43,7 +51,7 @@ impl Subject {
         if bounds.is_empty() {
             return Self::whole(pose);
         }
-        Self { pose, bounds, bulk: Some(bulk), motion: Vec::new() }
+        Self { pose, bounds, bulk: Some(bulk), motion: Vec::new(), outline: OnceLock::new() }
     }
 
     /// Takes a typical moment of a model's animation, and as much of the rest as fits with it.
@@ -52,6 +60,7 @@ impl Subject {
         // The last moment lies just before the animation starts again.
         let step = f64::from(stage.main().period()) * 0.999 / (MOMENTS - 1) as f64;
         let mut moving = first.clone();
+        moving.thin_deformed(MAX_EXACT_VERTICES);
         let boxes: [Bounds; MOMENTS] = std::array::from_fn(|moment| {
             moving.animate(stage, state, moment as f64 * step);
             moving.loose_bounds()
@@ -75,15 +84,22 @@ impl Subject {
                 motion.extend(other.corners());
             }
         }
-        moving.animate(stage, state, typical as f64 * step);
-        let bounds = Bounds::union([moving.bounds(), Bounds::of(motion.iter().copied())]);
-        Self { pose: Arc::new(moving), bounds, bulk: None, motion }
+        let mut pose = first;
+        pose.animate(stage, state, typical as f64 * step);
+        let bounds = Bounds::union([pose.bounds(), Bounds::of(motion.iter().copied())]);
+        Self { pose: Arc::new(pose), bounds, bulk: None, motion, outline: OnceLock::new() }
     }
 
     /// Gives the points that have to be in the picture.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
-        let is_inlier = |&vertex: &Vec3| self.bulk.is_none_or(|bulk| bulk.contains(vertex));
-        self.pose.vertices().filter(is_inlier).chain(self.motion.iter().copied())
+        let is_inlier = move |&vertex: &Vec3| self.bulk.is_none_or(|bulk| bulk.contains(vertex));
+        let inliers = || self.pose.vertices().filter(is_inlier);
+        let count: usize = self.pose.objects.iter().map(|it| it.content.positions().len()).sum();
+        let is_large = count > 2 * outline::MAX_POINTS;
+        let thinned =
+            is_large.then(|| self.outline.get_or_init(|| outline::thinned(inliers(), self.bounds)));
+        let all = (!is_large).then(inliers).into_iter().flatten();
+        all.chain(thinned.into_iter().flatten().chain(&self.motion).copied())
     }
 
     /// Whether a later pose would be in a picture that frames this subject.

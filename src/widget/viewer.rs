@@ -18,7 +18,7 @@ use crate::import::ImportOptions;
 use crate::job::JobRunner;
 use crate::output::{DisplayProfile, Painter, Preferences, Quality};
 use crate::presentation::Presentation;
-use crate::view::{CameraOverrides, DrawList, MotionInput, SceneView, Stage, ViewState};
+use crate::view::{CameraOverrides, MotionInput, SceneView, Stage, ViewState};
 
 /// All viewers build their levels of detail here. Nothing is woken: the next frame just finds them.
 static BACKGROUND: LazyLock<JobRunner> = LazyLock::new(|| JobRunner::background(Arc::new(|| ())));
@@ -48,7 +48,7 @@ pub struct Viewer {
     /// The area that the viewer was last drawn in.
     area: Rect,
     /// What the last frame showed, which is what a pick is answered from.
-    drawn: Option<DrawList>,
+    drawn: Option<ViewState>,
     /// Whether the painter's frame still shows the view as it is.
     is_painted: bool,
 }
@@ -108,7 +108,7 @@ impl Viewer {
             return None;
         }
         let at = vec2((cell.x - self.area.x).into(), (cell.y - self.area.y).into()) + 0.5;
-        let list = self.drawn.as_ref()?;
+        let list = self.presentation.view.evaluator.evaluate(self.drawn.as_ref()?);
         let hit = list.pick(at, Snap::NONE)?;
         let position = self.presentation.view.axes().to_file(hit.point).to_array();
         Some(Hit { position, part: list.part_of(hit)? })
@@ -123,8 +123,6 @@ impl Viewer {
     }
 
     fn paint(&mut self, viewport: Viewport) {
-        // While the last draw list is kept, the evaluator would have to copy its pose to move it.
-        self.drawn = None;
         let presentation = &mut self.presentation;
         presentation.view.navigate().resize(viewport);
         presentation.update_thumbnails(&self.preferences, &JobRunner::default());
@@ -132,7 +130,7 @@ impl Viewer {
             presentation.view.build_lod(&BACKGROUND);
         }
         presentation.paint(&mut self.painter, &self.preferences, self.quality, &mut |_| ());
-        self.drawn = Some(presentation.view.draw_list());
+        self.drawn = Some(presentation.view.state.clone());
         self.is_painted = true;
     }
 

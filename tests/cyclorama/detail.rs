@@ -6,6 +6,7 @@ use cyclorama::internal::Headless;
 use image::RgbImage;
 use ratatui::style::Color;
 
+use crate::shapes;
 use crate::support::{Folder, figure, screen};
 
 fn knot(along: u32, around: u32) -> Folder {
@@ -34,9 +35,12 @@ fn scan() -> Folder {
 }
 
 fn spinning(folder: &Folder, flags: &str) -> Headless {
-    let path = folder.path("knot.obj");
+    spinning_file(&folder.path("knot.obj"), flags)
+}
+
+fn spinning_file(path: &str, flags: &str) -> Headless {
     Headless::start(
-        &[&path, "--spin", "--plain"]
+        &[path, "--spin", "--plain"]
             .into_iter()
             .chain(flags.split_whitespace())
             .collect::<Vec<_>>(),
@@ -46,7 +50,7 @@ fn spinning(folder: &Folder, flags: &str) -> Headless {
     .unwrap()
 }
 
-/// In decibels, of the 100 by 30 cells of blocks against the true picture.
+/// Returns the PSNR in decibels of the 100 by 30 cells of blocks against the true picture.
 fn psnr(headless: &mut Headless, truth: &RgbImage) -> f64 {
     let buffer = headless.buffer();
     let squared = truth.enumerate_pixels().map(|(x, y, pixel)| {
@@ -90,6 +94,82 @@ fn a_moving_frame_is_within_a_decibel_of_one_from_every_triangle() {
             assert!(whole > 20.0 && simplified > whole - 1.0 && few < all / 4.0);
         }
     }
+}
+
+/// Adds up the triangles and the surfels that the sidebar shows.
+fn primitives(headless: &mut Headless) -> f32 {
+    let screen = screen(headless);
+    let shown = ["triangles", "surfels"].into_iter().filter(|label| screen.contains(label));
+    shown.map(|label| figure(&screen, label)).sum()
+}
+
+#[test]
+fn hard_shapes_are_within_a_decibel_too() {
+    let folder = Folder::with(&[]);
+    let here = folder.0.path();
+    // The sizes stay within a frame's budget, so that at first every triangle is drawn.
+    for path in [
+        shapes::assembly(here, 700_000),
+        shapes::scan(here, 400_000),
+        shapes::foliage(here, 400_000),
+        shapes::soup(here, 600_000),
+        shapes::skin(here, 200_000),
+    ] {
+        let path = path.unwrap().display().to_string();
+        for view in ["", "--yaw 70 --pitch -10", "--ortho --view iso"] {
+            let truth = folder.png(&format!("{path} --spin --plain --size 100x30 {view}"));
+            let mut headless = spinning_file(&path, view);
+            let (whole, all) = (psnr(&mut headless, &truth), primitives(&mut headless));
+            let (simplified, few) = (psnr(headless.prepare(), &truth), primitives(&mut headless));
+            println!("{path} {view}: {whole:.2} dB from {all}, {simplified:.2} dB from {few}");
+            assert!(simplified > whole - 1.0 && few < all / 4.0, "{path} {view}");
+        }
+    }
+}
+
+#[test]
+fn a_stand_in_is_drawn_until_the_levels_of_detail_are_built() {
+    let folder = Folder::with(&[]);
+    let path = shapes::soup(folder.0.path(), 700_000).unwrap().display().to_string();
+    let truth = folder.png(&format!("{path} --spin --plain --size 100x30"));
+    let mut headless = spinning_file(&path, "");
+    assert!(primitives(&mut headless) < 200_000.0);
+    assert!(psnr(&mut headless, &truth) > psnr(headless.prepare(), &truth) - 1.0);
+    assert_eq!(primitives(headless.tap(" ")), 700_000.0);
+}
+
+#[test]
+fn a_merged_part_can_be_highlighted_and_hidden() {
+    let folder = Folder::with(&[]);
+    let path = shapes::assembly(folder.0.path(), 200_000).unwrap().display().to_string();
+    let mut headless = spinning_file(&path, "--ortho");
+    headless.tap("---");
+    assert!(!screen(headless.prepare()).contains("triangles"));
+    assert_eq!(figure(&screen(&mut headless), "objects"), 1000.0);
+    let is_cyan =
+        |color| matches!(color, Color::Rgb(red, green, _) if green > red.saturating_add(20));
+    let has_cyan = |headless: &mut Headless| {
+        let rows = headless.buffer().content.chunks(122).take(30);
+        rows.flat_map(|row| &row[..100]).any(|cell| is_cyan(cell.fg) || is_cyan(cell.bg))
+    };
+    assert!(!has_cyan(&mut headless));
+    // The tenth part stands at a corner of the cube that faces the camera.
+    assert!(has_cyan(headless.tap(&format!("p{}", "↓".repeat(9)))));
+    assert_eq!(figure(&screen(headless.tap(" p")), "objects"), 999.0);
+    assert!(figure(&screen(&mut headless), "triangles") < 64.0 * 200.0);
+}
+
+#[test]
+fn a_skinned_mesh_moves_with_its_levels_of_detail_and_allocates_nothing() {
+    let folder = Folder::with(&[]);
+    let path = shapes::skin(folder.0.path(), 100_000).unwrap().display().to_string();
+    let [mut whole, mut coarse] = [(); 2].map(|()| spinning_file(&path, ""));
+    let truth = folder.png(&format!("{path} --spin --plain --size 100x30 --time 1"));
+    assert!(psnr(coarse.prepare().wait(1.0), &truth) > psnr(whole.wait(1.0), &truth) - 1.0);
+    assert!(primitives(&mut coarse) < 25_000.0);
+    let mut blink = || _ = coarse.wait(1.0 / 30.0).frame(&mut |_| ());
+    blink();
+    assert_eq!(allocation_counter::measure(blink).count_total, 0);
 }
 
 #[test]

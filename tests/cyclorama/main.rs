@@ -7,6 +7,7 @@ mod detail;
 mod explorer;
 mod exports;
 mod gallery;
+mod heavy;
 mod info;
 #[cfg(unix)]
 mod keyboard;
@@ -26,6 +27,7 @@ mod remote;
 #[cfg(unix)]
 mod safety;
 mod shading;
+mod shapes;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -149,3 +149,22 @@ fn a_link_to_a_folder_is_followed_when_it_is_pointed_elsewhere() {
     fs::rename(folder.path("next"), folder.path("latest")).unwrap();
     pty.wait_for(" 1000");
 }
+
+#[test]
+fn a_held_key_saves_one_picture() {
+    let folder = Folder::with(&[("a.obj", CUBE)]);
+    let mut pty = explore(&folder, "a.obj");
+    assert_eq!(pty.send(&"t".repeat(30)).wait_for("saved a-1.png").send("q").finish(), 0);
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+}
+
+#[test]
+fn picks_cuts_and_the_still_frame_arrive_from_their_jobs() {
+    let folder = Folder::with(&[]);
+    crate::knot::write(folder.0.path(), 2500, 100).unwrap();
+    let mut pty = explore(&folder, "knot.obj");
+    // The marks are asked for before the first pick has ended.
+    pty.send("7xjjjjjj\rj\r").wait_for("distance").send("x/").wait_for("cut x");
+    pty.wait_until(|screen| screen.contains("500000") && screen.contains("@@"));
+    assert_eq!(pty.send("q").finish(), 0);
+}

@@ -4,14 +4,16 @@
 //! from the shell's six extreme points. A shell that is wound like the solid around it counts as
 //! solid if it is a part of its own, or if it reaches that solid's surface.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use glam::DVec3;
 
+use super::box_tree::BoxTree;
 use super::extent::Extent;
-use super::kd_tree::KdTree;
 use super::shells::{Role, Shells};
 use super::surface::Surface;
+use crate::geometry::{Bounds, Bvh};
 
 /// Lengths and volumes are equal within this share of their size. It is twenty times the tolerance
 /// of welding.
@@ -19,6 +21,10 @@ const TOLERANCE: f64 = 1e-5;
 
 /// The share by which the volumes of two triangulations of the same warped polygons may differ.
 const TRIANGULATION_TOLERANCE: f64 = 0.05;
+
+/// A solid is tested against at most this many of the smallest whose boxes hold it. If it lies in
+/// none of them it is taken to be free, since a heap of parts would otherwise cost time by the square.
+const MAX_CANDIDATES: usize = 64;
 
 /// A closed shell that has a volume.
 struct Solid {
@@ -31,6 +37,8 @@ struct Solid {
     extremes: [DVec3; 6],
     /// A triangle at each extreme point.
     extreme_faces: [u32; 6],
+    /// The BVH of its faces is built when another solid may lie in it.
+    bvh: OnceCell<Bvh>,
 }
 
 /// Where a solid stands among the others.
@@ -73,48 +81,36 @@ pub fn mark(shells: &mut Shells, surface: &Surface) {
     }
 }
 
-/// Nests solids that are in order of precedence, so that a smaller parent replaces a larger one.
+/// Nests solids that are in order of precedence, so that each parent is settled before its children.
 fn nest(solids: &[Solid], shells: &Shells, surface: &Surface) -> Vec<Nesting> {
-    let mut nestings = vec![Nesting::default(); solids.len()];
-    let by_corner = KdTree::<3>::new(solids.iter().map(|solid| solid.extent.min));
-    for (parent, outer) in solids.iter().enumerate() {
-        let within = Nesting {
-            parent: Some(parent),
-            is_cavity: !nestings[parent].is_cavity,
-            is_copy: false,
-        };
-        let margin = margin(outer.extent);
-        let reach = Extent { min: outer.extent.min - margin, max: outer.extent.max + margin };
-        let (mut candidates, mut points) = (Vec::new(), Vec::new());
-        by_corner.visit(reach, &mut |at| {
-            let inner = &solids[at];
-            let is_overlap = within.is_cavity && inner.faces_out == outer.faces_out;
-            if at <= parent
-                || !reach.contains(inner.extent.max)
-                || is_overlap && inner.part != outer.part
-            {
-                return;
+    let reaches = BoxTree::new(solids.iter().map(|Solid { extent, .. }| {
+        let margin = margin(*extent);
+        Extent { min: extent.min - margin, max: extent.max + margin }
+    }));
+    let mut nestings: Vec<Nesting> = Vec::with_capacity(solids.len());
+    for (at, inner) in solids.iter().enumerate() {
+        let nesting_in = |parent: usize| {
+            let outer = &solids[parent];
+            let is_cavity = !nestings[parent].is_cavity;
+            let is_overlap = is_cavity && inner.faces_out == outer.faces_out;
+            if is_overlap && inner.part != outer.part {
+                return None;
             }
-            if inner.is_copy_of(outer, shells, surface) {
-                nestings[at] = Nesting { is_copy: true, ..within };
-            } else if !is_overlap || inner.is_clear_of_box(outer) {
-                candidates.push(at);
-                points.extend(if is_overlap {
-                    inner.extremes
+            let is_copy = inner.is_copy_of(outer, shells, surface);
+            let holds =
+                |points: [DVec3; 6]| points.iter().all(|&it| outer.holds(it, shells, surface));
+            let is_within = is_copy
+                || if is_overlap {
+                    inner.is_clear_of_box(outer) && holds(inner.extremes)
                 } else {
-                    inner.inner_points(shells, surface)
-                });
-            }
-        });
-        if candidates.is_empty() {
-            continue;
-        }
-        let faces = shells.faces_of(&shells.list[outer.shell]).map(|face| surface.corners(face));
-        for (at, inside) in candidates.into_iter().zip(are_inside(&points, faces).chunks(6)) {
-            if inside == [true; 6] {
-                nestings[at] = within;
-            }
-        }
+                    holds(inner.inner_points(shells, surface))
+                };
+            is_within.then_some(Nesting { parent: Some(parent), is_cavity, is_copy })
+        };
+        let next = |&limit: &usize| reaches.last_around(inner.extent, limit);
+        let mut candidates = std::iter::successors(next(&at), next).take(MAX_CANDIDATES);
+        let nesting = candidates.find_map(nesting_in);
+        nestings.push(nesting.unwrap_or_default());
     }
     nestings
 }
@@ -150,6 +146,7 @@ impl Solid {
             extent: Extent::of(extremes.map(|(point, _)| point))?,
             extremes: extremes.map(|(point, _)| point),
             extreme_faces: extremes.map(|(_, face)| face as u32),
+            bvh: OnceCell::new(),
         })
     }
 
@@ -175,6 +172,21 @@ impl Solid {
         girth + TOLERANCE * (self.volume * bias).cbrt()
     }
 
+    /// The crossing-number test: whether a ray along +Z from the point hits an odd number of faces.
+    fn holds(&self, point: DVec3, shells: &Shells, surface: &Surface) -> bool {
+        let faces = shells.face_list(&shells.list[self.shell]);
+        let corners = |at: usize| surface.corners(faces[at] as usize);
+        // Rounding to `f32` keeps the order of coordinates, so no face that the ray hits is lost.
+        let bounds_of = |at: usize| Bounds::of(corners(at).map(|corner| corner.as_vec3()));
+        let bvh = self.bvh.get_or_init(|| Bvh::new(faces.len(), bounds_of));
+        let ray = Bounds { min: point.as_vec3(), max: point.as_vec3().with_z(f32::MAX) };
+        let mut is_odd = false;
+        bvh.search(&|bounds| ray.overlaps(bounds).then_some(0.0), &mut |at| {
+            is_odd ^= is_above(corners(at), point);
+        });
+        is_odd
+    }
+
     fn is_clear_of_box(&self, outer: &Self) -> bool {
         outer.extent.min.cmplt(self.extent.min).all()
             && self.extent.max.cmplt(outer.extent.max).all()
@@ -192,17 +204,6 @@ impl Solid {
             && (self.volume / other.volume - 1.0).abs() < TRIANGULATION_TOLERANCE
             && vertices(self) == vertices(other)
     }
-}
-
-/// The crossing-number test: whether a ray along +Z from each point hits an odd number of faces.
-fn are_inside(points: &[DVec3], faces: impl Iterator<Item = [DVec3; 3]>) -> Vec<bool> {
-    let tree = KdTree::<2>::new(points.iter().copied());
-    let mut is_odd = vec![false; points.len()];
-    for face @ [a, b, c] in faces {
-        let beneath = Extent { min: a.min(b).min(c).with_z(f64::MIN), max: a.max(b).max(c) };
-        tree.visit(beneath, &mut |at| is_odd[at] ^= is_above(face, points[at]));
-    }
-    is_odd
 }
 
 fn is_above([a, b, c]: [DVec3; 3], point: DVec3) -> bool {

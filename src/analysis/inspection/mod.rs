@@ -5,11 +5,11 @@
 //! groups and winds the triangles; [`junctions`] closes the shells of solids that touch;
 //! [`cavities`] finds the shells that are hollows in others.
 
+mod box_tree;
 mod cavities;
 mod extent;
 mod half_edges;
 mod junctions;
-mod kd_tree;
 mod regions;
 mod shells;
 mod surface;

@@ -74,7 +74,11 @@ impl Shells {
     }
 
     pub fn faces_of(&self, shell: &Shell) -> impl Iterator<Item = usize> + Clone {
-        self.faces[shell.range.clone()].iter().map(|&face| face as usize)
+        self.face_list(shell).iter().map(|&face| face as usize)
+    }
+
+    pub fn face_list(&self, shell: &Shell) -> &[u32] {
+        &self.faces[shell.range.clone()]
     }
 
     pub fn is_against_majority(&self, face: usize, shell: &Shell) -> bool {

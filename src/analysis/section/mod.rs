@@ -2,26 +2,14 @@
 //!
 //! The meshes themselves are not cut; the renderer clips them at each pixel.
 
-#[cfg(feature = "app")]
-mod cap;
+mod loops;
 #[cfg(test)]
 mod tests;
 
-/// Only the application cuts scenes, so a library is spared the tessellator.
-#[cfg(not(feature = "app"))]
-mod cap {
-    use glam::Vec3;
-
-    use crate::geometry::Mesh;
-
-    pub fn fill(segments: &[[Vec3; 2]], _: Vec3, _: f32) -> (Mesh, Vec<[Vec3; 2]>) {
-        (Mesh::default(), segments.to_vec())
-    }
-}
-
 use glam::{DVec3, Vec3};
 
-use crate::geometry::{Axes, Axis, Bounds, Geometry, Instance};
+use self::loops::{FillRule, Loops};
+use crate::geometry::{Axes, Axis, Bounds, Element, Geometry, Instance, Mesh};
 
 /// What lies within this share of the scene's size beyond the plane is kept, so that a face which
 /// lies in the plane is whole.
@@ -51,13 +39,21 @@ pub struct Section {
     pub limit: f32,
     /// The segments in which the plane meets the surface.
     pub outline: Vec<[Vec3; 2]>,
-    /// The cap, which fills the outlines that close.
-    pub cap: Geometry,
+    /// The segments of the outlines that close. The cap is what they wind around, by `rule`.
+    pub closed_outline: Vec<[Vec3; 2]>,
+    pub rule: FillRule,
+    /// A rectangle in the plane that holds the cap.
+    pub cap_rectangle: Geometry,
     /// The segments of the outlines that do not close.
     pub open_outline: Vec<[Vec3; 2]>,
 }
 
 impl Section {
+    /// Makes a section that clips, and has no outline and no cap.
+    pub fn without_outline(scene_size: f32, axes: Axes, plane: Plane) -> Self {
+        Self::new(std::iter::empty(), scene_size, axes, plane)
+    }
+
     /// Cuts the instances, which stand in a world with these axes.
     pub fn new<'a>(
         instances: impl Iterator<Item = Instance<'a>>,
@@ -80,9 +76,10 @@ impl Section {
             point + normal * (offset - point.dot(normal))
         };
         let mut segments = Vec::new();
-        let mut cut = |cluster: Instance| {
-            let is_mirrored = cluster.transform.matrix3.determinant() < 0.0;
-            for [a, b, c] in cluster.triangles() {
+        for instance in instances.filter(|it| it.geometry.as_mesh().is_some()) {
+            let is_mirrored = instance.transform.matrix3.determinant() < 0.0;
+            instance.query(is_crossed, |element| {
+                let Element::Triangle([a, b, c]) = element else { return };
                 let mut ends = [None; 2];
                 for (from, to) in [(a, b), (b, c), (c, a)] {
                     match (from.dot(normal) > limit, to.dot(normal) > limit) {
@@ -94,13 +91,34 @@ impl Section {
                 if let [Some(from), Some(to)] = ends {
                     segments.push([from, to]);
                 }
-            }
-        };
-        for instance in instances {
-            instance.query(is_crossed, None, &mut cut);
+            });
         }
-        let (cap, open_outline) = cap::fill(&segments, normal, offset);
-        Self { normal, limit, outline: segments, cap: Geometry::Mesh(cap), open_outline }
+        let Loops { closed, open, rule } = Loops::of(&segments);
+        let cap_rectangle = rectangle(Bounds::of(closed.iter().map(|ends| ends[0])), normal);
+        Self {
+            normal,
+            limit,
+            outline: segments,
+            closed_outline: closed,
+            rule,
+            cap_rectangle,
+            open_outline: open,
+        }
+    }
+
+    /// Whether a point of the plane lies on the cap.
+    pub fn is_on_cap(&self, point: Vec3) -> bool {
+        let (right, up) = self.normal.any_orthonormal_pair();
+        let mut winding_number = 0;
+        for ends in &self.closed_outline {
+            let [from, to] =
+                ends.map(|end| glam::vec2((end - point).dot(right), (end - point).dot(up)));
+            let rise = i32::from(to.y > 0.0) - i32::from(from.y > 0.0);
+            if from.as_dvec2().perp_dot(to.as_dvec2()) * f64::from(rise) > 0.0 {
+                winding_number += rise;
+            }
+        }
+        self.rule.fills(winding_number)
     }
 
     /// Returns the part of a segment that the section keeps.
@@ -118,4 +136,16 @@ impl Section {
     pub fn cuts_away(&self, point: Vec3) -> bool {
         self.clip([point; 2]).is_none()
     }
+}
+
+/// Makes two triangles of a box that is flat along `normal`.
+fn rectangle(bounds: Bounds, normal: Vec3) -> Geometry {
+    if bounds.is_empty() {
+        return Geometry::Mesh(Mesh::default());
+    }
+    let size = bounds.size();
+    let axis = normal.abs().max_position();
+    let [across, down] = [1, 2].map(|step| Vec3::AXES[(axis + step) % 3] * size);
+    let corners = [Vec3::ZERO, across, across + down, down].map(|offset| bounds.min + offset);
+    Geometry::Mesh(Mesh::new(corners.into(), vec![[0, 1, 2], [0, 2, 3]]))
 }

@@ -31,11 +31,17 @@ fn cut(triangles: Vec<[Vec3; 3]>, value: f64) -> Section {
     )
 }
 
+/// Counts the middles of a 60 by 60 grid over the cap's rectangle, on which every edge here lies.
 #[track_caller]
 fn assert_area(section: &Section, expected: f32) {
-    let corners =
-        section.cap.triangles().iter().map(|it| it.map(|it| section.cap.positions()[it as usize]));
-    let area: f32 = corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+    let &[corner, across, _, down] = section.cap_rectangle.positions() else {
+        return assert_eq!(expected, 0.0);
+    };
+    let (across, down) = ((across - corner) / 60.0, (down - corner) / 60.0);
+    let middle =
+        |at: u32| corner + across * ((at % 60) as f32 + 0.5) + down * ((at / 60) as f32 + 0.5);
+    let count = (0..60 * 60).filter(|&at| section.is_on_cap(middle(at))).count();
+    let area = count as f32 * across.cross(down).length();
     assert!((area - expected).abs() <= expected * 1e-4, "{area} for {expected}");
 }
 

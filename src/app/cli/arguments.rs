@@ -281,7 +281,7 @@ impl ViewFlags {
             Some(WrappingName::Flat) => Some(PanoramaLayout::Flat),
             _ => None,
         };
-        ImportOptions { encoding: self.encoding, layout }
+        ImportOptions { encoding: self.encoding, layout, ..ImportOptions::default() }
     }
 
     fn wrapping(&self) -> Option<Wrapping> {
@@ -304,6 +304,11 @@ impl ViewFlags {
 }
 
 impl CameraFlags {
+    /// Whether the camera may come nearer than one that frames the whole model.
+    pub fn is_placed(&self) -> bool {
+        self.eye.is_some() || self.mode.is_some()
+    }
+
     pub fn overrides(&self) -> CameraOverrides {
         let Self { mode, view, yaw, pitch, roll, fov, eye, ortho, .. } = *self;
         CameraOverrides {

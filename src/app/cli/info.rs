@@ -14,7 +14,7 @@ use crate::analysis::{Extent, FlawKind, Inspection};
 use crate::app::loading::Loaded;
 use crate::asset::AssetKind;
 use crate::camera::Viewport;
-use crate::import::Diagnostic;
+use crate::import::{Diagnostic, TextureSize};
 use crate::job::JobRunner;
 use crate::number::Rounded;
 use crate::text::printable;
@@ -50,7 +50,7 @@ struct Corners {
 
 pub fn info(path: &Path, flags: &ViewFlags, is_json: bool) -> Result<()> {
     ensure!(!path.is_dir(), "{}: it is a folder", printable(&path.to_string_lossy()));
-    let Loaded { stage, warnings } = open::load(&[path.to_owned()], flags)?;
+    let Loaded { stage, warnings } = open::load(&[path.to_owned()], flags, TextureSize::Unread)?;
     let state = flags.startup(Size::ZERO, Viewport::DEFAULT_CELL_ASPECT).state;
     let evaluator = Evaluator::new(stage, JobRunner::default());
     let inspection = evaluator.measure(&state, Thoroughness::Inspection).inspection;

@@ -27,6 +27,7 @@ use output::report;
 
 /// Runs the whole program.
 pub fn main() -> ExitCode {
+    super::allocator::return_large_blocks();
     let arguments = Arguments::read();
     let paths = &arguments.paths;
     let result = match &arguments.command {

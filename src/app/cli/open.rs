@@ -12,7 +12,7 @@ use super::output::report;
 use crate::app::explorer::Explorer;
 use crate::app::layout::{Layout, Panes};
 use crate::app::loading::{LoadResult, Loaded, PendingLoad};
-use crate::import::{Diagnostic, Importer, Source, folder};
+use crate::import::{Diagnostic, ImportOptions, Importer, Source, TextureSize, folder};
 use crate::job::JobRunner;
 use crate::terminal::Capabilities;
 use crate::text::printable;
@@ -31,7 +31,7 @@ pub fn explorer(
     capabilities: Capabilities,
     jobs: JobRunner,
 ) -> Result<Explorer> {
-    let load = PendingLoad::start(&jobs, loader(paths, flags)?);
+    let load = PendingLoad::start(&jobs, loader(paths, flags, TextureSize::default())?);
     let title = paths.first().and_then(|path| path.file_name()).unwrap_or_default();
     let picture = Layout::new(terminal, Panes::default()).picture.as_size();
     let mut explorer = Explorer::new(
@@ -50,8 +50,8 @@ pub fn explorer(
 }
 
 /// Loads at once, and reports the warnings.
-pub fn load(paths: &[PathBuf], flags: &ViewFlags) -> Result<Loaded> {
-    let loaded = loader(paths, flags)?()?;
+pub fn load(paths: &[PathBuf], flags: &ViewFlags, textures: TextureSize) -> Result<Loaded> {
+    let loaded = loader(paths, flags, textures)?()?;
     report_warnings(&loaded.warnings, flags);
     Ok(loaded)
 }
@@ -68,6 +68,7 @@ pub fn report_warnings(warnings: &[Diagnostic], flags: &ViewFlags) {
 fn loader(
     paths: &[PathBuf],
     flags: &ViewFlags,
+    textures: TextureSize,
 ) -> Result<impl FnOnce() -> LoadResult + Send + use<>> {
     let single = if let [path] = paths { Some(source(path)?) } else { None };
     let paths = paths.to_vec();
@@ -76,7 +77,7 @@ fn loader(
         None if paths.is_empty() => Ok(folder::built_in_gallery()),
         None => folder::gallery_of_paths(&paths),
     };
-    let import_options = flags.import_options();
+    let import_options = ImportOptions { textures, ..flags.import_options() };
     let parts = flags.parts.clone();
     Ok(move || {
         let loaded = Loaded::import(import_options, read)?;

@@ -31,6 +31,10 @@ pub struct PartFlags {
 }
 
 impl PartFlags {
+    pub fn hides_any(&self) -> bool {
+        !self.hide.is_empty() || !self.only.is_empty()
+    }
+
     pub fn filter(&self) -> PartFilter {
         let set = |names: &[String]| names.iter().map(|name| name.as_str().into()).collect();
         PartFilter { hidden: set(&self.hide), only: set(&self.only) }

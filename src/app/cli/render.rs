@@ -16,7 +16,7 @@ use super::output::write;
 use crate::app::event_loop::EventLoop;
 use crate::asset::{GlyphSet, Location};
 use crate::color::ColorDepth;
-use crate::import::Progress;
+use crate::import::{Progress, TextureSize};
 use crate::job::{Cancellation, JobRunner};
 use crate::output::export::{self, Cast};
 use crate::output::{Frame, Painter, Preferences, Quality};
@@ -46,7 +46,13 @@ pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Res
     let destination = file.map(Destination::new).transpose()?;
 
     let progress = Arc::<Progress>::default();
-    let stage = progress.track(&Cancellation::default(), || open::load(paths, flags))?.stage;
+    let textures = if flags.camera.is_placed() || flags.parts.hides_any() {
+        TextureSize::default()
+    } else {
+        TextureSize::for_picture(size.width, size.height)
+    };
+    let stage =
+        progress.track(&Cancellation::default(), || open::load(paths, flags, textures))?.stage;
     let mut scene =
         flags.startup(size, capabilities.cell_aspect).present(stage, &JobRunner::default());
     let mut preferences = flags.preferences(capabilities.display);

@@ -6,7 +6,6 @@ use glam::{Vec2, vec2};
 use ratatui::layout::Position;
 
 use super::state::Explorer;
-use crate::analysis::Snap;
 use crate::app::held_keys::HeldKeys;
 use crate::app::keymap::{self, Action};
 use crate::app::selection;
@@ -77,7 +76,7 @@ impl Explorer {
                 }
             }
             Action::SpinOrPause => view.toggle_motion(),
-            Action::NextMode => view.navigate().next_mode(),
+            Action::NextMode => view.next_mode(),
             Action::TogglePointerSteering => {
                 view.navigation.steering.controls.follows_pointer ^= true
             }
@@ -167,9 +166,8 @@ impl Explorer {
             self.use_tool(Tools::close_topmost);
         } else if self.view().state.selection.is_some() {
             self.view_mut().select(None);
-        } else if let Some(mut scene) = self.history.pop() {
-            scene.presentation.view.select(None);
-            self.switch_to(scene);
+        } else {
+            self.go_to_last_scene();
         }
     }
 
@@ -225,9 +223,7 @@ impl Explorer {
 
     fn click(&mut self, at: Vec2) {
         let view = self.view();
-        let is_on_model =
-            || view.stage().is_model() && view.draw_list().pick(at, Snap::NONE).is_some();
-        if !self.tools.parts.is_open && (self.tools.crosshair.is_open || is_on_model()) {
+        if !self.tools.parts.is_open && (self.tools.crosshair.is_open || view.stage().is_model()) {
             self.use_tool(|tools, context| tools.crosshair.click(context, at));
         } else if let Some(Selection::Hotspot(_)) = view.state.selection {
             self.activate();

@@ -6,7 +6,7 @@ use std::time::Duration;
 use glam::Vec2;
 use ratatui::layout::Size;
 
-use super::history::{History, OpenScene};
+use super::history::{Entry, History, OpenScene};
 use crate::app::held_keys::HeldKeys;
 use crate::app::keymap::KeyContext;
 use crate::app::layout::{Layout, Panes};
@@ -17,8 +17,7 @@ use crate::app::tools::{Activity, ToolContext, Tools};
 use crate::app::watch::Watch;
 use crate::asset::{Asset, Location, Wrapping};
 use crate::camera::Viewport;
-use crate::import::Diagnostic;
-use crate::import::ImportOptions;
+use crate::import::{Diagnostic, ImportOptions, Importer};
 use crate::job::JobRunner;
 use crate::output::{Preferences, Quality, Style};
 use crate::presentation::Presentation;
@@ -65,12 +64,14 @@ pub struct Explorer {
     pub is_quiet: bool,
     /// The warnings about the first scene, or why it could not be opened; `None` while it is loading.
     pub outcome: Option<Result<Vec<Diagnostic>, Diagnostic>>,
-    pub(super) history: History,
+    history: History,
     pub(super) panes: Panes,
     pub(super) terminal: Size,
     pub(super) held_keys: HeldKeys,
     pub(super) pointer: Pointer,
     pub(super) needs_redraw: bool,
+    /// Whether the pending load is that of the last scene in the history.
+    is_going_back: bool,
     /// How the next scene to arrive is shown.
     startup: Startup,
     jobs: JobRunner,
@@ -99,6 +100,7 @@ impl Explorer {
             held_keys: HeldKeys::default(),
             pointer: Pointer::default(),
             needs_redraw: true,
+            is_going_back: false,
             startup,
             jobs,
             settling: 0.0,
@@ -111,6 +113,10 @@ impl Explorer {
 
     pub(super) fn view_mut(&mut self) -> &mut SceneView {
         &mut self.scene.presentation.view
+    }
+
+    pub fn jobs(&self) -> &JobRunner {
+        &self.jobs
     }
 
     pub fn style(&self) -> Style {
@@ -190,11 +196,13 @@ impl Explorer {
     }
 
     pub fn advance(&mut self, seconds: f32) {
+        let was_entering = self.view().is_entering();
         let before = (self.view().state.camera, self.steering_offset());
         let OpenScene { presentation, watch } = &mut self.scene;
         self.pointer.advance(&mut presentation.view, seconds);
         let moved = presentation.advance(self.held_keys.advance(seconds), seconds);
         let has_begun_reload = watch.advance(seconds, presentation, &self.jobs);
+        self.needs_redraw |= was_entering && !self.view().is_entering();
         // A load's progress bar moves by itself.
         self.needs_redraw |= moved.cards || has_begun_reload || self.loading.is_some();
         if moved.scene || (self.view().state.camera, self.steering_offset()) != before {
@@ -241,12 +249,19 @@ impl Explorer {
     pub fn finish_load(&mut self, result: LoadResult) {
         let files = self.loading.take().map(|load| load.files()).unwrap_or_default();
         let is_first = self.outcome.is_none();
+        let returning = if mem::take(&mut self.is_going_back) { self.history.pop() } else { None };
         let outcome = result.map(|Loaded { stage, warnings }| {
+            let watch = Watch::new(files, warnings.len());
+            if let Some(Entry::Unloaded(_, bookmark)) = returning {
+                let view = SceneView::resume(stage, *bookmark, self.jobs.clone());
+                let presentation = Presentation::new(view, self.startup.import_options);
+                self.switch_to(OpenScene { presentation, watch });
+                return warnings;
+            }
             self.startup.state.viewport = self.view().state.viewport;
             let presentation = self.startup.present(stage, &self.jobs);
             self.startup = self.startup.for_later_scenes();
-            let left = self
-                .switch_to(OpenScene { presentation, watch: Watch::new(files, warnings.len()) });
+            let left = self.switch_to(OpenScene { presentation, watch });
             if !is_first {
                 self.history.push(left);
             }
@@ -265,23 +280,42 @@ impl Explorer {
     /// Starts to load what a hotspot or a card leads to.
     pub(super) fn open(&mut self, location: Location) {
         let from = self.view().state.camera;
+        self.is_going_back = false;
+        self.load(move |importer| importer.follow(location, from));
+    }
+
+    /// Shows the scene that was left last, or starts to load it.
+    pub(super) fn go_to_last_scene(&mut self) {
+        if let Some(Entry::Unloaded(location, _)) = self.history.last() {
+            let location = location.clone();
+            self.is_going_back = true;
+            self.load(move |importer| importer.reload(location));
+        } else if let Some(Entry::Loaded(mut scene)) = self.history.pop() {
+            scene.presentation.view.select(None);
+            self.switch_to(*scene);
+        }
+    }
+
+    fn load(
+        &mut self,
+        read: impl FnOnce(&mut Importer) -> Result<Asset, Diagnostic> + Send + 'static,
+    ) {
         let import_options = self.startup.import_options;
-        let load =
-            move || Loaded::import(import_options, |importer| importer.follow(location, from));
+        let load = move || Loaded::import(import_options, read);
         self.loading = Some(PendingLoad::start(&self.jobs, load));
         self.needs_redraw = true;
         self.collect_results();
     }
 
     /// Shows another scene in the same shading mode, and returns the one that was shown.
-    pub(super) fn switch_to(&mut self, mut scene: OpenScene) -> OpenScene {
+    fn switch_to(&mut self, mut scene: OpenScene) -> OpenScene {
         scene.presentation.view.state.shading = self.view().state.shading;
         self.held_keys = HeldKeys::default();
         self.pointer = Pointer::default();
         self.panes.note = false;
         self.tools.reset();
         self.scene.watch.stop();
-        self.view_mut().cancel_lod();
+        self.scene.presentation.cancel_jobs();
         mem::replace(&mut self.scene, scene)
     }
 

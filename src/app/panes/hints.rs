@@ -40,6 +40,10 @@ impl Widget for Hints<'_> {
             writer.put(theme.warning, format_args!(" {notice}"));
             return;
         }
+        if explorer.view().is_entering() {
+            writer.put(theme.text, " Looking for a place to stand");
+            return;
+        }
         for (_, Hint { keys, purpose, .. }) in keymap::hints(explorer.key_context(), area.width) {
             writer
                 .put(theme.accent, format_args!(" {keys} "))

@@ -6,6 +6,7 @@ mod map;
 mod markers;
 mod screen;
 mod sidebar;
+mod still;
 mod theme;
 mod tools;
 mod writer;

@@ -10,10 +10,11 @@ use super::hints::Hints;
 use super::map::Minimap;
 use super::markers::Markers;
 use super::sidebar::Sidebar;
+use super::still::StillPainter;
 use super::theme::Theme;
 use super::tools;
 use crate::app::explorer::Explorer;
-use crate::output::Painter;
+use crate::output::{Painter, Quality};
 use crate::render::Pass;
 use crate::terminal::LinkReading;
 
@@ -34,30 +35,46 @@ pub trait FrameTimer {
 #[derive(Default)]
 pub struct Screen {
     painter: Painter,
+    still: StillPainter,
     map: Minimap,
 }
 
 impl Screen {
+    /// Returns whether a still frame has arrived from its job, and so has to be drawn.
+    pub fn collect_still(&mut self) -> bool {
+        self.still.collect(Duration::ZERO)
+    }
+
     /// Sets every cell of the buffer, which has the size that the explorer's frame was prepared for.
     pub fn draw(&mut self, explorer: &Explorer, timer: &mut impl FrameTimer, buffer: &mut Buffer) {
         let layout = explorer.layout();
-        let finished = &mut |pass| timer.finished(pass);
         let presentation = &explorer.scene.presentation;
-        let frame = presentation.paint(
-            &mut self.painter,
-            &explorer.preferences,
-            explorer.quality(),
-            finished,
-        );
-        frame.copy_to(layout.picture, buffer);
+        let (mut quality, mut still) = (explorer.quality(), None);
+        // A gallery's cards cannot be sent to a job, and are quick to draw.
+        if quality == Quality::Still
+            && explorer.jobs().waker().is_some()
+            && presentation.gallery.is_none()
+        {
+            still =
+                self.still.paint(presentation.view.draw_list(), explorer.style(), explorer.jobs());
+            quality = Quality::Moving;
+        } else {
+            self.still.cancel();
+        }
+        if still.is_none() {
+            let finished = &mut |pass| timer.finished(pass);
+            presentation.paint(&mut self.painter, &explorer.preferences, quality, finished);
+        }
+        let painter = still.map_or(&self.painter, |still| &still.painter);
+        painter.frame().copy_to(layout.picture, buffer);
 
         let theme = &Theme::of(&explorer.style());
         Markers { explorer, theme }.render(layout.picture, buffer);
         let sidebar = Sidebar {
             explorer,
             theme,
-            counts: self.painter.counts(),
-            frame_time: timer.elapsed(),
+            counts: painter.counts(),
+            frame_time: still.map_or_else(|| timer.elapsed(), |still| still.time_taken),
             link: timer.link(),
             map: &mut self.map,
         };

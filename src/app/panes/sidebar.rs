@@ -158,11 +158,14 @@ impl Table<'_> {
 
     fn statistics(&mut self, counts: Counts, frame_time: Duration, link: LinkReading) {
         self.put("objects", counts.objects, "");
-        if counts.triangles > 0 || counts.points == 0 {
+        if counts.triangles > 0 || counts.points + counts.surfels == 0 {
             self.put("triangles", counts.triangles, "");
         }
         if counts.points > 0 {
             self.put("points", counts.points, "");
+        }
+        if counts.surfels > 0 {
+            self.put("surfels", counts.surfels, "");
         }
         self.put("frame", Fixed(frame_time.as_secs_f64() * 1e3, 1), " ms");
         match link.rate {

@@ -1,6 +1,10 @@
 //! Picks spots on the surface, and measures between two of them.
+//!
+//! Picks run in jobs, since the first one on a large model has to build its BVH.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::{Vec2, vec2};
 
@@ -9,6 +13,7 @@ use super::tool::{Activity, Tool, ToolContext};
 use crate::analysis::{Feature, Hit, Plane, Snap};
 use crate::asset::Mode;
 use crate::camera::{Camera, Viewport};
+use crate::job::{BRIEF_WAIT, Job};
 use crate::view::{PartFilter, SceneView, ViewState};
 
 /// The crosshair snaps to a vertex within this many columns, which is a little over one row.
@@ -24,6 +29,20 @@ pub struct Crosshair {
     /// The name of the part that the hit lies on. A cut face has none.
     part: Option<Arc<str>>,
     picked_for: Option<PickInputs>,
+    picking: Option<Job<Picked>>,
+    /// What the user has asked for at which places, in order. Each waits for its pick.
+    requests: VecDeque<(Vec2, Request)>,
+}
+
+/// A hit, and the name of its part.
+type Picked = (Option<Hit>, Option<Arc<str>>);
+
+#[derive(Clone, Copy)]
+enum Request {
+    Mark,
+    Centre,
+    /// The crosshair opens and marks the place, if there is something there.
+    Open,
 }
 
 /// Everything that a pick depends on. It is repeated only when one of these changes.
@@ -35,6 +54,7 @@ struct PickInputs {
     viewport: Viewport,
     time: f64,
     clip_plane: Option<Plane>,
+    section_revision: u64,
     parts: Arc<PartFilter>,
 }
 
@@ -48,34 +68,22 @@ impl Crosshair {
         self.at += vec2(cols, rows);
     }
 
-    pub fn mark(&mut self, ToolContext { view, .. }: &mut ToolContext) {
-        self.pick(view);
-        self.marks = match self.marks {
-            [first @ Some(_), None] => [first, self.hit],
-            _ => [self.hit, None],
-        };
+    pub fn mark(&mut self, context: &mut ToolContext) {
+        self.request(context, Request::Mark);
     }
 
     /// Goes to a place in the picture, and marks it.
     pub fn click(&mut self, context: &mut ToolContext, at: Vec2) {
-        context.view.pause();
-        self.is_open = true;
         self.at = at;
-        self.mark(context);
+        if self.is_open {
+            context.view.pause();
+        }
+        self.request(context, if self.is_open { Request::Mark } else { Request::Open });
     }
 
     /// Makes the spot under the crosshair the orbit's centre.
-    pub fn centre(&mut self, ToolContext { view, .. }: &mut ToolContext) {
-        self.pick(view);
-        if let Some(hit) = self.hit
-            && view.navigation.mode() == Mode::Orbit
-        {
-            let seen = view.state.view();
-            // The spot stays at its own depth, so that it keeps its size.
-            view.state.camera.distance = seen.divisor((hit.point - seen.eye).dot(seen.forward));
-            view.state.camera.pivot = hit.point;
-            self.at = middle(view);
-        }
+    pub fn centre(&mut self, context: &mut ToolContext) {
+        self.request(context, Request::Centre);
     }
 
     /// Returns the first mark and the second, for which the crosshair stands in until it is set.
@@ -83,25 +91,96 @@ impl Crosshair {
         Some([self.marks[0]?, self.marks[1].or(self.hit)?])
     }
 
-    fn pick(&mut self, view: &SceneView) {
-        if !self.is_open {
-            return;
+    fn request(&mut self, context: &mut ToolContext, request: Request) {
+        self.requests.push_back((clamped(self.at, context.view), request));
+        self.catch_up(context);
+    }
+
+    /// Picks for each request and then for the crosshair itself, as far as the jobs have come.
+    /// Returns whether a pick has arrived.
+    fn catch_up(&mut self, context: &mut ToolContext) -> bool {
+        self.at = clamped(self.at, context.view);
+        let mut has_news = self.collect(Duration::ZERO);
+        while self.picking.is_none() && (self.is_open || !self.requests.is_empty()) {
+            let next = self.requests.front().copied();
+            let inputs = self.inputs(next, context.view);
+            // A pick that is a little old serves a request, or one on a moving model would never end.
+            let serves =
+                |old: &PickInputs| next.is_some() && (old.at, old.snap) == (inputs.at, inputs.snap);
+            if !self
+                .picked_for
+                .as_ref()
+                .is_some_and(|old| *old == inputs || has_news && serves(old))
+            {
+                let (list, at, snap) = (context.view.draw_list(), inputs.at, inputs.snap);
+                self.picking = Some(context.jobs.spawn(move |_| {
+                    let hit = list.pick(at, snap);
+                    (hit, hit.and_then(|hit| list.part_of(hit)))
+                }));
+                self.picked_for = Some(inputs);
+                has_news |= self.collect(BRIEF_WAIT);
+            } else if let Some((at, request)) = self.requests.pop_front() {
+                self.fulfil(at, request, context.view);
+            } else {
+                break;
+            }
         }
+        has_news
+    }
+
+    fn collect(&mut self, timeout: Duration) -> bool {
+        let Some((hit, part)) = self.picking.as_ref().and_then(|job| job.wait(timeout)) else {
+            return false;
+        };
+        self.hit = hit;
+        self.part = part;
+        self.picking = None;
+        true
+    }
+
+    fn inputs(&self, request: Option<(Vec2, Request)>, view: &SceneView) -> PickInputs {
         let ViewState { camera, viewport, time, clip_plane, .. } = view.state;
-        self.at = self.at.min(viewport.size() - 0.5).max(Vec2::splat(0.5));
         let from = match self.marks {
             [Some(first), None] => Some(first.point),
             _ => None,
         };
-        let snap = Snap { radius: SNAP_RADIUS, from };
-        let parts = Arc::clone(&view.state.parts);
-        let inputs =
-            Some(PickInputs { at: self.at, snap, camera, viewport, time, clip_plane, parts });
-        if inputs != self.picked_for {
-            let list = view.draw_list();
-            self.hit = list.pick(self.at, snap);
-            self.part = self.hit.and_then(|hit| list.part_of(hit));
-            self.picked_for = inputs;
+        let snap = match request {
+            Some((_, Request::Open)) if !self.is_open => Snap::NONE,
+            _ => Snap { radius: SNAP_RADIUS, from },
+        };
+        PickInputs {
+            at: request.map_or(self.at, |(at, _)| at),
+            snap,
+            camera,
+            viewport,
+            time,
+            clip_plane,
+            section_revision: view.evaluator.section_revision(),
+            parts: Arc::clone(&view.state.parts),
+        }
+    }
+
+    fn fulfil(&mut self, at: Vec2, request: Request, view: &mut SceneView) {
+        match (request, self.hit) {
+            (Request::Open, Some(_)) => {
+                view.pause();
+                self.is_open = true;
+                self.requests.push_front((at, Request::Mark));
+            }
+            (Request::Mark, hit) => {
+                self.marks = match self.marks {
+                    [first @ Some(_), None] => [first, hit],
+                    _ => [hit, None],
+                };
+            }
+            (Request::Centre, Some(hit)) if view.navigation.mode() == Mode::Orbit => {
+                let seen = view.state.view();
+                // The spot stays at its own depth, so that it keeps its size.
+                view.state.camera.distance = seen.divisor((hit.point - seen.eye).dot(seen.forward));
+                view.state.camera.pivot = hit.point;
+                self.at = middle(view);
+            }
+            (Request::Open | Request::Centre, _) => {}
         }
     }
 }
@@ -120,8 +199,7 @@ impl Tool for Crosshair {
     }
 
     fn update(&mut self, context: &mut ToolContext) -> bool {
-        self.pick(context.view);
-        false
+        self.catch_up(context)
     }
 
     fn after_reload(&mut self, _: &mut ToolContext) {
@@ -140,6 +218,7 @@ impl Tool for Crosshair {
                 readout.components("", axes.to_file(hit.point));
                 readout.label(relation).value(self.part.as_deref().unwrap_or("cut face")).end();
             }
+            None if self.picking.is_some() => readout.label("looking").end(),
             None => readout.label("nothing under the crosshair").end(),
         }
         if let Some([from, to]) = self.ends() {
@@ -147,6 +226,10 @@ impl Tool for Crosshair {
             readout.label("distance").length(span.length()).components("d", span).end();
         }
     }
+}
+
+fn clamped(at: Vec2, view: &SceneView) -> Vec2 {
+    at.min(view.state.viewport.size() - 0.5).max(Vec2::splat(0.5))
 }
 
 fn middle(view: &SceneView) -> Vec2 {

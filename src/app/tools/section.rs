@@ -19,7 +19,10 @@ const MIN_FACING: f32 = 0.3;
 
 /// The plane itself is in the view state, since `--section` sets it too.
 #[derive(Default)]
-pub struct SectionTool;
+pub struct SectionTool {
+    /// The number of the last cut face that arrived from its job.
+    revision: u64,
+}
 
 impl SectionTool {
     /// Cuts along x, then y, then z, and then not at all.
@@ -44,6 +47,11 @@ impl Tool for SectionTool {
 
     fn close(&mut self, context: &mut ToolContext) {
         context.view.state.clip_plane = None;
+    }
+
+    fn update(&mut self, ToolContext { view, .. }: &mut ToolContext) -> bool {
+        let revision = view.evaluator.section_revision();
+        std::mem::replace(&mut self.revision, revision) != revision
     }
 
     fn report(&self, view: &SceneView, readout: &mut Readout) {

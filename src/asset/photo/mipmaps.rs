@@ -45,6 +45,11 @@ impl Mipmaps {
         vec2(self.levels[0].width as f32, self.levels[0].height as f32)
     }
 
+    /// Counts the texels of the first level, in all its pictures.
+    pub fn texel_count(&self) -> usize {
+        self.levels[0].pixels().len()
+    }
+
     /// Returns the level whose texels are nearest in size to `footprint` texels of the first level.
     #[inline(always)]
     pub fn level(&self, footprint: f32) -> &MipLevel {

@@ -1,12 +1,11 @@
-//! Median splits along the longest axis, as in a k-d tree. They give clusters of equal size.
+//! Median splits along the longest axis, as in a k-d tree. They give groups of equal size.
 
 use glam::Vec3;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
-use crate::geometry::{Bounds, Geometry, Mesh};
+use crate::geometry::{Bounds, Geometry, renumber};
 
-/// A triangle or a point, by its index.
+/// A triangle, a point or an object, by its index.
 #[derive(Clone, Copy)]
 pub struct Primitive {
     /// The primitive's position along the axis of the latest split.
@@ -14,19 +13,15 @@ pub struct Primitive {
     index: u32,
 }
 
-pub fn primitives(geometry: &Geometry) -> Vec<Primitive> {
-    (0..geometry.primitive_count() as u32).map(|index| Primitive { key: 0.0, index }).collect()
+pub fn primitives(count: usize) -> Vec<Primitive> {
+    (0..count as u32).map(|index| Primitive { key: 0.0, index }).collect()
 }
 
-pub fn split<'a>(geometry: &Geometry, primitives: &'a mut [Primitive]) -> [&'a mut [Primitive]; 2] {
-    // The sum of a triangle's corners sorts as its centroid does.
-    let centre = |primitive: &Primitive| match geometry {
-        Geometry::Mesh(mesh) => {
-            let triangle = mesh.triangles[primitive.index as usize];
-            triangle.iter().map(|&vertex| mesh.positions[vertex as usize]).sum::<Vec3>()
-        }
-        Geometry::Points(cloud) => cloud.positions[primitive.index as usize],
-    };
+pub fn split(
+    primitives: &mut [Primitive],
+    centre: impl Fn(usize) -> Vec3 + Sync,
+) -> [&mut [Primitive]; 2] {
+    let centre = |primitive: &Primitive| centre(primitive.index as usize);
     let sample = primitives.iter().step_by(primitives.len() / 512 + 1);
     let axis = Bounds::of(sample.map(centre)).size().max_position();
     primitives.par_iter_mut().with_min_len(1 << 16).for_each(|it| it.key = centre(it)[axis]);
@@ -35,26 +30,40 @@ pub fn split<'a>(geometry: &Geometry, primitives: &'a mut [Primitive]) -> [&'a m
     primitives.split_at_mut(middle).into()
 }
 
+/// Sorts `count` things into groups of at most `max_size` neighbours, and returns their indices.
+pub fn median_groups(
+    count: usize,
+    max_size: usize,
+    centre: impl Fn(usize) -> Vec3 + Sync + Copy,
+) -> Vec<Vec<u32>> {
+    let mut all = primitives(count);
+    let mut pending = vec![&mut all[..]];
+    let mut groups = Vec::new();
+    while let Some(group) = pending.pop() {
+        if group.len() > max_size {
+            pending.extend(split(group, centre));
+        } else {
+            groups.push(in_order(group));
+        }
+    }
+    groups
+}
+
 /// Copies the primitives to geometry of their own, in their original order.
-pub fn extract(geometry: &Geometry, primitives: &mut [Primitive]) -> Geometry {
-    primitives.sort_unstable_by_key(|primitive| primitive.index);
-    let indices: Vec<u32> = primitives.iter().map(|primitive| primitive.index).collect();
+pub fn extract(geometry: &Geometry, primitives: &[Primitive]) -> Geometry {
+    let indices = in_order(primitives);
     match geometry {
-        Geometry::Mesh(mesh) => Geometry::Mesh(extract_triangles(mesh, &indices)),
+        Geometry::Mesh(mesh) => {
+            let (vertices, triangles) =
+                renumber(indices.iter().map(|&index| mesh.triangles[index as usize]));
+            Geometry::Mesh(mesh.subset(&vertices, triangles))
+        }
         Geometry::Points(cloud) => Geometry::Points(cloud.subset(&indices)),
     }
 }
 
-fn extract_triangles(mesh: &Mesh, triangles: &[u32]) -> Mesh {
-    let mut remap = FxHashMap::with_capacity_and_hasher(triangles.len(), Default::default());
-    let mut vertices = Vec::new();
-    let mut new_index = |vertex: u32| {
-        *remap.entry(vertex).or_insert_with(|| {
-            vertices.push(vertex);
-            vertices.len() as u32 - 1
-        })
-    };
-    let triangles =
-        triangles.iter().map(|&index| mesh.triangles[index as usize].map(&mut new_index)).collect();
-    mesh.subset(&vertices, triangles)
+fn in_order(primitives: &[Primitive]) -> Vec<u32> {
+    let mut indices: Vec<u32> = primitives.iter().map(|primitive| primitive.index).collect();
+    indices.sort_unstable();
+    indices
 }

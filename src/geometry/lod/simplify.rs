@@ -16,7 +16,7 @@ use crate::geometry::{Mesh, UnionFind};
 
 /// How much a change of normal, of colour and of texture coordinates counts beside one of position.
 /// The weights are set by hand.
-const ATTRIBUTE_WEIGHTS: [f32; 8] = [0.04, 0.04, 0.04, 0.3, 0.3, 0.3, 6.0, 6.0];
+pub const ATTRIBUTE_WEIGHTS: [f32; 8] = [0.04, 0.04, 0.04, 0.3, 0.3, 0.3, 6.0, 6.0];
 /// The cosine of 25 degrees: normals that are nearer than this belong to one side of a vertex.
 const SAME_SIDE_COSINE: f32 = 0.906;
 /// The cosine of 65 degrees: a normal further than this from a triangle's own is not used for it.
@@ -39,11 +39,11 @@ struct WeldedMesh {
     sides: Vec<[Vec3; 3]>,
 }
 
-/// Merges meshes and keeps about `share` of their triangles. Returns the mesh and its error.
-pub fn simplify(meshes: &[&Mesh], share: f32, borders: Borders) -> (Mesh, f32) {
+/// Merges meshes and keeps about `share` of their triangles. Returns the mesh and its error, or
+/// `None` if no triangle can go.
+pub fn simplify(meshes: &[&Mesh], share: f32, borders: Borders) -> Option<(Mesh, f32)> {
     let welded = WeldedMesh::of(meshes);
     let mesh = &welded.mesh;
-    let positions: Vec<[f32; 3]> = mesh.positions.iter().map(Vec3::to_array).collect();
     let components = if !mesh.uvs.is_empty() {
         8
     } else if !mesh.colors.is_empty() {
@@ -51,44 +51,63 @@ pub fn simplify(meshes: &[&Mesh], share: f32, borders: Borders) -> (Mesh, f32) {
     } else {
         3
     };
-    let attributes: Vec<f32> = (0..positions.len())
-        .flat_map(|vertex| welded.attributes(vertex).into_iter().take(components))
+    let attributes: Vec<f32> = (welded.sides.iter().enumerate())
+        .map(|(vertex, sides)| (vertex, sides.iter().sum::<Vec3>().normalize_or_zero()))
+        .flat_map(|(vertex, normal)| attributes(mesh, vertex, normal).into_iter().take(components))
         .collect();
 
     // A mesh of V vertices and T triangles has about 2V - T on its borders. Each that is fixed needs
     // a triangle or two, which would otherwise be taken from the shape within.
     let is_locked = borders == Borders::Locked;
     let locked =
-        (2 * positions.len()).saturating_sub(mesh.triangles.len()) * usize::from(is_locked);
+        (2 * mesh.positions.len()).saturating_sub(mesh.triangles.len()) * usize::from(is_locked);
     let wanted = ((mesh.triangles.len().saturating_sub(locked) as f32 * share) as usize + locked)
         .min(mesh.triangles.len());
-    let options = SimplifyOptions::ERROR_ABSOLUTE
-        | if is_locked { SimplifyOptions::LOCK_BORDER } else { SimplifyOptions::EMPTY };
-    let settings =
-        SimplifySettings { target_index_count: 3 * wanted, target_error: f32::MAX.sqrt(), options };
+    let options = if is_locked { SimplifyOptions::LOCK_BORDER } else { SimplifyOptions::EMPTY };
+    let weights = &ATTRIBUTE_WEIGHTS[..components];
+    let (kept, error) = collapse_edges(mesh, &attributes, weights, wanted, options)?;
+    Some((welded.split_normals(&kept), error))
+}
 
-    let simplified =
-        Attributes::from_interleaved(&attributes, positions.len(), components, components, 0)
-            .and_then(|attributes| {
-                simplify_with_attributes(
-                    mesh.triangles.as_flattened(),
-                    Positions::from_packed(&positions),
-                    attributes,
-                    &ATTRIBUTE_WEIGHTS[..components],
-                    None,
-                    settings,
-                    &mut Workspace::default(),
-                )
-            });
-    match simplified {
-        Ok(simplified) if !simplified.indices.is_empty() => {
-            let kept = simplified.indices.as_chunks().0;
-            (welded.split_normals(kept), simplified.error.max(dropped_component_error(mesh, kept)))
-        }
-        // If simplification fails, a huge error keeps the cluster from being chosen over its
-        // children.
-        _ => (welded.split_normals(&mesh.triangles), f32::MAX.sqrt()),
+/// Reduces a mesh to about `wanted` triangles of the same vertices, and returns them with their
+/// error. Each vertex has as many `attributes` as there are `weights`.
+pub fn collapse_edges(
+    mesh: &Mesh,
+    attributes: &[f32],
+    weights: &[f32],
+    wanted: usize,
+    options: SimplifyOptions,
+) -> Option<(Vec<[u32; 3]>, f32)> {
+    if wanted >= mesh.triangles.len() {
+        return None;
     }
+    let positions: Vec<[f32; 3]> = mesh.positions.iter().map(Vec3::to_array).collect();
+    let count = weights.len();
+    let simplified = simplify_with_attributes(
+        mesh.triangles.as_flattened(),
+        Positions::from_packed(&positions),
+        Attributes::from_interleaved(attributes, positions.len(), count, count, 0).ok()?,
+        weights,
+        None,
+        SimplifySettings {
+            target_index_count: 3 * wanted,
+            target_error: f32::MAX.sqrt(),
+            options: options | SimplifyOptions::ERROR_ABSOLUTE,
+        },
+        &mut Workspace::default(),
+    )
+    .ok()?;
+    let kept = simplified.indices.as_chunks().0;
+    let error = simplified.error.max(dropped_component_error(mesh, kept));
+    (!kept.is_empty()).then(|| (kept.to_vec(), error))
+}
+
+/// Returns a vertex's normal, colour and texture coordinates, in the order of their weights.
+pub fn attributes(mesh: &Mesh, vertex: usize, normal: Vec3) -> [f32; ATTRIBUTE_WEIGHTS.len()] {
+    let color = mesh.colors.get(vertex).copied().unwrap_or_default();
+    let [red, green, blue, _] = color.map(|level| f32::from(level) / 255.0);
+    let uv = mesh.uvs.get(vertex).copied().unwrap_or_default();
+    [normal.x, normal.y, normal.z, red, green, blue, uv.x, uv.y]
 }
 
 impl WeldedMesh {
@@ -137,19 +156,6 @@ impl WeldedMesh {
             );
         }
         welded
-    }
-
-    fn attributes(&self, vertex: usize) -> [f32; ATTRIBUTE_WEIGHTS.len()] {
-        let Vec3 { x, y, z } = self.sides[vertex].iter().sum::<Vec3>().normalize_or_zero();
-        let [red, green, blue, _] = self
-            .mesh
-            .colors
-            .get(vertex)
-            .copied()
-            .unwrap_or_default()
-            .map(|level| f32::from(level) / 255.0);
-        let uv = self.mesh.uvs.get(vertex).copied().unwrap_or_default();
-        [x, y, z, red, green, blue, uv.x, uv.y]
     }
 
     /// Makes a mesh of the triangles, and gives each corner the normal of the side that it lies on.

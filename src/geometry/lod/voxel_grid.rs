@@ -10,7 +10,7 @@ use crate::geometry::PointCloud;
 
 /// A cloud's points may lie this many times further apart than a mesh may stray, since each is
 /// drawn as wide as the gaps.
-const GAP_PER_ERROR: f32 = 2.0;
+pub const GAP_PER_ERROR: f32 = 2.0;
 
 /// A surface cuts through more voxels than its area suggests, so the points' spacing is about this
 /// share of a voxel's side.

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
-use rayon::prelude::*;
 
 use super::reader::{Reader, Target, resolve_uri};
 use super::schema::{self, Factor, TextureUse, Uint};
@@ -14,12 +13,10 @@ use crate::color::Rgb;
 use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::images;
 use crate::import::source::Source;
+use crate::import::texture_size::{TextureSize, decode_in_batches};
 
 /// The most pixels in all of a model's textures, which is 4 GB of RGBA. Further ones are left out.
 const MAX_PIXELS: f32 = 1e9;
-/// How many images are decoded in parallel. The limit on pixels is checked between batches, so a
-/// small batch bounds the overshoot.
-const IMAGES_PER_BATCH: usize = 4;
 /// A base colour whose linear reflectance is below this counts as black. Coal reflects about 0.04.
 const BLACK_THRESHOLD: f32 = 0.02;
 /// The fraction of its opacity that fully transmissive glass loses. The rest stands in for its
@@ -227,24 +224,23 @@ fn locate(reader: &Reader, index: Uint) -> Result<(Uint, Sampler), Cause> {
 fn decode(reader: &Reader, keys: BTreeSet<ImageKey>) -> BTreeMap<ImageKey, Texture> {
     let mut textures = BTreeMap::new();
     let mut pixels = 0.0;
-    for batch in Vec::from_iter(keys).chunks(IMAGES_PER_BATCH) {
+    let keys = Vec::from_iter(keys);
+    let size = reader.texture_size.shared_by(keys.len());
+    let open = |&(image, is_opaque): &ImageKey| (image_source(reader, image), is_opaque);
+    let decoded =
+        decode_in_batches(&keys, open, |(file, is_opaque)| texture(&file?, is_opaque, size));
+    for (&key, texture) in keys.iter().zip(decoded) {
         if pixels > MAX_PIXELS {
             reader
                 .warn(format_args!("textures past the limit of {MAX_PIXELS} pixels are left out"));
             break;
         }
-        let files: Vec<_> = batch.iter().map(|&(image, _)| image_source(reader, image)).collect();
-        let decoded: Vec<_> = (files.into_par_iter().zip(batch))
-            .map(|(file, &(_, is_opaque))| texture(&file?, is_opaque))
-            .collect();
-        for (&key, texture) in batch.iter().zip(decoded) {
-            match texture {
-                Ok(texture) => {
-                    pixels += texture.size().element_product();
-                    textures.insert(key, texture);
-                }
-                Err(diagnostic) => reader.report(diagnostic),
+        match texture {
+            Ok(texture) => {
+                pixels += texture.size().element_product();
+                textures.insert(key, texture);
             }
+            Err(diagnostic) => reader.report(diagnostic),
         }
     }
     textures
@@ -266,8 +262,8 @@ fn image_source(reader: &Reader, index: Uint) -> Result<Source, Diagnostic> {
     file.map_err(|cause| Diagnostic::new(&name, cause))
 }
 
-fn texture(file: &Source, is_opaque: bool) -> Result<Texture, Diagnostic> {
-    let bitmap = images::read(file)?;
+fn texture(file: &Source, is_opaque: bool, size: TextureSize) -> Result<Texture, Diagnostic> {
+    let bitmap = images::read(file, size)?;
     Ok(Texture::new(if is_opaque { bitmap.opaque() } else { bitmap }))
 }
 

@@ -56,7 +56,7 @@ pub fn recognises(start: &[u8], _length: u64) -> bool {
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
     let bytes = source.read(MAX_BYTES)?;
     let (document, binary) = container::open(&bytes, source)?;
-    let reader = Reader::new(source, &document, binary, bytes.len());
+    let reader = Reader::new(source, &document, binary, bytes.len(), importer.options.textures);
     let asset = build(&reader).map_err(|cause| source.diagnostic(cause))?;
     for warning in reader.into_warnings() {
         importer.warn(warning);
@@ -95,7 +95,7 @@ fn deform_to_first_frame(asset: &mut Asset) {
         let object = &mut asset.objects[deformation.object];
         if let Content::Geometry { geometry, .. } = &mut object.content {
             let own = nodes[object.node.0];
-            deformation.apply(0.0, &nodes, own, &mut Vec::new(), geometry.make_mut());
+            deformation.apply(None, 0.0, &nodes, own, &mut Vec::new(), geometry.make_mut());
         }
     }
 }

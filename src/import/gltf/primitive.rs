@@ -274,7 +274,7 @@ fn read_skin_and_morphs(vertices: &Vertices) -> Result<Option<SkinAndMorphs>, Ca
     if targets.is_empty() && influences.is_empty() {
         return Ok(None);
     }
-    Ok(Some(SkinAndMorphs { targets, influences }))
+    Ok(Some(SkinAndMorphs { targets, influences, ..SkinAndMorphs::default() }))
 }
 
 /// Reads a morph target's deltas. Only the vertices that move are kept, since most targets of a

@@ -13,6 +13,7 @@ use meshoptimizer_rs::{Workspace, codec};
 use percent_encoding::percent_decode_str;
 
 use super::schema::{Document, Meshopt, Uint};
+use crate::import::TextureSize;
 use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::source::Source;
 
@@ -37,6 +38,7 @@ type Lazy = OnceCell<Result<Vec<u8>, Cause>>;
 pub struct Reader<'a> {
     pub source: &'a Source,
     pub document: &'a Document,
+    pub texture_size: TextureSize,
     /// How many triangles, segments and points have been left out for a position that is not finite.
     pub left_out: Cell<usize>,
     binary: Option<&'a [u8]>,
@@ -53,8 +55,10 @@ impl<'a> Reader<'a> {
         document: &'a Document,
         binary: Option<&'a [u8]>,
         length: usize,
+        texture_size: TextureSize,
     ) -> Self {
         Self {
+            texture_size,
             source,
             document,
             left_out: Cell::new(0),

@@ -58,6 +58,10 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
         && geometry.counts() != [0; 3]
         && (geometry.colors.is_empty() || !geometry.uvs.is_empty());
     let implied = library.sole_name().filter(|_| is_material_implied);
+    library.read_textures(
+        submeshes.iter().filter_map(|it| it.material.or(implied.as_deref())),
+        importer,
+    );
     let origin = origin::choose(geometry.positions.iter().copied().filter(|it| !it.x.is_nan()));
     let mut asset = Asset::model(Axes { origin, up: Axis::Y });
     let mut builder = MeshBuilder::new(&mut geometry, origin);

@@ -17,6 +17,7 @@ use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::importer::Importer;
 use crate::import::non_finite::{NonFinite, Omitted};
 use crate::import::source::Source;
+use crate::import::texture_size::{TextureSize, decode_in_batches};
 use crate::import::tokenizer::{Tokenizer, is_numeric, quoted};
 use crate::import::{blocks, images, limits};
 
@@ -76,12 +77,14 @@ struct Parser<'a> {
     non_finite: NonFinite,
 }
 
+type TextureKey = (Paths, bool);
+
 /// The materials of all the libraries that a model names.
 #[derive(Default)]
 pub struct Library {
     definitions: FxHashMap<Box<[u8]>, Definition>,
-    /// The decoded textures, by their paths and whether they clamp. Each is read when first needed.
-    textures: FxHashMap<(Paths, bool), Option<Arc<Texture>>>,
+    /// The decoded textures, by their paths and whether they clamp. One that failed is `None`.
+    textures: FxHashMap<TextureKey, Option<Arc<Texture>>>,
     /// Whether missing materials have been reported, which is done only once.
     warned: bool,
 }
@@ -121,6 +124,30 @@ impl Library {
         self.definitions.keys().next().filter(|_| self.definitions.len() == 1).cloned()
     }
 
+    /// Decodes the textures of the materials that are used.
+    pub fn read_textures<'a>(
+        &mut self,
+        used: impl Iterator<Item = &'a [u8]>,
+        importer: &mut Importer,
+    ) {
+        let mut seen = FxHashSet::default();
+        let wanted: Vec<(TextureKey, &Definition)> = used
+            .filter_map(|name| self.definitions.get(name))
+            .filter_map(|definition| Some((definition.texture_key()?, definition)))
+            .filter(|(key, _)| seen.insert(key.clone()))
+            .collect();
+        let size = importer.options.textures.shared_by(wanted.len());
+        let decode = |definition: &Definition| {
+            let mut warnings = Vec::new();
+            (definition.texture(size, &mut warnings), warnings)
+        };
+        let decoded = decode_in_batches(&wanted, |&(_, definition)| definition, decode);
+        for ((key, _), (texture, warnings)) in wanted.iter().zip(decoded) {
+            warnings.into_iter().for_each(|warning| importer.warn(warning));
+            self.textures.insert(key.clone(), texture);
+        }
+    }
+
     pub fn appearance(
         &mut self,
         name: &[u8],
@@ -138,11 +165,7 @@ impl Library {
             return None;
         };
         let Definition { color, map, mask, .. } = definition;
-        let layout = map.as_ref().or(mask.as_ref());
-        let texture = layout.and_then(|&TextureMap { wrap, .. }| {
-            let key = (definition.paths(), wrap == Wrap::Clamp);
-            self.textures.entry(key).or_insert_with(|| definition.texture(wrap, importer)).clone()
-        });
+        let texture = definition.texture_key().and_then(|key| self.textures.get(&key)?.clone());
         // Maya writes black where a texture takes the colour's place.
         let color = color.filter(|&color| map.is_none() || color != Rgb::BLACK);
         let color = color.or(texture.as_ref().map(|_| Rgb::WHITE));
@@ -156,7 +179,7 @@ impl Library {
             material.transparency = cutout(texture);
         }
         material.fade(opacity);
-        let uv_transform = texture.as_ref().and(layout).map(|map| map.uv_transform);
+        let uv_transform = texture.as_ref().and(definition.layout()).map(|map| map.uv_transform);
         Some(Appearance { material: Material { texture, ..material }, uv_transform })
     }
 
@@ -229,14 +252,24 @@ impl Definition {
     }
 
     /// Builds a texture from the colour map, with the opacity map as its alpha.
-    fn texture(&self, wrap: Wrap, importer: &mut Importer) -> Option<Arc<Texture>> {
+    fn texture(&self, size: TextureSize, warnings: &mut Vec<Diagnostic>) -> Option<Arc<Texture>> {
+        let wrap = self.layout()?.wrap;
         let [map_path, mask_path] = self.paths();
-        let mut bitmap = self.map.as_ref().and_then(|map| map.read(importer));
+        let mut bitmap = self.map.as_ref().and_then(|map| map.read(size, warnings));
         if map_path != mask_path {
-            let mask = self.mask.as_ref().and_then(|mask| mask.read(importer));
+            let mask = self.mask.as_ref().and_then(|mask| mask.read(size, warnings));
             bitmap = apply_mask(bitmap, mask);
         }
         Some(Arc::new(Texture::new(opaque_if_invisible(bitmap?)).wrapped([wrap; 2])))
+    }
+
+    /// Returns the map that says how the texture lies on the mesh.
+    fn layout(&self) -> Option<&TextureMap> {
+        self.map.as_ref().or(self.mask.as_ref())
+    }
+
+    fn texture_key(&self) -> Option<TextureKey> {
+        Some((self.paths(), self.layout()?.wrap == Wrap::Clamp))
     }
 
     fn paths(&self) -> Paths {
@@ -331,11 +364,11 @@ impl Parser<'_> {
 }
 
 impl TextureMap {
-    fn read(&self, importer: &mut Importer) -> Option<Bitmap> {
-        let bitmap = images::read(&self.file).map_err(|diagnostic| {
+    fn read(&self, size: TextureSize, warnings: &mut Vec<Diagnostic>) -> Option<Bitmap> {
+        let bitmap = images::read(&self.file, size).map_err(|diagnostic| {
             self.file.diagnostic(format_args!("{}; the texture is left out", diagnostic.cause()))
         });
-        importer.ok_or_warn(bitmap)
+        bitmap.map_err(|warning| warnings.push(warning)).ok()
     }
 }
 
@@ -373,8 +406,8 @@ fn opaque_if_invisible(bitmap: Bitmap) -> Bitmap {
     if bitmap.pixels().iter().all(|pixel| pixel[3] == 0) { bitmap.opaque() } else { bitmap }
 }
 
-/// Chooses the alpha-test threshold. A minified texture tends to its mean alpha, so the threshold
-/// of a sparse one lies just below that mean, or it would vanish.
+/// Chooses the alpha-test threshold. MTL states none, so that of a faint mask lies just below its
+/// mean alpha, or it would vanish.
 fn cutout(texture: &Texture) -> Transparency {
     Transparency::Cutout((texture.mean_alpha() * 0.9).clamp(0.5 / 255.0, 0.5))
 }

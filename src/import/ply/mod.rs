@@ -122,6 +122,7 @@ fn texture(
     importer: &mut Importer,
 ) -> Option<Arc<Texture>> {
     let file = source.resource(header.textures.get(number)?);
-    let bitmap = importer.ok_or_warn(images::read(&file))?;
+    let size = importer.options.textures.shared_by(header.textures.len());
+    let bitmap = importer.ok_or_warn(images::read(&file, size))?;
     Some(Arc::new(Texture::new(bitmap.opaque())))
 }

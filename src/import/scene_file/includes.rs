@@ -13,6 +13,7 @@ use crate::import::art;
 use crate::import::diagnostic::Diagnostic;
 use crate::import::importer::{Importer, IncludedModel};
 use crate::import::source::Source;
+use crate::import::texture_size::TextureSize;
 
 /// How deep scene files may include scene files. It bounds the recursion, and equals the limit on
 /// groups.
@@ -48,6 +49,10 @@ pub fn model(
     } else if importer.includes.stack.len() >= MAX_DEPTH {
         Err(source.diagnostic(format_args!("scenes are nested more than {MAX_DEPTH} deep")))
     } else {
+        // A world's camera may stand close to any of its models.
+        if importer.options.textures != TextureSize::Unread {
+            importer.options.textures = TextureSize::default();
+        }
         importer.load(&source)
     };
     let asset = asset.map_err(|diagnostic| at_reference(document, span.clone(), diagnostic))?;

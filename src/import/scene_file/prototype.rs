@@ -74,6 +74,7 @@ struct Totals {
     nodes: u64,
     objects: u64,
     triangles: u64,
+    points: u64,
 }
 
 /// An object's depth in the tree of groups, and the repeats that enclose it.
@@ -222,6 +223,13 @@ impl<'a> Checker<'a> {
             Content::Line { lines, .. } => lines.positions.len().max(lines.segments.len()),
             _ => 0,
         };
+        let cloud = |content: &Content| Some(content.geometry()?.as_points()?.positions.len());
+        let points = match body {
+            Body::Model { model, .. } => {
+                model.asset.objects.iter().filter_map(|it| cloud(&it.content)).sum()
+            }
+            Body::Single { .. } | Body::Group(_) => 0,
+        };
         let (inner_nodes, objects, triangles) = match body {
             Body::Single { content, .. } => (0, 1, weight(content)),
             Body::Model { model, .. } => {
@@ -233,6 +241,7 @@ impl<'a> Checker<'a> {
         for (total, per_copy, limit, what) in [
             (&mut self.total.objects, objects, MAX_OBJECTS.into(), "objects"),
             (&mut self.total.triangles, triangles, limits::TRIANGLES as u64, "triangles"),
+            (&mut self.total.points, points, limits::VERTICES as u64, "points"),
             (&mut self.total.nodes, inner_nodes + 1, MAX_NODES, "groups and objects"),
         ] {
             *total = total.saturating_add(copies.saturating_mul(per_copy as u64));

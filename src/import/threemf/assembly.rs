@@ -17,6 +17,7 @@ use super::submesh::SubmeshBuilder;
 use super::xml::MAX_NESTING;
 use crate::asset::{Asset, Content, Material, Node, Texture};
 use crate::geometry::{Axes, Axis, SharedGeometry};
+use crate::import::TextureSize;
 use crate::import::diagnostic::Diagnostic;
 use crate::import::importer::Importer;
 use crate::import::source::Source;
@@ -211,7 +212,8 @@ impl Assembly<'_> {
                 properties: &model.properties,
                 project: self.project,
                 textures: &mut |id| {
-                    let read = || importer.ok_or_warn(read_texture(id, model, package));
+                    let size = importer.options.textures.shared_by(model.properties.textures.len());
+                    let read = || importer.ok_or_warn(read_texture(id, model, package, size));
                     textures.entry((inherited.part, id)).or_insert_with(read).clone()
                 },
                 baker: &mut self.baker,
@@ -246,10 +248,15 @@ impl Assembly<'_> {
     }
 }
 
-fn read_texture(id: u32, model: &Model, package: &Package) -> Result<Arc<Texture>, Diagnostic> {
+fn read_texture(
+    id: u32,
+    model: &Model,
+    package: &Package,
+    size: TextureSize,
+) -> Result<Arc<Texture>, Diagnostic> {
     let stated = (model.properties.textures.get(&id))
         .ok_or_else(|| package.source.diagnostic("a texture is used but not defined"))?;
-    let bitmap = images::read(&package.part(&stated.part))?;
+    let bitmap = images::read(&package.part(&stated.part), size)?;
     let wrap = stated.tiles.map(TileStyle::wrap);
     Ok(Arc::new(Texture::new(bitmap).wrapped(wrap).filtered(stated.filter)))
 }

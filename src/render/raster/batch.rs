@@ -2,11 +2,13 @@
 
 use glam::{Mat4, Vec2, Vec3};
 
-use crate::geometry::Geometry;
+use super::AlphaTest;
+use crate::geometry::{self, Geometry, SurfelLevel};
 
-/// Triangles or points to draw, with consecutive ids.
+/// Triangles, points or surfels to draw, with consecutive ids.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
+    /// Surfels have their own positions, and leave this empty.
     pub positions: &'a [Vec3],
     pub primitives: Primitives<'a>,
     pub first_id: u32,
@@ -14,6 +16,7 @@ pub struct Batch<'a> {
     pub to_pixels: Mat4,
     /// The near plane, as the least `w` that is drawn.
     pub near: f32,
+    pub alpha_test: Option<AlphaTest<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -21,6 +24,7 @@ pub enum Primitives<'a> {
     Triangles(&'a [[u32; 3]], Sides),
     /// Each position is drawn as a disc.
     Points(PointSize),
+    Surfels(SurfelLevel<'a>, Sides),
 }
 
 #[derive(Clone, Copy)]
@@ -57,14 +61,29 @@ pub enum Winding {
 }
 
 impl<'a> Batch<'a> {
-    /// Draws both sides of each triangle, or one pixel for each point, with no near plane.
-    pub fn plain(geometry: &'a Geometry, to_pixels: Mat4) -> Self {
-        let primitives = match geometry {
-            Geometry::Mesh(mesh) => Primitives::Triangles(&mesh.triangles, Sides::BOTH),
-            Geometry::Points(_) => {
-                Primitives::Points(PointSize { radius: Vec2::ZERO, pixel_ratio: Vec2::ONE })
+    /// Draws both sides of each triangle and surfel, and one pixel for each point. It has no near
+    /// plane.
+    pub fn plain(source: geometry::Primitives<'a>, to_pixels: Mat4) -> Self {
+        let point = PointSize { radius: Vec2::ZERO, pixel_ratio: Vec2::ONE };
+        Self::of(source, to_pixels, Sides::BOTH, |_| point)
+    }
+
+    /// `point_size` is given the spacing of a cloud's points.
+    pub fn of(
+        source: geometry::Primitives<'a>,
+        to_pixels: Mat4,
+        sides: Sides,
+        point_size: impl FnOnce(f32) -> PointSize,
+    ) -> Self {
+        let (positions, primitives) = match source {
+            geometry::Primitives::Geometry(Geometry::Mesh(mesh)) => {
+                (&mesh.positions[..], Primitives::Triangles(&mesh.triangles, sides))
             }
+            geometry::Primitives::Geometry(Geometry::Points(cloud)) => {
+                (&cloud.positions[..], Primitives::Points(point_size(cloud.spacing)))
+            }
+            geometry::Primitives::Surfels(level) => (&[][..], Primitives::Surfels(level, sides)),
         };
-        Self { positions: geometry.positions(), primitives, first_id: 1, to_pixels, near: 0.0 }
+        Self { positions, primitives, first_id: 1, to_pixels, near: 0.0, alpha_test: None }
     }
 }

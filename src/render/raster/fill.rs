@@ -17,7 +17,8 @@ use std::ops::Range;
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use glam::Vec4;
 
-use super::Sides;
+use super::{AlphaTest, Sides};
+use crate::job::Cancellation;
 use crate::render::framebuffer::{LANES, Resolution};
 
 /// Coordinates have eight bits of subpixel precision, as in Direct3D.
@@ -110,9 +111,22 @@ pub struct RasterTarget<'a> {
     pub ids: &'a mut [u32],
     /// For depth peeling and the clip plane: only what lies behind these depths is drawn.
     pub peeled: Option<&'a [f32]>,
+    pub alpha_test: Option<AlphaTest<'a>>,
+    pub cancellation: &'a Cancellation,
 }
 
 impl RasterTarget<'_> {
+    /// Does the depth test for one pixel.
+    #[inline(always)]
+    pub fn plot(&mut self, index: usize, reverse_z: f32, id: u32) {
+        if self.peeled.is_some_and(|peeled| reverse_z >= peeled[index]) {
+            return;
+        }
+        let (old, old_id) = (&mut self.reverse_z[index], &mut self.ids[index]);
+        *old_id = std::hint::select_unpredictable(reverse_z > *old, id, *old_id);
+        *old = if reverse_z > *old { reverse_z } else { *old };
+    }
+
     /// Draws a triangle of either winding, unless it is a back face and those are culled.
     #[inline(always)]
     pub fn fill<S: Simd>(
@@ -178,7 +192,7 @@ impl RasterTarget<'_> {
         TriangleSetup { columns, rows, edges, reverse_z, id }: TriangleSetup,
     ) {
         let [first, second, third] = edges;
-        let id = u32x8::splat(simd, id);
+        let new_ids = u32x8::splat(simd, id);
         for column in columns.clone().step_by(LANES) {
             let lanes = i32x8::from_fn(simd, |lane| lane as i32) + (column - columns.start) as i32;
             let mut a = lanes * first.per_column as i32 + first.value as i32;
@@ -202,8 +216,20 @@ impl RasterTarget<'_> {
                 if let Some(peeled) = self.peeled {
                     passes &= new.simd_lt(f32x8::from_slice(simd, &peeled[start..start + LANES]));
                 }
-                passes.select(new, old).store_slice(depths);
-                passes.select(id, u32x8::from_slice(simd, ids)).store_slice(ids);
+                if let Some(alpha_test) = &self.alpha_test {
+                    let mut lanes = passes.to_bitmask();
+                    while lanes != 0 {
+                        let lane = lanes.trailing_zeros() as usize % LANES;
+                        lanes &= lanes - 1;
+                        if alpha_test.passes(id, column + lane, row) {
+                            depths[lane] = new[lane];
+                            ids[lane] = id;
+                        }
+                    }
+                } else {
+                    passes.select(new, old).store_slice(depths);
+                    passes.select(new_ids, u32x8::from_slice(simd, ids)).store_slice(ids);
+                }
 
                 a += first.per_row as i32;
                 b += second.per_row as i32;
@@ -244,8 +270,12 @@ impl RasterTarget<'_> {
                 for (offset, (old, old_id)) in (0..).zip(pixels) {
                     let new = first + slope * offset as f32;
                     // The depth test, as in `fill_small`.
-                    let passes =
+                    let mut passes =
                         (new > *old) & peeled.is_none_or(|peeled| new < peeled[offset as usize]);
+                    if let Some(alpha_test) = &self.alpha_test {
+                        let column = columns.start + start as usize + offset as usize;
+                        passes = passes && alpha_test.passes(id, column, row);
+                    }
                     (*old, *old_id) = if passes { (new, id) } else { (*old, *old_id) };
                 }
             }

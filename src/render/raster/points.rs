@@ -1,14 +1,12 @@
 //! Point splatting: a cloud's points are drawn as discs about as wide as the gaps between them, so
 //! that a scanned surface looks closed.
 
-use std::hint::select_unpredictable;
-
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::{Vec2, vec2};
 
 use super::batch::{Batch, PointSize};
 use super::fill::RasterTarget;
-use super::vertices::{in_packets, transform};
+use super::vertices::{packet_at, transform};
 use crate::render::framebuffer::LANES;
 
 /// Draws a batch of points, and returns how many fell in the picture.
@@ -25,8 +23,11 @@ pub fn draw_points<S: Simd>(
     // The greatest radius was chosen by eye.
     let max_radius = size.pixel_ratio * 1.8;
     let mut drawn = 0;
-    for (first, positions) in (0..).step_by(LANES).zip(in_packets(batch.positions)) {
-        let [x, y, reverse_z, w] = transform(simd, batch, &positions);
+    for first in (0..batch.positions.len()).step_by(LANES) {
+        if target.cancellation.is_cancelled() {
+            break;
+        }
+        let [x, y, reverse_z, w] = transform(simd, batch, &packet_at(batch.positions, first));
         let scale = f32x8::splat(simd, 1.0) / w;
         let across = Footprint::new(
             x * scale,
@@ -54,14 +55,14 @@ pub fn draw_points<S: Simd>(
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize % LANES;
             lanes &= lanes - 1;
-            let point = (reverse_z[lane], batch.first_id + (first + lane) as u32);
+            let (depth, id) = (reverse_z[lane], batch.first_id + (first + lane) as u32);
             let (left, right) = (across.first[lane], across.last[lane]);
             if is_small >> lane & 1 == 1 {
                 // Some of the point's four corners may be the same pixel, which does no harm.
                 for index in
                     [top[lane] + left, top[lane] + right, bottom[lane] + left, bottom[lane] + right]
                 {
-                    plot(target, index as usize, point);
+                    target.plot(index as usize, depth, id);
                 }
                 continue;
             }
@@ -75,7 +76,7 @@ pub fn draw_points<S: Simd>(
                 .flat_map(|y| (left..=right).map(move |x| (x, y)))
             {
                 if ((vec2(x as f32, y as f32) - centre) * roundness).length_squared() <= 1.0 {
-                    plot(target, y as usize * resolution.stride + x as usize, point);
+                    target.plot(y as usize * resolution.stride + x as usize, depth, id);
                 }
             }
         }
@@ -98,15 +99,4 @@ impl<S: Simd> Footprint<S> {
         let end: i32x8<S> = (centre + radius).ceil().max(0.0).min(limit as f32).to_int();
         Self { centre, radius, first: first.max(0), last: end.min(limit as i32) - 1 }
     }
-}
-
-/// Does the depth test for one pixel of a point.
-#[inline(always)]
-fn plot(target: &mut RasterTarget, index: usize, (reverse_z, id): (f32, u32)) {
-    if target.peeled.is_some_and(|peeled| reverse_z >= peeled[index]) {
-        return;
-    }
-    let (old, old_id) = (&mut target.reverse_z[index], &mut target.ids[index]);
-    *old_id = select_unpredictable(reverse_z > *old, id, *old_id);
-    *old = if reverse_z > *old { reverse_z } else { *old };
 }

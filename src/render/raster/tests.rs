@@ -15,6 +15,7 @@ fn drawn(
     resolution: Resolution,
 ) -> VisibilityBuffer {
     let batch = Batch {
+        alpha_test: None,
         positions,
         primitives: Primitives::Triangles(triangles, Sides::BOTH),
         first_id: 1,

@@ -88,17 +88,19 @@ fn project_all<S: Simd>(
     packets: &mut [VertexPacket],
     gaps: &mut [[i32; LANES]],
 ) {
-    for ((positions, packet), gaps) in in_packets(positions).zip(packets).zip(gaps) {
-        project_packet(simd, batch, resolution, &positions, packet, gaps);
+    for ((first, packet), gaps) in (0..positions.len()).step_by(LANES).zip(packets).zip(gaps) {
+        project_packet(simd, batch, resolution, &packet_at(positions, first), packet, gaps);
     }
 }
 
-/// Groups positions in packets, and pads the last packet with repeats.
+/// Returns the packet that starts at `first`. The last one is padded with repeats.
 #[inline(always)]
-pub fn in_packets(positions: &[Vec3]) -> impl Iterator<Item = [Vec3; LANES]> {
-    positions.chunks(LANES).map(|chunk| {
-        chunk.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| chunk[lane % chunk.len()]))
-    })
+pub fn packet_at<T: Copy>(values: &[T], first: usize) -> [T; LANES] {
+    let rest = &values[first..];
+    match rest.first_chunk() {
+        Some(&packet) => packet,
+        None => std::array::from_fn(|lane| rest[lane % rest.len()]),
+    }
 }
 
 /// Transforms a packet of positions to `(x, y, reverse_z, 1) * w`.
@@ -107,6 +109,11 @@ pub fn transform<S: Simd>(simd: S, batch: &Batch, positions: &[Vec3; LANES]) -> 
     let x = f32x8::from_fn(simd, |lane| positions[lane].x);
     let y = f32x8::from_fn(simd, |lane| positions[lane].y);
     let z = f32x8::from_fn(simd, |lane| positions[lane].z);
+    transform_lanes(batch, [x, y, z])
+}
+
+#[inline(always)]
+pub fn transform_lanes<S: Simd>(batch: &Batch, [x, y, z]: [f32x8<S>; 3]) -> [f32x8<S>; 4] {
     let mut point = [x; 4];
     for (index, component) in point.iter_mut().enumerate() {
         let row = batch.to_pixels.row(index);

@@ -15,7 +15,7 @@ use fearless_simd::{f32x8, prelude::*, u32x8};
 use rayon::prelude::*;
 
 use super::RenderTarget;
-use super::cull::DrawCall;
+use super::draw_call::DrawCall;
 use super::framebuffer::{Framebuffer, LANES, Normal, Pixel, Resolution, VisibilityBuffer};
 use super::pixel_camera::PixelCamera;
 use super::shadow_map::ShadowMap;

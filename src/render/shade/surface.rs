@@ -8,11 +8,11 @@ use fearless_simd::{f32x8, prelude::*};
 use glam::{Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4, vec2};
 
 use super::lanes::{Vec3x8, select, splat, transpose};
-use crate::asset::{Emission, Material, Shading, Texture, Transparency};
+use crate::asset::{Emission, Material, Shading, Texture, Transparency, linear};
 use crate::camera::Projection;
 use crate::color::Rgb;
-use crate::geometry::{Geometry, Mesh, PointCloud};
-use crate::render::cull::{DrawCall, Owner};
+use crate::geometry::{Geometry, Mesh, PointCloud, Primitives, SurfelLevel};
+use crate::render::draw_call::{DrawCall, Owner};
 use crate::render::framebuffer::LANES;
 use crate::render::pixel_camera::PixelCamera;
 use crate::render::{Emphasis, RenderTarget};
@@ -69,14 +69,16 @@ pub struct SurfaceCache<'a> {
 /// What all the triangles of a draw call share.
 struct DrawState<'a> {
     call: &'a DrawCall,
-    geometry: &'a Geometry,
+    primitives: Primitives<'a>,
     material: &'a Material,
     albedo: Vec4,
     normal_to_camera: Mat3A,
     /// The material's emission, unless another colour is shown in place of the material.
     emission: Option<&'a Emission>,
-    /// Whether `albedo` is the colour of the whole surface, so that gradients can be cached.
-    is_uniform: bool,
+    /// Whether `albedo` is shown in place of the material and the shading mode.
+    is_overridden: bool,
+    /// Whether `albedo` is all that the material shows, so that gradients can be cached.
+    is_plain: bool,
 }
 
 impl<'a> SurfaceCache<'a> {
@@ -143,7 +145,7 @@ impl<'a> SurfaceCache<'a> {
     fn emission_at(&self, at: Vec2) -> Option<Vec4> {
         let state = self.state.as_ref()?;
         let emission = state.emission?;
-        let mesh = state.geometry.as_mesh()?;
+        let Primitives::Geometry(Geometry::Mesh(mesh)) = state.primitives else { return None };
         let color = emission.color.linear().extend(0.0);
         let Some(texture) = &emission.texture else { return Some(color) };
         let ray = self.first_ray + self.ray_step * at;
@@ -155,17 +157,35 @@ impl<'a> SurfaceCache<'a> {
     fn look_up(&mut self, id: u32, at: Vec2) -> Attributes {
         let state = match &mut self.state {
             Some(state) if state.call.ids.contains(&id) => state,
-            stale => stale.insert(DrawState::for_id(id, self.calls, self.list, self.target)),
+            stale => {
+                let call = &self.calls[self.calls.partition_point(|it| it.ids.start <= id) - 1];
+                match stale {
+                    // Clusters of one owner differ only in their primitives.
+                    Some(state) if state.call.owner == call.owner => {
+                        state.call = call;
+                        state.primitives = call.resolve(self.list).0;
+                        state
+                    }
+                    other => other.insert(DrawState::new(call, self.list, self.target)),
+                }
+            }
         };
-        let mesh = match state.geometry {
-            Geometry::Mesh(mesh) => mesh,
-            Geometry::Points(cloud) => return state.point(cloud, id),
+        let ray = self.first_ray + self.ray_step * at;
+        let mesh = match &state.primitives {
+            Primitives::Geometry(Geometry::Mesh(mesh)) => mesh,
+            Primitives::Geometry(Geometry::Points(cloud)) => return state.point(cloud, id),
+            Primitives::Surfels(surfels) => {
+                let surface = state.surfel(surfels, id, ray, self.list);
+                if state.is_overridden {
+                    return surface;
+                }
+                return as_diagram(surface, || 1.0, self.list, self.target);
+            }
         };
         if self.triangle.id != id {
             self.triangle = state.triangle(mesh, id, self.list);
         }
         let triangle = &self.triangle;
-        let ray = self.first_ray + self.ray_step * at;
         let areas = triangle.areas(ray);
         let [across, down] = triangle.area_slopes(ray);
         let scale = areas.element_sum().recip();
@@ -176,7 +196,7 @@ impl<'a> SurfaceCache<'a> {
             albedo: state.albedo,
             shading: state.material.shading,
         };
-        if state.is_uniform {
+        if state.is_overridden || state.is_plain && mesh.colors.is_empty() {
             let Attributes { normal, albedo, shading } = surface;
             let per_column = triangle.normals * (across * (self.ray_step.x * scale));
             let per_row = triangle.normals * (down * (self.ray_step.y * scale));
@@ -185,38 +205,38 @@ impl<'a> SurfaceCache<'a> {
             return surface;
         }
         let weights = weights / weights.element_sum();
-        match self.list.shading {
-            ShadingMode::Shaded | ShadingMode::Flaws => {
-                surface.albedo = state.albedo_at(mesh, triangle, weights, ray, self.ray_step)
-            }
-            ShadingMode::Wireframe => {
-                let line_color = if self.target.is_on_light() { Rgb::BLACK } else { Rgb::TEXT };
-                let color = self
-                    .target
-                    .background
-                    .mix(line_color, triangle.edge_coverage(ray, self.half_line));
-                surface.albedo = color.linear().extend(1.0);
-                surface.shading = Shading::Glow;
-            }
-            ShadingMode::Normals => {
-                let in_file =
-                    self.list.up.upright().inverse() * self.list.view.camera.orientation();
-                let color = Rgb::from_channels(
-                    (in_file * surface.normal.normalize_or_zero() + 1.0) * 127.5,
-                );
-                surface.albedo = color.linear().extend(1.0);
-                surface.shading = Shading::Glow;
-            }
+        if self.list.shading == ShadingMode::Shaded {
+            surface.albedo = state.albedo_at(mesh, triangle, weights, ray, self.ray_step);
         }
-        surface
+        as_diagram(surface, || triangle.edge_coverage(ray, self.half_line), self.list, self.target)
     }
 }
 
+/// Replaces a surface by its edges or its normal, in the shading modes that show those.
+#[inline(always)]
+fn as_diagram(
+    surface: Attributes,
+    edge_coverage: impl FnOnce() -> f32,
+    list: &DrawList,
+    target: &RenderTarget,
+) -> Attributes {
+    let color = match list.shading {
+        ShadingMode::Shaded | ShadingMode::Flaws => return surface,
+        ShadingMode::Wireframe => {
+            let line_color = if target.is_on_light() { Rgb::BLACK } else { Rgb::TEXT };
+            target.background.mix(line_color, edge_coverage())
+        }
+        ShadingMode::Normals => {
+            let in_file = list.up.upright().inverse() * list.view.camera.orientation();
+            Rgb::from_channels((in_file * surface.normal.normalize_or_zero() + 1.0) * 127.5)
+        }
+    };
+    Attributes { albedo: color.linear().extend(1.0), shading: Shading::Glow, ..surface }
+}
+
 impl<'a> DrawState<'a> {
-    /// Sets up the draw call that `id` belongs to.
-    fn for_id(id: u32, calls: &'a [DrawCall], list: &'a DrawList, target: &RenderTarget) -> Self {
-        let call = &calls[calls.partition_point(|call| call.ids.start <= id) - 1];
-        let (geometry, material) = call.resolve(list);
+    fn new(call: &'a DrawCall, list: &'a DrawList, target: &RenderTarget) -> Self {
+        let (primitives, material) = call.resolve(list);
         // The cofactors turn normals as the inverse transpose does, and exist for a flat scale too.
         let Mat3A { x_axis, y_axis, z_axis } = call.to_camera.matrix3;
         let size = x_axis.abs().max(y_axis.abs()).max(z_axis.abs()).max_element();
@@ -233,22 +253,21 @@ impl<'a> DrawState<'a> {
             Owner::Section => bold.or(Some(material.color)),
             Owner::Flaws => Some(material.color),
             Owner::Object(object) if is_highlighted(object) => bold.or(Some(HIGHLIGHT)),
-            Owner::Object(_) => is_dim.then_some(DIM[light]),
+            Owner::Object(_) | Owner::Merged => is_dim.then_some(DIM[light]),
         };
         let shows_material = override_color.is_none() && list.shading == ShadingMode::Shaded;
         Self {
             call,
             emission: material.emission.as_ref().filter(|_| shows_material),
-            geometry,
+            primitives,
             material,
             albedo: override_color.unwrap_or(material.color).linear().extend(material.opacity),
             normal_to_camera: Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)),
-            is_uniform: override_color.is_some()
-                || list.shading == ShadingMode::Shaded
-                    && geometry.as_mesh().is_some_and(|mesh| mesh.colors.is_empty())
-                    && material.texture.is_none()
-                    && material.emission.is_none()
-                    && material.transparency == Transparency::None,
+            is_overridden: override_color.is_some(),
+            is_plain: shows_material
+                && material.texture.is_none()
+                && material.emission.is_none()
+                && material.transparency == Transparency::None,
         }
     }
 
@@ -288,6 +307,22 @@ impl<'a> DrawState<'a> {
     }
 
     #[inline(always)]
+    fn surfel(&self, surfels: &SurfelLevel, id: u32, ray: Vec2, list: &DrawList) -> Attributes {
+        let index = (id - self.call.ids.start) as usize;
+        let towards_eye = match list.view.camera.projection {
+            Projection::Perspective => Vec3A::new(-ray.x, -ray.y, 1.0),
+            Projection::Orthographic => Vec3A::Z,
+        };
+        let normal = self.normal_to_camera * surfels.normals[index].unpack();
+        let color = surfels.colors.get(index).filter(|_| !self.is_overridden);
+        Attributes {
+            normal: normal * 1.0_f32.copysign(normal.dot(towards_eye)),
+            albedo: color.map_or(self.albedo, |&color| self.albedo * linear(color)),
+            shading: self.material.shading,
+        }
+    }
+
+    #[inline(always)]
     fn position(&self, mesh: &Mesh, vertex: usize) -> Vec3A {
         self.call.to_camera.transform_point3a(mesh.positions[vertex].into())
     }
@@ -319,15 +354,8 @@ impl<'a> DrawState<'a> {
         {
             albedo *= triangle.texel(texture, &mesh.uvs, ray, ray_step);
         }
-        match self.material.transparency {
-            Transparency::Cutout(threshold) => albedo.with_w(f32::from(albedo.w >= threshold)),
-            Transparency::None | Transparency::Blend => albedo,
-        }
+        albedo
     }
-}
-
-fn linear([red, green, blue, alpha]: [u8; 4]) -> Vec4 {
-    Rgb([red, green, blue]).linear().extend(f32::from(alpha) / 255.0)
 }
 
 /// A triangle in camera space, set up to give barycentric coordinates. Each vector has one

@@ -8,7 +8,7 @@ use crate::analysis::FlawKind;
 use crate::asset::ArtCell;
 use crate::color::Rgb;
 use crate::render::RenderTarget;
-use crate::render::cull::CAP_COLOR;
+use crate::render::draw_call::CAP_COLOR;
 use crate::text::Symbol;
 use crate::view::DrawList;
 

@@ -34,7 +34,8 @@ pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) -> 
         panorama.draw(writer, list.environment.ground.is_some());
     }
     let mut drawn = 0;
-    for object in &list.pose.objects {
+    // Only meshes are ever merged.
+    for object in list.pose.grouped().1.map(|index| &list.pose.objects[index]) {
         drawn += usize::from(draw_object(list, target, writer, object));
     }
     inspection::draw(list, target, writer);

@@ -19,6 +19,7 @@ use crate::view::Pose;
 const FOV: f32 = 80.0;
 
 /// The beginning of a walk in a model.
+#[derive(Clone)]
 pub struct SpawnPoint {
     pub walker: WalkController,
     pub camera: Camera,
@@ -31,6 +32,7 @@ impl SpawnPoint {
         if bounds.size() == Vec3::ZERO {
             return Self::in_front_of(bounds, BodySize::HUMAN);
         }
+        solids.build_bvhs();
         let heightfield = Heightfield::of(solids, bounds);
         let size = bounds.size();
         let mut headrooms: Vec<f32> = heightfield

@@ -206,7 +206,10 @@ fn levels_of_detail_keep_the_triangles_underfoot_few() {
         areas
     };
     assert_eq!(areas().len(), 45_000);
-    scene.objects[0].content.geometry().unwrap().build_lod(Borders::Free, &Cancellation::default());
+    scene.objects[0].content.geometry().unwrap().build_lod(
+        crate::geometry::LodOptions { borders: Borders::Free, paint: None },
+        &Cancellation::default(),
+    );
     let areas = areas();
     assert!(
         areas.len() < 4_500 && (areas.iter().sum::<f32>() - 1.0).abs() < 0.05,

@@ -73,13 +73,10 @@ impl Minimap {
                 plot(projection.project(object.transform.translation.xz()), glyph, theme.faint);
             }
         }
-        if let Some(body_size) = view.navigation.body_size() {
-            self.floor_plan.rasterize(
-                &Solids::of(&pose),
-                body_size,
-                view.state.camera.eye(),
-                projection,
-            );
+        let solids = Solids::of(&pose);
+        if let Some(body_size) = view.navigation.body_size().filter(|_| solids.is_quick_to_survey())
+        {
+            self.floor_plan.rasterize(&solids, body_size, view.state.camera.eye(), projection);
             for (map_cell, cell) in self.floor_plan.cells.iter().zip(area.positions()) {
                 let at = vec2((cell.x - area.x).into(), (cell.y - area.y).into());
                 if map_cell.walls != 0 {

@@ -3,8 +3,14 @@
 //! Most polygons are convex and need only the cheap test for a fan, but a fan would cover the notch
 //! of a concave one.
 
+mod monotone;
+
 use earcut::Earcut;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
+
+/// Ear clipping copes best with a faulty outline, but can take time by the square of its corners.
+/// A polygon of more is cut into monotone pieces.
+const MAX_EAR_CLIPPED: usize = 1000;
 
 /// A polygon triangulator, which keeps its buffers from one polygon to the next.
 #[derive(Default)]
@@ -29,7 +35,14 @@ impl Triangulator {
         let dropped = normal.abs().max_position();
         let projected =
             outline.iter().map(|&it| [1, 2].map(|by| from_first(it)[(dropped + by) % 3]));
-        self.earcut.earcut(projected, &[], &mut self.indices);
+        if outline.len() <= MAX_EAR_CLIPPED {
+            self.earcut.earcut(projected, &[], &mut self.indices);
+        } else {
+            let mirror = DVec2::new(normal[dropped].signum(), 1.0);
+            let anticlockwise: Vec<DVec2> = projected.map(|it| DVec2::from(it) * mirror).collect();
+            self.indices.clear();
+            monotone::triangulate(&anticlockwise, &mut self.indices);
+        }
         // Corners that add no area may have been left out.
         self.indices.resize(3 * (outline.len() - 2), 0);
 

@@ -4,6 +4,9 @@
 //! An image's stated size is checked against its file's length before any pixel is allocated, which
 //! stops a decompression bomb.
 
+mod large_png;
+mod shrink;
+
 use std::io::Cursor;
 
 use image::metadata::Orientation;
@@ -11,16 +14,22 @@ use image::{
     ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage,
 };
 
+use self::shrink::Shrinker;
 use super::diagnostic::Diagnostic;
 use super::source::Source;
-use super::{limits, xmp};
+use super::{TextureSize, limits, xmp};
 use crate::asset::Bitmap;
+
+/// A texture that is not needed is still decoded if it has at most this many bytes of pixels, since
+/// that finds any damage and takes about a millisecond.
+const CHECKED_BYTES: u64 = 1 << 18;
 
 /// An image as it is stored, with its metadata.
 struct Decoded {
-    pixels: RgbaImage,
+    pixels: Bitmap,
     orientation: Orientation,
-    xmp: Vec<u8>,
+    /// It is `None` if it has yet to be looked for.
+    xmp: Option<Vec<u8>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -38,26 +47,45 @@ enum DecodeError {
     #[error("there is not enough memory for the picture")]
     OutOfMemory,
     #[error("the picture is damaged: {0}")]
-    Damaged(ImageError),
+    Damaged(Box<dyn std::error::Error>),
 }
 
 impl From<ImageError> for DecodeError {
     fn from(error: ImageError) -> Self {
         match error {
             ImageError::IoError(_) => Self::Truncated,
-            error => Self::Damaged(error),
+            error => Self::Damaged(error.into()),
         }
     }
 }
 
-/// Decodes an image as it is stored. Textures ignore the EXIF orientation.
-pub fn read(source: &Source) -> Result<Bitmap, Diagnostic> {
-    Ok(bitmap(open(source)?.pixels))
+/// Decodes a texture as it is stored, since textures ignore the EXIF orientation.
+pub fn read(source: &Source, size: TextureSize) -> Result<Bitmap, Diagnostic> {
+    match size {
+        TextureSize::AtMost(pixels) => Ok(open(source, pixels)?.pixels),
+        TextureSize::Unread => {
+            let bytes = source.read(limits::IMAGE_BYTES)?;
+            let is_small =
+                header(&bytes).map_err(|error| source.diagnostic(error))?.0.total_bytes()
+                    <= CHECKED_BYTES;
+            if is_small {
+                decode(&bytes).map_err(|error| source.diagnostic(error))?;
+            }
+            Ok(Bitmap::new(1, 1, vec![u8::MAX; 4]))
+        }
+    }
 }
 
 /// Decodes an image, turns it by its EXIF orientation, and returns it with its XMP metadata.
 pub fn read_upright(source: &Source) -> Result<(Bitmap, Vec<u8>), Diagnostic> {
-    let Decoded { pixels, orientation, xmp } = open(source)?;
+    let Decoded { pixels, orientation, xmp } = open(source, limits::KEPT_PIXELS)?;
+    let xmp = match xmp {
+        Some(xmp) => xmp,
+        None => large_png::read_xmp(source.open()?.reader),
+    };
+    let (width, height) = pixels.dimensions();
+    let pixels =
+        RgbaImage::from_raw(width, height, pixels.into_bytes()).expect("a bitmap is whole");
     let mut pixels = DynamicImage::from(pixels);
     pixels.apply_orientation(orientation);
     Ok((bitmap(pixels.into_rgba8()), xmp))
@@ -67,22 +95,51 @@ fn bitmap(pixels: RgbaImage) -> Bitmap {
     Bitmap::new(pixels.width(), pixels.height(), pixels.into_raw())
 }
 
-fn open(source: &Source) -> Result<Decoded, Diagnostic> {
-    decode(&source.read(limits::IMAGE_BYTES)?).map_err(|error| source.diagnostic(error))
+/// Decodes an image, and halves it until it has at most `max_pixels`.
+fn open(source: &Source, max_pixels: u64) -> Result<Decoded, Diagnostic> {
+    let (start, length) = source.peek(large_png::HEADER_BYTES)?;
+    let decoded = match large_png::size(&start) {
+        Some(size) if length <= limits::IMAGE_BYTES => {
+            let file = source.open()?.reader;
+            png_capacity(&start, length)
+                .and_then(|capacity| check_size(size, capacity))
+                .and_then(|()| large_png::decode(file, max_pixels))
+        }
+        _ => decode(&source.read(limits::IMAGE_BYTES)?).and_then(|it| shrunk(it, max_pixels)),
+    };
+    decoded.map_err(|error| source.diagnostic(error))
+}
+
+fn shrunk(decoded: Decoded, max_pixels: u64) -> Result<Decoded, DecodeError> {
+    let (width, height) = decoded.pixels.dimensions();
+    if decoded.pixels.pixels().len() as u64 <= max_pixels {
+        return Ok(decoded);
+    }
+    let mut shrinker = Shrinker::new(width, height, max_pixels).ok_or(DecodeError::OutOfMemory)?;
+    decoded.pixels.pixels().chunks(width as usize).for_each(|row| shrinker.push_row(row));
+    Ok(Decoded { pixels: shrinker.finish(), ..decoded })
+}
+
+/// Reads and checks an image's header, and returns the decoder for the rest.
+fn header(bytes: &[u8]) -> Result<(impl ImageDecoder, ImageFormat), DecodeError> {
+    let (format, capacity) = identify(bytes)?;
+    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+    check_size(decoder.dimensions(), capacity)?;
+    Ok((decoder, format))
+}
+
+/// `capacity` is the most pixels that the file could encode.
+fn check_size((width, height): (u32, u32), capacity: u64) -> Result<(), DecodeError> {
+    match u64::from(width) * u64::from(height) {
+        0 => Err(DecodeError::Empty),
+        count if count > limits::IMAGE_PIXELS => Err(DecodeError::TooLarge(width, height)),
+        count if count > capacity => Err(DecodeError::TooShort(width, height)),
+        _ => Ok(()),
+    }
 }
 
 fn decode(bytes: &[u8]) -> Result<Decoded, DecodeError> {
-    let (format, max_pixels) = identify(bytes)?;
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    match u64::from(width) * u64::from(height) {
-        0 => return Err(DecodeError::Empty),
-        count if count > limits::IMAGE_PIXELS => return Err(DecodeError::TooLarge(width, height)),
-        count if count > max_pixels => {
-            return Err(DecodeError::TooShort(width, height));
-        }
-        _ => {}
-    }
+    let (mut decoder, format) = header(bytes)?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let xmp = xmp::find(bytes).or_else(|| decoder.xmp_metadata().ok()?).unwrap_or_default();
     let mut pixels = pixels(decoder)?;
@@ -93,7 +150,7 @@ fn decode(bytes: &[u8]) -> Result<Decoded, DecodeError> {
             pixel[3] = u8::MAX;
         }
     }
-    Ok(Decoded { pixels, orientation, xmp })
+    Ok(Decoded { pixels: bitmap(pixels), orientation, xmp: Some(xmp) })
 }
 
 /// Returns a file's format, and the most pixels that its length can encode in that format.
@@ -109,11 +166,7 @@ fn identify(bytes: &[u8]) -> Result<(ImageFormat, u64), DecodeError> {
     let max_pixels = match format {
         // A JPEG spends at least a bit on each 8x8 block.
         ImageFormat::Jpeg if jpeg_is_complete(bytes) => length * 8 * 64,
-        // Deflate compresses by at most 1032 to 1.
-        ImageFormat::Png => {
-            let channels = if matches!(byte(25)?, 2 | 6) { 3 } else { 1 };
-            length * (8 * 1032 / (u64::from(byte(24)?.max(1)) * channels))
-        }
+        ImageFormat::Png => png_capacity(bytes, length)?,
         // WebP has no such bound, as one colour costs no bits at all. So any file may be a usual
         // texture, and a larger one must spend a bit on each 4096 pixels, the longest copy.
         ImageFormat::WebP if webp_is_complete(bytes) => (length * 8 * 4096).max(4096 * 4096),
@@ -126,6 +179,15 @@ fn identify(bytes: &[u8]) -> Result<(ImageFormat, u64), DecodeError> {
         _ => return Err(DecodeError::UnknownFormat),
     };
     Ok((format, max_pixels))
+}
+
+/// Returns the most pixels in a PNG that starts so. Deflate compresses by at most 1032 to 1.
+fn png_capacity(start: &[u8], length: u64) -> Result<u64, DecodeError> {
+    let Some(&[bit_depth, color_type]) = start.get(24..26) else {
+        return Err(DecodeError::Truncated);
+    };
+    let channels = if matches!(color_type, 2 | 6) { 3 } else { 1 };
+    Ok(length * (8 * 1032 / (u64::from(bit_depth.max(1)) * channels)))
 }
 
 /// TGA has no magic number, so it is known by valid values for the kind of colour map, the kind of
@@ -215,7 +277,11 @@ mod tests {
     fn each_format_is_known_by_its_content_and_refused_when_cut() {
         for format in LOSSLESS {
             let bytes = encoded(&gradient(), format);
-            assert_eq!(decode(&bytes).unwrap().pixels, gradient().into_rgba8(), "{format:?}");
+            assert_eq!(
+                decode(&bytes).unwrap().pixels.into_bytes(),
+                gradient().into_rgba8().into_raw(),
+                "{format:?}"
+            );
             for length in 0..bytes.len() * 3 / 4 {
                 assert!(decode(&bytes[..length]).is_err(), "{format:?} cut at {length}");
             }
@@ -223,10 +289,31 @@ mod tests {
     }
 
     #[test]
+    fn a_large_png_of_any_kind_is_shrunk_as_it_is_read_and_refused_when_cut() {
+        let stripes = RgbImage::from_fn(2100, 2100, |x, _| [(x % 2 * 100) as u8; 3].into());
+        let stripes = DynamicImage::from(stripes);
+        for image in [stripes.to_luma16().into(), stripes.to_luma_alpha8().into(), stripes] {
+            let bytes = encoded(&image, ImageFormat::Png);
+            let size = TextureSize::AtMost(600 * 600);
+            assert!(read(&Source::memory("a.png", &bytes[..bytes.len() / 2]), size).is_err());
+            let source = Source::memory("a.png", bytes);
+            let used = allocation_counter::measure(|| {
+                let bitmap = read(&source, size).unwrap();
+                assert_eq!(bitmap.dimensions(), (525, 525));
+                assert!(bitmap.pixels().iter().all(|&pixel| pixel == [50, 50, 50, 255]));
+            });
+            assert!(used.bytes_max < 3_000_000, "{}", used.bytes_max);
+            let unread =
+                allocation_counter::measure(|| drop(read(&source, TextureSize::Unread).unwrap()));
+            assert!(unread.bytes_max < 3_000_000, "{}", unread.bytes_max);
+        }
+    }
+
+    #[test]
     fn a_tga_is_stored_upwards_in_bgr_and_its_padding_is_not_alpha() {
         let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 32, 0];
         let decoded = decode(&[&header[..], &[1, 2, 3, 0, 4, 5, 6, 0]].concat()).unwrap();
-        assert_eq!(decoded.pixels.into_raw(), [6, 5, 4, 255, 3, 2, 1, 255]);
+        assert_eq!(decoded.pixels.into_bytes(), [6, 5, 4, 255, 3, 2, 1, 255]);
     }
 
     #[test]
