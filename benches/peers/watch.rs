@@ -31,7 +31,9 @@ pub struct Costs {
 }
 
 struct Terminal {
-    output: Receiver<Vec<u8>>,
+    output: Receiver<(Instant, Vec<u8>)>,
+    /// When the last read left the pseudo-terminal. Emulating it comes later, and is not timed.
+    arrival: Instant,
     input: Box<dyn Write + Send>,
     /// The end of the last read, in case a question was cut in two, and then this read.
     bytes: Vec<u8>,
@@ -61,13 +63,10 @@ pub fn slowest_key(program: &str, path: &Path) -> Result<f64> {
             for (keys, shows_help) in [(&[key, b'?'][..], true), (b"?", false)] {
                 let start = Instant::now();
                 terminal.input.write_all(keys)?;
-                let mut arrival = start;
                 while emulator.screen().contents().contains(" keys ") != shows_help {
-                    let bytes = terminal.read()?;
-                    arrival = Instant::now();
-                    emulator.process(bytes);
+                    emulator.process(terminal.read()?);
                 }
-                slowest = slowest.max(arrival - start);
+                slowest = slowest.max(terminal.arrival - start);
                 terminal.drain(&mut emulator, Duration::from_millis(number as u64 % 5 * 70))?;
             }
         }
@@ -99,11 +98,12 @@ fn run<T>(
     std::thread::spawn(move || {
         let mut bytes = [0; 1 << 16];
         while let Ok(count @ 1..) = reader.read(&mut bytes) {
-            _ = sender.send(bytes[..count].to_vec());
+            _ = sender.send((Instant::now(), bytes[..count].to_vec()));
         }
     });
     let mut terminal = Terminal {
         output,
+        arrival: start,
         input,
         bytes: Vec::new(),
         process: child.process_id().context("no process")?,
@@ -131,7 +131,7 @@ impl Terminal {
     /// Shows what comes for that long.
     fn drain(&mut self, emulator: &mut vt100::Parser, time: Duration) -> Result<()> {
         let end = Instant::now() + time;
-        while let Ok(bytes) = self.output.recv_timeout(end - Instant::now()) {
+        while let Ok((_, bytes)) = self.output.recv_timeout(end - Instant::now()) {
             emulator.process(self.take(&bytes)?);
         }
         Ok(())
@@ -183,7 +183,8 @@ impl Terminal {
     }
 
     fn read(&mut self) -> Result<&[u8]> {
-        let bytes = self.output.recv().context("it ended")?;
+        let (arrival, bytes) = self.output.recv().context("it ended")?;
+        self.arrival = arrival;
         self.take(&bytes)
     }
 

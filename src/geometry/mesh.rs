@@ -1,7 +1,7 @@
 //! Indexed triangle meshes.
 
 use glam::{Vec2, Vec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Bounds;
 
@@ -21,6 +21,15 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    /// Returns, for each vertex, the first one that lies exactly where it does.
+    pub(super) fn first_at_each_position(&self) -> Vec<u32> {
+        let mut firsts = FxHashMap::with_capacity_and_hasher(self.positions.len(), FxBuildHasher);
+        // Adding zero turns a negative zero into a positive one.
+        let bits =
+            self.positions.iter().map(|position| (position + 0.0).to_array().map(f32::to_bits));
+        bits.zip(0..).map(|(bits, vertex)| *firsts.entry(bits).or_insert(vertex)).collect()
+    }
+
     pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
         let bounds = Bounds::of(positions.iter().copied());
         Self { positions, triangles, bounds, ..Self::default() }

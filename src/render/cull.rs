@@ -12,7 +12,7 @@ use super::pixel_camera::PixelCamera;
 use super::raster::{Sides, Winding};
 use crate::asset::{Content, Material, Transparency};
 use crate::camera::Projection;
-use crate::geometry::{Bounds, Detail, Instance, Representation};
+use crate::geometry::{Bounds, Detail, Instance, Primitives, Representation};
 use crate::view::{DrawList, FRAME_BUDGET, LOD_TOLERANCE, ObjectGroup, ShadingMode};
 
 /// A frame that is over its budget is culled again with a greater tolerance, at most this often.
@@ -45,6 +45,25 @@ pub fn cull(
         }
         culler.tolerance = Some(culler.tolerance.map_or(LOD_TOLERANCE / 4.0, |it| it * 2.0));
         culler.run();
+    }
+    if target.uses_lod {
+        sort_surfels_front_to_back(calls);
+    }
+}
+
+/// Lets the rasterizer see which surfels are hidden. Each owner's calls stay together.
+fn sort_surfels_front_to_back(calls: &mut [DrawCall]) {
+    let depth = |call: &DrawCall| call.surfel_depth.unwrap_or(f32::MIN);
+    for run in calls.chunk_by_mut(|one, next| one.owner == next.owner) {
+        if run.iter().all(|call| call.surfel_depth.is_none()) {
+            continue;
+        }
+        let mut next_id = run[0].ids.start;
+        run.sort_unstable_by(|one, other| depth(one).total_cmp(&depth(other)));
+        for call in run {
+            call.ids = next_id..next_id + call.ids.len() as u32;
+            next_id = call.ids.end;
+        }
     }
 }
 
@@ -142,6 +161,7 @@ impl Culler<'_> {
             owner,
             detail: Detail::Full,
             ids: 0..0,
+            surfel_depth: None,
             sides: Sides { front, culls_back: self.list.culls_back_faces(material) },
             to_pixels: self.projection * from_eye,
             to_camera: self.to_camera * from_eye,
@@ -154,8 +174,16 @@ impl Culler<'_> {
 
     fn emit(&mut self, call: DrawCall) {
         let first = self.next_id();
-        if let Some(end) = first.checked_add(call.resolve(self.list).0.count() as u32) {
-            self.calls.push(DrawCall { ids: first..end, ..call });
+        let (primitives, _) = call.resolve(self.list);
+        let surfel_depth = match primitives {
+            Primitives::Surfels(surfels) if surfels.count() > 0 => {
+                let middle = surfels.centre(0).midpoint(surfels.centre(surfels.count() - 1));
+                Some(-call.to_camera.transform_point3(middle).z)
+            }
+            _ => None,
+        };
+        if let Some(end) = first.checked_add(primitives.count() as u32) {
+            self.calls.push(DrawCall { ids: first..end, surfel_depth, ..call });
         }
     }
 

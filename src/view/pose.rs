@@ -247,7 +247,8 @@ impl Deformed {
         let nearest = view.divisor(depths.into_iter().fold(f32::MAX, f32::min)).max(view.near);
         let full = &self.deformation.bind_pose;
         let scale = bounds.size().length() / full.bounds().size().length();
-        let tolerance = LOD_TOLERANCE * nearest / view.focal.x / scale;
+        // The error is measured in the bind pose, and bending magnifies it.
+        let tolerance = 0.4 * LOD_TOLERANCE * nearest / view.focal.x / scale;
         let levels = self.deformation.levels();
         let close = levels.iter().rposition(|level| level.error <= tolerance);
         if full.primitive_count() <= FRAME_BUDGET {

@@ -62,7 +62,7 @@ fn masked_leaves_are_as_dense_from_afar_and_however_many_lie_behind_each_other()
     for pane in 0..20 {
         let shift = f64::from(pane) / 20.0;
         for (x, y) in [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)] {
-            text += &format!("v {x} {y} {}\nvt {} 0.5\n", shift / 10.0, x * 331.0 + shift);
+            text += &format!("v {x} {y} {}\nvt {} 0.5\n", shift / 10.0, x * 273.0 + shift);
         }
         text += &format!("o pane{pane}\nf -4/-4 -3/-3 -2/-2 -1/-1\n");
     }

@@ -159,8 +159,8 @@ fn a_suspended_job_is_ended_by_the_shells_kill() {
 fn running_out_of_memory_is_reported_on_a_restored_terminal() {
     use rustix::process::{Pid, Resource, Rlimit, prlimit};
 
-    let mut pty = Pty::run("ulimit -c 0; exec $PROGRAM avenue");
-    // Background work starts after the first frame, and a thread that cannot start is a panic.
+    let mut pty = Pty::run("ulimit -c 0; exec $PROGRAM arches");
+    // A thread that cannot start is a panic. This scene never rests, so it needs none for a still.
     pty.wait_for("triangles").send("l").wait_for("4.3°").read_for(Duration::from_millis(500));
     let pid = Pid::from_raw(pty.process_id().try_into().unwrap());
     prlimit(pid, Resource::As, Rlimit { current: Some(0), maximum: Some(0) }).unwrap();

@@ -120,10 +120,13 @@ fn no_picture_makes_a_part_vanish() {
         "map_Kd clear.png",
         "Kd 1 0 0\nmap_d clear.png",
         "Kd 1 0 0\nmap_d missing.png",
-        "Kd 1 0 0\nmap_d fence.png",
     ] {
         assert_near(&quad(statements, 0.2, &pictures), 120, RED);
     }
+    let red =
+        |statements| quad(statements, 0.9, &pictures).pixels().filter(|it| it.0 == RED).count();
+    let share = red("Kd 1 0 0\nmap_d fence.png") as f32 / red("Kd 1 0 0") as f32;
+    assert!((0.2..0.5).contains(&share), "{share}");
 }
 
 #[test]

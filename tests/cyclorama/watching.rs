@@ -165,6 +165,7 @@ fn picks_cuts_and_the_still_frame_arrive_from_their_jobs() {
     let mut pty = explore(&folder, "knot.obj");
     // The marks are asked for before the first pick has ended.
     pty.send("7xjjjjjj\rj\r").wait_for("distance").send("x/").wait_for("cut x");
-    pty.wait_until(|screen| screen.contains("500000") && screen.contains("@@"));
+    // The cap is flat, and so has a run of one glyph in several rows.
+    pty.wait_until(|screen| screen.contains("500000") && screen.matches("8888888").count() > 8);
     assert_eq!(pty.send("q").finish(), 0);
 }

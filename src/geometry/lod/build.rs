@@ -15,8 +15,8 @@ const MAX_LEAF_SIZE: usize = 6000;
 const CHAIN_STEP: f32 = 0.7;
 /// A parent that keeps more than this share of its children's triangles is not worth its memory.
 const MAX_KEPT: f32 = 0.7;
-/// No more triangles than this are simplified at once, which bounds the simplifier's memory. Only
-/// clusters that have shrunk badly before add up to so many.
+/// No more triangles than this, or than a fiftieth of the mesh, are simplified at once. That bounds
+/// the simplifier's memory, and leaves room for the locked borders near the root of a large tree.
 const MAX_SIMPLIFIED: usize = 6 * MAX_LEAF_SIZE;
 /// A mesh of more triangles than this gets fewer surfels than triangles, to save memory.
 const MAX_FULLY_SAMPLED: f32 = 600_000.0;
@@ -48,7 +48,7 @@ impl LodTree {
         let faces_outwards = root.is_some_and(winding::faces_outwards);
         while let Some(last) = clusters.last_mut().filter(|last| count(last) >= MIN_PRIMITIVES) {
             cancellation.check()?;
-            let next = coarsen(&[last], CHAIN_STEP, borders);
+            let next = builder.coarsen(&[last], CHAIN_STEP, borders);
             if !builder.is_worth_keeping(&next, count(last) * 9 / 10) {
                 builder.add_surfels(last);
                 break;
@@ -89,7 +89,7 @@ impl Builder<'_> {
         let subtrees = groups.into_par_iter().map(|group| self.subtree(group));
         let mut subtrees: Vec<Vec<Cluster>> = subtrees.collect::<Result<_, _>>()?;
         let roots: Vec<&Cluster> = subtrees.iter().filter_map(|subtree| subtree.last()).collect();
-        let mut parent = coarsen(&roots, (roots.len() as f32).recip(), Borders::Locked);
+        let mut parent = self.coarsen(&roots, (roots.len() as f32).recip(), Borders::Locked);
         let most = roots.iter().map(|root| count(root)).sum::<usize>() as f32 * MAX_KEPT;
         if !self.is_worth_keeping(&parent, most as usize) {
             parent.geometry = None;
@@ -103,6 +103,38 @@ impl Builder<'_> {
             distance += subtree.len();
         }
         Ok(subtrees.into_iter().flatten().chain([parent]).collect())
+    }
+
+    /// Merges clusters into one, with about `share` of their triangles or points. It has no geometry
+    /// unless they all have some.
+    fn coarsen(&self, clusters: &[&Cluster], share: f32, borders: Borders) -> Cluster {
+        let inherited = clusters.iter().map(|cluster| cluster.error).fold(0.0, f32::max);
+        let sources: Option<Vec<&Geometry>> =
+            clusters.iter().map(|it| it.geometry.as_ref()).collect();
+        let size: usize = clusters.iter().map(|cluster| count(cluster)).sum();
+        let most = MAX_SIMPLIFIED.max(self.geometry.primitive_count() / 50);
+        let coarser = sources.filter(|_| size <= most).and_then(|sources| match sources[0] {
+            Geometry::Points(_) => {
+                let clouds: Vec<_> = sources.into_iter().filter_map(Geometry::as_points).collect();
+                let (cloud, error) = voxel_grid::downsample(&clouds, share);
+                Some((Geometry::Points(cloud), error.max(inherited)))
+            }
+            Geometry::Mesh(_) => {
+                let meshes: Vec<_> = sources.into_iter().filter_map(Geometry::as_mesh).collect();
+                let (mesh, error) = simplify::simplify(&meshes, share, borders)?;
+                // The errors of successive steps are independent, so they add as squares.
+                Some((Geometry::Mesh(mesh), error.hypot(inherited)))
+            }
+        });
+        let (geometry, error) = coarser.unzip();
+        let bounds = Bounds::union(clusters.iter().map(|cluster| cluster.bounds));
+        Cluster {
+            geometry,
+            surfels: None,
+            bounds,
+            error: error.unwrap_or(inherited),
+            children: vec![],
+        }
     }
 
     /// Tests that it has few enough triangles, and that as many surfels would not be more exact.
@@ -129,28 +161,4 @@ impl Builder<'_> {
 
 fn count(cluster: &Cluster) -> usize {
     cluster.geometry.as_ref().map_or(0, Geometry::primitive_count)
-}
-
-/// Merges clusters into one, with about `share` of their triangles or points. It has no geometry
-/// unless they all have some.
-fn coarsen(clusters: &[&Cluster], share: f32, borders: Borders) -> Cluster {
-    let inherited = clusters.iter().map(|cluster| cluster.error).fold(0.0, f32::max);
-    let sources: Option<Vec<&Geometry>> = clusters.iter().map(|it| it.geometry.as_ref()).collect();
-    let size: usize = clusters.iter().map(|cluster| count(cluster)).sum();
-    let coarser = sources.filter(|_| size <= MAX_SIMPLIFIED).and_then(|sources| match sources[0] {
-        Geometry::Points(_) => {
-            let clouds: Vec<_> = sources.into_iter().filter_map(Geometry::as_points).collect();
-            let (cloud, error) = voxel_grid::downsample(&clouds, share);
-            Some((Geometry::Points(cloud), error.max(inherited)))
-        }
-        Geometry::Mesh(_) => {
-            let meshes: Vec<_> = sources.into_iter().filter_map(Geometry::as_mesh).collect();
-            let (mesh, error) = simplify::simplify(&meshes, share, borders)?;
-            // The errors of successive steps are independent, so they add as squares.
-            Some((Geometry::Mesh(mesh), error.hypot(inherited)))
-        }
-    });
-    let (geometry, error) = coarser.unzip();
-    let bounds = Bounds::union(clusters.iter().map(|cluster| cluster.bounds));
-    Cluster { geometry, surfels: None, bounds, error: error.unwrap_or(inherited), children: vec![] }
 }

@@ -3,49 +3,38 @@
 //! Files do not promise a consistent winding, so it is checked: every edge must be balanced, and no
 //! shell may have a negative signed volume.
 
-use glam::Vec3;
-use rustc_hash::FxHashMap;
-
-use crate::geometry::Mesh;
+use crate::geometry::{Mesh, UnionFind};
 
 /// Whether the mesh is closed, with every shell of it wound anticlockwise as seen from outside.
 pub fn faces_outwards(mesh: &Mesh) -> bool {
-    let mut numbers = FxHashMap::default();
-    let mut number = |position: &Vec3| {
-        let next = numbers.len();
-        *numbers.entry((position + 0.0).to_array().map(f32::to_bits)).or_insert(next)
-    };
-    let welded: Vec<usize> = mesh.positions.iter().map(&mut number).collect();
-    let triangles =
-        || mesh.triangles.iter().map(|triangle| triangle.map(|vertex| welded[vertex as usize]));
+    let welded = mesh.first_at_each_position();
+    let triangles = || mesh.triangles.iter().map(|it| it.map(|vertex| welded[vertex as usize]));
 
-    // In a closed mesh, each edge is traversed as often one way as the other.
-    let mut balances = FxHashMap::default();
-    let mut neighbours = vec![Vec::new(); numbers.len()];
+    // In a closed mesh each edge is traversed as often one way as the other, so their hashes cancel.
+    let mut balance = 0_u64;
+    let mut shells = UnionFind::new(welded.len());
     for (from, to) in triangles().flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]) {
-        *balances.entry((from.min(to), from.max(to))).or_insert(0) += from.cmp(&to) as i32;
-        neighbours[from].push(to);
+        balance = balance.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from));
+        shells.join(from as usize, to as usize);
     }
-    let mut volumes = vec![0.0; numbers.len()];
-    for ([first, ..], triangle) in triangles().zip(&mesh.triangles) {
+    let mut volumes = vec![0.0; welded.len()];
+    for triangle in triangles() {
         let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize].as_dvec3());
-        volumes[first] += a.dot(b.cross(c));
+        volumes[shells.root(triangle[0] as usize)] += a.dot(b.cross(c));
     }
-    let mut shell_volume = |start: usize| {
-        let mut volume = 0.0;
-        let mut pending = vec![start];
-        while let Some(vertex) = pending.pop() {
-            volume += std::mem::take(&mut volumes[vertex]);
-            pending.append(&mut neighbours[vertex]);
-        }
-        volume
-    };
-    balances.values().all(|&balance| balance == 0)
-        && (0..numbers.len()).all(|vertex| shell_volume(vertex) >= 0.0)
+    balance == 0 && volumes.iter().all(|&volume| volume >= 0.0)
+}
+
+/// The shifts keep the hash from being linear, or the edges round any hole would cancel too.
+fn hash(from: u32, to: u32) -> u64 {
+    let scramble = |bits: u64| (bits ^ bits >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    scramble(scramble(scramble(u64::from(from) << 32 | u64::from(to))))
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
+
     use super::*;
 
     #[test]

@@ -10,6 +10,8 @@ mod sampling;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use glam::{Vec3, Vec3A};
 
 use self::lattice::Level;
@@ -74,16 +76,20 @@ pub struct SurfelLevel<'a> {
     pub size: f32,
     /// Whether the tiles' edges are the sum and the difference of the stored ones.
     pub is_diagonal: bool,
+    all: &'a Surfels,
+    index: usize,
 }
 
 impl Surfels {
     /// Returns the coarsest level that is as good as a mesh with that error, if there is one.
     pub fn level_within(&self, error: f32) -> Option<usize> {
         let spacing = error * SPACING_PER_ERROR;
-        // The noise of small pieces hides coarse tiles, and an even surface shows them.
-        let spacing = spacing * (1.0 - 0.35 * evenness(self.piece_size / spacing));
+        // The noise of small pieces hides coarse tiles, and a larger surface shows them.
+        let spacing = spacing * (1.0 - 0.35 * ramp(self.piece_size / spacing, 2.0..6.0));
+        // The finest level is stretched by one step, since triangles would cost three times as much.
         let coarser_by = Level::within(spacing).0 - self.finest.0;
-        Some(usize::try_from(coarser_by).ok()?.min(self.levels.len() - 1))
+        let is_enough = coarser_by >= 0 || coarser_by == -1 && self.piece_size > 6.0 * spacing;
+        is_enough.then(|| (coarser_by.max(0) as usize).min(self.levels.len() - 1))
     }
 
     #[inline]
@@ -96,11 +102,23 @@ impl Surfels {
             colors,
             size: *size,
             is_diagonal: level.is_diagonal(),
+            all: self,
+            index,
         }
     }
 }
 
 impl SurfelLevel<'_> {
+    /// Returns a level so many steps coarser. Its surfels have the same numbers as in this one.
+    pub fn coarser(self, steps: usize) -> Self {
+        self.all.level((self.index + steps).min(self.all.levels.len() - 1))
+    }
+
+    pub fn centre(&self, index: usize) -> Vec3 {
+        let (packet, lane) = (&self.packets[index / SurfelPacket::LEN], index % SurfelPacket::LEN);
+        packet.centres.map(|axis| axis[lane]).into()
+    }
+
     pub fn count(&self) -> usize {
         self.normals.len()
     }
@@ -108,16 +126,16 @@ impl SurfelLevel<'_> {
     /// Returns the corners of one surfel, anticlockwise as seen from its front.
     pub fn corners(&self, index: usize) -> [Vec3; 4] {
         let (packet, lane) = (&self.packets[index / SurfelPacket::LEN], index % SurfelPacket::LEN);
-        let centre = Vec3A::from(packet.centres.map(|axis| axis[lane]));
+        let centre = Vec3A::from(self.centre(index));
         let [u, v] = packet.edges.map(|edges| PackedVector(edges[lane]).unpack() * self.size / 2.0);
         let [u, v] = if self.is_diagonal { [u + v, v - u] } else { [u, v] };
         [-u - v, u - v, u + v, v - u].map(|offset| (centre + offset).into())
     }
 }
 
-/// Returns 0 for pieces that are a few tiles across, and rises to 1 for a surface of many.
-fn evenness(tiles_across: f32) -> f32 {
-    ((tiles_across - 4.0) / 8.0).clamp(0.0, 1.0)
+/// Rises from 0 to 1 over `range`.
+fn ramp(value: f32, range: Range<f32>) -> f32 {
+    ((value - range.start) / (range.end - range.start)).clamp(0.0, 1.0)
 }
 
 /// Returns the factor that gives edges their length at a level.
@@ -125,7 +143,7 @@ fn evenness(tiles_across: f32) -> f32 {
 /// Where a surface curves, tiles leave gaps that show as holes. Overlap closes them, but would make
 /// a small piece too large.
 fn tile_size(level: Level, piece_size: f32) -> f32 {
-    level.upright().spacing() * (1.0 + 0.4 * evenness(piece_size / level.spacing()))
+    level.upright().spacing() * (0.93 + 0.47 * ramp(piece_size / level.spacing(), 4.0..12.0))
 }
 
 impl PackedVector {

@@ -2,7 +2,6 @@
 
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::lattice::{self, Crossing, Lattice, Level};
 use super::{LevelData, PackedVector, SurfelPacket, Surfels, tile_size};
@@ -172,18 +171,27 @@ impl PaintedMesh<'_> {
         (to_world * (Mat3A::from_cols(a, b, c) * weights)).try_normalize()
     }
 
-    /// Returns the share of the area that a typical connected piece has.
+    /// Returns the share of the area that a typical piece has. Loose triangles that all face one way
+    /// look like a single piece.
     fn piece_share(&self) -> f32 {
+        let step = self.mesh.triangles.len().div_ceil(64).max(1);
+        let faces = self.mesh.triangles.iter().step_by(step).map(|&triangle| {
+            let [a, b, c] = self.corners(triangle);
+            (b - a).cross(c - a).normalize_or_zero()
+        });
+        let is_sheet = faces.clone().sum::<Vec3A>().length() > 0.9 * faces.len() as f32;
+        if is_sheet { 1.0 } else { self.connected_share() }
+    }
+
+    fn connected_share(&self) -> f32 {
         let Mesh { positions, triangles, .. } = self.mesh;
         // In a large mesh, triangles that outnumber their vertices are taken to be joined up.
         if triangles.len() > CHUNK {
             return if triangles.len() > positions.len() { 1.0 } else { 0.0 };
         }
         let mut pieces = UnionFind::new(positions.len());
-        let mut first_at = FxHashMap::default();
-        for (vertex, position) in positions.iter().enumerate() {
-            let first = *first_at.entry(position.to_array().map(f32::to_bits)).or_insert(vertex);
-            pieces.join(first, vertex);
+        for (vertex, first) in self.mesh.first_at_each_position().into_iter().enumerate() {
+            pieces.join(first as usize, vertex);
         }
         for &[a, b, c] in triangles {
             pieces.join(a as usize, b as usize);

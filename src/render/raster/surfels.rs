@@ -1,7 +1,8 @@
 //! Draws surfels as parallelograms, eight at a time.
 //!
 //! A pixel is covered only if its centre lies in one. A surfel smaller than a pixel thus shows as
-//! often as its area deserves, and one seen edge on hardly ever, as its triangles would.
+//! often as its area deserves, and one seen edge on hardly ever, as its triangles would. Batches
+//! come from front to back, and one that is mostly hidden is drawn with fewer and larger surfels.
 
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
@@ -9,10 +10,12 @@ use super::batch::{Batch, Sides};
 use super::fill::{BACK_FACE_BIAS, RasterTarget};
 use super::vertices::transform_lanes;
 use crate::geometry::{STEPS_PER_UNIT, SurfelLevel};
-use crate::render::framebuffer::LANES;
+use crate::render::framebuffer::{LANES, Resolution};
 
 /// A surfel reaches at most this many pixels from its centre, however near the eye it comes.
 const MAX_REACH: f32 = 32.0;
+/// This many surfels of a batch are tested against the depth buffer, to see how much of it shows.
+const PROBES: usize = 32;
 
 /// An edge of eight surfels on the screen, as its change in x, in y and in reverse-Z.
 type Edge<S> = [f32x8<S>; 3];
@@ -37,6 +40,7 @@ pub fn draw_surfels<S: Simd>(
     target: &mut RasterTarget,
 ) -> usize {
     let resolution = target.resolution;
+    let surfels = surfels.coarser(levels_to_skip(batch, surfels, target));
     let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
     let mut drawn = 0;
     for (first, stored) in (0..).step_by(LANES).zip(surfels.packets) {
@@ -83,6 +87,23 @@ pub fn draw_surfels<S: Simd>(
         }
     }
     drawn
+}
+
+/// Skips one level for each halving of the share that shows, from a quarter on. The first surfels
+/// are those of the coarsest levels, and so are spread over the whole batch.
+fn levels_to_skip(batch: &Batch, surfels: SurfelLevel, target: &RasterTarget) -> usize {
+    let Resolution { width, height, stride, .. } = target.resolution;
+    let is_hidden = |&index: &usize| {
+        let point = batch.to_pixels * surfels.centre(index).extend(1.0);
+        let pixel = point / point.w;
+        let (column, row) = ((pixel.x + 0.5) as usize, (pixel.y + 0.5) as usize);
+        column < width && row < height && target.reverse_z[row * stride + column] > pixel.z
+    };
+    if surfels.count() < 2 * PROBES {
+        return 0;
+    }
+    let shown = PROBES - (0..PROBES).filter(is_hidden).count();
+    (PROBES / 2 / (shown + 1)).max(1).ilog2() as usize
 }
 
 impl<S: Simd> Packet<S> {

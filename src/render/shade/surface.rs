@@ -21,6 +21,8 @@ use crate::view::{DrawList, ShadingMode};
 /// The gradient cache has this many entries, which is more triangles than one row of pixels usually
 /// crosses.
 const CACHE_SIZE: usize = 256;
+/// Ids that agree but for so many low bits share an entry of the cache of draw calls.
+const CALL_BLOCK_BITS: u32 = 8;
 pub const HIGHLIGHT: Rgb = Rgb::hex(0x40e0e0);
 /// The colours of what has to stand out without hue, on a dark background and on a light one.
 const BOLD: [Rgb; 2] = [Rgb::WHITE, Rgb::BLACK];
@@ -53,6 +55,8 @@ struct Gradient {
 /// Looks triangles up by id, and caches those that the next pixels will probably need.
 pub struct SurfaceCache<'a> {
     gradients: [Gradient; CACHE_SIZE],
+    /// Among small parts or leaves, nearly every pixel belongs to another call than its neighbour.
+    recent_calls: [Option<(&'a DrawCall, Primitives<'a>)>; CACHE_SIZE],
     list: &'a DrawList,
     target: &'a RenderTarget,
     calls: &'a [DrawCall],
@@ -98,6 +102,7 @@ impl<'a> SurfaceCache<'a> {
             ray_step,
             half_line,
             gradients: [Gradient::default(); _],
+            recent_calls: [None; _],
             state: None,
             triangle: ShadingTriangle::default(),
         }
@@ -158,12 +163,20 @@ impl<'a> SurfaceCache<'a> {
         let state = match &mut self.state {
             Some(state) if state.call.ids.contains(&id) => state,
             stale => {
-                let call = &self.calls[self.calls.partition_point(|it| it.ids.start <= id) - 1];
+                let recent = &mut self.recent_calls[(id >> CALL_BLOCK_BITS) as usize % CACHE_SIZE];
+                let (call, primitives) = match recent {
+                    Some(known) if known.0.ids.contains(&id) => *known,
+                    _ => {
+                        let index = self.calls.partition_point(|it| it.ids.start <= id) - 1;
+                        let call = &self.calls[index];
+                        *recent.insert((call, call.resolve(self.list).0))
+                    }
+                };
                 match stale {
                     // Clusters of one owner differ only in their primitives.
                     Some(state) if state.call.owner == call.owner => {
                         state.call = call;
-                        state.primitives = call.resolve(self.list).0;
+                        state.primitives = primitives;
                         state
                     }
                     other => other.insert(DrawState::new(call, self.list, self.target)),

@@ -17,6 +17,8 @@ const MAX_ITERATIONS: usize = 6;
 /// A wall penetrates only within this fraction of the radius. The margin is a skin width,
 /// which keeps a wall that was just resolved from counting again through rounding.
 const CONTACT_RADIUS: f32 = 0.98;
+/// The broad phase takes no finer level of detail than the first that has this many triangles.
+const ENOUGH_TRIANGLES: usize = 500;
 
 pub struct Collider<'a> {
     solids: &'a Solids<'a>,
@@ -89,8 +91,14 @@ impl<'a> Collider<'a> {
             min: feet - vec3(reach, body_size.step(), reach) - margin,
             max: feet + vec3(reach, body_size.height(), reach) + margin,
         };
-        self.nearby.clear();
-        self.solids.triangles(region, body_size.tolerance(), |triangle| self.nearby.push(triangle));
+        // A bush may have tens of thousands of leaves within reach, and coarse ones block as well.
+        for tolerance in [16.0, 4.0, 1.0].map(|factor| body_size.tolerance() * factor) {
+            self.nearby.clear();
+            self.solids.triangles(region, tolerance, |triangle| self.nearby.push(triangle));
+            if self.nearby.len() >= ENOUGH_TRIANGLES {
+                break;
+            }
+        }
         self.cached_at = feet;
     }
 }
