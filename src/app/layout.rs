@@ -14,6 +14,8 @@ pub struct Panes {
     /// `None` leaves the sidebar to the terminal's width and to what is shown.
     pub sidebar: Option<bool>,
     pub help: bool,
+    /// How many rows the help is scrolled by.
+    pub help_scroll: usize,
     /// Whether the selected hotspot's note is open.
     pub note: bool,
 }

@@ -23,8 +23,9 @@ impl Loaded {
     ) -> LoadResult {
         let mut importer = Importer::default();
         importer.options = import_options;
-        let stage = Stage::new(read(&mut importer)?);
-        Ok(Self { stage, warnings: importer.warnings })
+        let tell = |diagnostic| import_options.audience.tell(diagnostic);
+        let stage = Stage::new(read(&mut importer).map_err(tell)?);
+        Ok(Self { stage, warnings: importer.warnings.into_iter().map(tell).collect() })
     }
 }
 

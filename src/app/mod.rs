@@ -9,6 +9,7 @@ mod cli;
 mod event_loop;
 mod explorer;
 mod held_keys;
+mod help_layout;
 mod keymap;
 mod layout;
 mod loading;

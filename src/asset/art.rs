@@ -15,6 +15,9 @@ pub struct ArtCell {
 impl ArtCell {
     pub const BLANK: Self = Self { symbol: Symbol::SPACE, foreground: None, background: None };
 
+    /// A no-break space, which looks like a space but hides what is behind it.
+    pub const OPAQUE_BLANK: Symbol = Symbol::narrow('\u{a0}');
+
     /// Whether what lies behind shows through.
     pub fn is_blank(&self) -> bool {
         self.symbol == Symbol::SPACE && self.background.is_none()
@@ -70,24 +73,34 @@ impl Art {
     }
 }
 
-/// One figure, drawn at several sizes.
+/// One figure, drawn at several sizes in each of its frames.
 #[derive(Clone, Debug)]
 pub struct Sprite {
-    drawings: Vec<Art>,
+    frames: Vec<Vec<Art>>,
+    frames_a_second: f32,
+    /// Whether its characters hide all that is behind their cells, however large those become.
+    pub is_opaque: bool,
 }
 
 impl Sprite {
-    /// Returns `None` unless there is a drawing, and each has a cell.
-    pub fn new(drawings: Vec<Art>) -> Option<Self> {
-        let is_valid = !drawings.is_empty() && drawings.iter().all(|drawing| drawing.height() > 0);
-        is_valid.then_some(Self { drawings })
+    /// Returns `None` unless there is a frame, each frame has a drawing, and each drawing a cell.
+    pub fn new(frames: Vec<Vec<Art>>, frames_a_second: f32, is_opaque: bool) -> Option<Self> {
+        let is_whole =
+            |frame: &Vec<Art>| !frame.is_empty() && frame.iter().all(|it| it.height() > 0);
+        let is_valid = !frames.is_empty() && frames.iter().all(is_whole);
+        is_valid.then_some(Self { frames, frames_a_second, is_opaque })
     }
 
-    /// Returns the drawing whose height is nearest to `rows`.
-    pub fn nearest(&self, rows: f32) -> &Art {
+    pub fn is_animated(&self) -> bool {
+        self.frames.len() > 1
+    }
+
+    /// Returns the drawing whose height is nearest to `rows`, in the frame that shows at `time`.
+    pub fn nearest(&self, rows: f32, time: f64) -> &Art {
+        let frame = (time * f64::from(self.frames_a_second)) as usize % self.frames.len();
         let error = |drawing: &Art| (drawing.height() as f32 - rows).abs();
-        let nearest = self.drawings.iter().min_by(|a, b| error(a).total_cmp(&error(b)));
-        nearest.expect("a sprite has a drawing")
+        let nearest = self.frames[frame].iter().min_by(|a, b| error(a).total_cmp(&error(b)));
+        nearest.expect("a frame has a drawing")
     }
 }
 

@@ -101,7 +101,10 @@ impl Asset {
 
     /// Whether anything moves as time passes. Rigs are simulated, and do not count.
     pub fn is_animated(&self) -> bool {
-        self.nodes.iter().any(|node| node.motion != Motion::Still) || !self.deformations.is_empty()
+        let has_frames = |object: &Object| matches!(&object.content, Content::Sprite { sprite, .. } if sprite.is_animated());
+        self.nodes.iter().any(|node| node.motion != Motion::Still)
+            || !self.deformations.is_empty()
+            || self.objects.iter().any(has_frames)
     }
 
     /// Says of each node whether time or a rig can move it.
@@ -132,7 +135,7 @@ impl Asset {
                 !lines.segments.is_empty()
                     && (*role == LineRole::Model || self.kind == AssetKind::Model)
             }
-            Content::Sprite { .. } | Content::Label { .. } => false,
+            Content::Sprite { .. } | Content::Panel { .. } | Content::Label { .. } => false,
         }
     }
 

@@ -75,11 +75,21 @@ impl Fog {
     }
 }
 
-/// A directional or an ambient light.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
-    /// The unit vector towards the light, or `None` for ambient light.
-    pub from: Option<Vec3>,
+    pub source: LightSource,
     pub color: Rgb,
     pub intensity: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LightSource {
+    Ambient,
+    /// It holds the unit vector towards the light.
+    Directional(Vec3),
+    /// A lamp. At a distance d its light is attenuated to 1 / (1 + (d / range)²).
+    Point {
+        position: Vec3,
+        range: f32,
+    },
 }

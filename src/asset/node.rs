@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
-use super::Keyframes;
+use super::{Keyframes, Route};
 
 /// An index into an asset's nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub enum Motion {
     /// The node spins by so many degrees a second about its own X, Y and Z.
     Spin(Vec3),
     Keyframes(Arc<Keyframes>),
+    /// The node is moved along a route, and is not turned by it.
+    Route(Arc<Route>),
 }
 
 impl Node {
@@ -33,6 +35,7 @@ impl Node {
         match &self.motion {
             Motion::Still => self.transform,
             Motion::Keyframes(keyframes) => self.transform * keyframes.at(time),
+            Motion::Route(route) => self.transform * Affine3A::from_translation(route.at(time)),
             Motion::Spin(rates) => {
                 let angles = (rates.as_dvec3() * time % 360.0).as_vec3();
                 self.transform * Affine3A::from_quat(Self::rotation(angles))

@@ -32,6 +32,9 @@ pub enum Content {
     Geometry { geometry: SharedGeometry, material: Material },
     /// A billboard: a figure that faces the camera, with its feet at the node.
     Sprite { sprite: Arc<Sprite>, height: f32, color: Option<Rgb> },
+    /// Art that lies flat in the node's XY plane, between these corners: top left, top right, bottom
+    /// left and bottom right.
+    Panel { art: Arc<Art>, corners: [Vec3; 4], color: Option<Rgb> },
     /// Text centred on the node, the same size at any distance.
     Label { text: Arc<Art>, color: Option<Rgb> },
     /// Thin lines. Their vertex colours multiply `color`.
@@ -76,6 +79,7 @@ impl Content {
         match self {
             Self::Geometry { geometry, .. } => geometry.positions(),
             Self::Line { lines, .. } => &lines.positions,
+            Self::Panel { corners, .. } => corners,
             Self::Sprite { .. } | Self::Label { .. } => &[Vec3::ZERO],
         }
     }
@@ -88,6 +92,12 @@ impl Content {
     pub fn vertices(&self, transform: Affine3A) -> impl Iterator<Item = Vec3> + Clone {
         let positions = self.positions();
         positions.iter().map(move |&position| transform.transform_point3(position))
+    }
+
+    /// Returns the top of a sprite.
+    pub fn head(&self, transform: Affine3A) -> Option<Vec3> {
+        let Self::Sprite { height, .. } = self else { return None };
+        Some(Vec3::from(transform.translation) + Vec3::Y * height)
     }
 
     /// Returns the tight box around [`Self::vertices`].

@@ -12,6 +12,19 @@ pub struct ViewDefaults {
     pub mode: Mode,
     pub controls: Controls,
     pub glyphs: Option<GlyphSet>,
+    pub placement: CameraPlacement,
+    pub folds_sidebar: bool,
+}
+
+/// What decides where a world's camera stands. A model is always framed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum CameraPlacement {
+    #[default]
+    AsGiven,
+    /// The camera is moved to where the objects fill the picture.
+    Framed,
+    /// The camera keeps its pivot, and moves back until it sees all the objects.
+    FramedAboutPivot,
 }
 
 impl ViewDefaults {

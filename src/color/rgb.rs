@@ -54,6 +54,14 @@ impl Rgb {
         Self::from_channels(self.channels().lerp(other.channels(), fraction))
     }
 
+    /// Darkens or lightens a colour as far as it takes to be read on `behind`.
+    pub fn readable_on(self, behind: Self) -> Self {
+        const MIN_CONTRAST: f32 = 0.4;
+        let away = if behind.is_light() { Self::BLACK } else { Self::WHITE };
+        let mut steps = [0.0, 0.3, 0.6, 0.8].into_iter().map(|fraction| self.mix(away, fraction));
+        steps.find(|it| (it.lightness() - behind.lightness()).abs() >= MIN_CONTRAST).unwrap_or(away)
+    }
+
     pub fn is_light(self) -> bool {
         self.lightness() > 0.5
     }

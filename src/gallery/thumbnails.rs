@@ -10,7 +10,7 @@ use ratatui::style::Color;
 
 use super::cards::{CardStyle, Cards, Thumbnail, ThumbnailContent};
 use super::layout::CarouselLayout;
-use crate::asset::{Art, ArtCell, Carousel, GlyphSet, Location};
+use crate::asset::{Art, ArtCell, Carousel, Location};
 use crate::camera::Viewport;
 use crate::color::{Rgb, indexed};
 use crate::import::{ImportOptions, Importer, Progress, Source, TextureSize};
@@ -134,22 +134,21 @@ impl ThumbnailRequest {
     }
 
     fn render(&self, location: Location) -> Thumbnail {
-        let source = Source::from(location);
         let mut importer = Importer::default();
         let textures = TextureSize::for_picture(self.front.cols, self.front.rows);
         importer.options = ImportOptions { textures, ..self.import_options };
-        let asset = match importer.load(&source) {
-            Ok(asset) => asset,
+        let read = Source::at(&location).and_then(|it| Ok((importer.load(&it)?, it.is_folder())));
+        let (asset, is_folder) = match read {
+            Ok(read) => read,
             Err(error) => {
+                let error = self.import_options.audience.tell(error);
                 return Thumbnail {
                     content: ThumbnailContent::Failure(error.brief()),
                     note: String::new(),
                 };
             }
         };
-        if source.is_folder()
-            && let Some(carousel) = &asset.carousel
-        {
+        if is_folder && let Some(carousel) = &asset.carousel {
             let names = carousel.items().iter().take(MAX_LISTED).map(|item| item.label.clone());
             let note = counted(carousel.items().len(), "item");
             return Thumbnail { content: ThumbnailContent::Listing(names.collect()), note };
@@ -170,7 +169,7 @@ impl ThumbnailRequest {
             SceneView::new(stage, state, CameraOverrides::default(), JobRunner::default());
         let mut style = self.preferences.style(&view);
         if self.card_style.is_ascii && !style.glyphs.is_ascii() {
-            style.glyphs = GlyphSet::Ascii;
+            style.glyphs = Preferences::plain_glyphs(&view);
         }
         style.background = self.card_style.fill_color.unwrap_or(style.background);
         // A card has no room for guides, whatever the gallery's own view shows.

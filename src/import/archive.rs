@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,18 +14,23 @@ use flate2::CrcReader;
 use flate2::bufread::DeflateDecoder;
 use percent_encoding::percent_decode;
 use rustc_hash::FxHashMap;
-use zip::result::ZipResult;
+use zip::result::{ZipError, ZipResult};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::resolver::{Entry, FileKind, Resolver, Stream};
+use crate::asset::Location;
 
 /// The most bytes in an archive, and the most that may be inflated from it, which stops a ZIP
 /// bomb. 4 GiB is the most that a ZIP file can address without its 64-bit extension.
 pub const MAX_BYTES: u64 = 4 << 30;
+/// The most entries in an archive: one for each object that a scene may have.
+const MAX_ENTRIES: usize = 200_000;
 
 /// An archive in memory. Its entries appear as files below the archive's own path.
 #[derive(Debug)]
 pub struct Archive {
+    path: PathBuf,
+    /// The path as text, with which the paths of the entries start.
     root: String,
     bytes: SharedBytes,
     zip: ZipArchive<Cursor<SharedBytes>>,
@@ -39,8 +44,18 @@ impl Archive {
     pub fn new(path: &Path, bytes: Vec<u8>) -> ZipResult<Self> {
         let bytes = SharedBytes(Arc::new(bytes));
         let zip = ZipArchive::new(Cursor::new(bytes.clone()))?;
+        if zip.len() > MAX_ENTRIES {
+            let cause = format!("past the limit of {MAX_ENTRIES} files");
+            return Err(ZipError::InvalidArchive(cause.into()));
+        }
         let entries = zip.file_names_raw().map(normalise).zip(0..).collect();
-        Ok(Self { root: path.display().to_string(), bytes, zip, entries, budget: MAX_BYTES.into() })
+        let root = path.display().to_string();
+        Ok(Self { path: path.to_owned(), root, bytes, zip, entries, budget: MAX_BYTES.into() })
+    }
+
+    /// Gives the normalised names of the entries, in any order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str)
     }
 
     /// Returns the path at which the entry called `name` appears.
@@ -51,7 +66,7 @@ impl Archive {
     /// Returns the index of the entry at `path`, which is the same however the path is spelt.
     pub fn index_of(&self, path: &Path) -> io::Result<usize> {
         let index = self.name_at(path).and_then(|name| self.entries.get(&name));
-        index.copied().ok_or_else(|| io::Error::other("no such part in the archive"))
+        index.copied().ok_or_else(|| io::Error::other("no such file in the archive"))
     }
 
     /// Returns the normalised entry name for `path`, or `None` if it lies outside the archive.
@@ -130,6 +145,14 @@ impl Resolver for Archive {
         self.inflate(path, limit)?.reader.read_to_end(&mut bytes)?;
         Ok(bytes)
     }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        self.name_at(path).map_or_else(|| path.to_owned(), |name| self.path_of(&name).into())
+    }
+
+    fn location(&self, path: &Path) -> Option<Location> {
+        Some(Location::Archived { archive: self.path.clone(), path: path.to_owned() })
+    }
 }
 
 /// Bytes that many cursors can read at once. Converting to `Arc<[u8]>` would copy them.
@@ -201,7 +224,7 @@ mod tests {
             assert_eq!(model.sibling("..\\maps\\wood.png").read(99).unwrap(), b"picture");
             assert!(model.sibling("../Maps").is_folder());
             let outside = model.sibling("../../Cargo.toml").read(1 << 20).unwrap_err();
-            assert_eq!(outside.cause(), "no such part in the archive");
+            assert_eq!(outside.cause(), "no such file in the archive");
         }
     }
 

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::diagnostic::Diagnostic;
 use super::formats;
+use super::importer::Audience;
 use super::resolver::{BuiltIn, FileKind};
 use super::source::Source;
 use crate::asset::{Asset, Carousel, Item, Location};
 use crate::text::printable;
 
 /// The built-in scenes that lead the gallery, in order. Any others follow.
-const FEATURED: [&str; 5] = ["avenue", "arches", "skyline", "carousel", "ragdoll"];
+const FEATURED: [&str; 6] = ["avenue", "museum", "arches", "skyline", "carousel", "ragdoll"];
 
 pub fn built_in_gallery() -> Asset {
     let item = |path: &Path| {
@@ -39,7 +40,7 @@ pub fn gallery_of_paths(paths: &[PathBuf]) -> Result<Asset, Diagnostic> {
 
 /// Makes a gallery of a folder's files of known formats, then its subfolders. Hidden entries are
 /// left out.
-pub fn gallery_of_folder(source: &Source) -> Result<Asset, Diagnostic> {
+pub fn gallery_of_folder(source: &Source, audience: Audience) -> Result<Asset, Diagnostic> {
     let mut found = Vec::new();
     for entry in source.list()? {
         let child = source.child(&entry);
@@ -59,7 +60,11 @@ pub fn gallery_of_folder(source: &Source) -> Result<Asset, Diagnostic> {
     for (is_folder, child) in found {
         items.push(card(child.path(), is_folder, &child)?);
     }
-    Ok(gallery(printable(&source.path().to_string_lossy()), items))
+    let title = match audience {
+        Audience::Owner => printable(&source.path().to_string_lossy()),
+        Audience::Guest => String::new(),
+    };
+    Ok(gallery(title, items))
 }
 
 fn gallery(title: String, items: Vec<Item>) -> Asset {

@@ -9,7 +9,7 @@ use std::path::Path;
 use super::diagnostic::Diagnostic;
 use super::importer::Importer;
 use super::source::{SNIFFED_BYTES, Source};
-use super::{art, gltf, obj, photo, ply, scene_file, stl, threemf, tour};
+use super::{art, gltf, obj, photo, ply, scene_file, stl, threemf, tour, zipped};
 use crate::asset::Asset;
 
 /// A file format that can be imported.
@@ -37,6 +37,7 @@ const FORMATS: &[Format] = &[
     Format { extensions: &["3mf"], recognises: threemf::recognises, load: threemf::load },
     // Worlds.
     Format { extensions: &["toml"], recognises: scene_file::recognises, load: scene_file::load },
+    Format { extensions: &["zip"], recognises: zipped::recognises, load: zipped::load },
     // Panoramas.
     Format {
         extensions: &["jpg", "jpeg", "png", "webp"],

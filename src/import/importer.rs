@@ -21,6 +21,26 @@ pub struct ImportOptions {
     /// What a panorama's picture holds. With `None`, its metadata and its shape decide.
     pub layout: Option<PanoramaLayout>,
     pub textures: TextureSize,
+    pub audience: Audience,
+}
+
+/// Who sees what is imported.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Audience {
+    #[default]
+    Owner,
+    /// A visitor, who must learn no path of the host.
+    Guest,
+}
+
+impl Audience {
+    /// A guest is told nothing of the cause, since that may quote a path or a file's text.
+    pub fn tell(self, diagnostic: Diagnostic) -> Diagnostic {
+        match self {
+            Self::Owner => diagnostic,
+            Self::Guest => Diagnostic::new("sorry", "this cannot be shown now"),
+        }
+    }
 }
 
 /// What a picture holds, where its shape would suggest something else.

@@ -5,7 +5,7 @@
 //! [`formats`].
 
 mod albedo;
-#[cfg(feature = "3mf")]
+#[cfg(feature = "zip")]
 mod archive;
 mod art;
 mod blocks;
@@ -49,10 +49,12 @@ mod tour;
 mod triangulate;
 #[cfg(feature = "images")]
 mod xmp;
+#[cfg(feature = "zip")]
+mod zipped;
 
 pub use diagnostic::Diagnostic;
 pub use formats::{holds_model_or_scene, is_art, is_known};
-pub use importer::{ImportOptions, Importer, PanoramaLayout};
+pub use importer::{Audience, ImportOptions, Importer, PanoramaLayout};
 pub use postprocess::complete_model;
 pub use progress::{FileStamp, Progress};
 pub use source::Source;
@@ -65,11 +67,23 @@ use crate::asset::{Art, Asset, AssetKind, Location};
 use crate::camera::Camera;
 use crate::text::printable;
 
+impl Source {
+    /// Finds the file at a location. That reads its archive, if it lies in one.
+    pub fn at(location: &Location) -> Result<Self, Diagnostic> {
+        match location {
+            Location::Disk(path) => Ok(Self::disk(path)),
+            Location::BuiltIn(path) => Ok(Self::built_in(path)),
+            Location::Archived { archive, path } => zipped::entry(archive, path),
+            Location::TourScene(stop) => Self::at(&stop.file),
+        }
+    }
+}
+
 impl Importer {
     /// Imports a file of any format. A folder gives the gallery of its files.
     pub fn load(&mut self, source: &Source) -> Result<Asset, Diagnostic> {
         if source.is_folder() {
-            return folder::gallery_of_folder(source);
+            return folder::gallery_of_folder(source, self.options.audience);
         }
         let mut asset = (formats::detect(source)?.load)(source, self)?;
         if asset.title.is_empty() {
@@ -85,7 +99,7 @@ impl Importer {
 
     /// Imports what a hotspot or a card leads to. A tour may aim its camera relative to `from`.
     pub fn follow(&mut self, location: Location, from: Camera) -> Result<Asset, Diagnostic> {
-        let source = Source::from(location.clone());
+        let source = Source::at(&location)?;
         let Location::TourScene(stop) = &location else { return self.load(&source) };
         let asset = tour::load_stop(&source, stop, from, self)?;
         Ok(Asset { location: Some(location), ..asset })
@@ -94,7 +108,7 @@ impl Importer {
     /// Imports an asset again, from its files as they are now.
     pub fn reload(&mut self, location: Location) -> Result<Asset, Diagnostic> {
         if let Location::TourScene(stop) = &location {
-            let stop = tour::reread(&Source::from(location.clone()), stop)?;
+            let stop = tour::reread(&Source::at(&location)?, stop)?;
             return self.follow(Location::TourScene(stop.into()), Camera::default());
         }
         self.follow(location, Camera::default())

@@ -26,16 +26,6 @@ pub struct Source {
     path: PathBuf,
 }
 
-impl From<Location> for Source {
-    fn from(location: Location) -> Self {
-        match location {
-            Location::Disk(path) => Self::disk(path),
-            Location::BuiltIn(path) => Self::built_in(path),
-            Location::TourScene(stop) => Self::disk(&stop.file),
-        }
-    }
-}
-
 impl Source {
     pub(super) fn new(resolver: Arc<dyn Resolver>, path: impl Into<PathBuf>) -> Self {
         Self { resolver, path: path.into() }

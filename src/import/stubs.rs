@@ -38,6 +38,14 @@ pub mod threemf {
     stub_format!("3mf");
 }
 
+pub mod zipped {
+    stub_format!("zip");
+
+    pub fn entry(archive: &std::path::Path, _: &std::path::Path) -> Result<Source, Diagnostic> {
+        missing_feature("zip", &Source::disk(archive))
+    }
+}
+
 pub mod tour {
     stub_format!("images");
 
@@ -59,6 +67,10 @@ pub mod images {
     use super::*;
 
     pub fn read(source: &Source, _: TextureSize) -> Result<Bitmap, Diagnostic> {
+        missing_feature("images", source)
+    }
+
+    pub fn read_upright_within(source: &Source, _: u64) -> Result<Bitmap, Diagnostic> {
         missing_feature("images", source)
     }
 

@@ -36,7 +36,12 @@ impl TextureSize {
     /// Returns the size for each of `count` textures, so that all together stay within the limit.
     pub(super) fn shared_by(self, count: usize) -> Self {
         let Self::AtMost(pixels) = self else { return self };
-        Self::AtMost(pixels.min(limits::KEPT_PIXELS / count.max(1) as u64).max(MIN_PIXELS))
+        Self::AtMost(pixels.min(Self::share_of_limit(count)).max(MIN_PIXELS))
+    }
+
+    /// Returns how many pixels each of `count` pictures may keep.
+    pub(super) fn share_of_limit(count: usize) -> u64 {
+        (limits::KEPT_PIXELS / count.max(1) as u64).max(MIN_PIXELS)
     }
 }
 

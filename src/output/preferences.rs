@@ -32,6 +32,11 @@ pub struct Preferences {
 }
 
 impl Preferences {
+    /// Chooses between the sets of plain ASCII. Meshes have outlines, and photos and clouds only tone.
+    pub fn plain_glyphs(view: &SceneView) -> GlyphSet {
+        if view.stage().triangle_count() > 0 { GlyphSet::Lines } else { GlyphSet::Ascii }
+    }
+
     /// Settles every choice for one view.
     pub fn style(&self, view: &SceneView) -> Style {
         let Self { display, .. } = self;
@@ -39,7 +44,7 @@ impl Preferences {
         let colors = self.colors.unwrap_or(display.colors);
         let is_rich = display.has_unicode && colors >= ColorDepth::Ansi256;
         let authored = asset.start.glyphs.filter(|&glyphs| display.can_show(glyphs));
-        let automatic = if is_rich { GlyphSet::Blocks } else { GlyphSet::Ascii };
+        let automatic = if is_rich { GlyphSet::Blocks } else { Self::plain_glyphs(view) };
         let glyphs = self.glyphs.or(authored).unwrap_or(automatic);
         // Authors of worlds and art choose their colours for a dark background.
         let wants_black =

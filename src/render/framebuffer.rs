@@ -5,6 +5,7 @@
 
 use glam::{Vec2, Vec3A, Vec4, vec2};
 
+use crate::asset::Shading;
 use crate::color::Rgb;
 
 /// The vector code takes a *packet* of this many pixels or vertices at once.
@@ -103,11 +104,16 @@ impl Pixel {
     }
 }
 
-/// A surface normal, packed with one byte to each axis.
+/// A surface normal, packed with one byte to each axis. The top byte holds the surface's [`Shading`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Normal(pub u32);
 
 impl Normal {
+    /// Whether the surface is unlit, so that its colours are all that it shows.
+    pub fn is_unlit(self) -> bool {
+        self.0 >> 24 != Shading::Lit as u32
+    }
+
     /// Unpacks the normal to about unit length, in camera space: right, up and towards the eye.
     pub fn vector(self) -> Vec3A {
         (Vec3A::from_vec4(Pixel(self.0).channels()) - 128.0) / 127.0
@@ -156,6 +162,8 @@ pub struct Framebuffer {
     pub has_backdrop: bool,
     /// Whether meshes show only their edges, and so have no shaded surface.
     pub is_wireframe: bool,
+    /// Whether surfaces are dimmed, so that a part, a cut face or the flaws stand out.
+    pub is_dimmed: bool,
 }
 
 impl Framebuffer {
@@ -179,6 +187,15 @@ impl Framebuffer {
             end += packets[end..].iter().rposition(has_ink).map_or(0, |last| last + 1);
         }
         first * LANES / across..(end * LANES).div_ceil(across)
+    }
+
+    /// Returns a cell's mean colour, if most of it shows something solid.
+    pub fn solid_color(&self, col: usize, row: usize) -> Option<Rgb> {
+        let area = self.resolution.cell_size.area();
+        let pixels = || self.cell(col, row).flatten();
+        let mean = || pixels().map(|pixel| pixel.color().channels()).sum::<Vec3A>() / area as f32;
+        (2 * pixels().filter(|pixel| pixel.is_solid()).count() > area)
+            .then(|| Rgb::from_channels(mean()))
     }
 
     /// Returns the value of a cell's pixels if they are all equal.

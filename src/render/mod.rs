@@ -23,7 +23,7 @@ mod strips;
 mod target;
 mod text;
 
-pub use framebuffer::{CellSize, Framebuffer};
+pub use framebuffer::{CellSize, Framebuffer, Normal, Pixel, Resolution};
 pub use renderer::{Overlay, Picture, Renderer};
 pub use stats::{Counts, Pass};
 pub use target::{Emphasis, LineMode, RenderTarget};

@@ -72,6 +72,7 @@ impl Renderer {
         let camera = &PixelCamera::new(list.view, target.cell_size.as_vec2());
         framebuffer.resolution = resolution;
         framebuffer.is_wireframe = list.shading == ShadingMode::Wireframe;
+        framebuffer.is_dimmed = target.dims(list);
 
         cull::cull(list, target, camera, resolution, &mut self.calls);
         *counts = count(list, &self.calls);
@@ -95,7 +96,7 @@ impl Renderer {
         }
         finished(Pass::Rasterize);
 
-        self.lighting.set_up(list, target);
+        self.lighting.set_up(list, target, camera);
         let ground_grid =
             if target.shades_ground_grid() { list.ground_grid.as_ref() } else { None };
         let shadow = self.shadow.get(ground_grid, target.uses_lod);

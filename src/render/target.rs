@@ -2,6 +2,7 @@
 
 use super::framebuffer::CellSize;
 use crate::color::Rgb;
+use crate::view::{DrawList, ShadingMode};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RenderTarget {
@@ -24,6 +25,15 @@ impl RenderTarget {
     #[inline]
     pub(super) fn is_on_light(&self) -> bool {
         self.background.is_light()
+    }
+
+    /// Whether surfaces are dimmed, so that a part, a cut face or the flaws stand out.
+    pub(super) fn dims(&self, list: &DrawList) -> bool {
+        let has_emphasis = list.section.is_some() || list.highlight.is_some();
+        list.shading == ShadingMode::Flaws
+            || list.shading == ShadingMode::Shaded
+                && self.emphasis == Emphasis::Contrast
+                && has_emphasis
     }
 
     /// Whether a model's ground grid is shaded in full. Among lines of characters that would compete

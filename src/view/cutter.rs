@@ -50,6 +50,10 @@ impl Cutter {
             .unwrap_or_else(|| Section::without_outline(scene_size, axes, plane).into())
     }
 
+    pub fn is_running(&self) -> bool {
+        self.job.is_some()
+    }
+
     pub fn revision(&mut self) -> u64 {
         self.collect(|job| job.poll());
         self.revision

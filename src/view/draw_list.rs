@@ -6,10 +6,10 @@ use glam::{Vec2, Vec3};
 
 use super::{GroundGrid, Pose, PosedObject, ShadingMode};
 use crate::analysis::{self, Flaws, Hit, PickTarget, Section, Snap};
-use crate::asset::{Content, Environment, Hotspot, Material, StripLayout};
-use crate::camera::View;
+use crate::asset::{Content, Environment, Hotspot, Material, StripLayout, Transparency};
+use crate::camera::{Ray, View};
 use crate::color::Rgb;
-use crate::geometry::{Axis, Instance};
+use crate::geometry::{Axis, Bounds, Element, Instance};
 
 /// A draw list shares the evaluator's caches, and so is cheap to make and can be sent to a job.
 /// While one is kept, the evaluator has to copy a pose before it can move it.
@@ -82,6 +82,30 @@ impl DrawList {
         let lines =
             objects.filter_map(|(index, it)| Some((index, &**it.part_lines()?, it.transform)));
         analysis::pick(instances, lines, self.section.as_deref(), &self.view, at, snap)
+    }
+
+    /// Whether an opaque surface lies on a ray before `distance`, in units of the ray's direction.
+    pub fn is_blocked(&self, ray: Ray, distance: f32) -> bool {
+        let is_near_ray = |bounds: Bounds| {
+            let [a, b] = [bounds.min, bounds.max].map(|it| (it - ray.origin) / ray.direction);
+            a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(distance) * 1.001
+        };
+        let mut is_blocked = false;
+        for object in &self.pose.objects {
+            let Content::Geometry { geometry, material } = &object.content else { continue };
+            if material.transparency != Transparency::None {
+                continue;
+            }
+            Instance::new(geometry, object.transform).query(is_near_ray, |element| {
+                if let Element::Triangle(corners) = element
+                    && let Some(depth) = ray.intersect_triangle(corners)
+                {
+                    is_blocked |=
+                        (0.0..distance).contains(&depth) && !self.is_cut_away(ray.at(depth));
+                }
+            });
+        }
+        is_blocked
     }
 
     /// A cut and the flaws view are there to show the inside of a surface, and so cull nothing.

@@ -226,6 +226,11 @@ impl Evaluator {
         lock(&self.caches).cutter.revision()
     }
 
+    /// Whether the last draw list lacks the face of its cut, since a job is still making it.
+    pub fn is_cutting(&self) -> bool {
+        lock(&self.caches).cutter.is_running()
+    }
+
     /// Cancels the inspection, if one is running. It starts again when it is next asked for.
     pub fn cancel_inspection(&self) {
         lock(&self.inspector).cancel();

@@ -10,7 +10,7 @@ use super::{
     CameraOverrides, Control, Evaluator, MotionInput, PartFilter, StandardView, Steering, Subject,
     Turntable, ViewState,
 };
-use crate::asset::{Asset, AssetKind, Mode};
+use crate::asset::{Arrival, Asset, AssetKind, Mode};
 use crate::camera::{Camera, Projection, Viewport};
 use crate::geometry::{Axes, Bounds};
 use crate::job::Job;
@@ -231,6 +231,16 @@ impl Navigator<'_> {
         } else if let Some(orbit) = &mut self.navigation.saved_orbit {
             rescale(orbit, old_home, home, true);
         }
+    }
+
+    /// Puts the camera where a door within the scene leads.
+    pub fn arrive(&mut self, Arrival { eye, yaw }: Arrival) {
+        let camera = &mut self.state.camera;
+        let eye = eye.unwrap_or(camera.eye());
+        camera.yaw = yaw.unwrap_or(camera.yaw);
+        camera.set_eye(eye);
+        self.navigation.pending_turn = Vec2::ZERO;
+        self.stop_falling();
     }
 
     /// Starts again from other overrides.

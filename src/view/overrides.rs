@@ -4,7 +4,7 @@ use glam::{DVec3, Vec2, vec2};
 
 use super::facing::turned_to_front;
 use super::{Evaluator, ViewState};
-use crate::asset::{Asset, AssetKind, Environment, Mode, ViewDefaults};
+use crate::asset::{Asset, AssetKind, CameraPlacement, Environment, Mode, ViewDefaults};
 use crate::camera::{Camera, Projection, Viewport};
 use crate::choice::choices;
 
@@ -65,17 +65,27 @@ impl CameraOverrides {
         if stage.is_model() && self.view.is_none() && !self.is_aimed() {
             camera = turned_to_front(camera, &evaluator.subject(state).pose);
         }
+        let is_framed =
+            stage.is_model() || self.view.is_some() && self.mode(stage.main()) == Mode::Orbit;
+        let placement =
+            if is_framed { CameraPlacement::Framed } else { stage.main().start.placement };
         if let Some(eye) = self.eye {
             let eye = stage.axes(state).to_world(eye);
-            if stage.is_model() {
+            if stage.is_model() || stage.main().start.placement != CameraPlacement::AsGiven {
                 // With the pivot as far ahead as the model is, an orbit goes round the model.
                 let bounds = evaluator.subject(state).bounds;
                 camera.distance = bounds.centre().distance(eye).max(bounds.size().length() / 20.0);
             }
             camera.set_eye(eye);
-        } else if stage.is_model() || self.view.is_some() && self.mode(stage.main()) == Mode::Orbit
-        {
-            camera.frame(evaluator.subject(state).points(), state.viewport);
+        } else if placement != CameraPlacement::AsGiven {
+            let subject = evaluator.subject(state);
+            let heads = subject.pose.objects.iter().filter_map(|it| it.content.head(it.transform));
+            let points = subject.points().chain(heads);
+            if placement == CameraPlacement::Framed {
+                camera.frame(points, state.viewport);
+            } else {
+                camera.distance = camera.turntable_distance(points, state.viewport).max(1e-3);
+            }
         }
         camera
     }

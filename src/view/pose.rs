@@ -23,6 +23,8 @@ pub struct Pose {
     merged: Arc<OnceLock<MergedObjects>>,
     /// Turns the stage from its file's own way up to the state's.
     pub upright: Affine3A,
+    /// The seconds into the animation, which choose the frames of sprites.
+    pub time: f64,
     deformed: Vec<Deformed>,
     /// The transform to the world of every node on the stage.
     nodes: Vec<Affine3A>,
@@ -118,6 +120,7 @@ impl Pose {
 
     /// Moves and deforms the objects to `time` and to the state's rig poses.
     pub(super) fn animate(&mut self, stage: &Stage, state: &ViewState, time: f64) {
+        self.time = time;
         stage.world_transforms(state, time, &mut self.nodes);
         for object in &mut self.objects {
             object.transform = self.nodes[object.node];

@@ -88,6 +88,10 @@ impl Stage {
         only.asset.upright_bulk(self.axes(state).up)
     }
 
+    pub fn has_parts(&self) -> bool {
+        self.assets().any(|asset| asset.objects.iter().any(|object| asset.is_part(object)))
+    }
+
     /// Lists the parts in the order of their files.
     pub fn parts(&self, filter: &PartFilter) -> Vec<PartEntry> {
         let mut seen = FxHashSet::default();

@@ -222,7 +222,8 @@ impl Viewer {
 /// Choosing how it is drawn.
 impl Viewer {
     /// The characters to draw with. Until this is called they are the scene's choice, or else
-    /// [`Blocks`](GlyphSet::Blocks) with 256 colours or more, and [`Ascii`](GlyphSet::Ascii) with fewer.
+    /// [`Blocks`](GlyphSet::Blocks) with 256 colours or more, and with fewer
+    /// [`Lines`](GlyphSet::Lines) for meshes and [`Ascii`](GlyphSet::Ascii) for the rest.
     pub fn set_glyphs(&mut self, glyphs: GlyphSet) -> &mut Self {
         self.preferences.glyphs = Some(glyphs);
         self.changed()

@@ -107,7 +107,7 @@ fn the_three_faces_of_a_black_cube_can_be_told_apart() {
     let folder = quirks(&["black_kd.mtl"]);
     folder.write("cube.obj", cube);
     let image = picture(&folder, "cube.obj --view iso");
-    let text = folder.render("cube.obj --view iso --plain --size 60x24");
+    let text = folder.render("cube.obj --view iso --plain --size 60x24 --glyphs ascii");
     // From the corner, the top lies above the middle, and the sides below it to the left and right.
     let faces = [(0.5, 0.25), (0.4, 0.62), (0.6, 0.62)];
     let mut greys = faces.map(|(x, y)| {
@@ -162,7 +162,8 @@ fn a_single_sided_sheet_is_first_seen_from_its_front() {
 
 #[test]
 fn a_black_hut_shows_its_gable_roof_and_wall_in_ascii() {
-    let text = quirks(&["black_kd.obj", "black_kd.mtl"]).render("black_kd.obj --size 60x18");
+    let text = quirks(&["black_kd.obj", "black_kd.mtl"])
+        .render("black_kd.obj --size 60x18 --glyphs ascii");
     let at = |(x, y): (usize, usize)| text.lines().nth(y).unwrap().as_bytes()[x];
     let faces = BTreeSet::from([(22, 10), (35, 4), (39, 10)].map(at));
     assert!(faces.len() == 3 && !faces.contains(&b' '), "{text}");

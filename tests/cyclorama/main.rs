@@ -19,6 +19,7 @@ mod model_lines;
 mod panorama;
 mod photos;
 mod picture;
+mod plain_ascii;
 #[cfg(unix)]
 mod pty;
 mod quirks;
@@ -28,6 +29,7 @@ mod remote;
 mod safety;
 mod shading;
 mod shapes;
+mod sharing;
 mod support;
 #[cfg(unix)]
 mod terminal;
@@ -37,4 +39,5 @@ mod walking;
 #[cfg(unix)]
 mod watching;
 mod widget;
+mod world_building;
 mod worlds;

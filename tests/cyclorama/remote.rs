@@ -18,6 +18,10 @@ struct Sshd {
 
 impl Sshd {
     fn start() -> Self {
+        Self::start_with("")
+    }
+
+    fn start_with(rules: &str) -> Self {
         let folder = Folder::with(&[]);
         for key in ["host", "user"] {
             shell(&format!("ssh-keygen -q -t ed25519 -N '' -f {}", folder.path(key)));
@@ -25,7 +29,7 @@ impl Sshd {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let (host, user) = (folder.path("host"), folder.path("user.pub"));
         let settings = "PasswordAuthentication no\nKbdInteractiveAuthentication no\nStrictModes no\nPidFile none";
-        folder.write("config", format!("ListenAddress 127.0.0.1:{port}\nHostKey {host}\nAuthorizedKeysFile {user}\n{settings}\n"));
+        folder.write("config", format!("ListenAddress 127.0.0.1:{port}\nHostKey {host}\nAuthorizedKeysFile {user}\n{settings}\n{rules}\n"));
         let server = Command::new("/usr/sbin/sshd")
             .args(["-D", "-f", &folder.path("config")])
             .spawn()
@@ -151,4 +155,20 @@ fn through_screen_replies_come_from_the_far_end() {
     pty.wait_for("blocks 256").send("l").wait_for("4.3°").wait_until(is_measured);
     assert!(pty.has_written("\x1b[6n"));
     pty.send("q").finish();
+}
+
+#[test]
+#[ignore = "needs sshd"]
+fn a_guest_gets_the_world_whatever_he_asks_for_and_leaves_no_file() {
+    let home = Folder::with(&[]);
+    let command = format!("cd {} && exec {PROGRAM} --guest museum", home.path(""));
+    let sshd = Sshd::start_with(&format!("ForceCommand {command}\nDisableForwarding yes"));
+    let mut pty = sshd.run("sh");
+    pty.wait_for("Hall of doors")
+        .send("t\x1ari")
+        .wait_for("pitch")
+        .read_for(Duration::from_secs(1));
+    assert_eq!(pty.send("q").finish(), 0);
+    assert_eq!(std::fs::read_dir(home.0.path()).unwrap().count(), 0);
+    assert!(!pty.has_written("cyclorama render"));
 }

@@ -63,7 +63,7 @@ fn an_opaque_pane_hides_a_clear_one() {
 fn opacity_is_a_share_and_only_for_surfaces() {
     for (keys, cause) in [
         ("shape = 'box'\nopacity = 50", "a number from 0 to 1"),
-        ("label = 'a'\nopacity = 0.5", "a label takes no `opacity`"),
+        ("label = 'a'\nopacity = 0.5", "`opacity` does nothing for a label"),
     ] {
         let output = Folder::with_scene(&format!("[[object]]\n{keys}")).run("render scene.toml");
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{keys}");

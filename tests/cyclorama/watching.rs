@@ -169,3 +169,13 @@ fn picks_cuts_and_the_still_frame_arrive_from_their_jobs() {
     pty.wait_until(|screen| screen.contains("500000") && screen.matches("8888888").count() > 8);
     assert_eq!(pty.send("q").finish(), 0);
 }
+
+#[test]
+fn a_mark_that_comes_with_a_move_of_the_cut_lies_on_the_new_cut() {
+    let folder = Folder::with(&[]);
+    crate::shapes::onion(folder.0.path(), 20_001).unwrap();
+    let mut pty = explore(&folder, "onion.stl");
+    pty.send("/").wait_for("cut x").send("x").wait_for("cut face");
+    pty.send(",,,,\r").wait_for("distance").read_for(Duration::from_secs(1));
+    assert!(pty.text().contains(" dx 0 "), "{}", pty.text());
+}

@@ -61,7 +61,7 @@ fn it_draws_what_render_writes() {
     for path in [&folder.path("knot.obj"), "avenue", "skyline", "carousel", "ragdoll"] {
         let buffer = draw(&mut plain(Scene::open(path).unwrap()), 50, 30);
         let line = |row: &[Cell]| row.iter().map(Cell::symbol).collect::<String>();
-        let written = folder.render(&format!("{path} --size 50x30 --plain"));
+        let written = folder.render(&format!("{path} --size 50x30 --plain --glyphs ascii"));
         for (row, written) in buffer.content.chunks(50).zip(written.lines()) {
             assert_eq!(line(row).trim_end(), written.trim_end(), "{path}");
         }

@@ -65,7 +65,7 @@ fn sprites_and_meshes_hide_each_other_cell_by_cell() {
             "[[object]]\ndrawing = 'ABCDEFGH IJKLMNO'\nposition = [0, 0, {depth}]\nsize = 0.3"
         );
         let text = Folder::with_scene(&format!("[camera]\neye = [0, 0, 0]\n{post}\n{sign}"))
-            .render("scene.toml");
+            .render("scene.toml --glyphs ascii");
         text.lines().nth(11).unwrap().trim().to_owned()
     };
     // The post is four columns wide.

@@ -18,7 +18,7 @@ use crate::camera::{Camera, Projection, Viewport};
 use crate::choice::choices;
 use crate::color::ColorDepth;
 use crate::geometry::Axis;
-use crate::import::{ImportOptions, PanoramaLayout};
+use crate::import::{Audience, ImportOptions, PanoramaLayout};
 use crate::output::{DisplayProfile, Preferences};
 use crate::text::printable;
 use crate::view::{CameraOverrides, ShadingMode, StandardView, ViewState};
@@ -146,7 +146,10 @@ pub struct ViewFlags {
     plain: bool,
     /// Drop warnings
     #[arg(global = true, long, hide_short_help = true)]
-    pub quiet: bool,
+    quiet: bool,
+    /// For visitors by ssh: no key writes a file, suspends, or shows a path of this machine
+    #[arg(global = true, long, hide_short_help = true)]
+    guest: bool,
     /// A cell's width divided by its height, such as 0.5
     #[arg(global = true, long, hide_short_help = true, value_name = "W/H", value_parser = number(Viewport::CELL_ASPECTS))]
     pub cell_aspect: Option<f32>,
@@ -231,6 +234,7 @@ pub enum OutputFormat {
     Svg,
     Png,
     Cast,
+    Strip,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -281,7 +285,13 @@ impl ViewFlags {
             Some(WrappingName::Flat) => Some(PanoramaLayout::Flat),
             _ => None,
         };
-        ImportOptions { encoding: self.encoding, layout, ..ImportOptions::default() }
+        let audience = if self.guest { Audience::Guest } else { Audience::Owner };
+        ImportOptions { encoding: self.encoding, layout, audience, ..ImportOptions::default() }
+    }
+
+    /// Whether warnings are dropped.
+    pub fn is_quiet(&self) -> bool {
+        self.quiet || self.guest
     }
 
     fn wrapping(&self) -> Option<Wrapping> {

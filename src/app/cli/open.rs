@@ -40,7 +40,7 @@ pub fn explorer(
         flags.preferences(capabilities.display),
         jobs,
     );
-    explorer.is_quiet = flags.quiet;
+    explorer.is_quiet = flags.is_quiet();
     let result = load.wait(QUICK_LOAD);
     explorer.loading = Some(load);
     if let Some(result) = result {
@@ -57,7 +57,7 @@ pub fn load(paths: &[PathBuf], flags: &ViewFlags, textures: TextureSize) -> Resu
 }
 
 pub fn report_warnings(warnings: &[Diagnostic], flags: &ViewFlags) {
-    if !flags.quiet {
+    if !flags.is_quiet() {
         for warning in warnings {
             report("warning: ", warning);
         }

@@ -14,7 +14,7 @@ use super::destination::Destination;
 use super::open;
 use super::output::write;
 use crate::app::event_loop::EventLoop;
-use crate::asset::{GlyphSet, Location};
+use crate::asset::Location;
 use crate::color::ColorDepth;
 use crate::import::{Progress, TextureSize};
 use crate::job::{Cancellation, JobRunner};
@@ -33,7 +33,7 @@ pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Res
         let cause = "--frames is the length of a cast; add --format cast or -o FILE.cast\n";
         clap::Error::raw(ErrorKind::ArgumentConflict, cause).exit();
     }
-    let is_text = matches!(format, OutputFormat::Text | OutputFormat::Ansi);
+    let is_text = matches!(format, OutputFormat::Text | OutputFormat::Ansi | OutputFormat::Strip);
     let size = output.size.unwrap_or_else(|| default_size(is_terminal));
     let capabilities =
         if is_terminal && is_text { Capabilities::of_terminal() } else { Capabilities::of_file() };
@@ -57,7 +57,9 @@ pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Res
         flags.startup(size, capabilities.cell_aspect).present(stage, &JobRunner::default());
     let mut preferences = flags.preferences(capabilities.display);
     if format == OutputFormat::Text {
-        preferences.glyphs.get_or_insert(GlyphSet::Ascii);
+        if scene.view.asset().start.glyphs.is_some_and(|glyphs| !glyphs.is_ascii()) {
+            preferences.glyphs.get_or_insert(Preferences::plain_glyphs(&scene.view));
+        }
         preferences.colors = Some(ColorDepth::None);
     }
     if format == OutputFormat::Cast && !has_own_motion(&scene.view) && !flags.spin {
@@ -76,6 +78,12 @@ pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Res
         }
     }
 
+    let photo = scene.view.asset().environment.photo.clone();
+    ensure!(
+        format != OutputFormat::Strip || photo.is_some(),
+        "--format strip makes art from a photo, and this is none"
+    );
+
     let painter = &mut Painter::default();
     let content = |out: &mut dyn Write| match format {
         OutputFormat::Text => {
@@ -92,6 +100,10 @@ pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Res
             out.write_all(
                 &export::png(&scene.view.draw_list(), overlay, &style).map_err(io::Error::other)?,
             )
+        }
+        OutputFormat::Strip => {
+            let photo = photo.as_ref().expect("a strip without a photo has been refused");
+            out.write_all(export::strip(photo, output.size).as_bytes())
         }
         OutputFormat::Cast => {
             record(scene, &preferences, output.frames.unwrap_or(OutputFlags::DEFAULT_FRAMES), out)

@@ -10,7 +10,7 @@ use crate::app::held_keys::HeldKeys;
 use crate::app::keymap::{self, Action};
 use crate::app::selection;
 use crate::app::tools::Tools;
-use crate::asset::{GlyphSet, Mode, Wrapping};
+use crate::asset::{Arrival, GlyphSet, Mode, Wrapping};
 use crate::camera::{Projection, Viewport};
 use crate::color::ColorDepth;
 use crate::input::{Button, Gesture, Input, Key, Phase};
@@ -40,7 +40,9 @@ impl Explorer {
         if phase != Phase::Released && self.notice.take().is_some() {
             self.needs_redraw = true;
         }
-        match (keymap::action(key, self.key_context()), phase) {
+        let scrolls_help = self.panes.help && self.help_layout().max_scroll() > 0;
+        let in_help = keymap::help_action(key).filter(|_| scrolls_help);
+        match (in_help.or_else(|| keymap::action(key, self.key_context())), phase) {
             (Some(Action::Move(control, sign)), Phase::Released) => {
                 self.held_keys.released(key, Some((control, sign)))
             }
@@ -102,7 +104,15 @@ impl Explorer {
             Action::ToggleSidebar => {
                 self.panes.sidebar = Some(!self.panes().has_sidebar(self.terminal.width))
             }
-            Action::ToggleHelp => self.panes.help ^= true,
+            Action::ToggleHelp => {
+                self.panes.help ^= true;
+                self.panes.help_scroll = 0;
+            }
+            Action::ScrollHelp(rows) => {
+                let most = self.help_layout().max_scroll();
+                self.panes.help_scroll =
+                    self.panes.help_scroll.min(most).saturating_add_signed(rows).min(most);
+            }
             Action::Back => self.go_back(),
             Action::Suspend => return Some(Request::Suspend),
             Action::Quit => return Some(Request::Quit),
@@ -134,23 +144,27 @@ impl Explorer {
     /// Opens the selected card or hotspot, or grabs or releases the selected point of a rig.
     fn activate(&mut self) {
         let Presentation { view, gallery, .. } = &mut self.scene.presentation;
-        let mut location = None;
         match (gallery, view.state.selection) {
-            (Some(gallery), _) => location = gallery.selected(&view.state),
+            (Some(gallery), _) => {
+                if let Some(location) = gallery.selected(&view.state) {
+                    self.open(location, Arrival::default());
+                }
+            }
+            (None, Some(target))
+                if !self.panes.note && selection::is_behind_a_wall(view, target) =>
+            {
+                self.notice = Some("Something is in the way".into());
+            }
             (None, Some(Selection::Hotspot(index))) => {
-                let hotspot = &view.asset().hotspots[index];
                 // A note is read before its hotspot leads anywhere.
-                self.panes.note = !self.panes.note && !hotspot.note.is_empty();
+                self.panes.note = !self.panes.note && !view.asset().hotspots[index].note.is_empty();
                 if !self.panes.note {
-                    location = hotspot.opens.clone();
+                    self.follow(index);
                 }
             }
             (None, Some(Selection::RigPoint(_))) if view.rigs.is_dragging() => view.rigs.release(),
             (None, Some(Selection::RigPoint(point))) => view.rigs.grab(&view.state, point),
             (None, None) => {}
-        }
-        if let Some(location) = location {
-            self.open(location);
         }
     }
 
@@ -200,7 +214,7 @@ impl Explorer {
             let clicked = gallery.point(&mut view.state, gesture, at);
             self.needs_redraw |= view.state.carousel != position;
             if let Some(location) = clicked {
-                self.open(location);
+                self.open(location, Arrival::default());
             }
             return;
         }

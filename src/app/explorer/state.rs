@@ -3,11 +3,12 @@
 use std::mem;
 use std::time::Duration;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use ratatui::layout::Size;
 
 use super::history::{Entry, History, OpenScene};
 use crate::app::held_keys::HeldKeys;
+use crate::app::help_layout::HelpLayout;
 use crate::app::keymap::KeyContext;
 use crate::app::layout::{Layout, Panes};
 use crate::app::loading::{LoadResult, Loaded, PendingLoad};
@@ -15,12 +16,13 @@ use crate::app::pointer::Pointer;
 use crate::app::selection;
 use crate::app::tools::{Activity, ToolContext, Tools};
 use crate::app::watch::Watch;
-use crate::asset::{Asset, Location, Wrapping};
+use crate::asset::{Arrival, Asset, Location, Mode, Wrapping};
 use crate::camera::Viewport;
-use crate::import::{Diagnostic, ImportOptions, Importer};
+use crate::import::{Audience, Diagnostic, ImportOptions, Importer};
 use crate::job::JobRunner;
 use crate::output::{Preferences, Quality, Style};
 use crate::presentation::Presentation;
+use crate::view::walk::BodySize;
 use crate::view::{CameraOverrides, SceneView, Stage, ViewState};
 
 /// The picture is sharpened after this many seconds without motion. It is a little longer than the
@@ -127,7 +129,9 @@ impl Explorer {
         let mut panes = self.panes;
         if self.tools.parts.is_open {
             panes.sidebar = Some(true);
-        } else if self.scene.presentation.gallery.is_some() {
+        } else if self.scene.presentation.gallery.is_some()
+            || self.view().asset().start.folds_sidebar
+        {
             panes.sidebar = panes.sidebar.or(Some(false));
         }
         panes
@@ -135,6 +139,11 @@ impl Explorer {
 
     pub fn layout(&self) -> Layout {
         Layout::new(self.terminal, self.panes())
+    }
+
+    pub fn help_layout(&self) -> HelpLayout {
+        let Layout { picture, sidebar, .. } = self.layout();
+        HelpLayout::new(self.key_context(), picture.union(sidebar))
     }
 
     pub fn key_context(&self) -> KeyContext {
@@ -151,6 +160,8 @@ impl Explorer {
         KeyContext {
             activity,
             is_model: view.stage().is_model(),
+            has_parts: !is_gallery && view.stage().has_parts(),
+            is_guest: self.startup.import_options.audience == Audience::Guest,
             has_section: view.state.clip_plane.is_some(),
             shows_flaws: view.state.shows_flaws(),
             has_targets: !is_gallery && selection::targets(view).next().is_some(),
@@ -207,6 +218,7 @@ impl Explorer {
         self.needs_redraw |= moved.cards || has_begun_reload || self.loading.is_some();
         if moved.scene || (self.view().state.camera, self.steering_offset()) != before {
             self.note_motion();
+            self.pass_doors(before.0.eye());
         } else if self.settling > 0.0 {
             self.settling -= seconds;
             self.needs_redraw |= self.settling <= 0.0;
@@ -277,8 +289,41 @@ impl Explorer {
         }
     }
 
+    /// Goes where the hotspot with that index leads, if it leads anywhere.
+    pub(super) fn follow(&mut self, index: usize) {
+        let hotspot = &self.view().asset().hotspots[index];
+        match (hotspot.opens.clone(), hotspot.door.map(|door| door.arrival)) {
+            (Some(location), arrival) => self.open(location, arrival.unwrap_or_default()),
+            (None, Some(arrival)) => {
+                self.view_mut().select(None);
+                self.view_mut().navigate().arrive(arrival);
+            }
+            (None, None) => {}
+        }
+    }
+
+    /// Follows the door, if there is one, that the eye has entered on its way from `eye`.
+    fn pass_doors(&mut self, eye: Vec3) {
+        let view = self.view();
+        let height = match view.navigation.mode() {
+            Mode::Walk => view.navigation.body_size().unwrap_or(BodySize::HUMAN).eye,
+            Mode::Fly => 0.0,
+            Mode::Orbit | Mode::Look => return,
+        };
+        let step = [eye, view.state.camera.eye()];
+        let mut doors = view.asset().hotspots.iter().map(|hotspot| hotspot.door);
+        if let Some(index) =
+            doors.position(|door| door.is_some_and(|it| it.is_entered(step, height)))
+            && self.loading.is_none()
+        {
+            self.follow(index);
+        }
+    }
+
     /// Starts to load what a hotspot or a card leads to.
-    pub(super) fn open(&mut self, location: Location) {
+    pub(super) fn open(&mut self, location: Location, Arrival { eye, yaw }: Arrival) {
+        self.startup.camera =
+            CameraOverrides { eye: eye.map(Vec3::as_dvec3), yaw, ..CameraOverrides::default() };
         let from = self.view().state.camera;
         self.is_going_back = false;
         self.load(move |importer| importer.follow(location, from));

@@ -29,6 +29,8 @@ pub enum Action {
     NextShading,
     ToggleSidebar,
     ToggleHelp,
+    /// Scrolls the help down by so many rows.
+    ScrollHelp(isize),
     Back,
     Suspend,
     Quit,
@@ -57,6 +59,8 @@ pub struct Hint {
 pub struct KeyContext {
     pub activity: Activity,
     pub is_model: bool,
+    pub has_parts: bool,
+    pub is_guest: bool,
     pub has_section: bool,
     pub shows_flaws: bool,
     /// Whether there are hotspots or rig points to select.
@@ -103,18 +107,23 @@ pub mod when {
 
     pub const MOVING: When = when("any view", |context| matches!(context.activity, Moving(_)));
     pub const VIEWING: When = when("any view", |context| matches!(context.activity, Moving(_) | Aiming | Listing));
+    pub const OWNER: When = when("anywhere", |context| !context.is_guest);
+    pub const VIEWING_OWNER: When = when("any view", |context| !context.is_guest && VIEWING.holds(context));
     pub const IN_SPACE: When = when("model, world", |context| VIEWING.holds(context) && !LOOKING.holds(context));
 
     pub const IN_MODEL: When = when("model", |context| context.is_model && VIEWING.holds(context));
     pub const MOVING_IN_MODEL: When = when("model", |context| context.is_model && MOVING.holds(context));
     pub const UNLISTED_MODEL: When = when("model", |context| IN_MODEL.holds(context) && !LISTING.holds(context));
-    pub const CUT: When = when("cut", |context| context.has_section && IN_MODEL.holds(context));
+    pub const CUT: When = when("cut", |context| context.has_section && VIEWING.holds(context));
     pub const FLAWS: When = when("flaws", |context| context.shows_flaws && IN_MODEL.holds(context));
 
     pub const IN_WORLD: When = when("world", |context| !context.is_model && IN_SPACE.holds(context));
+    pub const UNLISTED_WORLD: When = when("world", |context| IN_WORLD.holds(context) && !LISTING.holds(context));
+    pub const AMONG_PARTS: When = when("world", |context| context.has_parts && IN_WORLD.holds(context));
     pub const MOVING_IN_WORLD: When = when("world", |context| IN_WORLD.holds(context) && MOVING.holds(context));
     pub const TARGETS: When = when("hotspots, rigs", |context| context.has_targets && !context.is_model && (MOVING.holds(context) || HOLDING.holds(context)));
     pub const SELECTED: When = when("hotspots, rigs", |context| context.has_selection && MOVING.holds(context));
-    pub const ART_STRIP: When = when("art strip", |context| context.has_art_strip);
-    pub const STRIPS: When = when("art strip", |context| context.has_strips);
+    pub const ART_STRIP: When = when("art strip", |context| context.has_art_strip && !AMONG_PARTS.holds(context));
+    pub const BACKDROP: When = when("world", |context| context.has_art_strip && AMONG_PARTS.holds(context));
+    pub const STRIPS: When = when("art strip", |context| context.has_strips && !CUT.holds(context));
 }

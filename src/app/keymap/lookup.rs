@@ -13,6 +13,18 @@ pub fn action(key: Key, context: KeyContext) -> Option<Action> {
     actions.copied().find(|&(bound, _)| bound == key).map(|(_, action)| action)
 }
 
+/// Returns what a key does while the help is open and too long for the screen.
+pub fn help_action(key: Key) -> Option<Action> {
+    const PAGE: isize = 10;
+    Some(Action::ScrollHelp(match key {
+        Key::Up | Key::Char('k') => -1,
+        Key::Down | Key::Char('j') => 1,
+        Key::PageUp => -PAGE,
+        Key::PageDown => PAGE,
+        _ => return None,
+    }))
+}
+
 /// Groups the bindings by the name of where they work, with the most general groups first.
 pub fn by_context() -> Vec<(&'static str, Vec<&'static Binding>)> {
     let mut groups: Vec<(&str, Vec<_>)> = Vec::new();
@@ -34,10 +46,14 @@ impl Hint {
 }
 
 /// Gives the hints that fit a line, each with its first column. The last two, help and quit, are
-/// always there.
+/// always there, and the one for the sidebar comes next.
 pub fn hints(context: KeyContext, width: u16) -> impl Iterator<Item = (usize, Hint)> {
     let all = bindings(context).filter_map(|binding| binding.hint);
-    let optional = all.clone().count().saturating_sub(2);
+    let last = |count| all.clone().count().saturating_sub(count);
+    let fits = |first| {
+        all.clone().skip(first).map(|it| it.width()).sum::<usize>() <= usize::from(width) / 2
+    };
+    let optional = if fits(last(3)) { last(3) } else { last(2) };
     let essential = all.clone().skip(optional);
     let mut room = usize::from(width).saturating_sub(essential.clone().map(|it| it.width()).sum());
     let fitting = all.take(optional).take_while(move |hint| {

@@ -12,6 +12,8 @@ fn no_key_has_two_meanings_at_once() {
         let context = KeyContext {
             activity,
             is_model,
+            has_parts: true,
+            is_guest: false,
             has_section: true,
             shows_flaws: true,
             has_targets: activity != Activity::Browsing,

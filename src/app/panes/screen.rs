@@ -82,7 +82,7 @@ impl Screen {
         tools::draw(explorer, theme, layout.picture, buffer);
         Hints { explorer, theme }.render(layout.hints, buffer);
         if explorer.panes().help {
-            Help { explorer, theme }.render(layout.picture.union(layout.sidebar), buffer);
+            Help { explorer, theme }.draw(buffer);
         }
     }
 }

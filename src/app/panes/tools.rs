@@ -18,6 +18,9 @@ use crate::app::tools::{Crosshair, ReadoutSink, TextRole};
 use crate::camera::View;
 use crate::render::stroke;
 
+/// The readings take at most about this many lines.
+const STATUS_ROWS: u16 = 6;
+
 pub fn draw(explorer: &Explorer, theme: &Theme, picture: Rect, buffer: &mut Buffer) {
     draw_status(explorer, theme, picture, buffer);
     let crosshair = &explorer.tools.crosshair;
@@ -37,6 +40,11 @@ pub fn draw(explorer: &Explorer, theme: &Theme, picture: Rect, buffer: &mut Buff
 
 /// Draws the tools' readings, a line each at the top of the picture, so that they need no sidebar.
 fn draw_status(explorer: &Explorer, theme: &Theme, area: Rect, buffer: &mut Buffer) {
+    // The lines move to the lower half while the crosshair is among them.
+    let crosshair = &explorer.tools.crosshair;
+    let is_in_the_way = crosshair.is_open && crosshair.at.y < f32::from(STATUS_ROWS);
+    let skipped = if is_in_the_way { area.height.saturating_sub(STATUS_ROWS) } else { 0 };
+    let area = Rect { y: area.y + skipped, height: area.height - skipped, ..area };
     let mut writer = Writer::new(area, buffer, theme);
     if let Some(trouble) = &explorer.scene.watch.trouble {
         for line in textwrap::wrap(trouble, usize::from(area.width).saturating_sub(2).max(1)) {
@@ -69,7 +77,8 @@ impl ReadoutSink for StatusLines<'_> {
     }
 }
 
-/// Draws the crosshair, the points A and B, and the line between them.
+/// Draws the crosshair, the points A and B, and a dashed line between them. What lies within the
+/// crosshair stays in sight.
 fn draw_crosshair(
     crosshair: &Crosshair,
     view: &View,
@@ -78,7 +87,8 @@ fn draw_crosshair(
     buffer: &mut Buffer,
 ) {
     let mut put = |at: IVec2, glyph: char, style: Style| {
-        if let (Ok(x), Ok(y)) = (at.x.try_into(), at.y.try_into())
+        if at != crosshair.at.floor().as_ivec2()
+            && let (Ok(x), Ok(y)) = (at.x.try_into(), at.y.try_into())
             && area.contains(Position { x, y })
         {
             Writer::new(Rect::new(x, y, 1, 1), buffer, theme).put(style, glyph);
@@ -90,17 +100,24 @@ fn draw_crosshair(
     let cell = |at: Vec2| at.floor().as_ivec2();
 
     if let Some([Some(from), Some(to)]) = crosshair.ends().map(|ends| ends.map(project)) {
-        stroke::trace(from, to, cell(view.viewport.size()), |at, glyph, _| put(at, glyph, line));
+        let mut is_dash = false;
+        stroke::trace(from, to, cell(view.viewport.size()), |at, glyph, _| {
+            is_dash = !is_dash;
+            if is_dash && (at - cell(crosshair.at)).abs().cmpgt(ivec2(3, 1)).any() {
+                put(at, glyph, line);
+            }
+        });
     }
     let (horizontal, vertical) = theme.either(('─', '│'), ('-', '|'));
     for (x, y) in [(-3, 0), (-2, 0), (2, 0), (3, 0), (0, -1), (0, 1)] {
         put(cell(crosshair.at) + ivec2(x, y), if y == 0 { horizontal } else { vertical }, line);
     }
-    put(cell(crosshair.at), '+', bright);
     let snapped = crosshair.hit.filter(|hit| hit.feature != Feature::Surface);
     for (hit, glyph) in [(snapped, 'o'), (crosshair.marks[0], 'A'), (crosshair.marks[1], 'B')] {
         if let Some(at) = hit.and_then(project) {
-            put(cell(at), glyph, bright);
+            // A mark under the crosshair takes the place of its upper arm.
+            let lift = i32::from(cell(at) == cell(crosshair.at));
+            put(cell(at) - IVec2::Y * lift, glyph, bright);
         }
     }
 }

@@ -105,14 +105,19 @@ impl Crosshair {
             let next = self.requests.front().copied();
             let inputs = self.inputs(next, context.view);
             // A pick that is a little old serves a request, or one on a moving model would never end.
-            let serves =
-                |old: &PickInputs| next.is_some() && (old.at, old.snap) == (inputs.at, inputs.snap);
+            let is_moving = context.view.is_in_motion();
+            let serves = |old: &PickInputs| {
+                is_moving && next.is_some() && (old.at, old.snap) == (inputs.at, inputs.snap)
+            };
             if !self
                 .picked_for
                 .as_ref()
                 .is_some_and(|old| *old == inputs || has_news && serves(old))
             {
                 let (list, at, snap) = (context.view.draw_list(), inputs.at, inputs.snap);
+                if !is_moving && list.section.is_some() && context.view.evaluator.is_cutting() {
+                    break;
+                }
                 self.picking = Some(context.jobs.spawn(move |_| {
                     let hit = list.pick(at, snap);
                     (hit, hit.and_then(|hit| list.part_of(hit)))

@@ -99,6 +99,9 @@ fn path(location: Option<&Location>) -> Result<PathBuf, &'static str> {
             Ok(Path::new(".").join(path))
         }
         Some(Location::Disk(path)) => Ok(path.clone()),
+        Some(Location::Archived { .. }) => {
+            Err("render shows only the scene that an archive starts in")
+        }
         Some(Location::TourScene(_)) => Err("render shows only the scene that a tour starts in"),
     }
 }

@@ -96,6 +96,13 @@ impl TextLine {
             symbols.splice(head..symbols.len() - tail, (room > 0).then_some(ellipsis));
         }
         let mut x = self.columns.start + (room - width(&symbols)) as i32 / 2;
+        // A margin keeps the lines of the scene away from the words.
+        if !symbols.is_empty() && self.background.is_none() && !text.starts_with(' ') {
+            let ends = [x - 1, x + width(&symbols) as i32];
+            for end in ends.into_iter().filter(|end| self.columns.contains(end)) {
+                writer.put(ivec2(end, self.row), ArtCell::BLANK);
+            }
+        }
         for symbol in symbols {
             let cell =
                 ArtCell { symbol, foreground: Some(self.color), background: self.background };

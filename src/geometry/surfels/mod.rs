@@ -140,10 +140,12 @@ fn ramp(value: f32, range: Range<f32>) -> f32 {
 
 /// Returns the factor that gives edges their length at a level.
 ///
-/// Where a surface curves, tiles leave gaps that show as holes. Overlap closes them, but would make
-/// a small piece too large.
+/// Scraps keep their area. Tiles overhang a piece that is a few across, and so shrink a little. On a
+/// large surface they overlap, or they would leave holes where it curves.
 fn tile_size(level: Level, piece_size: f32) -> f32 {
-    level.upright().spacing() * (0.93 + 0.47 * ramp(piece_size / level.spacing(), 4.0..12.0))
+    let tiles_across = piece_size / level.spacing();
+    let overlap = 0.47 * ramp(tiles_across, 4.0..12.0) - 0.07 * ramp(tiles_across, 0.8..1.4);
+    level.upright().spacing() * (1.0 + overlap)
 }
 
 impl PackedVector {

@@ -83,12 +83,21 @@ pub fn read_upright(source: &Source) -> Result<(Bitmap, Vec<u8>), Diagnostic> {
         Some(xmp) => xmp,
         None => large_png::read_xmp(source.open()?.reader),
     };
+    Ok((upright(pixels, orientation), xmp))
+}
+
+/// Decodes an image to at most so many pixels, and turns it by its EXIF orientation.
+pub fn read_upright_within(source: &Source, max_pixels: u64) -> Result<Bitmap, Diagnostic> {
+    open(source, max_pixels).map(|decoded| upright(decoded.pixels, decoded.orientation))
+}
+
+fn upright(pixels: Bitmap, orientation: Orientation) -> Bitmap {
     let (width, height) = pixels.dimensions();
     let pixels =
         RgbaImage::from_raw(width, height, pixels.into_bytes()).expect("a bitmap is whole");
     let mut pixels = DynamicImage::from(pixels);
     pixels.apply_orientation(orientation);
-    Ok((bitmap(pixels.into_rgba8()), xmp))
+    bitmap(pixels.into_rgba8())
 }
 
 fn bitmap(pixels: RgbaImage) -> Bitmap {

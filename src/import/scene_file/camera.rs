@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::document::Document;
 use super::values::{Key, Name, Number, Positive, Vector, Within};
-use crate::asset::{Asset, Controls, Mode, ViewDefaults};
+use crate::asset::{Asset, CameraPlacement, Controls, Mode, ViewDefaults};
 use crate::camera::{Camera, wrap_degrees};
 use crate::import::diagnostic::Diagnostic;
 
@@ -57,7 +57,13 @@ impl CameraTable {
         };
         camera.pitch = camera.pitch.clamp(*pitch_limits.start(), *pitch_limits.end());
         camera.fov = camera.fov.clamp(*fov_limits.start(), *fov_limits.end());
-        camera.set_eye(self.eye());
+        let placement = self.placement(asset);
+        match &self.target {
+            Some(target) if placement == CameraPlacement::FramedAboutPivot => {
+                camera.pivot = target.get_ref().0
+            }
+            _ => camera.set_eye(self.eye()),
+        }
         let controls = Controls {
             yaw_limits: None,
             follows_pointer: self.follow_pointer,
@@ -66,7 +72,23 @@ impl CameraTable {
             pitch_limits,
             fov_limits,
         };
-        Ok(ViewDefaults { camera, mode: self.mode.0, controls, ..ViewDefaults::default() })
+        Ok(ViewDefaults {
+            camera,
+            mode: self.mode.0,
+            controls,
+            placement,
+            ..ViewDefaults::default()
+        })
+    }
+
+    fn placement(&self, asset: &Asset) -> CameraPlacement {
+        match self.target {
+            _ if self.mode.0 != Mode::Orbit || self.eye.is_some() || asset.objects.is_empty() => {
+                CameraPlacement::AsGiven
+            }
+            Some(_) => CameraPlacement::FramedAboutPivot,
+            None => CameraPlacement::Framed,
+        }
     }
 
     fn eye(&self) -> Vec3 {
@@ -89,6 +111,11 @@ impl CameraTable {
             Some(target) if has_angles => {
                 let cause = "give either `target`, or `yaw` and `pitch`";
                 return Err(document.diagnostic(target.span(), cause));
+            }
+            _ if self.placement(asset) != CameraPlacement::AsGiven => {
+                let Camera { yaw, pitch, .. } =
+                    if has_angles { camera } else { ViewDefaults::model().camera };
+                return Ok(Camera { yaw, pitch, distance: 1.0, ..camera });
             }
             Some(target) if target.get_ref().0 == self.eye() => {
                 return Err(document.diagnostic(target.span(), "the target is at the eye"));

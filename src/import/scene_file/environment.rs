@@ -1,5 +1,8 @@
 //! Reads the tables for what surrounds the objects: panorama, ground, sky, fog and lights.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -10,7 +13,8 @@ use super::values::{
     spanned_values,
 };
 use crate::asset::{
-    Asset, Fog, Ground, GroundPattern, Light, Panorama, PhotoProjection, Sky, Wrapping,
+    Art, Asset, Fog, Ground, GroundPattern, Light, LightSource, Panorama, PhotoProjection, Sky,
+    Wrapping,
 };
 use crate::color::Rgb;
 use crate::import::diagnostic::Diagnostic;
@@ -23,7 +27,8 @@ type Curvature =
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [panorama] table")]
 pub struct PanoramaTable {
-    source: Spanned<OneOrMore<String>>,
+    source: Key<OneOrMore<String>>,
+    drawing: Key<String>,
     projection: Option<Name<Projection>>,
     curvature: Key<Curvature>,
     strip_width: Key<Count<1000>>,
@@ -32,25 +37,41 @@ pub struct PanoramaTable {
 }
 
 impl PanoramaTable {
+    /// `span` is that of the whole table.
     pub fn add_to(
-        self,
+        &self,
+        span: Range<usize>,
         asset: &mut Asset,
         document: Document,
         importer: &mut Importer,
     ) -> Result<(), Diagnostic> {
         let wrapping = self.wrapping(document)?;
-        let span = self.source.span();
-        let paths = spanned_values(&self.source);
+        let mut set_art = |art: Arc<Art>, importer: &mut Importer| {
+            let horizon = self.horizon.map_or(art.height() as f32, |rows| rows.0);
+            let wrapping = wrapping.unwrap_or_default();
+            let color = self.color.map(|it| it.0);
+            importer.ignore_layout(document.source, "its backdrop is art");
+            asset.environment.panorama =
+                Some(Panorama { art, wrapping, color, horizon, is_flat: false });
+            Ok(())
+        };
+        let source = match (&self.source, &self.drawing) {
+            (Some(source), None) => source,
+            (None, Some(text)) => {
+                let art = includes::inline_art(document, text.span(), text.get_ref(), importer)?;
+                return set_art(Arc::new(art), importer);
+            }
+            _ => {
+                return Err(
+                    document.diagnostic(span, "a panorama has either `source` or `drawing`")
+                );
+            }
+        };
+        let span = source.span();
+        let paths = spanned_values(source);
         let photo = match paths[..] {
             [(_, path)] if !photo::is_image(&document.source.sibling(path)) => {
-                let art = includes::art(document, span, path, importer)?;
-                let horizon = self.horizon.map_or(art.height() as f32, |rows| rows.0);
-                let wrapping = wrapping.unwrap_or_default();
-                let color = self.color.map(|it| it.0);
-                importer.ignore_layout(document.source, "its backdrop is art");
-                asset.environment.panorama =
-                    Some(Panorama { art, wrapping, color, horizon, is_flat: false });
-                return Ok(());
+                return set_art(includes::art(document, span, path, importer)?, importer);
             }
             _ if self.color.is_some() || self.horizon.is_some() => {
                 return Err(
@@ -168,19 +189,52 @@ impl FogTable {
 #[serde(deny_unknown_fields, expecting = "a [[light]] table")]
 pub struct LightTable {
     from: Key<Vector>,
+    position: Key<Vector>,
+    range: Key<Positive>,
     color: Option<Color>,
     intensity: Option<Within<0, 100>>,
 }
 
+/// The most lamps in a scene. Each one is evaluated at every pixel.
+const MAX_LAMPS: usize = 100;
+/// A lamp is half as bright at this distance, which suits a room in metres.
+const DEFAULT_RANGE: f32 = 4.0;
+
+pub fn lights(
+    tables: &[LightTable],
+    document: Document,
+    importer: &mut Importer,
+) -> Result<Vec<Light>, Diagnostic> {
+    if let Some(surplus) = tables.iter().filter_map(|it| it.position.as_ref()).nth(MAX_LAMPS) {
+        let cause = format!("the scene grows past the limit of {MAX_LAMPS} lamps");
+        return Err(document.diagnostic(surplus.span(), cause));
+    }
+    tables.iter().map(|table| table.build(document, importer)).collect()
+}
+
 impl LightTable {
-    pub fn build(&self, document: Document) -> Result<Light, Diagnostic> {
-        let direction = |from: &Spanned<Vector>| {
-            let no_direction =
-                || document.diagnostic(from.span(), "a direction cannot be all zeros");
-            from.get_ref().0.try_normalize().ok_or_else(no_direction)
+    fn build(&self, document: Document, importer: &mut Importer) -> Result<Light, Diagnostic> {
+        let source = match (&self.from, &self.position) {
+            (None, None) => LightSource::Ambient,
+            (Some(from), None) => {
+                let zero = || document.diagnostic(from.span(), "a direction cannot be all zeros");
+                LightSource::Directional(from.get_ref().0.try_normalize().ok_or_else(zero)?)
+            }
+            (None, Some(position)) => LightSource::Point {
+                position: position.get_ref().0,
+                range: self.range.as_ref().map_or(DEFAULT_RANGE, |range| range.get_ref().0),
+            },
+            (Some(from), Some(_)) => {
+                let cause = "a light has either `from`, like the sun, or `position`, like a lamp";
+                return Err(document.diagnostic(from.span(), cause));
+            }
         };
+        if let (Some(range), None) = (&self.range, &self.position) {
+            let cause = "`range` does nothing for a light without a `position`";
+            importer.warn(document.diagnostic(range.span(), cause));
+        }
         Ok(Light {
-            from: self.from.as_ref().map(direction).transpose()?,
+            source,
             color: self.color.map_or(Rgb::WHITE, |color| color.0),
             intensity: self.intensity.map_or(1.0, |intensity| intensity.0),
         })

@@ -44,12 +44,18 @@ fn add_copy<'a>(
     outer: Inherited<'a>,
     asset: &mut Asset,
 ) {
-    let transform = Affine3A::from_translation(prototype.position)
-        * placement
-        * Affine3A::from_quat(prototype.rotation);
+    let mut parent = outer.node;
+    let mut transform = Affine3A::from_translation(prototype.position) * placement;
+    // The route has a node of its own, so that the object's rotation does not turn it.
+    if let Some(route) = &prototype.route {
+        let motion = Motion::Route(Arc::clone(route));
+        parent = Some(asset.add_node(Node { parent, transform, motion }));
+        transform = Affine3A::IDENTITY;
+    }
+    transform *= Affine3A::from_quat(prototype.rotation);
     let motion =
         if prototype.spin == Vec3::ZERO { Motion::Still } else { Motion::Spin(prototype.spin) };
-    let node = asset.add_node(Node { parent: outer.node, transform, motion });
+    let node = asset.add_node(Node { parent, transform, motion });
     let turn = (outer.copy as usize).checked_rem(prototype.colors.len());
     let own = Inherited {
         node: Some(node),
@@ -71,7 +77,7 @@ fn add_copy<'a>(
             let object = Object::new(name, node, own.restyle(content, 1.0));
             asset.objects.push(Object { is_solid: own.is_solid.unwrap_or(false), ..object });
         }
-        Body::Model { model, scale } => add_model(model, *scale, own, asset),
+        Body::Model { model, scale, anchor } => add_model(model, *scale, *anchor, own, asset),
         Body::Group(members) => {
             for member in members {
                 add_copies(member, own, asset);
@@ -80,9 +86,9 @@ fn add_copy<'a>(
     }
 }
 
-fn add_model(model: &IncludedModel, scale: Vec3, own: Inherited, asset: &mut Asset) {
+fn add_model(model: &IncludedModel, scale: Vec3, anchor: Vec3, own: Inherited, asset: &mut Asset) {
     let fit = Affine3A::from_scale(scale)
-        * Affine3A::from_translation(-model.bounds.centre())
+        * Affine3A::from_translation(-anchor)
         * Affine3A::from_quat(model.asset.axes.up.upright());
     let root = asset.add_node(own.child(fit));
     let moved = |NodeId(index)| NodeId(root.0 + 1 + index);
@@ -121,7 +127,9 @@ impl Inherited<'_> {
                 *height *= scale;
                 *color = self.color.or(*color);
             }
-            Content::Label { color, .. } => *color = self.color.or(*color),
+            Content::Label { color, .. } | Content::Panel { color, .. } => {
+                *color = self.color.or(*color)
+            }
             Content::Line { color, .. } => *color = self.color.unwrap_or(*color),
         }
         content

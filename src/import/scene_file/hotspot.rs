@@ -61,5 +61,6 @@ pub fn build(
         label: printable(label),
         note: note.lines().map(|line| printable(line.trim_end())).collect(),
         opens: opens.as_ref().map(|path| document.location(path)).transpose()?,
+        door: None,
     })
 }

@@ -4,10 +4,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Vec3;
-
 use super::document::Document;
-use crate::asset::{Art, Asset, Content};
+use crate::asset::{Art, Asset, AssetKind};
 use crate::geometry::Bounds;
 use crate::import::art;
 use crate::import::diagnostic::Diagnostic;
@@ -20,6 +18,8 @@ use crate::import::texture_size::TextureSize;
 const MAX_DEPTH: usize = 16;
 /// The most cells of art that one import may hold: four of the largest pieces.
 const MAX_CELLS: usize = 16_000_000;
+
+pub const IS_A_PICTURE: &str = "this is a picture; show it with `panel`";
 
 /// Runs `work` with `scene_file` on the stack of includes, by which cycles are detected.
 pub fn while_including<T>(
@@ -57,7 +57,9 @@ pub fn model(
     };
     let asset = asset.map_err(|diagnostic| at_reference(document, span.clone(), diagnostic))?;
     if asset.objects.is_empty() {
-        return Err(document.diagnostic(span, source.diagnostic("it has no objects")));
+        let is_picture = asset.kind == AssetKind::Panorama;
+        let cause = if is_picture { IS_A_PICTURE } else { "it has no objects" };
+        return Err(document.diagnostic(span, source.diagnostic(cause)));
     }
     let model = Arc::new(IncludedModel { bounds: bounds(&asset), asset });
     importer.includes.models.insert(identity, Arc::clone(&model));
@@ -79,6 +81,18 @@ pub fn art(
     let art = Arc::new(art.map_err(|diagnostic| at_reference(document, span.clone(), diagnostic))?);
     count_cells(document, span, &art, importer)?;
     importer.includes.art.insert(identity, Arc::clone(&art));
+    Ok(art)
+}
+
+/// Parses art that is written in the scene file itself.
+pub fn inline_art(
+    document: Document,
+    span: Range<usize>,
+    text: &str,
+    importer: &mut Importer,
+) -> Result<Art, Diagnostic> {
+    let art = art::parse(text).map_err(|error| document.diagnostic(span.clone(), error))?;
+    count_cells(document, span, &art, importer)?;
     Ok(art)
 }
 
@@ -104,11 +118,6 @@ pub fn at_reference(document: Document, span: Range<usize>, diagnostic: Diagnost
 /// Computes the bounds of an asset's objects, with its sprites at their full height.
 fn bounds(asset: &Asset) -> Bounds {
     let poses = asset.node_transforms();
-    let heads = asset.objects.iter().filter_map(|object| match object.content {
-        Content::Sprite { height, .. } => {
-            Some(poses[object.node.0].transform_point3(Vec3::ZERO) + Vec3::Y * height)
-        }
-        _ => None,
-    });
+    let heads = asset.objects.iter().filter_map(|it| it.content.head(poses[it.node.0]));
     Bounds::of(asset.vertices().chain(heads))
 }

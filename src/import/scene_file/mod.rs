@@ -7,11 +7,14 @@
 mod camera;
 mod carousel;
 mod document;
+mod door;
+mod drawings;
 mod environment;
 mod expand;
 mod hotspot;
 mod includes;
 mod object;
+mod panel;
 mod prototype;
 mod rig;
 mod values;
@@ -23,6 +26,7 @@ use toml::Spanned;
 use self::camera::CameraTable;
 use self::carousel::CarouselTable;
 use self::document::Document;
+use self::door::DoorTable;
 use self::environment::{FogTable, GroundTable, LightTable, PanoramaTable, SkyTable};
 use self::hotspot::HotspotTable;
 use self::object::ObjectTable;
@@ -47,14 +51,16 @@ struct SceneTable {
     _version: IgnoredAny,
     title: String,
     glyphs: Option<Name<GlyphSet>>,
+    sidebar: Option<bool>,
     camera: CameraTable,
-    panorama: Option<PanoramaTable>,
+    panorama: Option<Spanned<PanoramaTable>>,
     ground: Option<GroundTable>,
     sky: Option<SkyTable>,
     fog: Option<FogTable>,
     light: Vec<LightTable>,
     object: Vec<Spanned<ObjectTable>>,
     hotspot: Vec<Spanned<HotspotTable>>,
+    door: Vec<Spanned<DoorTable>>,
     rig: Vec<RigTable>,
     carousel: Option<CarouselTable>,
 }
@@ -74,17 +80,13 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
         environment: Environment {
             ground: scene.ground.map(GroundTable::build),
             sky: scene.sky.map(SkyTable::build),
-            lights: scene
-                .light
-                .iter()
-                .map(|table| table.build(document))
-                .collect::<Result<_, _>>()?,
+            lights: environment::lights(&scene.light, document, importer)?,
             ..Environment::default()
         },
         ..Asset::default()
     };
     if let Some(panorama) = scene.panorama {
-        panorama.add_to(&mut asset, document, importer)?;
+        panorama.get_ref().add_to(panorama.span(), &mut asset, document, importer)?;
     }
     asset.environment.fog =
         scene.fog.map(|table| table.build(document, asset.environment.sky)).transpose()?;
@@ -101,6 +103,9 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     }
     let hotspots = scene.hotspot.iter().map(|table| hotspot::build(table, &asset, document));
     asset.hotspots = hotspots.collect::<Result<_, _>>()?;
+    for table in &scene.door {
+        asset.hotspots.push(door::build(table, document)?);
+    }
     // Art with nothing in front of it is there to be read, so it keeps its natural size.
     let has_panorama = asset.environment.panorama.is_some() || asset.environment.photo.is_some();
     if has_panorama && asset.objects.is_empty() && scene.camera.only_looks() {
@@ -109,6 +114,7 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
 
     asset.start = scene.camera.build(document, &asset)?;
     asset.start.glyphs = scene.glyphs.map(|name| name.0);
+    asset.start.folds_sidebar = scene.sidebar == Some(false);
     Ok(asset)
 }
 

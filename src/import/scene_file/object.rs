@@ -9,8 +9,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::document::Document;
-use super::values::{Color, Count, Key, Name, Number, OneOrMore, Positive, Vector, Within};
-use crate::asset::Shading;
+use super::values::{Color, Count, Key, Name, OneOrMore, Positive, Size, Vector, Within};
+use crate::asset::{Content, Shading};
 use crate::geometry::Shape;
 use crate::import::diagnostic::Diagnostic;
 
@@ -21,15 +21,20 @@ pub struct ObjectTable {
     pub model: Key<String>,
     pub sprite: Key<OneOrMore<String>>,
     pub drawing: Key<OneOrMore<String>>,
+    pub frames: Key<Vec<Spanned<FrameTable>>>,
+    pub panel: Key<String>,
     pub label: Key<String>,
     pub line: Key<Vec<Vector>>,
     pub group: Key<Vec<Spanned<ObjectTable>>>,
 
     pub name: Option<String>,
     pub position: Vector,
-    pub rotation: Vector,
-    pub spin: Vector,
-    pub size: Key<OneOrMore<Number>>,
+    pub rotation: Key<Vector>,
+    pub spin: Key<Vector>,
+    pub path: Key<PathTable>,
+    pub size: Size,
+    pub centered: Key<bool>,
+    pub fps: Key<Positive>,
     pub color: Key<OneOrMore<Color>>,
     pub shading: Key<Name<Shading>>,
     pub opacity: Key<Within<0, 1>>,
@@ -41,6 +46,26 @@ pub struct ObjectTable {
     pub arc: Key<ArcRepeat>,
 }
 
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table like { sprite = \"wave.txt\" } or { drawing = \"o/\" }"
+)]
+pub struct FrameTable {
+    pub sprite: Key<OneOrMore<String>>,
+    pub drawing: Key<OneOrMore<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table like { points = [[0, 0, 0], [4, 0, 0]], speed = 1 }"
+)]
+pub struct PathTable {
+    pub points: Vec<Vector>,
+    pub speed: Option<Positive>,
+}
+
 /// The one key that says what an object is.
 #[derive(Clone, Copy)]
 pub enum Kind<'a> {
@@ -48,17 +73,25 @@ pub enum Kind<'a> {
     Model(&'a Spanned<String>),
     Sprite(&'a Spanned<OneOrMore<String>>),
     Drawing(&'a Spanned<OneOrMore<String>>),
+    Frames(&'a Spanned<Vec<Spanned<FrameTable>>>),
+    Panel(&'a Spanned<String>),
     Label(&'a Spanned<String>),
     Line(&'a Spanned<Vec<Vector>>),
     Group(&'a Spanned<Vec<Spanned<ObjectTable>>>),
 }
 
 impl Kind<'_> {
+    /// Whether it always faces the camera, so that turning it does nothing.
+    pub fn is_billboard(self) -> bool {
+        matches!(self, Self::Sprite(_) | Self::Drawing(_) | Self::Frames(_) | Self::Label(_))
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Shape(shape) => shape.name(),
             Self::Model(_) => "model",
-            Self::Sprite(_) => "sprite",
+            Self::Sprite(_) | Self::Frames(_) => "sprite",
+            Self::Panel(_) => "panel",
             Self::Drawing(_) => "drawing",
             Self::Label(_) => "label",
             Self::Line(_) => "line",
@@ -68,38 +101,48 @@ impl Kind<'_> {
 }
 
 impl ObjectTable {
-    /// Determines what the object is, and checks that all its keys apply to that kind.
+    /// Determines what the object is.
     pub fn kind(&self, document: Document, span: Range<usize>) -> Result<Kind<'_>, Diagnostic> {
         let kinds = [
             given(&self.shape, |shape| Kind::Shape(shape.get_ref().0)),
             given(&self.model, Kind::Model),
             given(&self.sprite, Kind::Sprite),
             given(&self.drawing, Kind::Drawing),
+            given(&self.frames, Kind::Frames),
+            given(&self.panel, Kind::Panel),
             given(&self.label, Kind::Label),
             given(&self.line, Kind::Line),
             given(&self.group, Kind::Group),
         ];
-        let keys = "`shape`, `model`, `sprite`, `drawing`, `label`, `line` or `group`";
+        let keys =
+            "`shape`, `model`, `sprite`, `drawing`, `frames`, `panel`, `label`, `line` or `group`";
         let kind = at_most_one(document, kinds, keys)?
-            .ok_or_else(|| document.diagnostic(span, format!("an object needs one of {keys}")))?
-            .into_inner();
+            .ok_or_else(|| document.diagnostic(span, format!("an object needs one of {keys}")))?;
+        Ok(kind.into_inner())
+    }
 
-        let is_mesh = matches!(kind, Kind::Shape(_) | Kind::Model(_));
-        let has_surfaces = is_mesh || matches!(kind, Kind::Group(_));
-        let is_sprite = matches!(kind, Kind::Sprite(_) | Kind::Drawing(_));
-        for (key, applies) in [
-            (given(&self.size, |_| "size"), is_mesh || is_sprite),
+    /// Gives the keys that are set but do nothing for this kind of object.
+    pub fn idle_keys(
+        &self,
+        kind: Kind,
+        content: Option<&Content>,
+    ) -> impl Iterator<Item = Spanned<&'static str>> {
+        let is_model = matches!(kind, Kind::Model(_));
+        let has_surfaces = content.is_none_or(|content| content.geometry().is_some());
+        let has_size = !matches!(kind, Kind::Label(_) | Kind::Line(_) | Kind::Group(_));
+        [
+            (given(&self.size, |_| "size"), has_size),
+            (given(&self.rotation, |_| "rotation"), !kind.is_billboard()),
+            (given(&self.spin, |_| "spin"), !kind.is_billboard()),
             (given(&self.shading, |_| "shading"), has_surfaces),
             (given(&self.opacity, |_| "opacity"), has_surfaces),
             (given(&self.solid, |_| "solid"), has_surfaces),
-            (given(&self.opaque, |_| "opaque"), is_sprite),
-        ] {
-            if !applies && let Some(key) = key {
-                let cause = format!("a {} takes no `{}`", kind.name(), key.get_ref());
-                return Err(document.diagnostic(key.span(), cause));
-            }
-        }
-        Ok(kind)
+            (given(&self.opaque, |_| "opaque"), matches!(content, Some(Content::Sprite { .. }))),
+            (given(&self.centered, |_| "centered"), is_model),
+            (given(&self.fps, |_| "fps"), matches!(kind, Kind::Frames(_))),
+        ]
+        .into_iter()
+        .filter_map(|(key, applies)| key.filter(|_| !applies))
     }
 
     pub fn repeat(&self, document: Document) -> Result<Key<Repeat>, Diagnostic> {

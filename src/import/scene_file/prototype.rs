@@ -1,25 +1,29 @@
 //! Turns object tables into prototypes: checked, sized and counted, but not yet repeated. Counting
 //! multiplies the repeats without making a copy, so the limits hold before memory is spent.
 
-use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Quat, Vec3, vec3};
+use glam::{DVec3, Quat, Vec3};
 use toml::Spanned;
 
 use super::document::Document;
-use super::includes;
-use super::object::{Kind, MAX_OBJECTS, ObjectTable, Repeat};
-use super::values::{Key, Number, OneOrMore, Within, spanned_values};
-use crate::asset::{Art, ArtCell, Content, Material, Node, Shading, Sprite};
+use super::drawings::{self, Gaps};
+use super::object::{FrameTable, Kind, MAX_OBJECTS, ObjectTable, PathTable, Repeat};
+use super::values::{Key, NOT_POSITIVE, OneOrMore, Size, Vector, Within, sides, spanned_values};
+use super::{includes, panel};
+use crate::asset::{Art, Content, Material, Node, Route, Shading, Sprite};
 use crate::color::Rgb;
 use crate::geometry::Bounds;
 use crate::import::diagnostic::Diagnostic;
 use crate::import::importer::{Importer, IncludedModel};
-use crate::import::{art, limits};
-use crate::text::{Symbol, printable};
+use crate::import::{limits, photo};
+use crate::text::printable;
 
+/// The frames a second of a sprite that states none: about the pace of a walk.
+const DEFAULT_FPS: f32 = 3.0;
 /// How deep groups may lie within groups. It bounds the recursion, and `docs/scenes.md` promises
 /// it.
 const MAX_DEPTH: usize = 16;
@@ -35,6 +39,7 @@ pub struct Prototype {
     pub position: Vec3,
     pub rotation: Quat,
     pub spin: Vec3,
+    pub route: Option<Arc<Route>>,
     /// The colours that successive copies take in turn.
     pub colors: Vec<Rgb>,
     pub shading: Option<Shading>,
@@ -44,8 +49,16 @@ pub struct Prototype {
 }
 
 pub enum Body {
-    Single { content: Content, scale: Vec3 },
-    Model { model: Arc<IncludedModel>, scale: Vec3 },
+    Single {
+        content: Content,
+        scale: Vec3,
+    },
+    /// The model's point `anchor` lies at the object's position.
+    Model {
+        model: Arc<IncludedModel>,
+        scale: Vec3,
+        anchor: Vec3,
+    },
     Group(Vec<Prototype>),
 }
 
@@ -56,8 +69,16 @@ pub fn check(
     document: Document,
     importer: &mut Importer,
 ) -> Result<Vec<Prototype>, Diagnostic> {
-    let mut checker =
-        Checker { document, importer, sprites: HashMap::new(), total: Totals::default() };
+    let mut panels = HashSet::new();
+    list_panels(tables, &mut panels);
+    let mut checker = Checker {
+        document,
+        importer,
+        sprites: HashMap::new(),
+        panels: HashMap::new(),
+        panel_count: panels.len(),
+        total: Totals::default(),
+    };
     checker.prototypes(tables, Nesting { depth: 0, copies: 1, repeated: false })
 }
 
@@ -66,7 +87,17 @@ struct Checker<'a> {
     importer: &'a mut Importer,
     /// The sprites that have been made from files, by their paths.
     sprites: HashMap<(Vec<&'a String>, Gaps), Arc<Sprite>>,
+    /// The panels that have been made, by their paths, and how many there will be.
+    panels: HashMap<&'a String, Content>,
+    panel_count: usize,
     total: Totals,
+}
+
+/// Where the drawings of one frame of a sprite are.
+#[derive(Clone, Copy)]
+enum Frame<'a> {
+    Files(&'a Spanned<OneOrMore<String>>),
+    Written(&'a Spanned<OneOrMore<String>>),
 }
 
 #[derive(Default)]
@@ -117,19 +148,41 @@ impl<'a> Checker<'a> {
         }
         let body = self.body(table, kind, nesting)?;
         self.count(&body, nesting.copies, repeat.as_ref().map_or(span, Spanned::span))?;
+        let content = if let Body::Single { content, .. } = &body { Some(content) } else { None };
+        for key in table.idle_keys(kind, content) {
+            self.warn_of_idle_key(&key, kind);
+        }
+        let angles = |key: &Key<Vector>| {
+            key.as_ref().filter(|_| !kind.is_billboard()).map_or(Vec3::ZERO, |it| it.get_ref().0)
+        };
         Ok(Prototype {
             body,
             kind: kind.name(),
             name: table.name.as_deref().map(|name| printable(name).into()),
             position: table.position.0,
-            rotation: Node::rotation(table.rotation.0),
-            spin: table.spin.0,
+            rotation: Node::rotation(angles(&table.rotation)),
+            spin: angles(&table.spin),
+            route: table.path.as_ref().map(|path| route(self.document, path)).transpose()?,
             colors: colors.iter().map(|(_, color)| color.0).collect(),
             shading: table.shading.as_ref().map(|shading| shading.get_ref().0),
             opacity: table.opacity.as_ref().map(|opacity| opacity.get_ref().0),
             is_solid: table.solid.as_ref().map(|solid| *solid.get_ref()),
             repeat: repeat.map(Spanned::into_inner),
         })
+    }
+
+    fn warn_of_idle_key(&mut self, key: &Spanned<&str>, kind: Kind) {
+        /// Finding a warning's line takes a pass over the file, and a generated one may repeat a key.
+        const MAX_WARNINGS: usize = 20;
+        let advice = match (*key.get_ref(), kind) {
+            ("rotation" | "spin", _) => "; it always faces the camera, but a `panel` can be turned",
+            ("solid", Kind::Panel(_)) => " of art",
+            _ => "",
+        };
+        if self.importer.warnings.len() < MAX_WARNINGS {
+            let cause = format!("`{}` does nothing for a {}{advice}", key.get_ref(), kind.name());
+            self.importer.warn(self.document.diagnostic(key.span(), cause));
+        }
     }
 
     fn body(
@@ -142,8 +195,10 @@ impl<'a> Checker<'a> {
         let unscaled = |content| Body::Single { content, scale: Vec3::ONE };
         let opaque = table.opaque.as_ref().is_some_and(|opaque| *opaque.get_ref());
         let gaps = if opaque { Gaps::Opaque } else { Gaps::Clear };
-        let sprite_body = |sprite| {
-            let height = sprite_height(document, &table.size)?;
+        let fps = table.fps.as_ref().map_or(DEFAULT_FPS, |fps| fps.get_ref().0);
+        let mut sprite_body = |frames: &[Frame<'a>]| {
+            let sprite = self.sprite(frames, fps, gaps)?;
+            let height = height(document, &table.size, kind)?;
             Ok(unscaled(Content::Sprite { sprite, height, color: None }))
         };
         match kind {
@@ -157,17 +212,32 @@ impl<'a> Checker<'a> {
             }
             Kind::Model(path) => {
                 let model = includes::model(document, path.span(), path.get_ref(), self.importer)?;
-                Ok(Body::Model { scale: model_scale(document, &table.size, &model)?, model })
+                let is_centred = table.centered.as_ref().is_none_or(|it| *it.get_ref());
+                let scale = model_scale(document, &table.size, &model)?;
+                let anchor = if is_centred {
+                    model.bounds.centre()
+                } else {
+                    model.asset.axes.to_world(DVec3::ZERO)
+                };
+                Ok(Body::Model { model, scale, anchor })
             }
-            Kind::Sprite(paths) => sprite_body(self.sprite_from_files(paths, gaps)?),
-            Kind::Drawing(texts) => {
-                let drawings = spanned_values(texts)
-                    .into_iter()
-                    .map(|(span, text)| self.inline_art(span, text, gaps));
-                sprite_body(sprite(drawings.collect::<Result<_, _>>()?))
+            Kind::Sprite(paths) => sprite_body(&[Frame::Files(paths)]),
+            Kind::Drawing(texts) => sprite_body(&[Frame::Written(texts)]),
+            Kind::Frames(tables) => sprite_body(&frames(document, tables)?),
+            Kind::Panel(path) => {
+                let scale = Vec3::splat(height(document, &table.size, kind)?);
+                let content = match self.panels.entry(path.get_ref()) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => {
+                        new.insert(panel::read(document, path, self.panel_count, self.importer)?)
+                    }
+                };
+                Ok(Body::Single { content: content.clone(), scale })
             }
             Kind::Label(text) => {
-                let text = Arc::new(self.inline_art(text.span(), text.get_ref(), Gaps::Clear)?);
+                let art =
+                    includes::inline_art(document, text.span(), text.get_ref(), self.importer)?;
+                let text = Arc::new(drawings::trimmed(&art, Gaps::Opaque));
                 Ok(unscaled(Content::Label { text, color: None }))
             }
             Kind::Line(points) if points.get_ref().len() < 2 => {
@@ -185,35 +255,51 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn sprite_from_files(
+    fn sprite(
         &mut self,
-        paths: &'a Spanned<OneOrMore<String>>,
+        frames: &[Frame<'a>],
+        fps: f32,
         gaps: Gaps,
     ) -> Result<Arc<Sprite>, Diagnostic> {
-        let key = (spanned_values(paths).into_iter().map(|(_, path)| path).collect(), gaps);
-        if let Some(sprite) = self.sprites.get(&key) {
+        let key = match frames {
+            [Frame::Files(paths)] => {
+                Some((spanned_values(paths).into_iter().map(|(_, path)| path).collect(), gaps))
+            }
+            _ => None,
+        };
+        if let Some(sprite) = key.as_ref().and_then(|key| self.sprites.get(key)) {
             return Ok(Arc::clone(sprite));
         }
-        let mut drawings = Vec::new();
-        for (span, path) in spanned_values(paths) {
-            let art = includes::art(self.document, span.clone(), path, self.importer)?;
-            includes::count_cells(self.document, span, &art, self.importer)?;
-            drawings.push(trim_margins(&art, gaps));
-        }
-        Ok(Arc::clone(self.sprites.entry(key).or_insert(sprite(drawings))))
+        let read: Vec<_> =
+            frames.iter().map(|&frame| self.drawings(frame)).collect::<Result<_, _>>()?;
+        let read: Vec<Vec<&Art>> =
+            read.iter().map(|frame| frame.iter().map(Arc::as_ref).collect()).collect();
+        let sprite = Sprite::new(drawings::aligned(&read, gaps), fps, gaps == Gaps::Opaque);
+        let sprite =
+            Arc::new(sprite.expect("empty lists and blank art are refused as they are read"));
+        self.sprites.extend(key.map(|key| (key, Arc::clone(&sprite))));
+        Ok(sprite)
     }
 
-    /// Parses art that is written in the scene file itself.
-    fn inline_art(
-        &mut self,
-        span: Range<usize>,
-        text: &str,
-        gaps: Gaps,
-    ) -> Result<Art, Diagnostic> {
-        let art =
-            art::parse(text).map_err(|error| self.document.diagnostic(span.clone(), error))?;
-        includes::count_cells(self.document, span, &art, self.importer)?;
-        Ok(trim_margins(&art, gaps))
+    fn drawings(&mut self, frame: Frame) -> Result<Vec<Arc<Art>>, Diagnostic> {
+        let Self { document, ref mut importer, .. } = *self;
+        let (Frame::Files(values) | Frame::Written(values)) = frame;
+        let read = |(span, value): (Range<usize>, &String)| {
+            if let Frame::Written(_) = frame {
+                return includes::inline_art(document, span, value, importer).map(Arc::new);
+            }
+            let source = document.source.sibling(value);
+            let art = includes::art(document, span.clone(), value, importer).map_err(|error| {
+                if photo::is_image(&source) {
+                    document.diagnostic(span.clone(), source.diagnostic(includes::IS_A_PICTURE))
+                } else {
+                    error
+                }
+            })?;
+            includes::count_cells(document, span, &art, importer)?;
+            Ok(art)
+        };
+        spanned_values(values).into_iter().map(read).collect()
     }
 
     /// Counts `copies` of `body` against the scene's limits. A group's members count themselves.
@@ -254,21 +340,43 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn sprite(drawings: Vec<Art>) -> Arc<Sprite> {
-    Arc::new(Sprite::new(drawings).expect("empty lists and blank art are refused as they are read"))
+fn frames<'a>(
+    document: Document,
+    tables: &'a Spanned<Vec<Spanned<FrameTable>>>,
+) -> Result<Vec<Frame<'a>>, Diagnostic> {
+    if tables.get_ref().is_empty() {
+        return Err(document.diagnostic(tables.span(), "the list is empty"));
+    }
+    let frame = |table: &'a Spanned<FrameTable>| match table.get_ref() {
+        FrameTable { sprite: Some(paths), drawing: None } => Ok(Frame::Files(paths)),
+        FrameTable { sprite: None, drawing: Some(texts) } => Ok(Frame::Written(texts)),
+        _ => Err(document.diagnostic(table.span(), "a frame has either `sprite` or `drawing`")),
+    };
+    tables.get_ref().iter().map(frame).collect()
 }
 
-type Size = Key<OneOrMore<Number>>;
+fn route(document: Document, table: &Spanned<PathTable>) -> Result<Arc<Route>, Diagnostic> {
+    let PathTable { points, speed } = table.get_ref();
+    let points: Vec<Vec3> = points.iter().map(|point| point.0).collect();
+    let route = Route::new(&points, speed.map_or(1.0, |speed| speed.0)).map(Arc::new);
+    route.ok_or_else(|| document.diagnostic(table.span(), "a path needs two different points"))
+}
 
-const NOT_POSITIVE: &str = "a size must be greater than 0";
+/// Adds the paths of the panels among `tables`, at any depth.
+fn list_panels<'a>(tables: &'a [Spanned<ObjectTable>], paths: &mut HashSet<&'a String>) {
+    for table in tables.iter().map(Spanned::get_ref) {
+        paths.extend(table.panel.as_ref().map(Spanned::get_ref));
+        list_panels(table.group.as_ref().map_or(&[], |group| group.get_ref()), paths);
+    }
+}
 
-/// Reads `size` as a sprite's height.
-fn sprite_height(document: Document, size: &Size) -> Result<f32, Diagnostic> {
+/// Reads `size` as the height of a sprite or a panel.
+fn height(document: Document, size: &Size, kind: Kind) -> Result<f32, Diagnostic> {
     let Some(size) = size else { return Ok(1.0) };
     match *size.get_ref() {
         OneOrMore::One(Within(height)) if height > 0.0 => Ok(height),
-        OneOrMore::One(_) => Err(NOT_POSITIVE),
-        OneOrMore::More(_) => Err("a sprite's size is one number, its height"),
+        OneOrMore::One(_) => Err(NOT_POSITIVE.to_owned()),
+        OneOrMore::More(_) => Err(format!("a {}'s size is one number, its height", kind.name())),
     }
     .map_err(|cause| document.diagnostic(size.span(), cause))
 }
@@ -278,18 +386,15 @@ fn sprite_height(document: Document, size: &Size) -> Result<f32, Diagnostic> {
 fn scale_to_size(document: Document, size: &Size, bounds: Bounds) -> Result<Vec3, Diagnostic> {
     let Some(size) = size else { return Ok(Vec3::ONE) };
     let diagnostic = |cause| document.diagnostic(size.span(), cause);
-    let natural = bounds.size();
-    let (wanted, natural) = match size.get_ref() {
-        OneOrMore::One(side) => (Vec3::splat(side.0), Vec3::splat(natural.max_element())),
-        OneOrMore::More(sides) => match &sides[..] {
-            [x, y, z] => (vec3(x.get_ref().0, y.get_ref().0, z.get_ref().0), natural),
-            _ => return Err(diagnostic("expected one number, or three: [x, y, z]")),
-        },
+    let wanted = sides(size).map_err(diagnostic)?;
+    let natural = match size.get_ref() {
+        OneOrMore::One(_) => Vec3::splat(bounds.size().max_element()),
+        OneOrMore::More(_) => bounds.size(),
     };
     // A flat thing stays flat, whatever thickness it is given.
     let is_flat = natural.cmpeq(Vec3::ZERO);
     let scale = Vec3::select(is_flat, Vec3::ONE, wanted / natural);
-    if wanted.min_element() < 0.0 || scale.min_element() <= 0.0 {
+    if scale.min_element() <= 0.0 {
         Err(diagnostic(NOT_POSITIVE))
     } else if !scale.is_finite() {
         Err(diagnostic("the model is too small to scale to this size"))
@@ -307,34 +412,4 @@ fn model_scale(document: Document, size: &Size, model: &IncludedModel) -> Result
         }
         _ => scale_to_size(document, size, model.bounds),
     }
-}
-
-/// A no-break space, which looks like a space but hides what is behind it.
-const OPAQUE_BLANK: Symbol = Symbol::narrow('\u{a0}');
-
-/// Whether the blanks between a row's first and last character hide what is behind them.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Gaps {
-    Clear,
-    Opaque,
-}
-
-/// Removes the margins to the left of and above `art`, so that indenting it does not move it.
-fn trim_margins(art: &Art, gaps: Gaps) -> Art {
-    let is_ink = |cell: &ArtCell| !cell.is_blank();
-    let rows = (0..art.height()).map(|y| art.row(y)).skip_while(|row| !row.iter().any(is_ink));
-    let margin = rows.clone().filter_map(|row| row.iter().position(is_ink)).min().unwrap_or(0);
-    let cut = |row: &[ArtCell]| {
-        let mut row = row[margin..].to_vec();
-        let ends = row.iter().position(is_ink).zip(row.iter().rposition(is_ink));
-        if gaps == Gaps::Opaque
-            && let Some((first, last)) = ends
-        {
-            for cell in row[first..last].iter_mut().filter(|cell| cell.is_blank()) {
-                cell.symbol = OPAQUE_BLANK;
-            }
-        }
-        row
-    };
-    Art::from_rows(rows.map(cut).collect())
 }

@@ -177,7 +177,7 @@ fn an_included_scene_is_loaded_once_and_its_sprites_grow_with_it() {
 fn a_drawing_loses_its_margins_and_may_be_opaque() {
     let asset = Folder::new().asset(&object(r#"drawing = "\n    o\n   | |\n", opaque = true"#));
     let Content::Sprite { sprite, .. } = &asset.objects[0].content else { panic!("not a sprite") };
-    assert_eq!(*sprite.nearest(2.0), Art::plain(" o\n|\u{a0}|"));
+    assert_eq!(*sprite.nearest(2.0, 0.0), Art::plain(" o\n|\u{a0}|"));
 }
 
 #[test]
@@ -201,6 +201,8 @@ fn errors_name_the_cause_and_show_the_spot() {
         "[panorama]",
         "[panorama]\nsource = 'skyline.txt'\ncurvature = 9",
         "[[light]]\nfrom = [0, 0, 0]",
+        "[[door]]\nposition = [0, 0, 0]",
+        "[[light]]\nfrom = [0, 1, 0]\nposition = [0, 1, 0]",
         "[object]\nshape = 'box'",
     ];
     let objects = [
@@ -215,7 +217,10 @@ fn errors_name_the_cause_and_show_the_spot() {
         "shape = 'box'\nlabel = 'x'",
         "shape = 'box'\nrow = { count = 5000000000 }",
         "shape = 'box'\nrow.count = 2\nring.count = 2",
-        "label = 'x'\nsize = 2",
+        "shape = 'cube'",
+        "frames = []",
+        "frames = [{}]",
+        "shape = 'box'\npath = { points = [[1, 1, 1]] }",
         "line = [[0, 0, 0]]",
         "drawing = ' '",
         "sprite = []",

@@ -120,14 +120,17 @@ impl TryFrom<String> for Color {
 pub trait Choice: Copy {
     /// The noun by which messages call the choice.
     const KIND: &str;
+    /// Words that people use for a choice, each with its name.
+    const SYNONYMS: &[(&str, &str)];
 
     fn choices() -> Vec<(&'static str, Self)>;
 }
 
 macro_rules! chosen_by_name {
-    ($($choice:ident: $kind:literal,)+) => {
+    ($($choice:ident: $kind:literal $(, $synonym:literal => $name:literal)*;)+) => {
         $(impl Choice for $choice {
             const KIND: &str = $kind;
+            const SYNONYMS: &[(&str, &str)] = &[$(($synonym, $name)),*];
 
             fn choices() -> Vec<(&'static str, Self)> {
                 Self::ALL.map(|choice| (choice.name(), choice)).into()
@@ -145,12 +148,14 @@ choices! {
 }
 
 chosen_by_name! {
-    GlyphSet: "glyph set",
-    GroundPattern: "pattern",
-    Mode: "mode",
-    Projection: "projection",
-    Shading: "shading",
-    Shape: "shape",
+    GlyphSet: "glyph set";
+    GroundPattern: "pattern", "none" => "plain", "tiles" => "checker";
+    Mode: "mode";
+    Projection: "projection";
+    Shading: "shading", "unlit" => "glow", "emissive" => "glow";
+    Shape: "shape", "cube" => "box", "cuboid" => "box", "block" => "box", "wall" => "box",
+        "ball" => "sphere", "tube" => "cylinder", "pyramid" => "cone", "ring" => "torus",
+        "donut" => "torus", "square" => "plane", "quad" => "plane", "floor" => "plane";
 }
 
 #[derive(Clone, Copy, Default)]
@@ -162,7 +167,11 @@ impl<'de, T: Choice> Deserialize<'de> for Name<T> {
         let choices = T::choices();
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word));
         chosen.map(|&(_, choice)| Self(choice)).ok_or_else(|| {
-            Error::custom(unknown_word(T::KIND, &word, choices.iter().map(|it| it.0)))
+            let synonym = T::SYNONYMS.iter().find(|it| it.0.eq_ignore_ascii_case(&word));
+            Error::custom(match synonym {
+                Some((_, name)) => format!("unknown {} `{word}`; did you mean `{name}`?", T::KIND),
+                None => unknown_word(T::KIND, &word, choices.iter().map(|it| it.0)),
+            })
         })
     }
 }
@@ -171,6 +180,22 @@ impl<'de, T: Choice> Deserialize<'de> for Name<T> {
 pub enum OneOrMore<T> {
     One(T),
     More(Vec<Spanned<T>>),
+}
+
+pub type Size = Key<OneOrMore<Number>>;
+
+pub const NOT_POSITIVE: &str = "a size must be greater than 0";
+
+/// Reads a size as the sides of a box, none of them negative. One number gives a cube.
+pub fn sides(size: &Spanned<OneOrMore<Number>>) -> Result<Vec3, &'static str> {
+    let sides = match size.get_ref() {
+        OneOrMore::One(side) => Vec3::splat(side.0),
+        OneOrMore::More(sides) => match &sides[..] {
+            [x, y, z] => Vec3::new(x.get_ref().0, y.get_ref().0, z.get_ref().0),
+            _ => return Err("expected one number, or three: [x, y, z]"),
+        },
+    };
+    if sides.min_element() < 0.0 { Err(NOT_POSITIVE) } else { Ok(sides) }
 }
 
 /// Lists each value with its span in the file.

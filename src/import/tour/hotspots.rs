@@ -51,7 +51,7 @@ fn hotspot(scene: &Config, entry: &Config, stop: &TourScene) -> Result<Hotspot, 
     let mut note = html_to_lines(&entry.text("text").unwrap_or_default());
     let Some(id) = entry.text("sceneId").filter(|id| !id.is_empty()) else {
         note.extend(entry.text("URL").as_deref().map(printable));
-        return Ok(Hotspot { anchor, label: label(&note), note, opens: None });
+        return Ok(Hotspot { anchor, label: label(&note), note, opens: None, door: None });
     };
 
     let north = |scene: &Config| scene.number("northOffset").map(Option::unwrap_or_default);
@@ -67,7 +67,7 @@ fn hotspot(scene: &Config, entry: &Config, stop: &TourScene) -> Result<Hotspot, 
     note.push(printable(&id));
     let opens =
         Some(Location::TourScene(Arc::new(TourScene { scene: Some(id), aims, ..stop.clone() })));
-    Ok(Hotspot { anchor, label: label(&note), note: Vec::new(), opens })
+    Ok(Hotspot { anchor, label: label(&note), note: Vec::new(), opens, door: None })
 }
 
 /// Makes a label from the first line, or from as many of its words as fit.

@@ -15,7 +15,7 @@ use super::diagnostic::Diagnostic;
 use super::importer::Importer;
 use super::source::{Source, decode};
 use super::{json, photo};
-use crate::asset::{AngularRange, ArrivalAngle, Asset, TourScene};
+use crate::asset::{AngularRange, ArrivalAngle, Asset, Location, TourScene};
 use crate::camera::Camera;
 
 /// The largest tour file, which is parsed again at each stop. It equals the limit on a scene file.
@@ -33,8 +33,8 @@ pub fn recognises(start: &[u8], _length: u64) -> bool {
 
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
     let text = decode(&source.read(MAX_BYTES)?).into();
-    let start =
-        TourScene { file: source.path().to_owned(), text, scene: None, aims: Default::default() };
+    let file = source.location().unwrap_or_else(|| Location::Disk(source.path().to_owned()));
+    let start = TourScene { file, text, scene: None, aims: Default::default() };
     load_stop(source, &start, Camera::default(), importer)
 }
 

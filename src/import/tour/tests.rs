@@ -47,7 +47,7 @@ fn a_tour_has_its_defaults_limits_and_links() {
     let from = Camera { yaw: 3.0, pitch: 4.0, fov: 70.0, ..Camera::default() };
     for (hotspot, expected) in asset.hotspots.iter().zip([[43.0, 7.0, 70.0], [-30.0, 4.0, 120.0]]) {
         let Some(Location::TourScene(stop)) = &hotspot.opens else { panic!("{hotspot:?}") };
-        let next = load_stop(&Source::disk(&stop.file), stop, from, &mut importer).unwrap();
+        let next = load_stop(&Source::at(&stop.file).unwrap(), stop, from, &mut importer).unwrap();
         let (Camera { yaw, pitch, fov, .. }, field) =
             (next.start.camera, next.environment.photo.unwrap().field());
         assert_eq!([yaw, pitch, fov], expected);

@@ -1,13 +1,15 @@
-//! Writes pictures as files: plain text, ANSI text, SVG, asciicast and PNG.
+//! Writes pictures as files: plain text, ANSI text, SVG, asciicast, PNG and art strips.
 
 mod cast;
 mod png;
 pub mod procedural;
 pub mod sgr;
+mod strip;
 mod svg;
 mod text;
 
 pub use cast::Cast;
 pub use png::png;
+pub use strip::strip;
 pub use svg::svg;
 pub use text::{ansi, text};

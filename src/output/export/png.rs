@@ -28,11 +28,18 @@ pub fn png(list: &DrawList, overlay: Option<&dyn Overlay>, style: &Style) -> Ima
         let shape =
             ProceduralGlyph::of(base).map_or_else(|| font::shape(base), |shape| shape.pixels());
         let width = WIDTH * cell.symbol.width();
+        let mut color = cell.foreground.unwrap_or(Rgb::TEXT);
+        if picture.text.is_label(col, row)
+            && cell.background.is_none()
+            && let Some(surface) = picture.framebuffer.solid_color(col, row)
+        {
+            color = color.readable_on(surface);
+        }
         for (x, y) in (0..HEIGHT).flat_map(|y| (0..width).map(move |x| (x, y))) {
             let pixel = image.get_pixel_mut((col * WIDTH + x) as u32, (row * HEIGHT + y) as u32);
             let coverage = f32::from(shape[y][x * WIDTH / width]) / 255.0;
             let behind = cell.background.unwrap_or(Rgb(pixel.0));
-            pixel.0 = behind.mix(cell.foreground.unwrap_or(Rgb::TEXT), coverage).0;
+            pixel.0 = behind.mix(color, coverage).0;
         }
     }
     let mut bytes = Cursor::new(Vec::new());

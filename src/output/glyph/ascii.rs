@@ -37,9 +37,11 @@ const VECTORS: usize = EDGE_GLYPHS.len().div_ceil(8);
 /// The ink that maps to the heaviest glyph. Lit surfaces seldom come nearer to 255, so a higher
 /// value wastes the top of the ramp, and a lower one clips highlights.
 const WHITE_POINT: f32 = 222.0;
+/// A dark picture is brightened, by at most [`MAX_GAIN`], until a twentieth of it has this much ink.
+const EXPOSED_INK: f32 = 165.0;
+const MAX_GAIN: f32 = 2.5;
 /// Gives the middle tones thinner glyphs, so that faces at different angles stand apart. Much more
-/// would lose
-/// the shadows.
+/// would lose the shadows.
 const GAMMA: f32 = 1.2;
 /// A cell whose tones span less than this uses the ramp. With less, smooth shading turns into a
 /// jumble of shapes; with more, creases vanish.
@@ -68,14 +70,42 @@ static MATCHER: LazyLock<ShapeMatcher> = LazyLock::new(ShapeMatcher::new);
 
 fn choose(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
     let matcher = &*MATCHER;
+    let gain = exposure(framebuffer);
+    let exposed: [u8; 256] = std::array::from_fn(|ink| (ink as f32 * gain) as u8);
     let mut inked = 0..0;
     vectorized!(simd => frame.fill(#[inline(always)] |col, row| {
         if col == 0 {
             inked = framebuffer.inked_columns(row);
         }
-        let glyph = if inked.contains(&col) { matcher.glyph(simd, patch_inks(framebuffer, col, row)) } else { b' ' };
+        let glyph = if inked.contains(&col) { matcher.glyph(simd, patch_inks(framebuffer, col, row).map(|ink| exposed[usize::from(ink)])) } else { b' ' };
         colored_cell(framebuffer, style, col, row, glyph.into())
     }));
+}
+
+/// Returns the gain for a dark picture, which would otherwise use only the first steps of the ramp.
+fn exposure(framebuffer: &Framebuffer) -> f32 {
+    let mut histogram = [0_u32; 256];
+    // A prime step follows no row or column.
+    for pixel in framebuffer.pixels.iter().step_by(13) {
+        histogram[usize::from(pixel.ink())] += 1;
+    }
+    let brightest_share = histogram[1..].iter().sum::<u32>() / 20;
+    let mut brighter = 0;
+    let level = histogram.iter().rposition(|&count| {
+        brighter += count;
+        brighter > brightest_share
+    });
+    match level {
+        Some(level @ 1..) if !framebuffer.is_dimmed => {
+            (EXPOSED_INK / level as f32).clamp(1.0, MAX_GAIN)
+        }
+        _ => 1.0,
+    }
+}
+
+/// Chooses the glyph of a single cell.
+pub(super) fn glyph(framebuffer: &Framebuffer, col: usize, row: usize) -> char {
+    vectorized!(simd => MATCHER.glyph(simd, patch_inks(framebuffer, col, row))).into()
 }
 
 /// The mean ink of each patch of a cell.

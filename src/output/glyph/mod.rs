@@ -20,7 +20,7 @@ use ratatui::style::Color;
 pub use frame::{Cell, Frame};
 pub use style::Style;
 
-use crate::asset::GlyphSet;
+use crate::asset::{ArtCell, GlyphSet};
 use crate::color::{ColorDepth, Rgb};
 use crate::render::{CellSize, Emphasis, LineMode, Picture, RenderTarget};
 use method::{GlyphFamily, Method};
@@ -76,6 +76,18 @@ pub(super) fn overlay(
 ) {
     for (col, row, authored) in text.iter() {
         let cell = frame.cell_mut(col, row);
+        let mut authored = *authored;
+        // A label on a surface keeps the surface's colour, and takes one that can be read on it.
+        if text.is_label(col, row)
+            && authored.background.is_none()
+            && style.is_mosaic()
+            && style.colors > ColorDepth::None
+            && let Some(surface) = framebuffer.solid_color(col, row)
+        {
+            authored.background = Some(surface);
+            authored.foreground =
+                Some(authored.foreground.unwrap_or(Rgb::TEXT).readable_on(surface));
+        }
         if let Some(color) = authored.background {
             cell.background = style.colors.nearest(color);
         } else if style.is_mosaic() {
@@ -88,8 +100,8 @@ pub(super) fn overlay(
             (None, _) => tint::legible(style, Rgb::TEXT, cell.background),
         };
         cell.symbol = match authored.symbol {
+            ArtCell::OPAQUE_BLANK => Cell::BLANK.symbol,
             _ if style.lacks_unicode => authored.symbol.to_ascii(),
-            opaque_blank if opaque_blank.base() == '\u{a0}' => Cell::BLANK.symbol,
             symbol => symbol,
         };
     }

@@ -89,7 +89,7 @@ pub fn draw_surfels<S: Simd>(
     drawn
 }
 
-/// Skips one level for each halving of the share that shows, from a quarter on. The first surfels
+/// Skips one level for each halving of the share that shows, from a sixth on. The first surfels
 /// are those of the coarsest levels, and so are spread over the whole batch.
 fn levels_to_skip(batch: &Batch, surfels: SurfelLevel, target: &RasterTarget) -> usize {
     let Resolution { width, height, stride, .. } = target.resolution;
@@ -103,7 +103,7 @@ fn levels_to_skip(batch: &Batch, surfels: SurfelLevel, target: &RasterTarget) ->
         return 0;
     }
     let shown = PROBES - (0..PROBES).filter(is_hidden).count();
-    (PROBES / 2 / (shown + 1)).max(1).ilog2() as usize
+    (PROBES / 3 / (shown + 1)).max(1).ilog2() as usize
 }
 
 impl<S: Simd> Packet<S> {

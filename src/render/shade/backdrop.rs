@@ -2,12 +2,13 @@
 //! triangles are drawn.
 
 use fearless_simd::{f32x8, prelude::*};
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 
 use super::ground_grid::GroundGridShader;
+use super::lamps::Lamp;
 use super::lanes::{PatternCoordinate, Vec3x8, evaluate, mix, pack, saturate, select, splat};
 use super::photo::PhotoShader;
-use crate::asset::{Fog, Ground, GroundPattern, Sky};
+use crate::asset::{Fog, Ground, GroundPattern, Light, Sky};
 use crate::color::Rgb;
 use crate::render::framebuffer::{LANES, Pixel};
 use crate::render::pixel_camera::PixelCamera;
@@ -18,6 +19,8 @@ use crate::view::DrawList;
 
 /// The ground's grid lines fade out over this many spacings. The distance was chosen by eye.
 const GRID_FADE_DISTANCE: f32 = 60.0;
+/// The ground is unlit, so a lamp mixes this share of its light into it. It was chosen by eye.
+const LAMP_ON_GROUND: f32 = 0.4;
 
 pub struct Backdrop<'a> {
     ground_grid: Option<GroundGridShader<'a>>,
@@ -28,6 +31,7 @@ pub struct Backdrop<'a> {
     is_blank: bool,
     sky: Option<Sky>,
     fog: Option<Fog>,
+    lights: &'a [Light],
     ground: Option<(Ground, GroundPlane)>,
     /// The direction of each pixel's ray.
     directions: Interpolant<Vec3>,
@@ -57,6 +61,7 @@ impl<'a> Backdrop<'a> {
             background: target.background,
             sky: list.environment.sky,
             fog: list.environment.fog,
+            lights: &list.environment.lights,
             ground,
             directions,
         }
@@ -160,6 +165,14 @@ impl<'a> Backdrop<'a> {
                 u.square_wave() * v.square_wave() * 0.5 + 0.5
             };
             color = mix(color, ground.pattern_color.channels(), share);
+        }
+        for lamp in self.lights.iter().filter_map(Lamp::of) {
+            let height = f32x8::splat(columns.simd, ground.height);
+            let position = [homogeneous[0] / w, height, homogeneous[1] / w];
+            let share = lamp.irradiance(position, splat(columns.simd, Vec3A::Y));
+            let strength = lamp.color.max_element().max(f32::MIN_POSITIVE);
+            let pool = saturate(share * (strength * LAMP_ON_GROUND));
+            color = mix(color, (lamp.color / strength).map(f32::sqrt) * 255.0, pool);
         }
         if let Some(fog) = self.fog {
             color = mix(

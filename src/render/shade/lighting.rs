@@ -4,18 +4,22 @@
 //! right. The lights and the strengths were chosen by eye.
 
 use fearless_simd::{f32x8, prelude::*, u32x8};
-use glam::{Vec3, Vec3A, vec3, vec3a};
+use glam::{Vec2, Vec3, Vec3A, vec3, vec3a};
 
+use super::lamps::Lamp;
 use super::lanes::{Vec3x8, mix, pack, saturate, select, splat};
-use crate::asset::{Fog, Shading};
+use crate::asset::{Fog, LightSource, Shading};
 use crate::camera::Projection;
 use crate::render::RenderTarget;
+use crate::render::pixel_camera::PixelCamera;
 use crate::view::DrawList;
 
 /// The inputs of lighting for eight pixels.
 pub struct Fragments<S: Simd> {
     /// Normals are of unit length, in camera space.
     pub normal: Vec3x8<S>,
+    /// The column and the row of the first lane.
+    pub first_pixel: [usize; 2],
     pub reverse_z: f32x8<S>,
     pub albedo: Vec3x8<S>,
     pub emission: Option<Vec3x8<S>>,
@@ -37,6 +41,12 @@ pub struct Lighting {
     ambient: Vec3A,
     black_level: f32,
     lights: Vec<DirectionalLight>,
+    /// Lamps are in camera space.
+    lamps: Vec<Lamp>,
+    /// The slopes of the first pixel's ray, and their change from one pixel to the next.
+    ray_slopes: (Vec2, Vec2),
+    /// The depth whose sizes an orthographic view keeps.
+    focus: f32,
     /// The half vector between the first light and the eye. Only that light makes a specular
     /// highlight.
     half_vector: Vec3,
@@ -64,12 +74,14 @@ const SPECULAR: f32 = 0.16;
 const EXPOSURE_ON_LIGHT: f32 = 0.72;
 
 impl Lighting {
-    pub fn set_up(&mut self, list: &DrawList, target: &RenderTarget) {
+    pub fn set_up(&mut self, list: &DrawList, target: &RenderTarget, camera: &PixelCamera) {
         self.fog = list.environment.fog;
         self.ambient = STUDIO_AMBIENT;
         self.black_level = list.black_level;
         self.is_on_light = target.is_on_light();
         self.projection = list.view.camera.projection;
+        self.ray_slopes = camera.ray_slopes();
+        self.focus = list.view.divisor(0.0);
         self.lights.clear();
         if list.environment.lights.is_empty() {
             self.lights.extend(STUDIO_LIGHTS);
@@ -81,12 +93,18 @@ impl Lighting {
         let to_camera = list.view.camera.orientation().inverse();
         for light in &list.environment.lights {
             let color = light.color.linear() * light.intensity;
-            match light.from {
-                Some(from) => {
+            match light.source {
+                LightSource::Directional(from) => {
                     self.lights.push(DirectionalLight { direction: to_camera * from, color })
                 }
-                None => self.ambient += color,
+                LightSource::Ambient => self.ambient += color,
+                LightSource::Point { .. } => {}
             }
+        }
+        self.lamps.clear();
+        self.lamps.extend(list.environment.lights.iter().filter_map(Lamp::of));
+        for lamp in &mut self.lamps {
+            lamp.position = to_camera * (lamp.position - list.view.eye);
         }
         self.half_vector = self
             .lights
@@ -131,10 +149,8 @@ impl Lighting {
     }
 
     #[inline(always)]
-    fn reflected<S: Simd>(
-        &self,
-        &Fragments { normal, albedo, ambient_occlusion, .. }: &Fragments<S>,
-    ) -> Vec3x8<S> {
+    fn reflected<S: Simd>(&self, fragments: &Fragments<S>) -> Vec3x8<S> {
+        let &Fragments { normal, albedo, ambient_occlusion, .. } = fragments;
         let albedo =
             mix(albedo, Vec3A::ONE, f32x8::splat(ambient_occlusion.simd, self.black_level));
         let mut light = splat(ambient_occlusion.simd, self.ambient);
@@ -145,6 +161,15 @@ impl Lighting {
             let cosine = cosine * (cosine * 0.5 + 0.5);
             for (channel, light) in light.iter_mut().enumerate() {
                 *light += cosine * source.color[channel];
+            }
+        }
+        if !self.lamps.is_empty() {
+            let position = self.position(fragments);
+            for lamp in &self.lamps {
+                let share = lamp.irradiance(position, normal);
+                for (channel, light) in light.iter_mut().enumerate() {
+                    *light += share * lamp.color[channel];
+                }
             }
         }
         // Five squarings give a specular exponent of 32. The lower limit keeps the result from
@@ -164,6 +189,23 @@ impl Lighting {
             *light = (albedo * *light + highlights * (albedo * 0.6 + 0.4)) * ambient_occlusion;
         }
         light
+    }
+
+    /// Reconstructs the fragments' positions in camera space from their depths.
+    #[inline(always)]
+    fn position<S: Simd>(
+        &self,
+        &Fragments { first_pixel: [column, row], reverse_z, .. }: &Fragments<S>,
+    ) -> Vec3x8<S> {
+        let simd = reverse_z.simd;
+        let (first, step) = self.ray_slopes;
+        let across = (f32x8::from_fn(simd, |lane| lane as f32) + column as f32) * step.x + first.x;
+        let up = row as f32 * step.y + first.y;
+        if self.projection == Projection::Orthographic {
+            return [across * self.focus, f32x8::splat(simd, up * self.focus), reverse_z];
+        }
+        let depth = f32x8::splat(simd, 1.0) / reverse_z;
+        [across * depth, depth * up, -depth]
     }
 }
 

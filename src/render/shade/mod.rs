@@ -6,6 +6,7 @@
 mod ambient_occlusion;
 mod backdrop;
 mod ground_grid;
+mod lamps;
 mod lanes;
 mod lighting;
 mod photo;
@@ -207,6 +208,10 @@ impl<'a> Shader<'a> {
         let shading = u32x8::load_array_ref(simd, &packet.shadings);
         let lit = self.lighting.light(Fragments {
             normal,
+            first_pixel: [
+                first % self.resolution.stride,
+                rows.first + first / self.resolution.stride,
+            ],
             reverse_z,
             albedo: [red, green, blue],
             emission: packet.emissions(simd),
@@ -231,7 +236,7 @@ impl<'a> Shader<'a> {
         if self.target.keeps_normals {
             let packed = pack(
                 [normal[0] * 127.0 + 128.0, normal[1] * 127.0 + 128.0, normal[2] * 127.0 + 128.0],
-                alpha,
+                shading.to_float(),
             );
             for (lane, normal) in rows.normals[lanes].iter_mut().enumerate() {
                 if ids[lane] != 0 {

@@ -257,16 +257,12 @@ impl<'a> DrawState<'a> {
         let is_highlighted =
             |object: usize| list.highlight.as_ref() == Some(&list.pose.objects[object].name);
         let light = usize::from(target.is_on_light());
-        let by_contrast = target.emphasis == Emphasis::Contrast;
-        let bold = by_contrast.then_some(BOLD[light]);
-        let has_emphasis = list.section.is_some() || list.highlight.is_some();
-        let is_dim = list.shading == ShadingMode::Flaws
-            || list.shading == ShadingMode::Shaded && by_contrast && has_emphasis;
+        let bold = (target.emphasis == Emphasis::Contrast).then_some(BOLD[light]);
         let override_color = match call.owner {
             Owner::Section => bold.or(Some(material.color)),
             Owner::Flaws => Some(material.color),
             Owner::Object(object) if is_highlighted(object) => bold.or(Some(HIGHLIGHT)),
-            Owner::Object(_) | Owner::Merged => is_dim.then_some(DIM[light]),
+            Owner::Object(_) | Owner::Merged => target.dims(list).then_some(DIM[light]),
         };
         let shows_material = override_color.is_none() && list.shading == ShadingMode::Shaded;
         Self {

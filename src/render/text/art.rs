@@ -52,7 +52,18 @@ pub struct ArtStyle {
     color: Option<Rgb>,
     /// The fog's colour, and its share in the result.
     fade: Option<(Rgb, f32)>,
+    /// The reverse-Z at the picture's first cell, and its change with each column and row.
     reverse_z: f32,
+    gradient: Vec2,
+}
+
+/// Which cells of some art hide all that is behind them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Backing {
+    None,
+    /// Every cell that is not blank.
+    Figure,
+    Rectangle,
 }
 
 impl ArtStyle {
@@ -68,20 +79,28 @@ impl ArtStyle {
                 fade = Some((fog.color, share));
             }
         }
-        Some(Self { color, fade, reverse_z: list.view.reverse_z(depth) })
+        Some(Self { color, fade, reverse_z: list.view.reverse_z(depth), gradient: Vec2::ZERO })
     }
 
     pub fn farthest(color: Option<Rgb>) -> Self {
-        Self { color, fade: None, reverse_z: FAR_Z }
+        Self { color, fade: None, reverse_z: FAR_Z, gradient: Vec2::ZERO }
     }
 
-    fn put(&self, writer: &mut TextWriter, at: IVec2, cell: &ArtCell) {
+    pub fn on_plane(self, reverse_z: f32, gradient: Vec2) -> Self {
+        Self { reverse_z, gradient, ..self }
+    }
+
+    pub fn colored(&self, cell: &ArtCell) -> ArtCell {
         let mut cell = ArtCell { foreground: cell.foreground.or(self.color), ..*cell };
         if let Some((fog, share)) = self.fade {
             cell.foreground = Some(cell.foreground.unwrap_or(Rgb::TEXT).mix(fog, share));
             cell.background = cell.background.map(|color| color.mix(fog, share));
         }
-        writer.put(at, cell, self.reverse_z);
+        cell
+    }
+
+    fn put(&self, writer: &mut TextWriter, at: IVec2, cell: &ArtCell) {
+        writer.put(at, self.colored(cell), self.reverse_z + self.gradient.dot(at.as_vec2()));
     }
 
     fn put_as(&self, writer: &mut TextWriter, at: IVec2, cell: &ArtCell, glyph: char) {
@@ -96,15 +115,18 @@ pub struct ArtRegion<'a> {
     pub rows: Range<i32>,
     /// Whether the art's first column follows its last.
     pub wraps: bool,
+    pub backing: Backing,
     pub style: ArtStyle,
 }
 
 impl ArtRegion<'_> {
     pub fn draw(&self, writer: &mut TextWriter, projection: &impl ArtProjection) {
+        if self.backing != Backing::None {
+            self.draw_backing(writer, projection);
+        }
         // Where characters compete for a cell, lines win over fills and words over both.
         for fills in [true, false] {
-            for at in self.rows.clone().flat_map(|y| self.columns.clone().map(move |x| ivec2(x, y)))
-            {
+            for at in self.places() {
                 if self.cell(at).is_blank() || (self.class(at) == CharClass::Fill) != fills {
                     continue;
                 }
@@ -119,6 +141,22 @@ impl ArtRegion<'_> {
         }
         for y in self.rows.clone() {
             self.draw_words(writer, projection, y);
+        }
+    }
+
+    fn places(&self) -> impl Iterator<Item = IVec2> {
+        self.rows.clone().flat_map(|y| self.columns.clone().map(move |x| ivec2(x, y)))
+    }
+
+    /// Blanks the area of each cell, since an enlarged character's strokes leave most of it open.
+    fn draw_backing(&self, writer: &mut TextWriter, projection: &impl ArtProjection) {
+        let is_backed =
+            |at: &IVec2| self.backing == Backing::Rectangle || !self.cell(*at).is_blank();
+        for footprint in
+            self.places().filter(is_backed).filter_map(|at| CellFootprint::new(at, projection))
+        {
+            let blank = ArtCell { symbol: ArtCell::OPAQUE_BLANK, ..*self.cell(footprint.at) };
+            footprint.cover(writer.size(), |at, _| self.style.put(writer, at, &blank));
         }
     }
 

@@ -1,7 +1,8 @@
 //! The markers of hotspots: a sign and a label, at a point, in a direction or on the art strip.
 
-use glam::{IVec2, Vec2};
+use glam::{ivec2, vec2};
 
+use super::labels::LabelBox;
 use super::layer::TextWriter;
 use super::panorama::PanoramaView;
 use crate::asset::{Anchor, ArtCell, Hotspot};
@@ -11,51 +12,55 @@ use crate::view::DrawList;
 
 const COLOR: Rgb = Rgb::hex(0xffd75f);
 
+/// The depth of what is infinitely far away, but in front of the backdrop.
+const BEYOND_EVERYTHING: f32 = 1e30;
+/// A door is marked from no more than this many times its size away, or a hall of them is all labels.
+const DOOR_RANGE: f32 = 5.0;
+
 /// What a hotspot shows, and where.
 pub struct HotspotMarker<'a> {
     hotspot: &'a Hotspot,
-    /// The marker's first cell.
-    pub start: IVec2,
-    reverse_z: f32,
+    pub place: LabelBox,
 }
 
 impl<'a> HotspotMarker<'a> {
-    /// Returns `None` if the hotspot is behind the viewer.
+    /// Returns `None` if the hotspot is behind the viewer, or is a distant door.
     pub fn of(hotspot: &'a Hotspot, list: &DrawList) -> Option<Self> {
-        let beyond_everything = list.view.reverse_z(1e30);
-        let (at, reverse_z) = match hotspot.anchor {
-            Anchor::Point(point) => list
-                .view
-                .project(point)
-                .map(|projected| (projected.at, list.view.reverse_z(projected.depth)))?,
+        let (at, depth) = match hotspot.anchor {
+            Anchor::Point(point) => list.view.project(point).map(|it| (it.at, it.depth))?,
             Anchor::Direction(direction) => {
-                (list.view.project_direction(direction)?, beyond_everything)
+                (list.view.project_direction(direction)?, BEYOND_EVERYTHING)
             }
-            Anchor::Art(in_art) => (PanoramaView::of(list)?.locate(in_art)?, beyond_everything),
+            Anchor::Art(in_art) => (PanoramaView::of(list)?.locate(in_art)?, BEYOND_EVERYTHING),
         };
-        let start = (at.clamp(Vec2::splat(-1e6), Vec2::splat(1e6)) - Vec2::X).floor().as_ivec2();
-        Some(Self { hotspot, start, reverse_z })
-    }
-
-    fn symbols(&self) -> impl Iterator<Item = Symbol> {
-        let label = &self.hotspot.label;
-        let parts = [self.hotspot.sign(), if label.is_empty() { "" } else { " " }, label];
-        parts.into_iter().flat_map(Symbol::split)
-    }
-
-    pub fn width(&self) -> i32 {
-        self.symbols().map(|symbol| symbol.width() as i32).sum()
+        if hotspot
+            .door
+            .as_ref()
+            .is_some_and(|door| depth > DOOR_RANGE * door.bounds.size().max_element())
+        {
+            return None;
+        }
+        let width: i32 = symbols(hotspot).map(|symbol| symbol.width() as i32).sum();
+        // A door's label is centred on it, and any other has the middle of its sign on the anchor.
+        let left = if hotspot.door.is_some() { width as f32 / 2.0 } else { 1.5 };
+        let place = LabelBox::new(list, at, depth, vec2(-left, -0.5), ivec2(width, 1));
+        Some(Self { hotspot, place })
     }
 
     pub(super) fn draw(&self, writer: &mut TextWriter) {
-        let mut at = self.start;
-        for symbol in self.symbols() {
-            writer.put(
-                at,
-                ArtCell { symbol, foreground: Some(COLOR), background: None },
-                self.reverse_z,
-            );
-            at.x += symbol.width() as i32;
-        }
+        let mut column = 0;
+        let cells = symbols(self.hotspot).map(|symbol| {
+            let at = ivec2(column, 0);
+            column += symbol.width() as i32;
+            (at, ArtCell { symbol, foreground: Some(COLOR), background: None })
+        });
+        self.place.draw(writer, cells);
     }
+}
+
+fn symbols(hotspot: &Hotspot) -> impl Iterator<Item = Symbol> {
+    let label = &hotspot.label;
+    [hotspot.sign(), if label.is_empty() { "" } else { " " }, label]
+        .into_iter()
+        .flat_map(Symbol::split)
 }

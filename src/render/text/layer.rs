@@ -17,10 +17,12 @@ pub const FAR_Z: f32 = f32::MIN;
 pub struct Entry {
     pub cell: ArtCell,
     reverse_z: f32,
+    is_label: bool,
 }
 
 impl Entry {
-    const EMPTY: Self = Self { cell: ArtCell::BLANK, reverse_z: f32::NEG_INFINITY };
+    const EMPTY: Self =
+        Self { cell: ArtCell::BLANK, reverse_z: f32::NEG_INFINITY, is_label: false };
 }
 
 /// A grid of characters, in which a wide symbol is always followed by its tail.
@@ -47,6 +49,30 @@ impl TextLayer {
         let entries = if self.is_used { &self.entries[..] } else { &[] };
         let written = entries.iter().enumerate().filter(|(_, entry)| entry.reverse_z >= FAR_Z);
         written.map(move |(index, entry)| (index % cols, index / cols, &entry.cell))
+    }
+
+    /// Whether a cell belongs to a label, which takes on the colour that lies behind it.
+    pub fn is_label(&self, col: usize, row: usize) -> bool {
+        self.entries[row * self.size.x as usize + col].is_label
+    }
+
+    /// Whether a cell is in the layer, and holds no nearer character.
+    fn is_free(&self, at: IVec2, reverse_z: f32) -> bool {
+        self.index(at).is_some_and(|index| self.entries[index].reverse_z <= reverse_z)
+    }
+
+    /// Writes an entry, and a tail after a wide symbol. All its cells lie in the layer.
+    fn write(&mut self, at: IVec2, entry: Entry) {
+        let index = (at.y * self.size.x + at.x) as usize;
+        let width = entry.cell.symbol.width();
+        for offset in 0..width {
+            self.set(index + offset, Entry::EMPTY);
+        }
+        self.entries[index] = entry;
+        if width == 2 {
+            self.entries[index + 1] =
+                Entry { cell: ArtCell { symbol: Symbol::TAIL, ..entry.cell }, ..entry };
+        }
     }
 
     fn index(&self, at: IVec2) -> Option<usize> {
@@ -81,21 +107,34 @@ impl TextWriter<'_> {
     /// Writes a character unless something nearer hides it. At equal depth the later character
     /// wins.
     pub fn put(&mut self, at: IVec2, cell: ArtCell, reverse_z: f32) {
-        let width = cell.symbol.width();
-        let is_visible = |offset| {
-            self.passes_depth_test(at.saturating_add(IVec2::new(offset as i32, 0)), reverse_z)
-        };
-        if width == 0 || !(0..width).all(is_visible) {
-            return;
+        if spanned(at, cell).all(|at| self.passes_depth_test(at, reverse_z))
+            && cell.symbol.width() > 0
+        {
+            self.layer.write(at, Entry { cell, reverse_z, is_label: false });
         }
-        let index = (at.y * self.layer.size.x + at.x) as usize;
-        for offset in 0..width {
-            self.layer.set(index + offset, Entry::EMPTY);
+    }
+
+    /// Whether any pixel of a cell in the picture shows a point at that depth.
+    pub fn shows_point(&self, at: IVec2, reverse_z: f32) -> bool {
+        self.nearer_pixels(at, reverse_z) < self.framebuffer.resolution.cell_size.area()
+    }
+
+    /// Writes a character of a label, which only a nearer character hides.
+    pub fn put_label(&mut self, at: IVec2, cell: ArtCell, reverse_z: f32) {
+        if spanned(at, cell).all(|at| self.layer.is_free(at, reverse_z)) && cell.symbol.width() > 0
+        {
+            self.layer.write(at, Entry { cell, reverse_z, is_label: true });
         }
-        self.layer.entries[index] = Entry { cell, reverse_z };
-        if width == 2 {
-            let tail = ArtCell { symbol: Symbol::TAIL, ..cell };
-            self.layer.entries[index + 1] = Entry { cell: tail, reverse_z };
+    }
+
+    /// Blanks a cell beside a label, unless a label has it.
+    pub fn put_margin(&mut self, at: IVec2, reverse_z: f32) {
+        if self.layer.index(at).is_some_and(|index| !self.layer.entries[index].is_label) {
+            self.put_label(
+                at,
+                ArtCell { symbol: ArtCell::OPAQUE_BLANK, ..ArtCell::BLANK },
+                reverse_z,
+            );
         }
     }
 
@@ -115,17 +154,22 @@ impl TextWriter<'_> {
     }
 
     fn passes_depth_test(&self, at: IVec2, reverse_z: f32) -> bool {
-        if self.layer.index(at).is_none_or(|index| self.layer.entries[index].reverse_z > reverse_z)
-        {
-            return false;
-        }
+        // Half of the pixels may be nearer. A backdrop allows only an eighth, so that outlines stay
+        // crisp against it.
+        let allowed =
+            self.framebuffer.resolution.cell_size.area() / if reverse_z == FAR_Z { 8 } else { 2 };
+        self.layer.is_free(at, reverse_z) && self.nearer_pixels(at, reverse_z) <= allowed
+    }
+
+    fn nearer_pixels(&self, at: IVec2, reverse_z: f32) -> usize {
         let Framebuffer { resolution, visibility, pixels, .. } = &*self.framebuffer;
         let hides =
             |&pixel: &usize| pixels[pixel].is_solid() && visibility.reverse_z[pixel] > reverse_z;
-        let hidden = resolution.cell(at.x as usize, at.y as usize).flatten().filter(hides).count();
-        // Half of the pixels may be nearer. A backdrop allows only an eighth, so that outlines stay
-        // crisp against it.
-        let allowed = resolution.cell_size.area() / if reverse_z == FAR_Z { 8 } else { 2 };
-        hidden <= allowed
+        resolution.cell(at.x as usize, at.y as usize).flatten().filter(hides).count()
     }
+}
+
+/// Gives the places that a character takes up.
+fn spanned(at: IVec2, cell: ArtCell) -> impl Iterator<Item = IVec2> {
+    (0..cell.symbol.width() as i32).map(move |offset| at.saturating_add(IVec2::X * offset))
 }

@@ -3,16 +3,18 @@
 //! Only this pass works in cells. It writes to a layer of its own, depth-tested against the pixels.
 
 mod art;
-mod billboards;
 mod char_class;
 mod ground;
 mod guides;
 mod hotspots;
 mod inspection;
+mod labels;
 mod layer;
 mod line_sets;
 mod lines;
+mod panels;
 mod panorama;
+mod sprites;
 pub mod stroke;
 
 use glam::Vec3;
@@ -48,7 +50,7 @@ pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) -> 
     drawn
 }
 
-/// Draws a sprite, a label or a line, and returns whether any of it lies in the picture.
+/// Draws a sprite, a panel, a label or a line, and returns whether any of it lies in the picture.
 fn draw_object(
     list: &DrawList,
     target: &RenderTarget,
@@ -58,14 +60,20 @@ fn draw_object(
     let position = Vec3::from(object.transform.translation);
     match &object.content {
         Content::Geometry { .. } => false,
-        Content::Sprite { .. } | Content::Label { .. } if list.is_cut_away(position) => false,
+        Content::Sprite { .. } | Content::Panel { .. } | Content::Label { .. }
+            if list.is_cut_away(position) =>
+        {
+            false
+        }
         Content::Sprite { sprite, height, color } => {
             let height = height * object.transform.y_axis.length();
-            billboards::draw_sprite(list, writer, sprite, position, height, *color)
+            sprites::draw(list, writer, sprite, position, height, *color)
         }
-        Content::Label { text, color } => {
-            billboards::draw_label(list, writer, text, position, *color)
+        Content::Panel { art, corners, color } => {
+            let corners = corners.map(|corner| object.transform.transform_point3(corner));
+            panels::draw(list, writer, art, corners, *color)
         }
+        Content::Label { text, color } => labels::draw(list, writer, text, position, *color),
         Content::Line { lines, color, role } => {
             line_sets::draw(list, target, writer, object, lines, *color, *role)
         }

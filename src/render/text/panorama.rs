@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use glam::{Vec2, vec2, vec3};
 
-use super::art::{ArtProjection, ArtRegion, ArtStyle, ScaleAndOffset};
+use super::art::{ArtProjection, ArtRegion, ArtStyle, Backing, ScaleAndOffset};
 use super::layer::TextWriter;
 use crate::asset::{Panorama, Wrapping};
 use crate::camera::{View, wrap_degrees, yaw_and_pitch};
@@ -76,6 +76,7 @@ impl<'a> PanoramaView<'a> {
         let (first, last) = self.visible();
         let rows = span(first.y, last.y);
         let region = ArtRegion {
+            backing: Backing::None,
             art,
             columns: span(first.x, last.x),
             rows: rows.start.max(0)..rows.end.min(last_row).min(art.height() as i32),

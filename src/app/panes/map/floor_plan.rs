@@ -104,7 +104,10 @@ impl FloorPlan {
         let [from, to] = ends.map(|end| end * DOTS);
         let axis = (to - from).abs().max_position();
         let (low, high) = (from[axis].min(to[axis]), from[axis].max(to[axis]));
-        for along in low.max(0.0) as u32..high.ceil().min((projection.size * DOTS)[axis]) as u32 {
+        // A wall takes only the quadrants whose middles it passes, so that it ends short of a doorway.
+        for along in
+            (low + 0.5).max(0.0) as u32..(high + 0.5).min((projection.size * DOTS)[axis]) as u32
+        {
             let share = (along as f32 + 0.5 - from[axis]) / (to[axis] - from[axis]);
             self.dot(projection, from.lerp(to, share.clamp(0.0, 1.0)) / DOTS);
         }

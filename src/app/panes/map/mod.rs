@@ -12,8 +12,8 @@ use self::floor_plan::{FloorPlan, MapProjection};
 use super::theme::Theme;
 use super::writer::Writer;
 use crate::asset::{AssetKind, Content};
-use crate::view::SceneView;
 use crate::view::walk::Solids;
+use crate::view::{PosedObject, SceneView};
 
 /// Draws a compass tape that slides under a fixed cursor. North is yaw 0.
 pub fn compass(writer: &mut Writer, theme: &Theme, yaw: f32) {
@@ -63,9 +63,14 @@ impl Minimap {
 
         let dot = theme.either('·', '.');
         let pose = view.evaluator.pose(&view.state);
+        // A lintel or a ceiling would close the doorway under it.
+        let is_overhead = |object: &PosedObject| {
+            object.instance().is_some_and(|it| it.loose_bounds().min.y > view.state.camera.eye().y)
+        };
         if view.asset().kind == AssetKind::World {
             for object in &pose.objects {
                 let glyph = match object.content {
+                    Content::Geometry { .. } if is_overhead(object) => continue,
                     Content::Geometry { .. } => 'o',
                     Content::Sprite { .. } => dot,
                     _ => continue,

@@ -175,7 +175,7 @@ fn triangles_take_their_own_property_or_their_objects() {
     let (mesh, material) = meshes(&asset).last().unwrap();
     assert!(material.texture.is_some() && mesh.uvs == [Vec2::new(0.5, 0.75); 3]);
     let (_, warnings) = try_load(&package(decorated(), &[])).unwrap();
-    assert_eq!(warnings, ["a.3mf/t.png: no such part in the archive"]);
+    assert_eq!(warnings, ["a.3mf/t.png: no such file in the archive"]);
 }
 
 #[test]

@@ -11,6 +11,7 @@ pub enum Role {
     Slanted,
     Steep,
     Corner,
+    Recess,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +25,6 @@ pub struct LineGlyph {
 pub struct Canvas {
     size: IVec2,
     lines: Vec<Option<LineGlyph>>,
-    is_near_line: Vec<bool>,
 }
 
 impl Canvas {
@@ -32,18 +32,24 @@ impl Canvas {
         self.size = ivec2(cols as i32, rows as i32);
         self.lines.clear();
         self.lines.resize(cols * rows, None);
-        self.is_near_line.clear();
-        self.is_near_line.resize(cols * rows, false);
     }
 
     pub fn glyph(&self, col: usize, row: usize) -> Option<char> {
         self.lines[row * self.size.x as usize + col].map(|line| line.glyph.into())
     }
 
-    /// Whether a cell is next to a line. The fill leaves such cells empty, or the line's own dots
+    /// Whether a cell is beside a line. The fill leaves such cells empty, or the line's own dots
     /// would be lost in it.
-    pub fn is_near_line(&self, col: usize, row: usize) -> bool {
-        self.is_near_line[row * self.size.x as usize + col]
+    pub fn is_beside_line(&self, col: usize, row: usize) -> bool {
+        self.has_line_either_way(ivec2(col as i32, row as i32), IVec2::X)
+    }
+
+    pub fn is_above_or_below_line(&self, col: usize, row: usize) -> bool {
+        self.has_line_either_way(ivec2(col as i32, row as i32), IVec2::Y)
+    }
+
+    fn has_line_either_way(&self, cell: IVec2, step: IVec2) -> bool {
+        self.get(cell - step).is_some() || self.get(cell + step).is_some()
     }
 
     /// Writes in the cell that holds `at`, unless that would overwrite a line of higher priority or
@@ -54,7 +60,7 @@ impl Canvas {
         let is_free = self.lines[index].is_none_or(|old| {
             // An underscore lies below its cell's other glyphs, and is not missed.
             (line.kind, line.role) > (old.kind, old.role)
-                || old.glyph == b'_' && line.role == Role::Steep
+                || old.glyph == b'_' && old.role != Role::Recess && line.role == Role::Steep
         });
         let is_double = line.role == Role::Steep
             && [IVec2::X, IVec2::NEG_X].iter().filter_map(|step| self.get(cell + step)).any(
@@ -65,12 +71,15 @@ impl Canvas {
             );
         if is_free && !is_double {
             self.lines[index] = Some(line);
-            for step in [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y] {
-                if let Some(beside) = self.index(cell + step) {
-                    self.is_near_line[beside] = true;
-                }
-            }
         }
+    }
+
+    /// Keeps the fill out of a cell. Any line of the form may still cross it.
+    pub fn keep_clear(&mut self, cell: IVec2) {
+        self.write(
+            cell.as_vec2(),
+            LineGlyph { kind: EdgeKind::Color, role: Role::Shallow, glyph: b' ' },
+        );
     }
 
     fn get(&self, cell: IVec2) -> Option<LineGlyph> {

@@ -231,10 +231,17 @@ impl<'a> EdgeDetector<'a> {
                 return Strength(Strength::CREASE.0 + (normal_change.isqrt() / 2).min(125) as u8);
             }
         }
+        // A photo or a glow is drawn in tones, among which lines would be a scribble.
+        if !is_mesh
+            || !self.framebuffer.is_wireframe
+                && normals[one].is_unlit()
+                && normals[other].is_unlit()
+        {
+            return Strength::NONE;
+        }
         // A texture is filtered, so its edges are judged over three steps and placed by one.
         let contrast = |a: usize, b: usize| distance_squared(pixels[a].0, pixels[b].0);
-        let is_smooth =
-            || !is_mesh || distance_squared(normals[before].0, normals[after].0) < CREASE_THRESHOLD;
+        let is_smooth = || distance_squared(normals[before].0, normals[after].0) < CREASE_THRESHOLD;
         if contrast(one, other) > CONTRAST_THRESHOLD
             && is_smooth()
             && is_color_edge(pixels[before].color(), pixels[after].color())
@@ -273,7 +280,7 @@ fn is_color_edge(one: Rgb, other: Rgb) -> bool {
 
 /// The squared distance between two vectors, each packed in the low three bytes.
 #[inline(always)]
-fn distance_squared(a: u32, b: u32) -> i32 {
+pub fn distance_squared(a: u32, b: u32) -> i32 {
     let along = |shift: u32| ((a >> shift & 255) as i32 - (b >> shift & 255) as i32).pow(2);
     along(0) + along(8) + along(16)
 }

@@ -1,12 +1,16 @@
-//! The `lines` glyph set: silhouettes and creases as line art, over a stippled fill.
+//! The `lines` glyph set: silhouettes and creases as line art, the way an ASCII artist draws.
 //!
 //! [`edges`] detects edges between samples, [`contours`] links them into paths, and [`stroke`]
 //! draws each path in characters on a [`canvas`]. Choosing a glyph for the path, and not for each
 //! cell alone, makes a line one character thick and joins it up from row to row.
+//! [`recesses`] are too small to outline, and [`fill`] shades what is curved.
 
 mod canvas;
 mod contours;
 mod edges;
+mod fill;
+mod recess_glyphs;
+mod recesses;
 mod stroke;
 
 use std::cell::RefCell;
@@ -16,10 +20,12 @@ use ratatui::style::Color;
 use super::tint::colored_cell;
 use super::{Cell, Frame, GlyphFamily, Method, Style};
 use crate::color::{ColorDepth, Rgb};
-use crate::render::{CellSize, Framebuffer};
+use crate::render::{CellSize, Framebuffer, Resolution};
 use canvas::Canvas;
 use contours::ContourTracer;
 use edges::EdgeMap;
+use fill::Fill;
+use recesses::Recesses;
 use stroke::Stroker;
 
 pub const METHOD: Method = Method {
@@ -29,9 +35,6 @@ pub const METHOD: Method = Method {
     choose,
 };
 
-/// An ordered dither for the fill: the mean ink above which a cell takes a dot, tiled over the
-/// picture.
-const STIPPLE: [[usize; 4]; 2] = [[70, 205, 135, 205], [205, 135, 205, 70]];
 /// How far a line's colour is mixed towards white, or towards black on a light background. Chosen
 /// by eye: with less, lines sink into the fill; with more, they lose their hue.
 const LINE_EMPHASIS: f32 = 0.3;
@@ -43,6 +46,7 @@ const FILL_FADE: f32 = 0.3;
 #[derive(Default)]
 struct Scratch {
     edges: EdgeMap,
+    recesses: Recesses,
     tracer: ContourTracer,
     stroker: Stroker,
     canvas: Canvas,
@@ -53,31 +57,35 @@ thread_local! {
 }
 
 fn choose(framebuffer: &Framebuffer, style: &Style, frame: &mut Frame) {
-    SCRATCH.with_borrow_mut(|Scratch { edges, tracer, stroker, canvas }| {
-        let cell_size = framebuffer.resolution.cell_size;
-        canvas.clear(
-            framebuffer.resolution.width / cell_size.width,
-            framebuffer.resolution.height / cell_size.height,
-        );
+    SCRATCH.with_borrow_mut(|Scratch { edges, recesses, tracer, stroker, canvas }| {
+        let Resolution { cell_size, width, height, .. } = framebuffer.resolution;
+        let (cols, rows) = (width / cell_size.width, height / cell_size.height);
+        canvas.clear(cols, rows);
         edges.detect(framebuffer);
+        recesses.find(framebuffer, edges, |recess| recess_glyphs::draw(recess, cell_size, canvas));
         tracer.trace(edges, cell_size, |kind, path| stroker.draw(kind, path, cell_size, canvas));
+        let fill = Fill::new(framebuffer, cols, rows);
         let contrasting = if style.background.is_light() { Rgb::BLACK } else { Rgb::WHITE };
-        frame.fill(|col, row| match canvas.glyph(col, row) {
-            Some(glyph) => mix_foreground(
-                line_cell(framebuffer, style, col, row, glyph),
-                contrasting,
-                LINE_EMPHASIS,
-            ),
-            None if canvas.is_near_line(col, row) => {
-                colored_cell(framebuffer, style, col, row, ' ')
-            }
-            None => {
-                let cell =
-                    colored_cell(framebuffer, style, col, row, stipple(framebuffer, col, row));
+        frame.fill(|col, row| {
+            if let Some(glyph) = canvas.glyph(col, row) {
+                let glyph = if fill.is_far(col, row) { faint(glyph) } else { glyph };
+                let cell = line_cell(framebuffer, style, col, row, glyph);
+                mix_foreground(cell, contrasting, LINE_EMPHASIS)
+            } else {
+                let cell = colored_cell(framebuffer, style, col, row, fill.glyph(canvas, col, row));
                 mix_foreground(cell, style.background, FILL_FADE)
             }
         });
     });
+}
+
+/// Returns the glyph for the same stroke in a distant line.
+fn faint(glyph: char) -> char {
+    match glyph {
+        '|' => ':',
+        '_' => '.',
+        other => other,
+    }
 }
 
 /// Mixes a cell's foreground towards a colour. Palette colours are too coarse, and stay as they
@@ -119,17 +127,4 @@ fn line_cell(
         },
         _ => cell,
     }
-}
-
-fn stipple(framebuffer: &Framebuffer, col: usize, row: usize) -> char {
-    let (mut solid, mut ink) = (0, 0);
-    for line in framebuffer.cell(col, row) {
-        for pixel in line {
-            solid += usize::from(pixel.is_solid());
-            ink += usize::from(pixel.ink());
-        }
-    }
-    // Anything too small for an outline, such as a point of a cloud, must still show as a dot.
-    let is_speck = solid > 0 && solid * 2 <= framebuffer.resolution.cell_size.area();
-    if is_speck || ink > STIPPLE[row % 2][col % 4] * solid { '.' } else { ' ' }
 }
