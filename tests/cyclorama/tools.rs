@@ -60,7 +60,8 @@ fn an_edge_of_a_cube_measures_twenty_by_keys_and_by_mouse() {
     for at in [(9, 21), (48, 1)] {
         headless.press(at, true).release(at);
     }
-    assert_reads(&mut headless, 1, "distance 28.284 dx 20 dy 20 dz 0");
+    // The readings have moved out from under the crosshair.
+    assert_reads(&mut headless, 18, "distance 28.284 dx 20 dy 20 dz 0");
 }
 
 #[test]

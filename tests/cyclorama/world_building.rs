@@ -133,6 +133,11 @@ fn a_world_can_be_measured_cut_and_taken_apart() {
 fn messages_point_to_the_key_that_was_meant() {
     for (keys, advice) in [
         ("shape = 'cube'", "`box`"),
+        ("shape = 'box'\npath = [[0, 0, 0], [1, 0, 0]]", "a table like { points"),
+        ("shape = 'box'\n[[door]]\nposition = [0, 0, 0]\narrive = [0, 1, 2]", "a table like { eye"),
+        ("shape = 'box'\nsidebar = false", "before the first table"),
+        ("shape = 'box'\n[[lamp]]", "[[light]]"),
+        ("panel = 'scene.toml'", "`model`"),
         ("sprite = 'a.png'", "`panel`"),
         ("model = 'a.png'", "`panel`"),
         ("drawing = 'o'\nrotation = [0, 9, 0]", "`rotation` does nothing for a drawing"),
@@ -149,4 +154,31 @@ fn the_map_keeps_a_doorway_open() {
     let arguments = ["museum", "--eye", "0,1.7,-5", "--colors", "none"];
     let map = screen(cyclorama::internal::Headless::start(&arguments, 80, 24).unwrap().tap("i"));
     assert!(map.contains("#### ####"), "{map}");
+
+    let half = |x| WALL.replace("[0, 2, -6]", &format!("[{x}, 2, -3]")).replace("[10,", "[4,");
+    let house = Folder::with_scene(&format!("[ground]\n{}{}", half(-2.6), half(2.6)));
+    let map = screen(&mut house.explore("scene.toml", 80, 24));
+    assert!(map.contains("## ##") || map.contains("#. .#"), "{map}");
+}
+
+#[test]
+fn a_door_that_fails_says_why_while_the_walk_goes_on() {
+    let folder = Folder::with_scene("[[door]]\nposition = [0, 1.5, -2]\nopens = 'b.toml'");
+    folder.write("b.toml", "version = 1\n[[object]]\npanel = 'gone.png'");
+    let mut pty =
+        crate::pty::Pty::run(&format!("cd {} && exec $PROGRAM scene.toml", folder.path("")));
+    pty.wait_for("q quit");
+    for _ in 0..30 {
+        pty.send("k").read_for(std::time::Duration::from_millis(20));
+    }
+    pty.wait_for("gone.png");
+}
+
+#[test]
+fn a_cut_leaves_a_photo_as_it_is() {
+    let folder = Folder::with_scene("[[object]]\npanel = 'a.png'\nposition = [0, 1.7, -4]");
+    RgbImage::from_fn(64, 64, |x, _| Rgb([4 * x as u8; 3])).save(folder.path("a.png")).unwrap();
+    let middle =
+        |flags| folder.render(&format!("scene.toml {flags}")).lines().nth(12).map(String::from);
+    assert_eq!(middle("--section z=5"), middle(""));
 }

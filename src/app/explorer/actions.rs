@@ -37,12 +37,15 @@ impl Explorer {
     }
 
     fn handle_key(&mut self, key: Key, phase: Phase) -> Option<Request> {
-        if phase != Phase::Released && self.notice.take().is_some() {
-            self.needs_redraw = true;
-        }
         let scrolls_help = self.panes.help && self.help_layout().max_scroll() > 0;
         let in_help = keymap::help_action(key).filter(|_| scrolls_help);
-        match (in_help.or_else(|| keymap::action(key, self.key_context())), phase) {
+        let action = in_help.or_else(|| keymap::action(key, self.key_context()));
+        // One who walks into a door that fails would never see why, if each step cleared the notice.
+        let keeps_moving = matches!(action, Some(Action::Move(..))) && self.settling > 0.0;
+        if phase != Phase::Released && !keeps_moving && self.notice.take().is_some() {
+            self.needs_redraw = true;
+        }
+        match (action, phase) {
             (Some(Action::Move(control, sign)), Phase::Released) => {
                 self.held_keys.released(key, Some((control, sign)))
             }

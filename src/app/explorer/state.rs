@@ -78,7 +78,7 @@ pub struct Explorer {
     startup: Startup,
     jobs: JobRunner,
     /// The seconds until the picture counts as still.
-    settling: f32,
+    pub(super) settling: f32,
 }
 
 impl Explorer {

@@ -22,11 +22,11 @@ use crate::render::stroke;
 const STATUS_ROWS: u16 = 6;
 
 pub fn draw(explorer: &Explorer, theme: &Theme, picture: Rect, buffer: &mut Buffer) {
-    draw_status(explorer, theme, picture, buffer);
     let crosshair = &explorer.tools.crosshair;
     if crosshair.is_open {
         draw_crosshair(crosshair, &explorer.view().state.view(), theme, picture, buffer);
     }
+    draw_status(explorer, theme, picture, buffer);
     if explorer.tools.render_command.is_open {
         // The command is as wide as the screen, so that selecting its lines takes nothing else.
         draw_command(

@@ -76,7 +76,16 @@ pub fn unknown_word<'a>(kind: &str, word: &str, known: impl Iterator<Item = &'a 
 fn reword(message: &str) -> String {
     let unknown_key = message.strip_prefix("unknown field `");
     if let Some((key, known)) = unknown_key.and_then(|rest| rest.rsplit_once("`, expected ")) {
-        return unknown_word("key", key, known.split('`').skip(1).step_by(2));
+        let mut known = known.split('`').skip(1).step_by(2);
+        return match key {
+            "version" | "title" | "glyphs" | "sidebar" => {
+                format!("`{key}` belongs before the first table")
+            }
+            "lamp" | "lamps" if known.clone().any(|it| it == "light") => {
+                "a lamp is a [[light]] with a `position`".into()
+            }
+            _ => unknown_word("key", key, &mut known),
+        };
     }
     let words = [
         ("missing field", "missing key"),
@@ -85,6 +94,7 @@ fn reword(message: &str) -> String {
         ("invalid type: sequence", "found a list"),
         ("invalid type:", "found"),
         ("expected a sequence", "expected a list"),
+        ("invalid multi-line basic string", "invalid text; art goes between ''' and '''"),
         ("expected f64", "expected a number"),
     ];
     words.iter().fold(message.to_owned(), |text, (serde, toml)| text.replace(serde, toml))

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::document::Document;
-use super::values::{Key, Number, Size, Vector, sides};
+use super::values::{Example, Key, Number, Size, Table, Vector, sides};
 use crate::asset::{Anchor, Arrival, Door, Hotspot};
 use crate::geometry::Bounds;
 use crate::import::diagnostic::Diagnostic;
@@ -23,18 +23,23 @@ pub struct DoorTable {
     label: String,
     opens: Key<String>,
     #[serde(default)]
-    arrive: ArrivalTable,
+    arrive: Table<ArrivalTable>,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table like { eye = [0, 1.7, 5], yaw = 180 }")]
+#[serde(deny_unknown_fields)]
 struct ArrivalTable {
     eye: Option<Vector>,
     yaw: Option<Number>,
 }
 
+impl Example for ArrivalTable {
+    const EXPECTED: &str = "a table like { eye = [0, 1.7, 5], yaw = 180 }";
+}
+
 pub fn build(table: &Spanned<DoorTable>, document: Document) -> Result<Hotspot, Diagnostic> {
-    let DoorTable { position: Vector(centre), size, label, opens, arrive } = table.get_ref();
+    let DoorTable { position: Vector(centre), size, label, opens, arrive: Table(arrive) } =
+        table.get_ref();
     if opens.is_none() && arrive.eye.is_none() {
         let cause = "a door needs `opens`, or an `arrive` with an `eye` in this scene";
         return Err(document.diagnostic(table.span(), cause));

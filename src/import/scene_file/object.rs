@@ -9,7 +9,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::document::Document;
-use super::values::{Color, Count, Key, Name, OneOrMore, Positive, Size, Vector, Within};
+use super::values::{
+    Color, Count, Example, Key, Name, OneOrMore, Positive, Size, Table, Vector, Within,
+};
 use crate::asset::{Content, Shading};
 use crate::geometry::Shape;
 use crate::import::diagnostic::Diagnostic;
@@ -31,7 +33,7 @@ pub struct ObjectTable {
     pub position: Vector,
     pub rotation: Key<Vector>,
     pub spin: Key<Vector>,
-    pub path: Key<PathTable>,
+    pub path: Key<Table<PathTable>>,
     pub size: Size,
     pub centered: Key<bool>,
     pub fps: Key<Positive>,
@@ -57,13 +59,14 @@ pub struct FrameTable {
 }
 
 #[derive(Deserialize)]
-#[serde(
-    deny_unknown_fields,
-    expecting = "a table like { points = [[0, 0, 0], [4, 0, 0]], speed = 1 }"
-)]
+#[serde(deny_unknown_fields)]
 pub struct PathTable {
     pub points: Vec<Vector>,
     pub speed: Option<Positive>,
+}
+
+impl Example for PathTable {
+    const EXPECTED: &str = "a table like { points = [[0, 0, 0], [4, 0, 0]], speed = 1 }";
 }
 
 /// The one key that says what an object is.

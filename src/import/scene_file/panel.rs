@@ -15,7 +15,7 @@ use crate::geometry::Mesh;
 use crate::import::diagnostic::Diagnostic;
 use crate::import::importer::Importer;
 use crate::import::texture_size::TextureSize;
-use crate::import::{images, photo};
+use crate::import::{formats, images, photo};
 
 /// The corners as shares of the width and the height, from the top left.
 const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
@@ -30,7 +30,14 @@ pub fn read(
     importer: &mut Importer,
 ) -> Result<Content, Diagnostic> {
     let source = document.source.sibling(path.get_ref());
+    if path.get_ref().contains('\n') {
+        return Err(document
+            .diagnostic(path.span(), "a panel takes the path of a picture or of an art file"));
+    }
     if !photo::is_image(&source) {
+        if !formats::is_art(source.path()) && formats::holds_model_or_scene(&source) {
+            return Err(document.diagnostic(path.span(), source.diagnostic("show it with `model`")));
+        }
         let art = includes::art(document, path.span(), path.get_ref(), importer)?;
         includes::count_cells(document, path.span(), &art, importer)?;
         return Ok(of_art(trimmed(&art, Gaps::Clear)));

@@ -12,7 +12,9 @@ use toml::Spanned;
 use super::document::Document;
 use super::drawings::{self, Gaps};
 use super::object::{FrameTable, Kind, MAX_OBJECTS, ObjectTable, PathTable, Repeat};
-use super::values::{Key, NOT_POSITIVE, OneOrMore, Size, Vector, Within, sides, spanned_values};
+use super::values::{
+    Key, NOT_POSITIVE, OneOrMore, Size, Table, Vector, Within, sides, spanned_values,
+};
 use super::{includes, panel};
 use crate::asset::{Art, Content, Material, Node, Route, Shading, Sprite};
 use crate::color::Rgb;
@@ -355,8 +357,8 @@ fn frames<'a>(
     tables.get_ref().iter().map(frame).collect()
 }
 
-fn route(document: Document, table: &Spanned<PathTable>) -> Result<Arc<Route>, Diagnostic> {
-    let PathTable { points, speed } = table.get_ref();
+fn route(document: Document, table: &Spanned<Table<PathTable>>) -> Result<Arc<Route>, Diagnostic> {
+    let Table(PathTable { points, speed }) = table.get_ref();
     let points: Vec<Vec3> = points.iter().map(|point| point.0).collect();
     let route = Route::new(&points, speed.map_or(1.0, |speed| speed.0)).map(Arc::new);
     route.ok_or_else(|| document.diagnostic(table.span(), "a path needs two different points"))

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use glam::Vec3;
 use serde::Deserialize;
-use serde::de::value::SeqAccessDeserializer;
-use serde::de::{Deserializer, Error, IntoDeserializer, SeqAccess, Visitor};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use toml::Spanned;
 
 use super::document::unknown_word;
@@ -246,5 +246,35 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrMoreVisitor<T> {
         } else {
             Ok(OneOrMore::More(list))
         }
+    }
+}
+
+/// A table, and nothing else. Serde alone would also read a list as a table's values in their order,
+/// and then complain of the first one.
+#[derive(Default)]
+pub struct Table<T>(pub T);
+
+pub trait Example {
+    /// What a message says was expected.
+    const EXPECTED: &str;
+}
+
+impl<'de, T: Deserialize<'de> + Example> Deserialize<'de> for Table<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct TableVisitor<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de> + Example> Visitor<'de> for TableVisitor<T> {
+            type Value = T;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str(T::EXPECTED)
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+                T::deserialize(MapAccessDeserializer::new(map))
+            }
+        }
+
+        deserializer.deserialize_map(TableVisitor(PhantomData)).map(Self)
     }
 }

@@ -258,10 +258,13 @@ impl<'a> DrawState<'a> {
             |object: usize| list.highlight.as_ref() == Some(&list.pose.objects[object].name);
         let light = usize::from(target.is_on_light());
         let bold = (target.emphasis == Emphasis::Contrast).then_some(BOLD[light]);
+        let is_photo = material.shading == Shading::Glow && material.texture.is_some();
         let override_color = match call.owner {
             Owner::Section => bold.or(Some(material.color)),
             Owner::Flaws => Some(material.color),
             Owner::Object(object) if is_highlighted(object) => bold.or(Some(HIGHLIGHT)),
+            // A photo is all texture, and would become a blank sheet.
+            Owner::Object(_) if is_photo && list.shading == ShadingMode::Shaded => None,
             Owner::Object(_) | Owner::Merged => target.dims(list).then_some(DIM[light]),
         };
         let shows_material = override_color.is_none() && list.shading == ShadingMode::Shaded;

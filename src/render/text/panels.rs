@@ -87,5 +87,5 @@ fn verbatim_corner(seen: [Option<Vec2>; 4], size: Vec2) -> Option<Vec2> {
     let [Some(a), Some(b), Some(c), Some(d)] = seen else { return None };
     let corner = (a + b + c + d) / 4.0 - size / 2.0;
     let offsets = [a, b - size.with_y(0.0), c - size.with_x(0.0), d - size].map(|it| it - corner);
-    offsets.iter().all(|offset| offset.abs().cmple(size * 0.08).all()).then(|| corner.round())
+    offsets.iter().all(|offset| offset.abs().cmple(size * 0.15).all()).then(|| corner.round())
 }

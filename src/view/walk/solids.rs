@@ -23,6 +23,10 @@ impl<'a> Solids<'a> {
         self.instances().next().is_none()
     }
 
+    pub fn bounds(&self) -> Bounds {
+        Bounds::union(self.instances().map(Instance::loose_bounds))
+    }
+
     /// Whether a query of a wide region is quick, as it is once the levels of detail are built.
     pub fn is_quick_to_survey(&self) -> bool {
         let unprepared = self.instances().filter(|it| it.geometry.needs_lod());

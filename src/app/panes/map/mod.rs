@@ -38,7 +38,7 @@ pub struct Minimap {
 
 impl Minimap {
     const MAX_ROWS: u16 = 13;
-    /// A world's map shows this many seconds of walking from the middle to each side.
+    /// A world's map shows up to this many seconds of walking from the middle to each side.
     const RANGE_SECONDS: f32 = 4.0;
     /// A model's map shows this many eye heights from the middle to each side.
     const RANGE_EYE_HEIGHTS: f32 = 5.0;
@@ -63,14 +63,16 @@ impl Minimap {
 
         let dot = theme.either('·', '.');
         let pose = view.evaluator.pose(&view.state);
-        // A lintel or a ceiling would close the doorway under it.
-        let is_overhead = |object: &PosedObject| {
-            object.instance().is_some_and(|it| it.loose_bounds().min.y > view.state.camera.eye().y)
+        // The plan shows what is solid, and the marker of a ceiling could close a doorway.
+        let needs_no_marker = |object: &PosedObject| {
+            let eye = view.state.camera.eye();
+            object.is_solid && view.navigation.body_size().is_some()
+                || object.instance().is_some_and(|it| it.loose_bounds().min.y > eye.y)
         };
         if view.asset().kind == AssetKind::World {
             for object in &pose.objects {
                 let glyph = match object.content {
-                    Content::Geometry { .. } if is_overhead(object) => continue,
+                    Content::Geometry { .. } if needs_no_marker(object) => continue,
                     Content::Geometry { .. } => 'o',
                     Content::Sprite { .. } => dot,
                     _ => continue,
@@ -86,7 +88,9 @@ impl Minimap {
                 let at = vec2((cell.x - area.x).into(), (cell.y - area.y).into());
                 if map_cell.walls != 0 {
                     let quadrants = QUADRANTS[usize::from(map_cell.walls)];
-                    plot(at, theme.either(quadrants, '#'), theme.faint);
+                    // A whole cell for the very end of a wall would close a narrow doorway.
+                    let ascii = if map_cell.walls.count_ones() > 1 { '#' } else { '.' };
+                    plot(at, theme.either(quadrants, ascii), theme.faint);
                 } else if map_cell.has_floor {
                     plot(at, dot, theme.faint);
                 }
@@ -105,6 +109,7 @@ impl Minimap {
 
     fn projection(view: &SceneView, size: Vec2) -> MapProjection {
         let cell = vec2(1.0, view.state.viewport.cell_aspect);
+        let walk = view.navigation.steering.controls.speed * Self::RANGE_SECONDS;
         let range = match view.navigation.body_size() {
             Some(body_size) if view.stage().is_model() => {
                 // From outside, the map grows to keep the model on it.
@@ -114,7 +119,12 @@ impl Minimap {
                     * size.x;
                 body_size.eye * Self::RANGE_EYE_HEIGHTS + 2.0 * away.max_element()
             }
-            _ => view.navigation.steering.controls.speed * Self::RANGE_SECONDS,
+            // A house fills the map, so that its doorways show.
+            Some(body_size) => {
+                let extent = Solids::of(&view.evaluator.pose(&view.state)).bounds().size().xz();
+                (extent.max_element() / 2.0).max(body_size.eye * Self::RANGE_EYE_HEIGHTS).min(walk)
+            }
+            None => walk,
         };
         MapProjection {
             size,

@@ -19,8 +19,10 @@ const ROUND: Range<f32> = 0.68..0.9;
 const ONE_ROW: f32 = 2.2;
 /// A stroke is at most this many column widths across. Whatever is thicker is filled.
 const MAX_STROKE: f32 = 4.6;
-/// A level stroke is at most this many rows thick.
-const MAX_LEVEL_STROKE: f32 = 0.7;
+/// A level stroke is at most this many column widths thick.
+const MAX_LEVEL_STROKE: f32 = 1.4;
+/// An engraving that is foreshortened to fewer rows is stretched to so many, or it could not be read.
+const LETTER_ROWS: f32 = 4.0;
 /// Strokes fork where they grow by this many columns in half a row.
 const FORK: f32 = 0.3;
 /// Below this many columns a row, a stroke is drawn with `|`.
@@ -30,37 +32,53 @@ const VERTICAL_SLANT: f32 = 0.25;
 struct Pen<'a> {
     recess: &'a Recess<'a>,
     cell: IVec2,
+    /// The row of the canvas in which the pen's row 0 lies, which differs if it stretches.
+    first_row: i32,
     canvas: &'a mut Canvas,
 }
 
 pub fn draw(recess: &Recess, cell_size: CellSize, canvas: &mut Canvas) {
     let cell = cell_size.as_vec2();
-    let (min, max) = recess.corners();
-    let fullness = recess.area() as f32 / (max - min).element_product() as f32;
-    let (min, max) = (min.as_vec2() / cell, max.as_vec2() / cell);
-    let mut pen = Pen { recess, cell: cell.as_ivec2(), canvas };
-    let is_one_row = fullness >= COMPACT && max.y - min.y < ONE_ROW;
-    if is_one_row {
-        pen.one_row(min.midpoint(max), (max.x - min.x).round().max(1.0), ROUND.contains(&fullness));
-    }
-    for row in min.y as i32..max.y.ceil() as i32 {
-        for at in (min.x as i32..max.x.ceil() as i32).map(|col| ivec2(col, row)) {
-            pen.canvas.keep_clear(at);
-            if fullness < COMPACT {
-                pen.engraving(at);
-            } else if !is_one_row && recess.contains(at * pen.cell + pen.cell / 2) {
-                pen.put(at, b"#");
-            }
+    let (first, end) = recess.corners();
+    let fullness = recess.area() as f32 / (end - first).element_product() as f32;
+    let (min, max) = (first.as_vec2() / cell, end.as_vec2() / cell);
+    let (size, centre) = (max - min, min.midpoint(max));
+    let columns = min.x as i32..max.x.ceil() as i32;
+    let rows = min.y as i32..max.y.ceil() as i32;
+    rows.clone().for_each(|row| columns.clone().for_each(|col| canvas.keep_clear(ivec2(col, row))));
+
+    let mut pen = Pen { recess, cell: cell.as_ivec2(), first_row: 0, canvas };
+    let is_round = ROUND.contains(&fullness);
+    if fullness < COMPACT {
+        if size.y < LETTER_ROWS && size.y > LETTER_ROWS / 2.5 {
+            pen.cell.y = (cell.y * size.y / LETTER_ROWS).ceil() as i32;
+            pen.first_row = (centre.y - centre.y * cell.y / pen.cell.y as f32).round() as i32;
+        }
+        for row in first.y / pen.cell.y..=end.y / pen.cell.y {
+            columns.clone().for_each(|col| pen.engraving(ivec2(col, row)));
+        }
+    } else if size.y < ONE_ROW {
+        pen.one_row(centre, size.x.round().max(1.0), is_round);
+    } else {
+        for row in rows {
+            let mut inside = columns
+                .clone()
+                .filter(|&col| recess.contains(ivec2(col, row) * pen.cell + pen.cell / 2));
+            let Some(left) = inside.next() else { continue };
+            let right = inside.next_back().unwrap_or(left) + 1;
+            pen.one_row(
+                ivec2(left + right, 2 * row + 1).as_vec2() / 2.0,
+                (right - left) as f32,
+                is_round,
+            );
         }
     }
 }
 
 impl Pen<'_> {
-    fn put(&mut self, first: IVec2, glyphs: &[u8]) {
-        for (step, &glyph) in (0..).zip(glyphs) {
-            let line = LineGlyph { kind: EdgeKind::Silhouette, role: Role::Recess, glyph };
-            self.canvas.write((first + IVec2::X * step).as_vec2(), line);
-        }
+    fn put(&mut self, at: IVec2, glyph: u8) {
+        let line = LineGlyph { kind: EdgeKind::Silhouette, role: Role::Recess, glyph };
+        self.canvas.write((at + IVec2::Y * self.first_row).as_vec2(), line);
     }
 
     /// `centre` and `width` are in cells.
@@ -70,12 +88,12 @@ impl Pen<'_> {
         let is_round = is_round || width < 4.0;
         for step in 0..=last {
             let glyph = match (step == 0, step == last) {
-                (true, true) => b"o",
-                (true, false) if is_round => b"(",
-                (true, false) => b"[",
-                (false, true) if is_round => b")",
-                (false, true) => b"]",
-                (false, false) => b"#",
+                (true, true) => b'o',
+                (true, false) if is_round => b'(',
+                (true, false) => b'[',
+                (false, true) if is_round => b')',
+                (false, true) => b']',
+                (false, false) => b'#',
             };
             self.put(first + IVec2::X * step, glyph);
         }
@@ -91,12 +109,12 @@ impl Pen<'_> {
             {
                 let [left, right] = match *self.steep_stroke(across.clone(), centre.y) {
                     [left, right] => [left, right],
-                    ref single => return self.put(at, single),
+                    ref single => return self.put(at, single[0]),
                 };
                 let last = (across.end - self.cell.x / 2) / self.cell.x;
                 let first = ((across.start + self.cell.x / 2) / self.cell.x).min(last - 1);
-                self.put(at.with_x(first), &[left]);
-                return self.put(at.with_x(last), &[right]);
+                self.put(at.with_x(first), left);
+                return self.put(at.with_x(last), right);
             }
         }
         for point in (corner.y..corner.y + self.cell.y).map(|y| centre.with_y(y)) {
@@ -105,12 +123,12 @@ impl Pen<'_> {
             if width <= max_width / 2 {
                 continue;
             }
-            if down.len() as f32 > MAX_LEVEL_STROKE * self.cell.y as f32 {
+            if down.len() as f32 > MAX_LEVEL_STROKE * self.cell.x as f32 {
                 if point == centre && width > max_width {
-                    return self.put(at, b"#");
+                    return self.put(at, b'#');
                 }
             } else if point.y == down.start.midpoint(down.end - 1) {
-                return self.put(at, &[b"\"=_"[((point.y - corner.y) * 3 / self.cell.y) as usize]]);
+                return self.put(at, b"'-._"[((point.y - corner.y) * 4 / self.cell.y) as usize]);
             }
         }
     }
