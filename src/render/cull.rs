@@ -47,15 +47,15 @@ pub fn cull(
         culler.run();
     }
     if target.uses_lod {
-        sort_surfels_front_to_back(calls);
+        sort_front_to_back(calls);
     }
 }
 
-/// Lets the rasterizer see which surfels are hidden. Each owner's calls stay together.
-fn sort_surfels_front_to_back(calls: &mut [DrawCall]) {
-    let depth = |call: &DrawCall| call.surfel_depth.unwrap_or(f32::MIN);
+/// Lets the rasterizer skip most hidden surfels and alpha tests. Each owner's calls stay together.
+fn sort_front_to_back(calls: &mut [DrawCall]) {
+    let depth = |call: &DrawCall| call.sort_depth.unwrap_or(f32::MIN);
     for run in calls.chunk_by_mut(|one, next| one.owner == next.owner) {
-        if run.iter().all(|call| call.surfel_depth.is_none()) {
+        if run.iter().all(|call| call.sort_depth.is_none()) {
             continue;
         }
         let mut next_id = run[0].ids.start;
@@ -161,7 +161,7 @@ impl Culler<'_> {
             owner,
             detail: Detail::Full,
             ids: 0..0,
-            surfel_depth: None,
+            sort_depth: None,
             sides: Sides { front, culls_back: self.list.culls_back_faces(material) },
             to_pixels: self.projection * from_eye,
             to_camera: self.to_camera * from_eye,
@@ -174,16 +174,21 @@ impl Culler<'_> {
 
     fn emit(&mut self, call: DrawCall) {
         let first = self.next_id();
-        let (primitives, _) = call.resolve(self.list);
-        let surfel_depth = match primitives {
+        let (primitives, material) = call.resolve(self.list);
+        let middle = match primitives {
             Primitives::Surfels(surfels) if surfels.count() > 0 => {
-                let middle = surfels.centre(0).midpoint(surfels.centre(surfels.count() - 1));
-                Some(-call.to_camera.transform_point3(middle).z)
+                Some(surfels.centre(0).midpoint(surfels.centre(surfels.count() - 1)))
+            }
+            Primitives::Geometry(geometry)
+                if matches!(material.transparency, Transparency::Cutout(_)) =>
+            {
+                Some(geometry.bounds().centre())
             }
             _ => None,
         };
+        let sort_depth = middle.map(|middle| -call.to_camera.transform_point3(middle).z);
         if let Some(end) = first.checked_add(primitives.count() as u32) {
-            self.calls.push(DrawCall { ids: first..end, surfel_depth, ..call });
+            self.calls.push(DrawCall { ids: first..end, sort_depth, ..call });
         }
     }
 

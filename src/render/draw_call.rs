@@ -37,8 +37,8 @@ pub struct DrawCall {
     pub detail: Detail,
     /// The ids that its primitives get in the visibility buffer.
     pub ids: Range<u32>,
-    /// About how far away its surfels are, if it has any.
-    pub surfel_depth: Option<f32>,
+    /// About how far away it is, if it is cheaper to draw after what lies in front of it.
+    pub sort_depth: Option<f32>,
     pub sides: Sides,
     /// Takes the geometry to `(x, y, reverse_z, 1) * w`, with pixel centres at whole `x` and `y`.
     pub to_pixels: Mat4,

@@ -1,5 +1,7 @@
 //! A floor plan: the walls at the walker's height, and the floors that could be stepped onto.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec3};
 
 use crate::geometry::Bounds;
@@ -7,6 +9,8 @@ use crate::view::walk::{BodySize, Solids};
 
 /// A cell has this many quadrants across and down.
 const DOTS: Vec2 = Vec2::splat(2.0);
+/// A plan of a thicket is coarsened until it has so many triangles, which take a few milliseconds.
+const TRIANGLES: Range<usize> = 3000..24_000;
 
 /// How the world's x and z lie on the map's cells.
 #[derive(Clone, Copy)]
@@ -50,6 +54,8 @@ pub struct MapCell {
 pub struct FloorPlan {
     /// The cells in row-major order.
     pub cells: Vec<MapCell>,
+    /// How often the tolerance is doubled, since earlier plans had too many triangles.
+    doublings: i32,
 }
 
 impl FloorPlan {
@@ -70,9 +76,12 @@ impl FloorPlan {
             [Vec2::ZERO, projection.size].map(|position| projection.unproject(position));
         let region =
             Bounds { min: vec3(low.x, floors.start, low.y), max: vec3(high.x, walls.end, high.y) };
-        let tolerance = (0.1 / projection.scale.x).min(body_size.eye / 8.0);
+        let tolerance =
+            (0.1 / projection.scale.x).min(body_size.eye / 8.0) * 2_f32.powi(self.doublings);
 
+        let mut count = 0;
         solids.triangles(region, tolerance, |triangle| {
+            count += 1;
             if !triangle.is_floor() {
                 for side in triangle.slice(&walls).into_iter().flat_map(|slice| slice.sides()) {
                     self.line(projection, side.map(|end| projection.project(end)));
@@ -89,6 +98,8 @@ impl FloorPlan {
                     height.is_some_and(|height| floors.contains(&height));
             }
         });
+        self.doublings += i32::from(count > TRIANGLES.end) - i32::from(count < TRIANGLES.start);
+        self.doublings = self.doublings.clamp(0, 4);
         solids.points(region, tolerance, |point| {
             let position = projection.project(point.xz());
             if walls.contains(&point.y) {

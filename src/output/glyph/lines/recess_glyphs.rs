@@ -21,8 +21,9 @@ const ONE_ROW: f32 = 2.2;
 const MAX_STROKE: f32 = 4.6;
 /// A level stroke is at most this many column widths thick.
 const MAX_LEVEL_STROKE: f32 = 1.4;
-/// An engraving that is foreshortened to fewer rows is stretched to so many, or it could not be read.
-const LETTER_ROWS: f32 = 4.0;
+/// A wide engraving of so few rows is stretched to [`LETTER_ROWS`], or its strokes would run together.
+const FORESHORTENED_ROWS: Range<f32> = 1.6..3.0;
+const LETTER_ROWS: i32 = 4;
 /// Strokes fork where they grow by this many columns in half a row.
 const FORK: f32 = 0.3;
 /// Below this many columns a row, a stroke is drawn with `|`.
@@ -32,8 +33,6 @@ const VERTICAL_SLANT: f32 = 0.25;
 struct Pen<'a> {
     recess: &'a Recess<'a>,
     cell: IVec2,
-    /// The row of the canvas in which the pen's row 0 lies, which differs if it stretches.
-    first_row: i32,
     canvas: &'a mut Canvas,
 }
 
@@ -47,16 +46,16 @@ pub fn draw(recess: &Recess, cell_size: CellSize, canvas: &mut Canvas) {
     let rows = min.y as i32..max.y.ceil() as i32;
     rows.clone().for_each(|row| columns.clone().for_each(|col| canvas.keep_clear(ivec2(col, row))));
 
-    let mut pen = Pen { recess, cell: cell.as_ivec2(), first_row: 0, canvas };
+    let mut pen = Pen { recess, cell: cell.as_ivec2(), canvas };
     let is_round = ROUND.contains(&fullness);
-    if fullness < COMPACT {
-        if size.y < LETTER_ROWS && size.y > LETTER_ROWS / 2.5 {
-            pen.cell.y = (cell.y * size.y / LETTER_ROWS).ceil() as i32;
-            pen.first_row = (centre.y - centre.y * cell.y / pen.cell.y as f32).round() as i32;
-        }
-        for row in first.y / pen.cell.y..=end.y / pen.cell.y {
-            columns.clone().for_each(|col| pen.engraving(ivec2(col, row)));
-        }
+    if fullness < COMPACT && FORESHORTENED_ROWS.contains(&size.y) && size.x > 4.0 * size.y {
+        pen.stretched(
+            columns,
+            first.y..end.y,
+            (centre.y - LETTER_ROWS as f32 / 2.0).round() as i32,
+        );
+    } else if fullness < COMPACT {
+        rows.for_each(|row| columns.clone().for_each(|col| pen.engraving(ivec2(col, row))));
     } else if size.y < ONE_ROW {
         pen.one_row(centre, size.x.round().max(1.0), is_round);
     } else {
@@ -78,7 +77,7 @@ pub fn draw(recess: &Recess, cell_size: CellSize, canvas: &mut Canvas) {
 impl Pen<'_> {
     fn put(&mut self, at: IVec2, glyph: u8) {
         let line = LineGlyph { kind: EdgeKind::Silhouette, role: Role::Recess, glyph };
-        self.canvas.write((at + IVec2::Y * self.first_row).as_vec2(), line);
+        self.canvas.write(at.as_vec2(), line);
     }
 
     /// `centre` and `width` are in cells.
@@ -96,6 +95,29 @@ impl Pen<'_> {
                 (false, false) => b'#',
             };
             self.put(first + IVec2::X * step, glyph);
+        }
+    }
+
+    /// Fills an engraving by half cells. `heights` are its samples' rows.
+    fn stretched(&mut self, columns: Range<i32>, heights: Range<i32>, first_row: i32) {
+        let (recess, cell) = (self.recess, self.cell);
+        let is_covered = |col: i32, half: i32| {
+            let y = |half: i32| heights.start + heights.len() as i32 * half / (2 * LETTER_ROWS);
+            let band = y(half)..y(half + 1).max(y(half) + 1);
+            let inside =
+                band.clone().filter(|&y| recess.contains(ivec2(col * cell.x + cell.x / 2, y)));
+            inside.count() * 3 > band.len()
+        };
+        for row in 0..LETTER_ROWS {
+            for col in columns.clone() {
+                let glyph = match [0, 1].map(|half| is_covered(col, 2 * row + half)) {
+                    [true, true] => b'#',
+                    [true, false] => b'"',
+                    [false, true] => b'_',
+                    [false, false] => continue,
+                };
+                self.put(ivec2(col, first_row + row), glyph);
+            }
         }
     }
 
