@@ -12,10 +12,11 @@ use crate::job::{Cancellation, Job, JobRunner};
 /// A moving frame draws at most about this many triangles, points and surfels, wherever levels of
 /// detail allow it. So many loose triangles take some 15 ms.
 pub const FRAME_BUDGET: usize = 500_000;
-/// The stand-ins of a stage have this many surfels or points between them.
+/// The stand-ins of a stage have up to this many surfels or points between them. Those of a smaller
+/// stage have fewer, since their memory would count beside its own.
 const STAND_IN_BUDGET: usize = 200_000;
-/// A frame of fewer vertices and triangles than this takes under 30 ms, and less than stand-ins do.
-const MAX_WORK_WITHOUT_STAND_INS: usize = 2_500_000;
+/// A frame of fewer vertices and triangles than this answers a key in time, even while a job builds.
+const MAX_WORK_WITHOUT_STAND_INS: usize = 1_600_000;
 
 /// Dropping it cancels the builds.
 #[derive(Default)]
@@ -106,11 +107,13 @@ fn stand_ins_for(wanted: &FxHashMap<SharedGeometry, Wanted>) {
     let work = |(geometry, wanted): (&SharedGeometry, &Wanted)| {
         (geometry.positions().len() + geometry.triangles().len()) * wanted.instances
     };
-    if wanted.iter().map(work).sum::<usize>() <= MAX_WORK_WITHOUT_STAND_INS {
+    let work: usize = wanted.iter().map(work).sum();
+    if work <= MAX_WORK_WITHOUT_STAND_INS {
         return;
     }
+    let whole_budget = STAND_IN_BUDGET.min(work / 20);
     wanted.par_iter().for_each(|(geometry, wanted)| {
-        let budget = (geometry.primitive_count() * STAND_IN_BUDGET).div_ceil(total);
+        let budget = (geometry.primitive_count() * whole_budget).div_ceil(total);
         geometry.build_stand_in(wanted.paint(), budget);
     });
 }

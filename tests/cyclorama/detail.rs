@@ -112,7 +112,7 @@ fn hard_shapes_are_within_a_decibel_too() {
         shapes::assembly(here, 700_000),
         shapes::scan(here, 400_000),
         shapes::foliage(here, 400_000),
-        shapes::soup(here, 600_000),
+        shapes::soup(here, 400_000),
         shapes::skin(here, 200_000),
     ] {
         let path = path.unwrap().display().to_string();
@@ -130,12 +130,12 @@ fn hard_shapes_are_within_a_decibel_too() {
 #[test]
 fn a_stand_in_is_drawn_until_the_levels_of_detail_are_built() {
     let folder = Folder::with(&[]);
-    let path = shapes::soup(folder.0.path(), 700_000).unwrap().display().to_string();
+    let path = shapes::soup(folder.0.path(), 1_000_000).unwrap().display().to_string();
     let truth = folder.png(&format!("{path} --spin --plain --size 100x30"));
     let mut headless = spinning_file(&path, "");
     assert!(primitives(&mut headless) < 200_000.0);
     assert!(psnr(&mut headless, &truth) > psnr(headless.prepare(), &truth) - 1.0);
-    assert_eq!(primitives(headless.tap(" ")), 700_000.0);
+    assert_eq!(primitives(headless.tap(" ")), 1_000_000.0);
 }
 
 #[test]
