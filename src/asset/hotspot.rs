@@ -38,8 +38,7 @@ impl Door {
     pub fn is_entered(&self, [from, to]: [Vec3; 2], height: f32) -> bool {
         let reach = Bounds { max: self.bounds.max + Vec3::Y * height, ..self.bounds };
         // The slab test catches a step that passes right through a thin door.
-        let [a, b] = [reach.min, reach.max].map(|corner| (corner - from) / (to - from));
-        let (enters, leaves) = (a.min(b).max_element(), a.max(b).min_element());
+        let (enters, leaves) = reach.crossings(from, to - from);
         !reach.contains(from) && enters <= leaves && (0.0..=1.0).contains(&enters)
     }
 }

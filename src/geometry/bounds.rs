@@ -30,6 +30,13 @@ impl Bounds {
         self.overlaps(Self { min: point, max: point })
     }
 
+    /// The slab test: returns how many times `direction` from `origin` a line enters the box, and
+    /// leaves it. The line misses the box if it would leave first.
+    pub fn crossings(&self, origin: Vec3, direction: Vec3) -> (f32, f32) {
+        let [a, b] = [self.min, self.max].map(|corner| (corner - origin) / direction);
+        (a.min(b).max_element(), a.max(b).min_element())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.min.x > self.max.x
     }

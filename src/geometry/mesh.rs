@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Bounds;
+use super::{Bounds, normals};
 
 /// Every position is finite, every index is in range, and each list of attributes is either empty
 /// or as long as `positions`. Winding is not trusted: both sides of a triangle are drawn.
@@ -24,9 +24,7 @@ impl Mesh {
     /// Returns, for each vertex, the first one that lies exactly where it does.
     pub(super) fn first_at_each_position(&self) -> Vec<u32> {
         let mut firsts = FxHashMap::with_capacity_and_hasher(self.positions.len(), FxBuildHasher);
-        // Adding zero turns a negative zero into a positive one.
-        let bits =
-            self.positions.iter().map(|position| (position + 0.0).to_array().map(f32::to_bits));
+        let bits = self.positions.iter().copied().map(normals::bits);
         bits.zip(0..).map(|(bits, vertex)| *firsts.entry(bits).or_insert(vertex)).collect()
     }
 

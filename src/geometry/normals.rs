@@ -131,7 +131,7 @@ impl Mesh {
 }
 
 /// Returns a hash key that is the same for equal vectors: adding zero turns -0 into 0.
-fn bits(vector: Vec3) -> [u32; 3] {
+pub(super) fn bits(vector: Vec3) -> [u32; 3] {
     (vector + 0.0).to_array().map(f32::to_bits)
 }
 

@@ -12,7 +12,8 @@ use super::shade::{Lighting, Shader};
 use super::shadow_map::ShadowCache;
 use super::text::{self, TextLayer, TextWriter};
 use super::{Counts, Pass, RenderTarget};
-use crate::asset::Transparency;
+use crate::asset::{ArtCell, Transparency};
+use crate::color::Rgb;
 use crate::geometry::{Geometry, Primitives};
 use crate::job::Cancellation;
 use crate::view::{DrawList, ShadingMode};
@@ -23,6 +24,16 @@ pub struct Picture {
     pub framebuffer: Framebuffer,
     pub text: TextLayer,
     pub counts: Counts,
+}
+
+impl Picture {
+    /// Returns the colour of the surface under a label's cell, unless that has a background.
+    pub fn surface_under_label(&self, col: usize, row: usize, cell: &ArtCell) -> Option<Rgb> {
+        if !self.text.is_label(col, row) || cell.background.is_some() {
+            return None;
+        }
+        self.framebuffer.solid_color(col, row)
+    }
 }
 
 /// Text that a caller adds in front of the scene, such as a gallery's cards.

@@ -87,8 +87,8 @@ impl DrawList {
     /// Whether an opaque surface lies on a ray before `distance`, in units of the ray's direction.
     pub fn is_blocked(&self, ray: Ray, distance: f32) -> bool {
         let is_near_ray = |bounds: Bounds| {
-            let [a, b] = [bounds.min, bounds.max].map(|it| (it - ray.origin) / ray.direction);
-            a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(distance) * 1.001
+            let (enters, leaves) = bounds.crossings(ray.origin, ray.direction);
+            enters.max(0.0) <= leaves.min(distance) * 1.001
         };
         let mut is_blocked = false;
         for object in &self.pose.objects {

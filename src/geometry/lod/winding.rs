@@ -3,6 +3,8 @@
 //! Files do not promise a consistent winding, so it is checked: every edge must be balanced, and no
 //! shell may have a negative signed volume.
 
+use rustc_hash::FxHashMap;
+
 use crate::geometry::{Mesh, UnionFind};
 
 /// Whether the mesh is closed, with every shell of it wound anticlockwise as seen from outside.
@@ -10,11 +12,11 @@ pub fn faces_outwards(mesh: &Mesh) -> bool {
     let welded = mesh.first_at_each_position();
     let triangles = || mesh.triangles.iter().map(|it| it.map(|vertex| welded[vertex as usize]));
 
-    // In a closed mesh each edge is traversed as often one way as the other, so their hashes cancel.
-    let mut balance = 0_u64;
+    // In a closed mesh, each edge is traversed as often one way as the other.
+    let mut balances = FxHashMap::default();
     let mut shells = UnionFind::new(welded.len());
     for (from, to) in triangles().flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]) {
-        balance = balance.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from));
+        *balances.entry((from.min(to), from.max(to))).or_insert(0) += from.cmp(&to) as i32;
         shells.join(from as usize, to as usize);
     }
     let mut volumes = vec![0.0; welded.len()];
@@ -22,13 +24,7 @@ pub fn faces_outwards(mesh: &Mesh) -> bool {
         let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize].as_dvec3());
         volumes[shells.root(triangle[0] as usize)] += a.dot(b.cross(c));
     }
-    balance == 0 && volumes.iter().all(|&volume| volume >= 0.0)
-}
-
-/// The shifts keep the hash from being linear, or the edges round any hole would cancel too.
-fn hash(from: u32, to: u32) -> u64 {
-    let scramble = |bits: u64| (bits ^ bits >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    scramble(scramble(scramble(u64::from(from) << 32 | u64::from(to))))
+    balances.values().all(|&balance| balance == 0) && volumes.iter().all(|&volume| volume >= 0.0)
 }
 
 #[cfg(test)]

@@ -76,7 +76,7 @@ pub fn unknown_word<'a>(kind: &str, word: &str, known: impl Iterator<Item = &'a 
 fn reword(message: &str) -> String {
     let unknown_key = message.strip_prefix("unknown field `");
     if let Some((key, known)) = unknown_key.and_then(|rest| rest.rsplit_once("`, expected ")) {
-        let mut known = known.split('`').skip(1).step_by(2);
+        let known = known.split('`').skip(1).step_by(2);
         return match key {
             "version" | "title" | "glyphs" | "sidebar" => {
                 format!("`{key}` belongs before the first table")
@@ -84,7 +84,7 @@ fn reword(message: &str) -> String {
             "lamp" | "lamps" if known.clone().any(|it| it == "light") => {
                 "a lamp is a [[light]] with a `position`".into()
             }
-            _ => unknown_word("key", key, &mut known),
+            _ => unknown_word("key", key, known),
         };
     }
     let words = [

@@ -29,10 +29,7 @@ pub fn png(list: &DrawList, overlay: Option<&dyn Overlay>, style: &Style) -> Ima
             ProceduralGlyph::of(base).map_or_else(|| font::shape(base), |shape| shape.pixels());
         let width = WIDTH * cell.symbol.width();
         let mut color = cell.foreground.unwrap_or(Rgb::TEXT);
-        if picture.text.is_label(col, row)
-            && cell.background.is_none()
-            && let Some(surface) = picture.framebuffer.solid_color(col, row)
-        {
+        if let Some(surface) = picture.surface_under_label(col, row, cell) {
             color = color.readable_on(surface);
         }
         for (x, y) in (0..HEIGHT).flat_map(|y| (0..width).map(move |x| (x, y))) {

@@ -69,20 +69,15 @@ impl Style {
 }
 
 /// Composites the text layer over the cells that were chosen for the pixels.
-pub(super) fn overlay(
-    Picture { framebuffer, text, .. }: &Picture,
-    style: &Style,
-    frame: &mut Frame,
-) {
+pub(super) fn overlay(picture: &Picture, style: &Style, frame: &mut Frame) {
+    let Picture { framebuffer, text, .. } = picture;
     for (col, row, authored) in text.iter() {
         let cell = frame.cell_mut(col, row);
         let mut authored = *authored;
         // A label on a surface keeps the surface's colour, and takes one that can be read on it.
-        if text.is_label(col, row)
-            && authored.background.is_none()
-            && style.is_mosaic()
+        if style.is_mosaic()
             && style.colors > ColorDepth::None
-            && let Some(surface) = framebuffer.solid_color(col, row)
+            && let Some(surface) = picture.surface_under_label(col, row, &authored)
         {
             authored.background = Some(surface);
             authored.foreground =

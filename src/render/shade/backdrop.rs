@@ -8,7 +8,7 @@ use super::ground_grid::GroundGridShader;
 use super::lamps::Lamp;
 use super::lanes::{PatternCoordinate, Vec3x8, evaluate, mix, pack, saturate, select, splat};
 use super::photo::PhotoShader;
-use crate::asset::{Fog, Ground, GroundPattern, Light, Sky};
+use crate::asset::{Fog, Ground, GroundPattern, Sky};
 use crate::color::Rgb;
 use crate::render::framebuffer::{LANES, Pixel};
 use crate::render::pixel_camera::PixelCamera;
@@ -31,7 +31,7 @@ pub struct Backdrop<'a> {
     is_blank: bool,
     sky: Option<Sky>,
     fog: Option<Fog>,
-    lights: &'a [Light],
+    lamps: &'a [Lamp],
     ground: Option<(Ground, GroundPlane)>,
     /// The direction of each pixel's ray.
     directions: Interpolant<Vec3>,
@@ -42,6 +42,7 @@ impl<'a> Backdrop<'a> {
         list: &'a DrawList,
         target: &RenderTarget,
         camera: &PixelCamera,
+        lamps: &'a [Lamp],
         shadow: Option<&'a ShadowMap>,
     ) -> Self {
         let ground = list.environment.ground.map(|mut ground| {
@@ -61,7 +62,7 @@ impl<'a> Backdrop<'a> {
             background: target.background,
             sky: list.environment.sky,
             fog: list.environment.fog,
-            lights: &list.environment.lights,
+            lamps,
             ground,
             directions,
         }
@@ -166,7 +167,7 @@ impl<'a> Backdrop<'a> {
             };
             color = mix(color, ground.pattern_color.channels(), share);
         }
-        for lamp in self.lights.iter().filter_map(Lamp::of) {
+        for lamp in self.lamps {
             let height = f32x8::splat(columns.simd, ground.height);
             let position = [homogeneous[0] / w, height, homogeneous[1] / w];
             let share = lamp.irradiance(position, splat(columns.simd, Vec3A::Y));

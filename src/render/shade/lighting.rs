@@ -41,7 +41,8 @@ pub struct Lighting {
     ambient: Vec3A,
     black_level: f32,
     lights: Vec<DirectionalLight>,
-    /// Lamps are in camera space.
+    /// The ground is lit in the world's coordinates, and everything else in the camera's.
+    pub(super) lamps_in_world: Vec<Lamp>,
     lamps: Vec<Lamp>,
     /// The slopes of the first pixel's ray, and their change from one pixel to the next.
     ray_slopes: (Vec2, Vec2),
@@ -101,8 +102,9 @@ impl Lighting {
                 LightSource::Point { .. } => {}
             }
         }
-        self.lamps.clear();
-        self.lamps.extend(list.environment.lights.iter().filter_map(Lamp::of));
+        self.lamps_in_world.clear();
+        self.lamps_in_world.extend(list.environment.lights.iter().filter_map(Lamp::of));
+        self.lamps.clone_from(&self.lamps_in_world);
         for lamp in &mut self.lamps {
             lamp.position = to_camera * (lamp.position - list.view.eye);
         }

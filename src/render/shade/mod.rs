@@ -77,7 +77,7 @@ impl<'a> Shader<'a> {
             camera,
             calls,
             lighting,
-            backdrop: Backdrop::new(list, target, camera, shadow),
+            backdrop: Backdrop::new(list, target, camera, &lighting.lamps_in_world, shadow),
             resolution,
         }
     }
@@ -182,7 +182,7 @@ impl<'a> Shader<'a> {
                     blending,
                     &packet,
                     [ambient_occlusion, reverse_z],
-                    start + column,
+                    [column, row],
                     &mut rows,
                 );
             }
@@ -190,7 +190,7 @@ impl<'a> Shader<'a> {
         shaded
     }
 
-    /// Lights the packet that starts at index `first`, and writes those of its pixels that have an
+    /// Lights the packet that starts at a pixel, and writes those of its pixels that have an
     /// id.
     #[inline(always)]
     fn light<S: Simd>(
@@ -199,19 +199,17 @@ impl<'a> Shader<'a> {
         blending: Blending,
         packet: &SurfacePacket,
         [ambient_occlusion, reverse_z]: [f32x8<S>; 2],
-        first: usize,
+        [column, row]: [usize; 2],
         rows: &mut RowBand,
     ) {
+        let first = (row - rows.first) * self.resolution.stride + column;
         let lanes = first..first + LANES;
         let normal = packet.normals(simd);
         let [red, green, blue, alpha] = packet.albedos(simd);
         let shading = u32x8::load_array_ref(simd, &packet.shadings);
         let lit = self.lighting.light(Fragments {
             normal,
-            first_pixel: [
-                first % self.resolution.stride,
-                rows.first + first / self.resolution.stride,
-            ],
+            first_pixel: [column, row],
             reverse_z,
             albedo: [red, green, blue],
             emission: packet.emissions(simd),
