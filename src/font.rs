@@ -1,11 +1,11 @@
-//! Rasterizes characters to coverage bitmaps, for shape matching and for PNG output.
+//! Rasterizes characters to coverage bitmaps, for shape matching and for text in images.
 //!
 //! A program cannot read the terminal's font, so the embedded DejaVu Sans Mono stands in for it.
 //! Most terminal fonts are much alike.
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef, point};
+use ab_glyph::{Font, FontRef, PxScale, point};
 
 /// A cell's width in pixels, which is the font's advance at [`EM`].
 pub const WIDTH: usize = 12;
@@ -32,21 +32,28 @@ pub fn ascii_shape(character: char) -> Option<&'static Shape> {
 
 /// Rasterizes a character. One that the font lacks is drawn as an empty box.
 pub fn shape(character: char) -> Shape {
-    let scale = EM * FONT.height_unscaled() / FONT.units_per_em().unwrap_or(1.0);
-    let glyph = FONT.glyph_id(character).with_scale_and_position(scale, point(0.0, BASELINE));
-    let mut shape = [[0; WIDTH]; HEIGHT];
+    let coverage = coverage(character, WIDTH, HEIGHT);
+    std::array::from_fn(|y| std::array::from_fn(|x| coverage[y * WIDTH + x]))
+}
+
+/// Rasterizes a character for a cell of any size, row after row.
+pub fn coverage(character: char, width: usize, height: usize) -> Vec<u8> {
+    let (across, down) = (width as f32 / WIDTH as f32, height as f32 / HEIGHT as f32);
+    let size = EM * FONT.height_unscaled() / FONT.units_per_em().unwrap_or(1.0);
+    let glyph = FONT.glyph_id(character).with_scale_and_position(
+        PxScale { x: size * across, y: size * down },
+        point(0.0, (BASELINE * down).round()),
+    );
+    let mut pixels = vec![0; width * height];
     if let Some(outline) = FONT.outline_glyph(glyph) {
         let corner = outline.px_bounds().min;
         outline.draw(|x, y, coverage| {
-            let coordinate =
-                |offset: u32, origin: f32| (offset as usize).wrapping_add_signed(origin as isize);
-            if let Some(pixel) = shape
-                .get_mut(coordinate(y, corner.y))
-                .and_then(|row| row.get_mut(coordinate(x, corner.x)))
-            {
-                *pixel = (coverage * 255.0) as u8;
+            let x = (x as usize).wrapping_add_signed(corner.x as isize);
+            let y = (y as usize).wrapping_add_signed(corner.y as isize);
+            if x < width && y < height {
+                pixels[y * width + x] = (coverage * 255.0) as u8;
             }
         });
     }
-    shape
+    pixels
 }

@@ -1,11 +1,11 @@
 //! A view together with its gallery, if it has one: what the widget and the application show.
 
-use crate::gallery::{Cards, Gallery};
+use crate::gallery::Gallery;
 use crate::import::ImportOptions;
 use crate::job::JobRunner;
-use crate::output::{Frame, Painter, Preferences, Quality, Style};
-use crate::render::{Overlay, Pass};
-use crate::view::{MotionInput, SceneView, Stage};
+use crate::output::{Figure, Frame, Image, Painter, Preferences, Quality, Style};
+use crate::render::{Overlay, Pass, Renderer};
+use crate::view::{DrawList, MotionInput, SceneView, Stage};
 
 pub struct Presentation {
     pub view: SceneView,
@@ -51,26 +51,43 @@ impl Presentation {
         }
     }
 
-    pub fn cards(&self, style: &Style) -> Option<Cards<'_>> {
-        Some(self.gallery.as_ref()?.cards(&self.view, style))
-    }
-
     /// Paints the picture in cells. `finished` is told of each pass as it ends.
     pub fn paint<'a>(
         &self,
         painter: &'a mut Painter,
-        preferences: &Preferences,
+        style: &Style,
         quality: Quality,
         finished: &mut dyn FnMut(Pass),
     ) -> &'a Frame {
-        let style = preferences.style(&self.view);
-        let cards = self.cards(&style);
-        let overlay = cards.as_ref().map(|cards| cards as &dyn Overlay);
+        self.draw(style, quality, |list, cards| {
+            painter.paint_in_passes(list, cards, style, quality, finished)
+        })
+    }
+
+    /// Paints the picture as an image with its labels.
+    pub fn paint_figure(
+        &self,
+        renderer: &mut Renderer,
+        figure: Figure,
+        style: &Style,
+        quality: Quality,
+    ) -> Image {
+        self.draw(style, quality, |list, cards| figure.paint(renderer, list, cards, style, quality))
+    }
+
+    /// Calls `paint` with the draw list and the gallery's cards.
+    pub fn draw<T>(
+        &self,
+        style: &Style,
+        quality: Quality,
+        paint: impl FnOnce(&DrawList, Option<&dyn Overlay>) -> T,
+    ) -> T {
+        let cards = self.gallery.as_ref().map(|gallery| gallery.cards(&self.view, style));
         let list = match quality {
             Quality::Moving => self.view.evaluator.evaluate_coarsely(&self.view.state),
             Quality::Still => self.view.draw_list(),
         };
-        painter.paint_in_passes(&list, overlay, &style, quality, finished)
+        paint(&list, cards.as_ref().map(|cards| cards as &dyn Overlay))
     }
 }
 

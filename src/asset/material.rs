@@ -19,6 +19,8 @@ pub struct Material {
     pub transparency: Transparency,
     /// Light that a mesh gives off, on top of what it reflects.
     pub emission: Option<Emission>,
+    /// A surface without this is matte, with a faint highlight that shows its shape.
+    pub pbr: Option<Arc<Pbr>>,
     /// Whether the backs of its triangles are left undrawn.
     pub is_single_sided: bool,
 }
@@ -29,6 +31,36 @@ pub struct Emission {
     pub color: Rgb,
     /// The texture uses the same coordinates as the material's own.
     pub texture: Option<Arc<Texture>>,
+}
+
+/// The metallic-roughness model of physically based rendering, as glTF defines it. Its maps use
+/// the same coordinates as the material's own texture, and hold linear values.
+#[derive(Clone, Debug, Default)]
+pub struct Pbr {
+    pub metalness: f32,
+    pub roughness: f32,
+    /// Green multiplies the roughness, and blue the metalness.
+    pub metal_rough_map: Option<Arc<Texture>>,
+    /// Normals in tangent space, with green pointing up the picture.
+    pub normal_map: Option<Arc<Texture>>,
+    pub normal_scale: f32,
+    /// Red is the share of light that arrives.
+    pub occlusion_map: Option<Arc<Texture>>,
+    pub occlusion_strength: f32,
+}
+
+impl Pbr {
+    /// At this roughness, neither metal nor paint shows a reflection.
+    const MATTE: f32 = 0.9;
+
+    pub fn has_maps(&self) -> bool {
+        self.metal_rough_map.is_some() || self.normal_map.is_some() || self.occlusion_map.is_some()
+    }
+
+    /// Returns what a material holds: nothing for a matte surface, which is quicker to shade.
+    pub fn unless_matte(self) -> Option<Arc<Self>> {
+        (self.has_maps() || self.roughness < Self::MATTE).then(|| Arc::new(self))
+    }
 }
 
 /// What a surface's alpha means.
@@ -72,6 +104,7 @@ impl Material {
             opacity: 1.0,
             transparency: Transparency::None,
             emission: None,
+            pbr: None,
             is_single_sided: false,
         }
     }

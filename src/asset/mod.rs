@@ -41,7 +41,7 @@ pub use glyph_set::GlyphSet;
 pub use height_colors::HeightColors;
 pub use hotspot::{Anchor, Arrival, ArrivalAngle, Door, Hotspot, Location, TourScene};
 pub use keyframes::{Interpolate, Interpolation, Keyframes, Period, Track};
-pub use material::{Emission, Material, Shading, Transparency};
+pub use material::{Emission, Material, Pbr, Shading, Transparency};
 pub use node::{Motion, Node, NodeId};
 pub use object::{Content, LineRole, Object};
 pub use paint::{Tinted, linear};

@@ -11,5 +11,4 @@ mod layout;
 mod tests;
 mod thumbnails;
 
-pub use cards::Cards;
 pub use controller::{Browse, Gallery};

@@ -15,7 +15,7 @@ use crate::camera::Viewport;
 use crate::color::{Rgb, indexed};
 use crate::import::{ImportOptions, Importer, Progress, Source, TextureSize};
 use crate::job::{Job, JobRunner};
-use crate::output::{Cell, Painter, Preferences, Quality};
+use crate::output::{Cell, Painter, Preferences, Quality, Style};
 use crate::render::Overlay;
 use crate::view::{CameraOverrides, DrawList, SceneView, ShadingMode, Stage, ViewState};
 
@@ -167,7 +167,7 @@ impl ThumbnailRequest {
         let state = ViewState { viewport, is_plain: self.is_plain, ..ViewState::default() };
         let mut view =
             SceneView::new(stage, state, CameraOverrides::default(), JobRunner::default());
-        let mut style = self.preferences.style(&view);
+        let mut style = Style { pixels: None, ..self.preferences.style(&view) };
         if self.card_style.is_ascii && !style.glyphs.is_ascii() {
             style.glyphs = Preferences::plain_glyphs(&view);
         }

@@ -1,8 +1,11 @@
 //! Indexed triangle meshes.
 
+use std::sync::OnceLock;
+
 use glam::{Vec2, Vec3};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::estimated_normals::NormalPair;
 use super::{Bounds, normals};
 
 /// Every position is finite, every index is in range, and each list of attributes is either empty
@@ -11,13 +14,15 @@ use super::{Bounds, normals};
 pub struct Mesh {
     pub positions: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
-    /// A triangle is shaded flat where its normals are missing or zero.
+    /// A triangle is shaded flat where its normals are zero, and in characters where it has none.
     pub normals: Vec<Vec3>,
     /// (0, 0) is the texture's top left corner.
     pub uvs: Vec<Vec2>,
     /// Vertex colours are sRGB and alpha, and multiply the material's colour.
     pub colors: Vec<[u8; 4]>,
     pub bounds: Bounds,
+    /// What [`Self::estimated_normals`] has worked out.
+    pub normal_pairs: OnceLock<Box<[NormalPair]>>,
 }
 
 impl Mesh {

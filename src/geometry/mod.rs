@@ -5,6 +5,7 @@ mod axes;
 mod bounds;
 mod bvh;
 mod detail;
+mod estimated_normals;
 mod instance;
 mod kind;
 mod line_set;

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{Mesh, UnionFind};
 
 /// The cosine of 35 degrees: an edge that turns further is a crease.
-const CREASE_COSINE: f64 = 0.819;
+pub(super) const CREASE_COSINE: f64 = 0.819;
 /// The cosine of a quarter of a degree: an edge that turns less lies within a flat face.
 const COPLANAR_COSINE: f64 = 0.999_99;
 /// The cosine of 50 degrees: a shared normal further than this from a triangle's own, as at the tip

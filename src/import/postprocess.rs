@@ -10,8 +10,8 @@ use crate::asset::{Asset, Content, HeightColors, Material};
 use crate::color::Rgb;
 use crate::geometry::SharedGeometry;
 
-/// A model of more triangles is shaded flat, since its facets are too small to see: this is
-/// 25 triangles to each cell of a 200x50 terminal.
+/// In characters the facets of a larger model are too small to see, at 25 to each cell of a 200x50
+/// terminal. In pixels it gets estimated normals.
 const MAX_SMOOTHED_TRIANGLES: usize = 250_000;
 /// The colour of uncoloured lines in a model that has faces too. Chosen by eye, to show on both the
 /// default material and the background, and to differ from the colours of the tools.

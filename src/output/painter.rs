@@ -1,10 +1,13 @@
 //! The whole way from a draw list to cells: render, fit a glyph to each cell, and lay text over them.
+//! Where the picture is an image, the cells only mark its place and hold its labels.
 
+use super::Image;
 use super::glyph::hysteresis::Hysteresis;
 use super::glyph::{Frame, Style, method, overlay};
+use crate::camera::Viewport;
 use crate::color::ColorDepth;
 use crate::job::Cancellation;
-use crate::render::{Counts, Overlay, Pass, RenderTarget, Renderer};
+use crate::render::{Counts, Overlay, Pass, RenderTarget, Renderer, Resolution};
 use crate::view::DrawList;
 
 /// How much work a frame deserves.
@@ -23,6 +26,8 @@ pub enum Quality {
 pub struct Painter {
     renderer: Renderer,
     frame: Frame,
+    /// It is empty unless the last frame was an image.
+    image: Image,
     hysteresis: Hysteresis,
     counts: Counts,
 }
@@ -48,12 +53,24 @@ impl Painter {
         finished: &mut dyn FnMut(Pass),
     ) -> &Frame {
         let method = method(style.glyphs);
-        let uses_lod = quality == Quality::Moving;
-        let target =
-            RenderTarget { uses_lod, ..style.render_target(method.cell_sizes[quality as usize]) };
+        let Viewport { cols, rows, .. } = list.view.viewport;
+        let resolution = |cell_size| Resolution::new(cols, rows, cell_size);
+        let target = match style.pixels {
+            Some(cell_size) => style.image_target(resolution(cell_size)),
+            None => style.render_target(resolution(method.cell_sizes[quality as usize])),
+        };
+        let target = RenderTarget { uses_lod: quality == Quality::Moving, ..target };
         let picture = self.renderer.render(list, cards, &target, finished);
         self.counts = picture.counts;
-        self.frame.resize(list.view.viewport.cols, list.view.viewport.rows);
+        self.frame.resize(cols, rows);
+        if style.pixels.is_some() {
+            self.image.copy_from(picture, style);
+            self.image.write_labels(picture, style, &mut self.frame);
+            self.hysteresis.reset();
+            finished(Pass::Glyphs);
+            return &self.frame;
+        }
+        self.image.pixels.clear();
         (method.choose)(&picture.framebuffer, style, &mut self.frame);
         // A mosaic in true colour has no steps to flip between.
         let is_smooth = style.is_mosaic() && style.colors == ColorDepth::True;
@@ -75,6 +92,11 @@ impl Painter {
     /// Returns the frame that was painted last.
     pub fn frame(&self) -> &Frame {
         &self.frame
+    }
+
+    /// Returns the image that goes with that frame, if it has one.
+    pub fn image(&self) -> Option<&Image> {
+        (!self.image.pixels.is_empty()).then_some(&self.image)
     }
 
     /// Returns how much work the last frame was.

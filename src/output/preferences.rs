@@ -1,8 +1,9 @@
-//! Chooses the glyph set and the colours, from the user's wishes, the asset's and the display.
+//! Chooses pixels or a glyph set, and the colours, from the user's wishes, the asset's and the display.
 
 use super::Style;
-use crate::asset::{AssetKind, GlyphSet};
+use crate::asset::{Asset, AssetKind, Content, GlyphSet};
 use crate::color::{ColorDepth, Rgb};
+use crate::render::{CellSize, Medium};
 use crate::view::SceneView;
 
 /// What a terminal or a file can show.
@@ -11,12 +12,14 @@ pub struct DisplayProfile {
     pub colors: ColorDepth,
     pub has_unicode: bool,
     pub background: Rgb,
+    /// The pixels in one cell, if the display can show images.
+    pub pixels: Option<CellSize>,
 }
 
 impl DisplayProfile {
-    /// A dark display that shows anything.
+    /// A dark display that shows any character.
     pub const FULL: Self =
-        Self { colors: ColorDepth::True, has_unicode: true, background: Rgb::BLACK };
+        Self { colors: ColorDepth::True, has_unicode: true, background: Rgb::BLACK, pixels: None };
 
     pub fn can_show(&self, glyphs: GlyphSet) -> bool {
         glyphs.is_ascii() || self.has_unicode
@@ -26,8 +29,10 @@ impl DisplayProfile {
 /// The user's choices. Whatever is `None` follows the asset and the display.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Preferences {
+    pub medium: Option<Medium>,
     pub glyphs: Option<GlyphSet>,
     pub colors: Option<ColorDepth>,
+    pub background: Option<Rgb>,
     pub display: DisplayProfile,
 }
 
@@ -49,18 +54,34 @@ impl Preferences {
         // Authors of worlds and art choose their colours for a dark background.
         let wants_black =
             view.state.is_plain || display.background.is_light() && asset.kind != AssetKind::Model;
+        let background =
+            if wants_black && colors > ColorDepth::None { Rgb::BLACK } else { display.background };
+        let is_image = |_: &CellSize| match self.medium {
+            // A gallery's cards are characters.
+            _ if asset.carousel.is_some() => false,
+            Some(medium) => medium == Medium::Pixels,
+            // Whoever asks for few colours does not want an image in all of them.
+            None if colors == ColorDepth::None => false,
+            None => self.colors.is_none_or(|it| it == ColorDepth::True) && !has_characters(asset),
+        };
         Style {
             glyphs,
+            pixels: display.pixels.filter(is_image),
             colors,
-            background: if wants_black && colors > ColorDepth::None {
-                Rgb::BLACK
-            } else {
-                display.background
-            },
+            background: self.background.unwrap_or(background),
             terminal: display.background,
             has_ascii_borders: !display.has_unicode
                 || glyphs.is_ascii() && colors == ColorDepth::None,
             lacks_unicode: !display.has_unicode && glyphs.is_ascii(),
         }
     }
+}
+
+/// Whether an author has drawn some of the asset in characters, or has asked for them.
+fn has_characters(asset: &Asset) -> bool {
+    let mut contents = asset.objects.iter().map(|object| &object.content);
+    let is_art = |content| matches!(content, &Content::Sprite { .. } | &Content::Panel { .. });
+    asset.start.glyphs.is_some()
+        || asset.environment.panorama.is_some()
+        || asset.kind != AssetKind::Model && contents.any(is_art)
 }

@@ -5,11 +5,10 @@
 
 use glam::{Affine3A, Mat3A, Mat4, Vec2, Vec4, Vec4Swizzles};
 
-use super::RenderTarget;
 use super::draw_call::{DrawCall, Owner};
-use super::framebuffer::Resolution;
 use super::pixel_camera::PixelCamera;
 use super::raster::{Sides, Winding};
+use super::{Medium, RenderTarget};
 use crate::asset::{Content, Material, Transparency};
 use crate::camera::Projection;
 use crate::geometry::{Bounds, Detail, Instance, Primitives, Representation};
@@ -17,16 +16,22 @@ use crate::view::{DrawList, FRAME_BUDGET, LOD_TOLERANCE, ObjectGroup, ShadingMod
 
 /// A frame that is over its budget is culled again with a greater tolerance, at most this often.
 const MAX_RETRIES: usize = 6;
+/// The error allowed to a level of detail in an image, in pixels.
+const PIXEL_TOLERANCE: f32 = 0.9;
 
 /// Fills `calls` with what reaches into the view.
 pub fn cull(
     list: &DrawList,
     target: &RenderTarget,
     camera: &PixelCamera,
-    resolution: Resolution,
     calls: &mut Vec<DrawCall>,
 ) {
     let orientation = camera.view.camera.orientation();
+    let resolution = target.resolution;
+    let tolerance = match target.medium {
+        Medium::Characters => LOD_TOLERANCE,
+        Medium::Pixels => LOD_TOLERANCE.min(PIXEL_TOLERANCE / resolution.pixels_per_cell().x),
+    };
     let mut culler = Culler {
         list,
         camera,
@@ -34,8 +39,7 @@ pub fn cull(
         to_camera: Affine3A::from_mat3(Mat3A::from_quat(orientation.inverse()).into()),
         size: Vec2::new(resolution.width as f32, resolution.height as f32),
         // A wireframe is there to show the triangles as they are.
-        tolerance: (target.uses_lod && list.shading != ShadingMode::Wireframe)
-            .then_some(LOD_TOLERANCE),
+        tolerance: (target.uses_lod && list.shading != ShadingMode::Wireframe).then_some(tolerance),
         calls,
     };
     culler.run();

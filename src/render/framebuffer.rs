@@ -3,7 +3,9 @@
 //! Each is a separate array whose rows are padded to whole vectors, so that every pass can work on
 //! eight pixels at a time without a scalar tail.
 
-use glam::{Vec2, Vec3A, Vec4, vec2};
+use std::ops::Range;
+
+use glam::{UVec2, Vec2, Vec3A, Vec4, uvec2, vec2};
 
 use crate::asset::Shading;
 use crate::color::Rgb;
@@ -32,10 +34,12 @@ impl CellSize {
     }
 }
 
-/// The dimensions of a row-major buffer of pixels.
+/// The dimensions of a row-major buffer of pixels, and of the grid of text that lies over it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Resolution {
+    /// It is rounded down in an image that is no whole number of cells.
     pub cell_size: CellSize,
+    cells: UVec2,
     pub width: usize,
     pub height: usize,
     /// The distance between rows: the width, padded to a multiple of [`LANES`].
@@ -44,17 +48,51 @@ pub struct Resolution {
 
 impl Resolution {
     pub fn new(cols: u16, rows: u16, cell_size: CellSize) -> Self {
-        let width = usize::from(cols) * cell_size.width;
-        let height = usize::from(rows) * cell_size.height;
-        Self { cell_size, width, height, stride: width.next_multiple_of(LANES).max(LANES) }
+        let cells = uvec2(cols.into(), rows.into());
+        let size = cells * uvec2(cell_size.width as u32, cell_size.height as u32);
+        Self { cell_size, ..Self::spanning(cells, size) }
+    }
+
+    /// Spreads so many columns and rows evenly over `size` pixels.
+    pub fn spanning(cells: UVec2, size: UVec2) -> Self {
+        let cell = size / cells.max(UVec2::ONE);
+        let (width, height) = (size.x as usize, size.y as usize);
+        Self {
+            cell_size: CellSize::new(cell.x as usize, cell.y as usize),
+            cells,
+            width,
+            height,
+            stride: width.next_multiple_of(LANES).max(LANES),
+        }
+    }
+
+    /// Returns a cell's size in pixels, without rounding.
+    pub fn pixels_per_cell(&self) -> Vec2 {
+        vec2(self.width as f32, self.height as f32).max(Vec2::ONE)
+            / self.cells.max(UVec2::ONE).as_vec2()
+    }
+
+    /// Returns the columns and the rows of the pixels under a cell, whose size need not be whole.
+    pub fn under_cell(&self, col: usize, row: usize) -> [Range<usize>; 2] {
+        let span = |cell: usize, cells: u32, pixels: usize| {
+            let edge = |cell: usize| ((cell * pixels) as u32 / cells) as usize;
+            edge(cell)..edge(cell + 1)
+        };
+        [span(col, self.cells.x, self.width), span(row, self.cells.y, self.height)]
+    }
+
+    /// Gives the indices of the pixels in [`Self::under_cell`].
+    pub fn indices_under_cell(&self, col: usize, row: usize) -> impl Iterator<Item = usize> {
+        let [columns, rows] = self.under_cell(col, row);
+        rows.flat_map(move |y| y * self.stride + columns.start..y * self.stride + columns.end)
     }
 
     pub fn len(&self) -> usize {
         self.stride * self.height
     }
 
-    /// Gives the indices of a cell's pixels, as one range for each row.
-    pub fn cell(&self, col: usize, row: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+    /// Gives the indices of a cell's pixels, as one range for each row. The cell's size is whole.
+    pub fn cell(&self, col: usize, row: usize) -> impl Iterator<Item = Range<usize>> {
         let CellSize { width: across, height: down } = self.cell_size;
         let first = row * down * self.stride + col * across;
         (0..down).map(move |y| first + y * self.stride).map(move |start| start..start + across)
@@ -174,7 +212,7 @@ impl Framebuffer {
 
     /// Returns the range of columns outside which a row of cells has no ink.
     #[inline(always)]
-    pub fn inked_columns(&self, row: usize) -> std::ops::Range<usize> {
+    pub fn inked_columns(&self, row: usize) -> Range<usize> {
         let Resolution { cell_size: CellSize { width: across, height: down }, stride, .. } =
             self.resolution;
         let has_ink = |packet: &[Pixel; LANES]| {
@@ -191,8 +229,8 @@ impl Framebuffer {
 
     /// Returns a cell's mean colour, if most of it shows something solid.
     pub fn solid_color(&self, col: usize, row: usize) -> Option<Rgb> {
-        let area = self.resolution.cell_size.area();
-        let pixels = || self.cell(col, row).flatten();
+        let pixels = || self.resolution.indices_under_cell(col, row).map(|it| self.pixels[it]);
+        let area = pixels().count();
         let mean = || pixels().map(|pixel| pixel.color().channels()).sum::<Vec3A>() / area as f32;
         (2 * pixels().filter(|pixel| pixel.is_solid()).count() > area)
             .then(|| Rgb::from_channels(mean()))

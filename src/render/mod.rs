@@ -20,11 +20,12 @@ mod shade;
 mod shadow_map;
 mod stats;
 mod strips;
+mod supersampling;
 mod target;
 mod text;
 
 pub use framebuffer::{CellSize, Framebuffer, Normal, Pixel, Resolution};
 pub use renderer::{Overlay, Picture, Renderer};
 pub use stats::{Counts, Pass};
-pub use target::{Emphasis, LineMode, RenderTarget};
+pub use target::{Emphasis, LineMode, Medium, RenderTarget};
 pub use text::{HotspotMarker, TextWriter, stroke};

@@ -17,11 +17,17 @@ pub struct PixelCamera {
     scale: Vec2,
     /// The size of one pixel in the view's own coordinates.
     step: Vec2,
+    /// How far from each pixel's centre it is sampled, in pixels.
+    jitter: Vec2,
 }
 
 impl PixelCamera {
     pub fn new(view: View, scale: Vec2) -> Self {
-        Self { view, scale, step: scale.recip() }
+        Self { view, scale, step: scale.recip(), jitter: Vec2::ZERO }
+    }
+
+    pub fn jittered(self, jitter: Vec2) -> Self {
+        Self { jitter, ..self }
     }
 
     /// Returns how many framebuffer pixels make one logical pixel.
@@ -42,14 +48,14 @@ impl PixelCamera {
     /// Takes a point, given from the eye, to `(x, y, reverse_z, 1) * w`, with the centres of pixels
     /// at whole `x` and `y`.
     pub fn projection(&self) -> Mat4 {
-        Mat4::from_translation(Vec3::new(-0.5, -0.5, 0.0))
+        Mat4::from_translation((-0.5 - self.jitter).extend(0.0))
             * Mat4::from_scale(self.scale.extend(1.0))
             * self.view.view_projection()
     }
 
     /// Converts a position in pixels, in which the first pixel's centre is (0.5, 0.5).
     pub fn to_view(self, pixel: Vec2) -> Vec2 {
-        pixel * self.step
+        (pixel + self.jitter) * self.step
     }
 
     pub fn ray(&self, pixel: Vec2) -> Ray {
@@ -70,11 +76,6 @@ impl PixelCamera {
     pub fn ray_slopes(&self) -> (Vec2, Vec2) {
         let per_unit = vec2(1.0, -1.0) / self.view.focal;
         let per_pixel = per_unit / self.scale;
-        (per_pixel / 2.0 - self.view.centre() * per_unit, per_pixel)
-    }
-
-    /// Returns the width in pixels of a grid line: half a logical pixel, but at least one pixel.
-    pub fn line_width(&self) -> f32 {
-        (self.pixel_ratio().y / 2.0).max(1.0)
+        (per_pixel * (0.5 + self.jitter) - self.view.centre() * per_unit, per_pixel)
     }
 }

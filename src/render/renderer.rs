@@ -5,11 +5,12 @@ use super::clip_plane::ClipPlane;
 use super::cull;
 use super::depth_peeling::DepthPeeler;
 use super::draw_call::{DrawCall, Owner};
-use super::framebuffer::{Framebuffer, Resolution};
+use super::framebuffer::Framebuffer;
 use super::pixel_camera::PixelCamera;
 use super::raster::{AlphaTest, Batch, PointSize, Rasterizer};
 use super::shade::{Lighting, Shader};
 use super::shadow_map::ShadowCache;
+use super::supersampling::{AccumulationBuffer, JITTERS, Sample};
 use super::text::{self, TextLayer, TextWriter};
 use super::{Counts, Pass, RenderTarget};
 use crate::asset::{ArtCell, Transparency};
@@ -52,6 +53,7 @@ pub struct Renderer {
     clip_plane: ClipPlane,
     cap_mask: CapMask,
     shadow: ShadowCache,
+    accumulation: AccumulationBuffer,
 }
 
 /// The draw calls that are rasterized together.
@@ -77,15 +79,46 @@ impl Renderer {
         target: &RenderTarget,
         finished: &mut dyn FnMut(Pass),
     ) -> &Picture {
+        let camera = PixelCamera::new(list.view, target.resolution.pixels_per_cell());
+        if target.is_supersampled() {
+            for (index, jitter) in JITTERS.into_iter().enumerate() {
+                if self.rasterizer.cancellation.is_cancelled() && index > 0 {
+                    break;
+                }
+                let sample = Sample { index, count: JITTERS.len() };
+                self.draw_pixels(list, target, &camera.jittered(jitter), sample, finished);
+                self.accumulation.add(sample, &mut self.picture.framebuffer.pixels);
+            }
+        } else {
+            self.draw_pixels(list, target, &camera, Sample::ONLY, finished);
+        }
+
         let Picture { framebuffer, text, counts } = &mut self.picture;
-        let viewport = list.view.viewport;
-        let resolution = Resolution::new(viewport.cols, viewport.rows, target.cell_size);
-        let camera = &PixelCamera::new(list.view, target.cell_size.as_vec2());
+        text.clear(list.view.viewport.cols, list.view.viewport.rows);
+        let writer = &mut TextWriter { layer: text, framebuffer };
+        counts.objects += text::draw(list, target, writer);
+        if let Some(overlay) = overlay {
+            counts.objects += overlay.draw(writer);
+        }
+        finished(Pass::Text);
+        &self.picture
+    }
+
+    fn draw_pixels(
+        &mut self,
+        list: &DrawList,
+        target: &RenderTarget,
+        camera: &PixelCamera,
+        sample: Sample,
+        finished: &mut dyn FnMut(Pass),
+    ) {
+        let Picture { framebuffer, counts, .. } = &mut self.picture;
+        let resolution = target.resolution;
         framebuffer.resolution = resolution;
         framebuffer.is_wireframe = list.shading == ShadingMode::Wireframe;
         framebuffer.is_dimmed = target.dims(list);
 
-        cull::cull(list, target, camera, resolution, &mut self.calls);
+        cull::cull(list, target, camera, &mut self.calls);
         *counts = count(list, &self.calls);
         finished(Pass::Cull);
 
@@ -111,8 +144,7 @@ impl Renderer {
         let ground_grid =
             if target.shades_ground_grid() { list.ground_grid.as_ref() } else { None };
         let shadow = self.shadow.get(ground_grid, target.uses_lod);
-        let shader =
-            Shader::new(list, target, camera, &self.calls, &self.lighting, shadow, resolution);
+        let shader = Shader::new(list, target, camera, &self.calls, &self.lighting, shadow, sample);
         counts.shaded = shader.shade(framebuffer);
         let translucent = batches(RenderQueue::Translucent);
         counts.shaded += self.peeler.blend(
@@ -123,15 +155,6 @@ impl Renderer {
             framebuffer,
         );
         finished(Pass::Shade);
-
-        text.clear(viewport.cols, viewport.rows);
-        let writer = &mut TextWriter { layer: text, framebuffer };
-        counts.objects += text::draw(list, target, writer);
-        if let Some(overlay) = overlay {
-            counts.objects += overlay.draw(writer);
-        }
-        finished(Pass::Text);
-        &self.picture
     }
 }
 

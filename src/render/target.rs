@@ -1,16 +1,19 @@
 //! What the output asks of the renderer, in terms that say nothing of terminals or glyph sets.
 
-use super::framebuffer::CellSize;
+use super::framebuffer::Resolution;
+use super::pixel_camera::PixelCamera;
 use crate::color::Rgb;
 use crate::view::{DrawList, ShadingMode};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RenderTarget {
-    /// How many pixels of the framebuffer lie under one cell of the text layer.
-    pub cell_size: CellSize,
+    pub resolution: Resolution,
+    pub medium: Medium,
     pub line_mode: LineMode,
-    /// What shows where the scene has nothing.
+    /// The colour that light and lines are chosen to stand out from.
     pub background: Rgb,
+    /// What shows where the scene has nothing. Only for a matte does it differ from `background`.
+    pub clear_color: Rgb,
     /// Whether the sky and the ground are painted.
     pub has_atmosphere: bool,
     pub emphasis: Emphasis,
@@ -27,6 +30,24 @@ impl RenderTarget {
         self.background.is_light()
     }
 
+    /// Returns the thickness of a thin line, in logical pixels.
+    pub(super) fn line_thickness(&self) -> f32 {
+        match self.medium {
+            Medium::Characters => 1.0,
+            Medium::Pixels => 0.33,
+        }
+    }
+
+    /// Returns the width of a grid line in pixels: half that of a thin line, but at least one.
+    pub(super) fn grid_line_width(&self, camera: &PixelCamera) -> f32 {
+        (camera.pixel_ratio().y * self.line_thickness() / 2.0).max(1.0)
+    }
+
+    /// Whether the frame is the mean of several. A cell is a mean of its pixels already.
+    pub(super) fn is_supersampled(&self) -> bool {
+        self.medium == Medium::Pixels && !self.uses_lod
+    }
+
     /// Whether surfaces are dimmed, so that a part, a cut face or the flaws stand out.
     pub(super) fn dims(&self, list: &DrawList) -> bool {
         let has_emphasis = list.section.is_some() || list.highlight.is_some();
@@ -41,6 +62,15 @@ impl RenderTarget {
     pub(super) fn shades_ground_grid(&self) -> bool {
         self.has_atmosphere && self.line_mode == LineMode::Pixels
     }
+}
+
+/// What the viewer gets to see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    /// Several pixels are reduced to each character.
+    Characters,
+    /// The pixels themselves, in which a jagged edge or a facet would show.
+    Pixels,
 }
 
 /// Which layer thin lines are drawn in.

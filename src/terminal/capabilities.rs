@@ -144,6 +144,7 @@ impl Environment {
             colors: claimed.min(self.max_colors()),
             has_unicode,
             background: Rgb::BLACK,
+            pixels: None,
         }
     }
 

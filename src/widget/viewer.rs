@@ -9,15 +9,16 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::widgets::Widget;
 
-use super::{Camera, Hit, Scene};
+use super::{Camera, Error, Hit, Scene};
 use crate::analysis::Snap;
 use crate::asset::GlyphSet;
 use crate::camera::{Projection, Viewport};
 use crate::color::{ColorDepth, Rgb};
-use crate::import::ImportOptions;
+use crate::import::{Diagnostic, ImportOptions};
 use crate::job::JobRunner;
-use crate::output::{DisplayProfile, Painter, Preferences, Quality};
+use crate::output::{DisplayProfile, Figure, Painter, Preferences, Quality};
 use crate::presentation::Presentation;
+use crate::render::Renderer;
 use crate::view::{CameraOverrides, MotionInput, SceneView, Stage, ViewState};
 
 /// All viewers build their levels of detail here. Nothing is woken: the next frame just finds them.
@@ -45,6 +46,8 @@ pub struct Viewer {
     preferences: Preferences,
     quality: Quality,
     painter: Painter,
+    /// Keeps the buffers of [`Self::rgba`].
+    renderer: Renderer,
     /// The area that the viewer was last drawn in.
     area: Rect,
     /// What the last frame showed, which is what a pick is answered from.
@@ -61,6 +64,7 @@ impl Viewer {
             preferences: Preferences { display: DisplayProfile::FULL, ..Preferences::default() },
             quality: Quality::Still,
             painter: Painter::default(),
+            renderer: Renderer::default(),
             area: Rect::ZERO,
             drawn: None,
             is_painted: false,
@@ -114,6 +118,35 @@ impl Viewer {
         Some(Hit { position, part: list.part_of(hit)? })
     }
 
+    /// Draws the view in true pixels, for an application that can show an image. It returns red,
+    /// green, blue and alpha for each pixel, row by row from the top left. The colours are sRGB, and
+    /// opaque on the [background](Self::set_background). Glyphs and colour depth do not matter.
+    ///
+    /// It fails if a side is 0 or above 16,384, or if there are more than 72 million pixels.
+    ///
+    /// ```
+    /// use cyclorama::{Object, Scene, Shape, Viewer};
+    ///
+    /// let mut scene = Scene::new();
+    /// scene.add(Object::shape(Shape::Torus))?;
+    /// let pixels = Viewer::new(scene).rgba(320, 200)?;
+    /// assert_eq!(pixels.len(), 320 * 200 * 4);
+    /// # Ok::<(), cyclorama::Error>(())
+    /// ```
+    pub fn rgba(&mut self, width: u32, height: u32) -> Result<Vec<u8>, Error> {
+        let figure = Figure::new(width, height).ok_or_else(|| {
+            Error(Diagnostic::new(&format!("{width}x{height}"), "no image can have that size"))
+        })?;
+        let in_cells = self.presentation.view.state.viewport;
+        self.prepare(figure.viewport());
+        let style = self.preferences.style(&self.presentation.view);
+        let image =
+            self.presentation.paint_figure(&mut self.renderer, figure, &style, self.quality);
+        self.presentation.view.navigate().resize(in_cells);
+        let opaque = |[red, green, blue]: [u8; 3]| [red, green, blue, u8::MAX];
+        Ok(image.pixels.into_iter().map(opaque).collect::<Vec<_>>().into_flattened())
+    }
+
     /// Leaves the camera to the scene, but for the projection that has been chosen.
     fn overrides(&self) -> CameraOverrides {
         CameraOverrides {
@@ -122,15 +155,20 @@ impl Viewer {
         }
     }
 
-    fn paint(&mut self, viewport: Viewport) {
+    fn prepare(&mut self, viewport: Viewport) {
         let presentation = &mut self.presentation;
         presentation.view.navigate().resize(viewport);
         presentation.update_thumbnails(&self.preferences, &JobRunner::default());
         if self.quality == Quality::Moving {
             presentation.view.build_lod(&BACKGROUND);
         }
-        presentation.paint(&mut self.painter, &self.preferences, self.quality, &mut |_| ());
-        self.drawn = Some(presentation.view.state.clone());
+    }
+
+    fn paint(&mut self, viewport: Viewport) {
+        self.prepare(viewport);
+        let style = self.preferences.style(&self.presentation.view);
+        self.presentation.paint(&mut self.painter, &style, self.quality, &mut |_| ());
+        self.drawn = Some(self.presentation.view.state.clone());
         self.is_painted = true;
     }
 

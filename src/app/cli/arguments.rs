@@ -309,7 +309,7 @@ impl ViewFlags {
     }
 
     pub fn preferences(&self, display: DisplayProfile) -> Preferences {
-        Preferences { glyphs: self.glyphs.0, colors: self.colors.0, display }
+        Preferences { glyphs: self.glyphs.0, colors: self.colors.0, display, ..Default::default() }
     }
 }
 

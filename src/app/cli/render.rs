@@ -95,11 +95,13 @@ pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Res
         }
         OutputFormat::Png => {
             let style = preferences.style(&scene.view);
-            let cards = scene.cards(&style);
-            let overlay = cards.as_ref().map(|cards| cards as &dyn Overlay);
-            out.write_all(
-                &export::png(&scene.view.draw_list(), overlay, &style).map_err(io::Error::other)?,
-            )
+            let image = scene.paint_figure(
+                &mut Default::default(),
+                crate::output::Figure::of_cells(scene.view.state.viewport),
+                &style,
+                Quality::Still,
+            );
+            export::png(&image.pixels, image.width, export::Effort::Small, out)
         }
         OutputFormat::Strip => {
             let photo = photo.as_ref().expect("a strip without a photo has been refused");
@@ -129,7 +131,7 @@ fn still<'a>(
     painter: &'a mut Painter,
     preferences: &Preferences,
 ) -> &'a Frame {
-    scene.paint(painter, preferences, Quality::Still, &mut |_| ())
+    scene.paint(painter, &preferences.style(&scene.view), Quality::Still, &mut |_| ())
 }
 
 /// A scene's own motion runs at its own pace. A turntable stops one step short of a whole turn,

@@ -63,7 +63,7 @@ impl Screen {
         }
         if still.is_none() {
             let finished = &mut |pass| timer.finished(pass);
-            presentation.paint(&mut self.painter, &explorer.preferences, quality, finished);
+            presentation.paint(&mut self.painter, &explorer.style(), quality, finished);
         }
         let painter = still.map_or(&self.painter, |still| &still.painter);
         painter.frame().copy_to(layout.picture, buffer);

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use super::tool::{Tool, ToolContext};
 use crate::app::atomic_file::AtomicFile;
 use crate::job::{Job, JobRunner};
-use crate::output::{Style, export};
+use crate::output::export::{self, Effort};
+use crate::output::{Figure, Quality, Style};
+use crate::render::Renderer;
 use crate::view::{DrawList, Evaluator, Stage, ViewState};
 
 /// A key that comes again within this time is being held, and saves nothing more.
@@ -110,7 +112,10 @@ fn save(list: &DrawList, style: &Style, stem: &str) -> io::Result<PathBuf> {
     if list.view.viewport.is_empty() {
         return Err(io::Error::other("there is no room for one"));
     }
-    let bytes = export::png(list, None, style).map_err(io::Error::other)?;
+    let figure = Figure::of_cells(list.view.viewport);
+    let image = figure.paint(&mut Renderer::default(), list, None, style, Quality::Still);
+    let mut bytes = Vec::new();
+    export::png(&image.pixels, image.width, Effort::Small, &mut bytes)?;
     let mut file = AtomicFile::new_in(Path::new("."))?;
     file.write_all(&bytes)?;
     file.flush()?;

@@ -1,5 +1,5 @@
-//! Reduces physically based (PBR) materials to what the renderer shades: a colour, an emission, a
-//! texture for each, and an opacity. Only the images that are used are decoded.
+//! Reads materials: colour, emission, opacity, metalness and roughness, and the maps for each.
+//! Only the images that are used are decoded.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::reader::{Reader, Target, resolve_uri};
 use super::schema::{self, Factor, TextureUse, Uint};
-use crate::asset::{Emission, Filter, Material, Shading, Texture, Transparency, Wrap};
+use crate::asset::{Emission, Filter, Material, Pbr, Shading, Texture, Transparency, Wrap};
 use crate::color::Rgb;
 use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::images;
@@ -19,9 +19,12 @@ use crate::import::texture_size::{TextureSize, decode_in_batches};
 const MAX_PIXELS: f32 = 1e9;
 /// A base colour whose linear reflectance is below this counts as black. Coal reflects about 0.04.
 const BLACK_THRESHOLD: f32 = 0.02;
-/// The fraction of its opacity that fully transmissive glass loses. The rest stands in for its
-/// reflections, which are not drawn; the value is a matter of taste.
+/// The fraction of its opacity that fully transmissive glass loses. The rest shows its
+/// reflections; the value is a matter of taste.
 const GLASS_CLARITY: f32 = 0.7;
+
+/// Glossiness is 1 wherever a map supplies it. That map is not read, so the factor is scaled by this.
+const MAX_GLOSSINESS: f32 = 0.6;
 
 /// A material, and what it needs from the vertices of a mesh.
 #[derive(Clone)]
@@ -47,6 +50,9 @@ type ImageKey = (Uint, bool);
 enum Slot {
     Color,
     Emission,
+    MetalRough,
+    Normal,
+    Occlusion,
 }
 
 struct TextureRequest {
@@ -81,7 +87,7 @@ pub fn read(reader: &Reader, used: BTreeSet<Uint>) -> BTreeMap<Uint, Appearance>
         for (slot, texture) in textures {
             match locate(reader, texture.index) {
                 Ok((image, sampler)) => {
-                    let image = (image, appearance.is_opaque || slot == Slot::Emission);
+                    let image = (image, appearance.is_opaque || slot != Slot::Color);
                     requests.push(TextureRequest {
                         material: index,
                         slot,
@@ -102,14 +108,22 @@ pub fn read(reader: &Reader, used: BTreeSet<Uint>) -> BTreeMap<Uint, Appearance>
         {
             let texture = Some(Arc::new(texture.wrapped(sampler.wrap).filtered(sampler.filter)));
             appearance.mapping = Some(mapping);
-            match slot {
-                Slot::Color => appearance.material.texture = texture,
-                Slot::Emission => {
+            let pbr = appearance.material.pbr.as_mut().map(Arc::make_mut);
+            match (slot, pbr) {
+                (Slot::Color, _) => appearance.material.texture = texture,
+                (Slot::Emission, _) => {
                     let color = to_srgb(emitted(&reader.document.materials[material.0]));
                     appearance.material.emission = Some(Emission { color, texture });
                 }
+                (Slot::MetalRough, Some(pbr)) => pbr.metal_rough_map = texture,
+                (Slot::Normal, Some(pbr)) => pbr.normal_map = texture,
+                (Slot::Occlusion, Some(pbr)) => pbr.occlusion_map = texture,
+                (_, None) => {}
             }
         }
+    }
+    for Appearance { material, .. } in appearances.values_mut() {
+        material.pbr = material.pbr.take().and_then(|it| Arc::unwrap_or_clone(it).unless_matte());
     }
     appearances
 }
@@ -122,7 +136,7 @@ fn record_image_files(reader: &Reader) {
     }
 }
 
-/// Reduces a PBR material to an untextured appearance, and lists the textures to add to it.
+/// Reduces a material to an untextured appearance, and lists the textures to add to it.
 fn simplify(material: &schema::Material) -> (Appearance, Vec<(Slot, &TextureUse)>) {
     let extensions = &material.extensions;
     let base = base(material);
@@ -153,6 +167,18 @@ fn simplify(material: &schema::Material) -> (Appearance, Vec<(Slot, &TextureUse)
             _ => {}
         }
     }
+    let maps = [
+        (Slot::MetalRough, &base.metallic_roughness_texture),
+        (Slot::Normal, &material.normal_texture),
+        (Slot::Occlusion, &material.occlusion_texture),
+    ];
+    for (slot, map) in maps {
+        if let (Some(map), Shading::Lit) = (map, shading)
+            && textures.first().is_none_or(|(_, first)| mapping(first) == mapping(map))
+        {
+            textures.push((slot, map));
+        }
+    }
     let transparency = match material.alpha_mode.as_deref() {
         Some("MASK") => Transparency::Cutout(material.alpha_cutoff.unwrap_or(0.5)),
         Some("BLEND") => Transparency::Blend,
@@ -164,11 +190,29 @@ fn simplify(material: &schema::Material) -> (Appearance, Vec<(Slot, &TextureUse)
         opacity: if is_opaque { 1.0 } else { factor.w },
         transparency,
         emission,
+        pbr: (shading == Shading::Lit).then(|| Arc::new(pbr(material))),
         is_single_sided: !material.double_sided,
         ..Material::colored(to_srgb(color))
     };
     material.fade(1.0 - GLASS_CLARITY * extensions.transmission.transmission_factor.min(1.0));
     (Appearance { material, mapping: None, is_opaque }, textures)
+}
+
+/// Reads the factors of the metallic-roughness model, or the nearest to those of the older one.
+fn pbr(material: &schema::Material) -> Pbr {
+    let or_one = |factor: Option<Factor>| factor.and_then(|it| it.0).unwrap_or(1.0);
+    let share = |factor| or_one(factor).clamp(0.0, 1.0);
+    let (metalness, roughness) = match &material.extensions.diffuse {
+        Some(older) => (0.0, 1.0 - share(older.glossiness_factor) * MAX_GLOSSINESS),
+        None => (share(material.base.metallic_factor), share(material.base.roughness_factor)),
+    };
+    Pbr {
+        metalness,
+        roughness,
+        normal_scale: or_one(material.normal_texture.as_ref().and_then(|it| it.scale)),
+        occlusion_strength: share(material.occlusion_texture.as_ref().and_then(|it| it.strength)),
+        ..Pbr::default()
+    }
 }
 
 fn base(material: &schema::Material) -> &schema::Base {

@@ -42,7 +42,7 @@ impl fmt::Display for Uint {
     }
 }
 
-/// A colour's channel. It is `None` for NaN or infinity, which the JSON parser turns into `""`.
+/// A colour's channel, or another factor of a material. It is `None` for NaN or infinity, which the JSON parser turns into `""`.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Value")]
 pub struct Factor(pub Option<f32>);
@@ -54,7 +54,7 @@ impl TryFrom<Value> for Factor {
         match value.as_f64() {
             Some(number) => Ok(Self(Some(number as f32))),
             None if value == "" => Ok(Self(None)),
-            None => Err("a colour's channel is not a number"),
+            None => Err("a material's factor is not a number"),
         }
     }
 }
@@ -137,6 +137,8 @@ objects! {
         #[serde(rename = "pbrMetallicRoughness", default)] base: Base,
         emissive_factor: Option<[Factor; 3]>,
         emissive_texture: Option<TextureUse>,
+        normal_texture: Option<TextureUse>,
+        occlusion_texture: Option<TextureUse>,
         #[serde(default)] double_sided: bool,
         alpha_mode: Option<String>,
         alpha_cutoff: Option<f32>,
@@ -145,6 +147,10 @@ objects! {
     Base {
         #[serde(rename = "baseColorFactor", alias = "diffuseFactor")] factor: Option<[Factor; 4]>,
         #[serde(rename = "baseColorTexture", alias = "diffuseTexture")] texture: Option<TextureUse>,
+        metallic_factor: Option<Factor>,
+        roughness_factor: Option<Factor>,
+        glossiness_factor: Option<Factor>,
+        metallic_roughness_texture: Option<TextureUse>,
     }
     MaterialExtensions {
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] diffuse: Option<Base>,
@@ -158,6 +164,8 @@ objects! {
     TextureUse {
         index: Uint,
         #[serde(default)] tex_coord: Uint,
+        scale: Option<Factor>,
+        strength: Option<Factor>,
         #[serde(default)] extensions: TextureUseExtensions,
     }
     TextureUseExtensions { #[serde(rename = "KHR_texture_transform", default)] transform: Placing }

@@ -2,14 +2,13 @@
 
 mod cast;
 mod png;
-pub mod procedural;
 pub mod sgr;
 mod strip;
 mod svg;
 mod text;
 
 pub use cast::Cast;
-pub use png::png;
+pub use png::{Effort, png};
 pub use strip::strip;
 pub use svg::svg;
 pub use text::{ansi, text};

@@ -10,11 +10,11 @@ use std::io::{self, Write};
 use glam::{UVec2, uvec2};
 use ratatui::style::Color;
 
-use super::procedural::{CELL, DOT_RADIUS, ProceduralGlyph, TILE_GRID, Tile};
 use crate::camera::Viewport;
 use crate::color::{Rgb, indexed};
 use crate::font::{BASELINE, EM};
 use crate::output::glyph::{Cell, Frame};
+use crate::output::procedural::{CELL, DOT_RADIUS, ProceduralGlyph, TILE_GRID, Tile};
 use crate::text::Symbol;
 
 const BACKGROUND: Rgb = Rgb::BLACK;

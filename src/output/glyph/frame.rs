@@ -65,13 +65,13 @@ impl Frame {
         &mut self.cells
     }
 
-    pub(super) fn cell_mut(&mut self, col: usize, row: usize) -> &mut Cell {
+    pub(in crate::output) fn cell_mut(&mut self, col: usize, row: usize) -> &mut Cell {
         &mut self.cells[row * self.cols + col]
     }
 
     /// Sets each cell to what `choose` gives for its column and row.
     #[inline(always)]
-    pub(super) fn fill(&mut self, mut choose: impl FnMut(usize, usize) -> Cell) {
+    pub(in crate::output) fn fill(&mut self, mut choose: impl FnMut(usize, usize) -> Cell) {
         for (row, cells) in self.cells.chunks_mut(self.cols.max(1)).enumerate() {
             for (col, cell) in cells.iter_mut().enumerate() {
                 *cell = choose(col, row);

@@ -22,7 +22,7 @@ pub use style::Style;
 
 use crate::asset::{ArtCell, GlyphSet};
 use crate::color::{ColorDepth, Rgb};
-use crate::render::{CellSize, Emphasis, LineMode, Picture, RenderTarget};
+use crate::render::{Emphasis, LineMode, Medium, Picture, RenderTarget, Resolution};
 use method::{GlyphFamily, Method};
 
 pub(super) fn method(glyphs: GlyphSet) -> Method {
@@ -45,12 +45,14 @@ impl GlyphSet {
 }
 
 impl Style {
-    /// Says what the renderer has to draw for this style, with so many pixels to a cell.
-    pub(super) fn render_target(&self, cell_size: CellSize) -> RenderTarget {
+    /// Says what the renderer has to draw for a still frame in this style's glyphs.
+    pub(super) fn render_target(&self, resolution: Resolution) -> RenderTarget {
         RenderTarget {
-            cell_size,
+            resolution,
+            medium: Medium::Characters,
             line_mode: if self.glyphs.is_ascii() { LineMode::Characters } else { LineMode::Pixels },
             background: self.background,
+            clear_color: self.background,
             // With sixteen harsh colours or none, sky and ground would only hide the rest.
             has_atmosphere: self.colors > ColorDepth::Ansi16,
             emphasis: if self.colors == ColorDepth::None {

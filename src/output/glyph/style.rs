@@ -4,11 +4,14 @@ use ratatui::style::Color;
 
 use crate::asset::GlyphSet;
 use crate::color::{ColorDepth, Rgb};
+use crate::render::CellSize;
 
-/// How a picture is turned into cells.
+/// How a picture is shown in cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Style {
     pub glyphs: GlyphSet,
+    /// The picture is an image with so many pixels to a cell. With `None` it is made of glyphs.
+    pub pixels: Option<CellSize>,
     pub colors: ColorDepth,
     /// What shows where the scene has nothing.
     pub background: Rgb,
@@ -22,7 +25,7 @@ pub struct Style {
 
 impl Style {
     /// Returns the terminal colour for a cell's background.
-    pub(super) fn behind(&self, color: Rgb) -> Color {
+    pub(in crate::output) fn behind(&self, color: Rgb) -> Color {
         if self.is_unpainted(color) { Color::Reset } else { self.colors.nearest(color) }
     }
 

@@ -57,9 +57,9 @@ impl<'a> Backdrop<'a> {
             ground_grid: shadow
                 .and_then(|shadow| GroundGridShader::new(list, target, camera, shadow)),
             photo: PhotoShader::new(list, target, camera),
-            line_width: camera.line_width(),
+            line_width: target.grid_line_width(camera),
             is_blank,
-            background: target.background,
+            background: target.clear_color,
             sky: list.environment.sky,
             fog: list.environment.fog,
             lamps,

@@ -2,7 +2,7 @@
 //! background. Its colours were chosen by eye.
 
 use fearless_simd::{f32x8, prelude::*};
-use glam::{Vec3A, Vec3Swizzles, vec2};
+use glam::Vec3A;
 
 use super::lanes::{PatternCoordinate, Vec3x8, evaluate, mix, saturate, select, splat};
 use crate::analysis::Section;
@@ -12,6 +12,9 @@ use crate::render::pixel_camera::PixelCamera;
 use crate::render::plane::GroundPlane;
 use crate::render::shadow_map::ShadowMap;
 use crate::view::{DrawList, GroundGrid};
+
+/// At a cut, the shadow fades over this share of the grid's radius.
+const CUT_SOFTNESS: f32 = 0.08;
 
 pub struct GroundGridShader<'a> {
     ground_grid: &'a GroundGrid,
@@ -36,7 +39,7 @@ impl<'a> GroundGridShader<'a> {
         shadow_map: &'a ShadowMap,
     ) -> Option<Self> {
         let ground_grid = list.ground_grid.as_deref()?;
-        let background = target.background.channels();
+        let background = target.clear_color.channels();
         let towards = |color: u32, share| background.lerp(Rgb::hex(color).channels(), share);
         let (surface, lines, shadow) = if target.is_on_light() {
             (towards(0x000810, 0.04), towards(0x000810, 0.16), towards(0x000810, 0.4))
@@ -51,7 +54,7 @@ impl<'a> GroundGridShader<'a> {
             shadow_map,
             section: list.section.as_deref().filter(|section| section.normal.y == 0.0),
             floor,
-            line_width: camera.line_width(),
+            line_width: target.grid_line_width(camera),
             background,
             surface,
             lines,
@@ -60,10 +63,11 @@ impl<'a> GroundGridShader<'a> {
     }
 
     #[inline(always)]
-    fn shadow_at(&self, x: f32, z: f32, w: f32) -> f32 {
-        let position = vec2(x, z) / w;
-        let is_cut_away = self.section.is_some_and(|it| position.dot(it.normal.xz()) > it.limit);
-        if w > 0.0 && !is_cut_away { self.shadow_map.sample(position) } else { 0.0 }
+    fn shadow_at<S: Simd>(&self, x: f32x8<S>, z: f32x8<S>) -> f32x8<S> {
+        let darkness = self.shadow_map.sample(x, z);
+        let Some(Section { normal, limit, .. }) = self.section else { return darkness };
+        let beyond = x * normal.x + z * normal.z - *limit;
+        darkness * saturate(-beyond / (CUT_SOFTNESS * self.ground_grid.radius) + 0.5)
     }
 
     /// Returns the colours of eight pixels, or `None` if they all miss the disc.
@@ -92,10 +96,7 @@ impl<'a> GroundGridShader<'a> {
             self.lines,
             u.line(self.line_width).max(v.line(self.line_width)),
         );
-        // The shadow is so soft that it can be interpolated between the packet's two ends.
-        let (first, last) = (self.shadow_at(x[0], z[0], w[0]), self.shadow_at(x[7], z[7], w[7]));
-        let shadowed =
-            mix(ruled, self.shadow, (columns - columns[0]) * ((last - first) / 7.0) + first);
+        let shadowed = mix(ruled, self.shadow, self.shadow_at(x / w, z / w));
         let edge = saturate(distance_squared / radius_squared * 1.4 - 0.4);
         Some(select(
             is_on,

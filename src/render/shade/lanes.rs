@@ -38,6 +38,11 @@ pub fn select<S: Simd>(
 }
 
 #[inline(always)]
+pub fn dot<S: Simd>([x, y, z]: Vec3x8<S>, other: Vec3) -> f32x8<S> {
+    x * other.x + y * other.y + z * other.z
+}
+
+#[inline(always)]
 pub fn saturate<S: Simd>(value: f32x8<S>) -> f32x8<S> {
     value.max(0.0).min(1.0)
 }

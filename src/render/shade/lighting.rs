@@ -1,13 +1,15 @@
-//! Blinn-Phong lighting with a rim light, in linear colour and eight pixels at a time.
+//! Lighting, in linear colour and eight pixels at a time.
 //!
-//! A picture in characters has few tones, so the aim is to show shape and not to be physically
-//! right. The lights and the strengths were chosen by eye.
+//! A matte surface gets Blinn-Phong lighting with a rim light, whose aim is to show shape in few
+//! tones. One with metalness and roughness mirrors a [`Studio`] too. The lights and the strengths
+//! were chosen by eye.
 
 use fearless_simd::{f32x8, prelude::*, u32x8};
 use glam::{Vec2, Vec3, Vec3A, vec3, vec3a};
 
 use super::lamps::Lamp;
-use super::lanes::{Vec3x8, mix, pack, saturate, select, splat};
+use super::lanes::{Vec3x8, dot, mix, pack, saturate, select, splat};
+use super::reflection::{DirectionalLight, Microfacets, Studio};
 use crate::asset::{Fog, LightSource, Shading};
 use crate::camera::Projection;
 use crate::render::RenderTarget;
@@ -23,17 +25,11 @@ pub struct Fragments<S: Simd> {
     pub reverse_z: f32x8<S>,
     pub albedo: Vec3x8<S>,
     pub emission: Option<Vec3x8<S>>,
+    pub microfacets: Option<Microfacets<S>>,
     /// The share of light that ambient occlusion lets through.
     pub ambient_occlusion: f32x8<S>,
     /// Each lane holds a [`Shading`].
     pub shading: u32x8<S>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct DirectionalLight {
-    /// The direction towards the light, in camera space.
-    direction: Vec3,
-    color: Vec3A,
 }
 
 #[derive(Debug, Default)]
@@ -41,6 +37,7 @@ pub struct Lighting {
     ambient: Vec3A,
     black_level: f32,
     lights: Vec<DirectionalLight>,
+    studio: Studio,
     /// The ground is lit in the world's coordinates, and everything else in the camera's.
     pub(super) lamps_in_world: Vec<Lamp>,
     lamps: Vec<Lamp>,
@@ -108,6 +105,8 @@ impl Lighting {
         for lamp in &mut self.lamps {
             lamp.position = to_camera * (lamp.position - list.view.eye);
         }
+        let total = self.lights.iter().fold(self.ambient, |sum, light| sum + light.color);
+        self.studio = Studio { up: to_camera * Vec3::Y, brightness: total.max_element().min(1.0) };
         self.half_vector = self
             .lights
             .first()
@@ -187,22 +186,47 @@ impl Lighting {
         } else {
             ambient_occlusion
         };
-        for (light, albedo) in light.iter_mut().zip(albedo) {
-            *light = (albedo * *light + highlights * (albedo * 0.6 + 0.4)) * ambient_occlusion;
+        let mut color = light;
+        for (color, albedo) in color.iter_mut().zip(albedo) {
+            *color = albedo * *color + highlights * (albedo * 0.6 + 0.4);
         }
-        light
+        if let Some(microfacets) = fragments.microfacets {
+            let vectors = [normal, self.towards_eye(fragments), albedo, light];
+            let mut glossy = self.studio.reflect(&self.lights, microfacets, vectors);
+            // A rough surface mirrors too little to keep its outline without the rim light.
+            let rim = grazing * grazing * grazing * RIM * microfacets.roughness;
+            for (color, albedo) in glossy.iter_mut().zip(albedo) {
+                *color += rim * microfacets.occlusion * (albedo * 0.6 + 0.4);
+            }
+            color = select(microfacets.presence.simd_gt(0.0), glossy, color);
+        }
+        [color[0] * ambient_occlusion, color[1] * ambient_occlusion, color[2] * ambient_occlusion]
+    }
+
+    /// Returns the unit vectors from the fragments towards the eye.
+    #[inline(always)]
+    fn towards_eye<S: Simd>(&self, fragments: &Fragments<S>) -> Vec3x8<S> {
+        if self.projection == Projection::Orthographic {
+            return splat(fragments.reverse_z.simd, Vec3A::Z);
+        }
+        let (across, up) = self.slopes(fragments);
+        let scale = f32x8::splat(across.simd, 1.0) / (across * across + (up * up + 1.0)).sqrt();
+        [-across * scale, scale * -up, scale]
+    }
+
+    /// Returns the slopes of the fragments' rays, rightwards and upwards.
+    #[inline(always)]
+    fn slopes<S: Simd>(&self, fragments: &Fragments<S>) -> (f32x8<S>, f32) {
+        let ([column, row], (first, step)) = (fragments.first_pixel, self.ray_slopes);
+        let columns = f32x8::from_fn(fragments.reverse_z.simd, |lane| lane as f32) + column as f32;
+        (columns * step.x + first.x, row as f32 * step.y + first.y)
     }
 
     /// Reconstructs the fragments' positions in camera space from their depths.
     #[inline(always)]
-    fn position<S: Simd>(
-        &self,
-        &Fragments { first_pixel: [column, row], reverse_z, .. }: &Fragments<S>,
-    ) -> Vec3x8<S> {
-        let simd = reverse_z.simd;
-        let (first, step) = self.ray_slopes;
-        let across = (f32x8::from_fn(simd, |lane| lane as f32) + column as f32) * step.x + first.x;
-        let up = row as f32 * step.y + first.y;
+    fn position<S: Simd>(&self, fragments: &Fragments<S>) -> Vec3x8<S> {
+        let (reverse_z, simd) = (fragments.reverse_z, fragments.reverse_z.simd);
+        let (across, up) = self.slopes(fragments);
         if self.projection == Projection::Orthographic {
             return [across * self.focus, f32x8::splat(simd, up * self.focus), reverse_z];
         }
@@ -212,8 +236,8 @@ impl Lighting {
 }
 
 #[inline(always)]
-fn cosine<S: Simd>([x, y, z]: Vec3x8<S>, direction: Vec3) -> f32x8<S> {
-    (x * direction.x + y * direction.y + z * direction.z).max(0.0)
+fn cosine<S: Simd>(normal: Vec3x8<S>, direction: Vec3) -> f32x8<S> {
+    dot(normal, direction).max(0.0)
 }
 
 /// Encodes linear light as sRGB from 0 to 255, by a least-squares fit that is within half a level.

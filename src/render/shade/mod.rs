@@ -9,8 +9,12 @@ mod ground_grid;
 mod lamps;
 mod lanes;
 mod lighting;
+mod maps;
+mod packet;
 mod photo;
+mod reflection;
 mod surface;
+mod triangle;
 
 use fearless_simd::{f32x8, prelude::*, u32x8};
 use rayon::prelude::*;
@@ -20,6 +24,7 @@ use super::draw_call::DrawCall;
 use super::framebuffer::{Framebuffer, LANES, Normal, Pixel, Resolution, VisibilityBuffer};
 use super::pixel_camera::PixelCamera;
 use super::shadow_map::ShadowMap;
+use super::supersampling::Sample;
 use crate::simd::vectorized;
 use crate::view::DrawList;
 use ambient_occlusion::AmbientOcclusion;
@@ -27,8 +32,9 @@ use backdrop::Backdrop;
 use lanes::pack;
 use lighting::Fragments;
 pub use lighting::Lighting;
+use packet::SurfacePacket;
 pub use surface::HIGHLIGHT;
-use surface::{SurfaceCache, SurfacePacket};
+use surface::SurfaceCache;
 
 /// Fewer pixels than this do not repay waking other threads. The figure is a rough estimate.
 const MIN_PIXELS_FOR_THREADS: usize = 250_000;
@@ -41,6 +47,7 @@ pub struct Shader<'a> {
     calls: &'a [DrawCall],
     lighting: &'a Lighting,
     backdrop: Backdrop<'a>,
+    occlusion: AmbientOcclusion,
     resolution: Resolution,
 }
 
@@ -69,7 +76,7 @@ impl<'a> Shader<'a> {
         calls: &'a [DrawCall],
         lighting: &'a Lighting,
         shadow: Option<&'a ShadowMap>,
-        resolution: Resolution,
+        sample: Sample,
     ) -> Self {
         Self {
             list,
@@ -78,7 +85,8 @@ impl<'a> Shader<'a> {
             calls,
             lighting,
             backdrop: Backdrop::new(list, target, camera, &lighting.lamps_in_world, shadow),
-            resolution,
+            occlusion: AmbientOcclusion::new(target, camera, sample),
+            resolution: target.resolution,
         }
     }
 
@@ -145,7 +153,6 @@ impl<'a> Shader<'a> {
     ) -> usize {
         let stride = self.resolution.stride;
         let mut surfaces = SurfaceCache::new(self.list, self.target, self.calls, self.camera);
-        let occlusion = AmbientOcclusion::new(self.camera, self.resolution, reverse_z);
         let mut packet = SurfacePacket::default();
         let mut shaded = 0;
         for (row, start) in (rows.first..).zip((0..rows.ids.len()).step_by(stride)) {
@@ -171,7 +178,7 @@ impl<'a> Shader<'a> {
                 }
                 shaded += surfaces.gather(&ids, column, row, &mut packet);
                 let ambient_occlusion = if blending == Blending::Opaque {
-                    occlusion.factor(simd, column, row)
+                    self.occlusion.factor(simd, reverse_z, column, row)
                 } else {
                     f32x8::splat(simd, 1.0)
                 };
@@ -213,6 +220,7 @@ impl<'a> Shader<'a> {
             reverse_z,
             albedo: [red, green, blue],
             emission: packet.emissions(simd),
+            microfacets: packet.microfacets(simd),
             ambient_occlusion,
             shading,
         });

@@ -4,18 +4,19 @@
 //! pixel's ray. That is exact in perspective, and also for a triangle that was clipped. Most models
 //! are of one colour, and their triangles' normal gradients are cached for the pixels that follow.
 
-use fearless_simd::{f32x8, prelude::*};
 use glam::{Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4, vec2};
 
-use super::lanes::{Vec3x8, select, splat, transpose};
-use crate::asset::{Emission, Material, Shading, Texture, Transparency, linear};
+use super::maps;
+use super::packet::SurfacePacket;
+use super::triangle::ShadingTriangle;
+use crate::asset::{Emission, Material, Pbr, Shading, Transparency, linear};
 use crate::camera::Projection;
 use crate::color::Rgb;
 use crate::geometry::{Geometry, Mesh, PointCloud, Primitives, SurfelLevel};
 use crate::render::draw_call::{DrawCall, Owner};
 use crate::render::framebuffer::LANES;
 use crate::render::pixel_camera::PixelCamera;
-use crate::render::{Emphasis, RenderTarget};
+use crate::render::{Emphasis, Medium, RenderTarget};
 use crate::view::{DrawList, ShadingMode};
 
 /// The gradient cache has this many entries, which is more triangles than one row of pixels usually
@@ -35,6 +36,8 @@ struct Attributes {
     normal: Vec3A,
     /// The albedo is in linear colour, with alpha.
     albedo: Vec4,
+    /// The fields of `Microfacets`, which are all 0 on a matte surface.
+    microfacets: Vec4,
     shading: Shading,
 }
 
@@ -47,6 +50,7 @@ struct Gradient {
     per_column: Vec3A,
     per_row: Vec3A,
     albedo: Vec4,
+    microfacets: Vec4,
     origin: Vec2,
     id: u32,
     shading: Shading,
@@ -68,6 +72,8 @@ pub struct SurfaceCache<'a> {
     half_line: Vec2,
     state: Option<DrawState<'a>>,
     triangle: ShadingTriangle,
+    /// The light given off at the pixel that was looked up last, in linear colour.
+    emitted: Option<Vec4>,
 }
 
 /// What all the triangles of a draw call share.
@@ -76,6 +82,11 @@ struct DrawState<'a> {
     primitives: Primitives<'a>,
     material: &'a Material,
     albedo: Vec4,
+    microfacets: Vec4,
+    /// The material's parameters, if it has maps for them and they are shown.
+    mapped: Option<&'a Pbr>,
+    /// Whether a mesh without normals gets estimated ones. In characters its facets are too small.
+    hides_facets: bool,
     normal_to_camera: Mat3A,
     /// The material's emission, unless another colour is shown in place of the material.
     emission: Option<&'a Emission>,
@@ -93,7 +104,8 @@ impl<'a> SurfaceCache<'a> {
         camera: &PixelCamera,
     ) -> Self {
         let (first_ray, ray_step) = camera.ray_slopes();
-        let half_line = vec2(0.5, -0.5) / camera.logical_focal();
+        let thickness = (target.line_thickness() / camera.logical_focal()).max(ray_step.abs());
+        let half_line = vec2(0.5, -0.5) * thickness;
         Self {
             list,
             target,
@@ -105,6 +117,7 @@ impl<'a> SurfaceCache<'a> {
             recent_calls: [None; _],
             state: None,
             triangle: ShadingTriangle::default(),
+            emitted: None,
         }
     }
 
@@ -119,6 +132,7 @@ impl<'a> SurfaceCache<'a> {
     ) -> usize {
         let mut count = 0;
         packet.emissions = None;
+        packet.microfacets = None;
         for (lane, &id) in ids.iter().enumerate() {
             if id == 0 {
                 continue;
@@ -129,10 +143,11 @@ impl<'a> SurfaceCache<'a> {
                 let offset = at - cached.origin;
                 let normal =
                     cached.normal + cached.per_column * offset.x + cached.per_row * offset.y;
-                Attributes { normal, albedo: cached.albedo, shading: cached.shading }
+                let Gradient { albedo, microfacets, shading, .. } = *cached;
+                Attributes { normal, albedo, microfacets, shading }
             } else {
                 let surface = self.look_up(id, at);
-                if let Some(emission) = self.emission_at(at) {
+                if let Some(emission) = self.emitted.take() {
                     packet.emissions.get_or_insert_default()[lane] = emission.to_array();
                 }
                 surface
@@ -140,22 +155,12 @@ impl<'a> SurfaceCache<'a> {
             packet.normals[lane] = Vec4::from((surface.normal, 0.0)).to_array();
             packet.albedos[lane] = surface.albedo.to_array();
             packet.shadings[lane] = surface.shading as u32;
+            if surface.microfacets.w > 0.0 {
+                packet.microfacets.get_or_insert_default()[lane] = surface.microfacets.to_array();
+            }
             count += 1;
         }
         count
-    }
-
-    /// Returns the light given off by the triangle that was looked up last, in linear colour.
-    #[inline(always)]
-    fn emission_at(&self, at: Vec2) -> Option<Vec4> {
-        let state = self.state.as_ref()?;
-        let emission = state.emission?;
-        let Primitives::Geometry(Geometry::Mesh(mesh)) = state.primitives else { return None };
-        let color = emission.color.linear().extend(0.0);
-        let Some(texture) = &emission.texture else { return Some(color) };
-        let ray = self.first_ray + self.ray_step * at;
-        (!mesh.uvs.is_empty())
-            .then(|| color * self.triangle.texel(texture, &mesh.uvs, ray, self.ray_step))
     }
 
     #[inline(always)]
@@ -207,19 +212,28 @@ impl<'a> SurfaceCache<'a> {
         let mut surface = Attributes {
             normal: triangle.normals * weights,
             albedo: state.albedo,
+            microfacets: state.microfacets,
             shading: state.material.shading,
         };
         if state.is_overridden || state.is_plain && mesh.colors.is_empty() {
-            let Attributes { normal, albedo, shading } = surface;
+            let Attributes { normal, albedo, microfacets, shading } = surface;
             let per_column = triangle.normals * (across * (self.ray_step.x * scale));
             let per_row = triangle.normals * (down * (self.ray_step.y * scale));
-            self.gradients[id as usize % CACHE_SIZE] =
-                Gradient { normal, per_column, per_row, albedo, origin: at, id, shading };
+            self.gradients[id as usize % CACHE_SIZE] = Gradient {
+                normal,
+                per_column,
+                per_row,
+                albedo,
+                microfacets,
+                origin: at,
+                id,
+                shading,
+            };
             return surface;
         }
         let weights = weights / weights.element_sum();
         if self.list.shading == ShadingMode::Shaded {
-            surface.albedo = state.albedo_at(mesh, triangle, weights, ray, self.ray_step);
+            self.emitted = state.paint(&mut surface, mesh, triangle, weights, [ray, self.ray_step]);
         }
         as_diagram(surface, || triangle.edge_coverage(ray, self.half_line), self.list, self.target)
     }
@@ -237,7 +251,7 @@ fn as_diagram(
         ShadingMode::Shaded | ShadingMode::Flaws => return surface,
         ShadingMode::Wireframe => {
             let line_color = if target.is_on_light() { Rgb::BLACK } else { Rgb::TEXT };
-            target.background.mix(line_color, edge_coverage())
+            target.clear_color.mix(line_color, edge_coverage())
         }
         ShadingMode::Normals => {
             let in_file = list.up.upright().inverse() * list.view.camera.orientation();
@@ -268,8 +282,13 @@ impl<'a> DrawState<'a> {
             Owner::Object(_) | Owner::Merged => target.dims(list).then_some(DIM[light]),
         };
         let shows_material = override_color.is_none() && list.shading == ShadingMode::Shaded;
+        let pbr = material.pbr.as_deref().filter(|_| shows_material);
+        let mapped = pbr.filter(|pbr| pbr.has_maps());
         Self {
             call,
+            microfacets: pbr.map_or(Vec4::ZERO, maps::mean_microfacets),
+            mapped,
+            hides_facets: target.medium == Medium::Pixels,
             emission: material.emission.as_ref().filter(|_| shows_material),
             primitives,
             material,
@@ -279,6 +298,7 @@ impl<'a> DrawState<'a> {
             is_plain: shows_material
                 && material.texture.is_none()
                 && material.emission.is_none()
+                && mapped.is_none()
                 && material.transparency == Transparency::None,
         }
     }
@@ -299,12 +319,12 @@ impl<'a> DrawState<'a> {
         };
         let face = (b - a).cross(c - a);
         let face = face * 1.0_f32.copysign(face.dot(towards_eye)) / face.abs().max_element();
-        let normals = Mat3A::from_cols(
-            self.normal(&mesh.normals, vertices[0], face),
-            self.normal(&mesh.normals, vertices[1], face),
-            self.normal(&mesh.normals, vertices[2], face),
-        );
-        ShadingTriangle { id, vertices, x, y, divisor, normals }
+        let normals = if self.hides_facets && mesh.normals.is_empty() {
+            self.normals(&mesh.estimated_normals(vertices), [0, 1, 2], face)
+        } else {
+            self.normals(&mesh.normals, vertices, face)
+        };
+        ShadingTriangle { id, vertices, x, y, divisor, normals, edges: [b - a, c - a] }
     }
 
     /// A point without a normal faces the key light, and so shows its own colour.
@@ -315,7 +335,8 @@ impl<'a> DrawState<'a> {
             None => cloud.colors.get(vertex).map_or(Vec4::ONE, |&color| linear(color)),
         };
         let normal = self.normal(&cloud.normals, vertex, Vec3A::new(-0.3, 0.7, 0.5));
-        Attributes { normal, albedo: self.albedo * color, shading: self.material.shading }
+        let albedo = self.albedo * color;
+        Attributes { normal, albedo, microfacets: Vec4::ZERO, shading: self.material.shading }
     }
 
     #[inline(always)]
@@ -330,6 +351,7 @@ impl<'a> DrawState<'a> {
         Attributes {
             normal: normal * 1.0_f32.copysign(normal.dot(towards_eye)),
             albedo: color.map_or(self.albedo, |&color| self.albedo * linear(color)),
+            microfacets: self.microfacets,
             shading: self.material.shading,
         }
     }
@@ -337,6 +359,15 @@ impl<'a> DrawState<'a> {
     #[inline(always)]
     fn position(&self, mesh: &Mesh, vertex: usize) -> Vec3A {
         self.call.to_camera.transform_point3a(mesh.positions[vertex].into())
+    }
+
+    #[inline(always)]
+    fn normals(&self, normals: &[Vec3], [a, b, c]: [usize; 3], face: Vec3A) -> Mat3A {
+        Mat3A::from_cols(
+            self.normal(normals, a, face),
+            self.normal(normals, b, face),
+            self.normal(normals, c, face),
+        )
     }
 
     /// Returns a vertex's normal for two-sided lighting: flipped to the side of `face`, which the
@@ -348,126 +379,32 @@ impl<'a> DrawState<'a> {
         normal * 1.0_f32.copysign(normal.dot(face)) + face * 1e-6
     }
 
-    fn albedo_at(
+    /// Applies the vertex colours and the maps, and returns the light given off.
+    #[inline(always)]
+    fn paint(
         &self,
+        surface: &mut Attributes,
         mesh: &Mesh,
         triangle: &ShadingTriangle,
         weights: Vec3A,
-        ray: Vec2,
-        ray_step: Vec2,
-    ) -> Vec4 {
-        let mut albedo = self.albedo;
+        [ray, ray_step]: [Vec2; 2],
+    ) -> Option<Vec4> {
         if !mesh.colors.is_empty() {
             let [a, b, c] = triangle.vertices.map(|vertex| linear(mesh.colors[vertex]));
-            albedo *= Mat4::from_cols(a, b, c, Vec4::ZERO) * weights.extend(0.0);
+            surface.albedo *= Mat4::from_cols(a, b, c, Vec4::ZERO) * weights.extend(0.0);
         }
-        if let Some(texture) = &self.material.texture
-            && !mesh.uvs.is_empty()
-        {
-            albedo *= triangle.texel(texture, &mesh.uvs, ray, ray_step);
+        if mesh.uvs.is_empty() {
+            return maps::emitted(self.emission?, None);
         }
-        albedo
-    }
-}
-
-/// A triangle in camera space, set up to give barycentric coordinates. Each vector has one
-/// component for each vertex.
-#[derive(Default)]
-pub struct ShadingTriangle {
-    pub id: u32,
-    pub vertices: [usize; 3],
-    pub x: Vec3A,
-    pub y: Vec3A,
-    /// The `w` that perspective divides `x` and `y` by.
-    pub divisor: Vec3A,
-    /// Each column is the normal of one vertex.
-    pub normals: Mat3A,
-}
-
-impl ShadingTriangle {
-    /// Returns unnormalized barycentric coordinates. With space sheared so that the ray is the Z
-    /// axis, each is the area that the opposite edge spans with the origin.
-    #[inline(always)]
-    pub fn areas(&self, ray: Vec2) -> Vec3A {
-        (self.x - self.divisor * ray.x).cross(self.y - self.divisor * ray.y)
-    }
-
-    /// Returns the derivatives of [`Self::areas`] by the ray's slope to the right, and upwards.
-    #[inline(always)]
-    pub fn area_slopes(&self, ray: Vec2) -> [Vec3A; 2] {
-        [
-            (self.y - self.divisor * ray.y).cross(self.divisor),
-            self.divisor.cross(self.x - self.divisor * ray.x),
-        ]
-    }
-
-    /// Returns the perspective-correct barycentric coordinates of the point that a ray hits.
-    #[inline]
-    fn barycentric(&self, ray: Vec2) -> Vec3A {
-        let areas = self.areas(ray);
-        areas / areas.element_sum()
-    }
-
-    /// Samples a texture, in linear colour. The texture coordinates of the neighbouring pixels choose the mipmap
-    /// level.
-    #[inline]
-    pub fn texel(&self, texture: &Texture, uvs: &[Vec2], ray: Vec2, step: Vec2) -> Vec4 {
-        let [a, b, c] = self.vertices.map(|vertex| uvs[vertex]);
-        let uv_along = |ray| {
-            let weights = self.barycentric(ray);
-            a * weights.x + b * weights.y + c * weights.z
-        };
-        let uv = uv_along(ray);
-        let footprint = |step| ((uv_along(ray + step) - uv) * texture.size()).length_squared();
-        let texel =
-            texture.sample(uv, footprint(step.with_y(0.0)).max(footprint(step.with_x(0.0))).sqrt());
-        linear((texel + 0.5).to_array().map(|channel| channel as u8))
-    }
-
-    /// Returns a wireframe's coverage: 1 on an edge, falling to 0 a little more than `half_line`
-    /// away.
-    #[inline]
-    pub fn edge_coverage(&self, ray: Vec2, half_line: Vec2) -> f32 {
-        let weights = self.barycentric(ray);
-        let change = |step| (self.barycentric(ray + step) - weights).abs();
-        let distances = weights / change(half_line.with_y(0.0)).max(change(half_line.with_x(0.0)));
-        (2.0 - distances.min_element() * 1.3).clamp(0.0, 1.0)
-    }
-}
-
-/// The surfaces of eight pixels in a row, gathered one by one to be lit together.
-#[derive(Default)]
-pub struct SurfacePacket {
-    pub normals: [[f32; 4]; LANES],
-    pub albedos: [[f32; 4]; LANES],
-    pub shadings: [u32; LANES],
-    /// Most packets give off no light, and skip this.
-    pub emissions: Option<[[f32; 4]; LANES]>,
-}
-
-impl SurfacePacket {
-    /// Returns unit normals. A sliver of a triangle has no usable normal, and is taken to face the
-    /// eye.
-    #[inline(always)]
-    pub fn normals<S: Simd>(&self, simd: S) -> Vec3x8<S> {
-        let [x, y, z, _] = transpose(simd, &self.normals);
-        let length = (x * x + y * y + z * z).sqrt();
-        let scale = f32x8::splat(simd, 1.0) / length;
-        select(
-            length.simd_gt(0.0) & length.simd_lt(f32::MAX),
-            [x * scale, y * scale, z * scale],
-            splat(simd, Vec3A::Z),
-        )
-    }
-
-    #[inline(always)]
-    pub fn albedos<S: Simd>(&self, simd: S) -> [f32x8<S>; 4] {
-        transpose(simd, &self.albedos)
-    }
-
-    #[inline(always)]
-    pub fn emissions<S: Simd>(&self, simd: S) -> Option<Vec3x8<S>> {
-        let [red, green, blue, _] = transpose(simd, self.emissions.as_ref()?);
-        Some([red, green, blue])
+        let uvs = triangle.vertices.map(|vertex| mesh.uvs[vertex]);
+        let at = triangle.tex_coord(uvs, ray, ray_step);
+        if let Some(texture) = &self.material.texture {
+            surface.albedo *= maps::color(texture, at);
+        }
+        if let Some(pbr) = self.mapped {
+            surface.microfacets = maps::microfacets(pbr, |map| at.sample(map));
+            surface.normal = maps::bumped(surface.normal, pbr, triangle, uvs, at);
+        }
+        maps::emitted(self.emission?, Some(at))
     }
 }

@@ -6,14 +6,23 @@ use std::fmt::Write;
 use glam::{IVec2, Vec2, Vec3, ivec2, vec2, vec3};
 
 use super::layer::{FAR_Z, TextWriter};
+use super::lines::{DepthTest, Pen};
 use super::stroke;
+use crate::asset::ArtCell;
 use crate::color::Rgb;
 use crate::geometry::{Axis, Bounds};
-use crate::render::RenderTarget;
+use crate::render::{Medium, RenderTarget};
+use crate::text::Symbol;
 use crate::view::{DrawList, GroundGrid};
 
 const AXIS_COLORS: [Rgb; 3] = [Rgb::hex(0xd75f5f), Rgb::hex(0x5faf5f), Rgb::hex(0x5f87d7)];
 const FAINT: Rgb = Rgb::hex(0x767676);
+/// The strokes of x, y and z, in a square from -1 to 1 whose y runs downwards.
+const AXIS_LETTERS: [&[[f32; 4]]; 3] = [
+    &[[-1.0, -1.0, 1.0, 1.0], [-1.0, 1.0, 1.0, -1.0]],
+    &[[-1.0, -1.0, 0.0, 0.8], [1.0, -1.0, -0.6, 1.9]],
+    &[[-1.0, -1.0, 1.0, -1.0], [1.0, -1.0, -1.0, 1.0], [-1.0, 1.0, 1.0, 1.0]],
+];
 /// In a picture with fewer columns or rows than this, the gizmo would be in the model's way.
 const MIN_SIZE: IVec2 = ivec2(40, 16);
 
@@ -23,7 +32,10 @@ pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
         draw_crossings(list, writer, ground_grid);
     }
     if writer.size().cmpge(MIN_SIZE).all() {
-        draw_axes(list, writer);
+        match target.medium {
+            Medium::Characters => write_axes(list, writer),
+            Medium::Pixels => draw_axes(list, target, writer),
+        }
         let eye = list.view.eye;
         // From inside the model, its floor hides the grid.
         if ground_grid.model_bounds.overlaps(Bounds { min: eye, max: eye }) {
@@ -58,16 +70,39 @@ fn draw_crossings(list: &DrawList, writer: &mut TextWriter, ground_grid: &Ground
     }
 }
 
-/// Draws the file's own axes in the bottom left corner.
-fn draw_axes(list: &DrawList, writer: &mut TextWriter) {
+/// Returns the cell in the bottom left corner where the file's axes meet, and the way that each runs
+/// in the picture, unless it points at the eye.
+fn axes(list: &DrawList) -> (Vec2, impl Iterator<Item = (Axis, Vec2)> + Clone) {
     let view = &list.view;
-    let origin = vec2(6.5, writer.size().y as f32 - 3.5);
-    let length = vec2(1.0, view.viewport.cell_aspect) * 4.4;
     let ends = Axis::ALL.map(|axis| {
         let direction = list.up.upright() * Vec3::AXES[axis as usize];
         (axis, vec2(direction.dot(view.right), -direction.dot(view.up)))
     });
     let shown = ends.into_iter().filter(|(_, across): &(Axis, Vec2)| across.length() > 0.3);
+    (vec2(6.5, view.viewport.size().y - 3.5), shown)
+}
+
+/// Draws the axes and their letters in strokes, which are not bound to cells.
+fn draw_axes(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
+    let (origin, shown) = axes(list);
+    let column = vec2(1.0, list.view.viewport.cell_aspect);
+    let pen = Pen::new(list, target, DepthTest::Off);
+    for (axis, across) in shown {
+        let mut stroke = |ends: [Vec2; 2]| {
+            let ends = ends.map(|end| (origin + end * column).extend(0.0));
+            pen.stroke(writer, ends, [AXIS_COLORS[axis as usize]; 2]);
+        };
+        let tip = across * 3.4;
+        stroke([Vec2::ZERO, tip]);
+        for &[x0, y0, x1, y1] in AXIS_LETTERS[axis as usize] {
+            stroke([vec2(x0, y0), vec2(x1, y1)].map(|end| tip + across.normalize() + end * 0.4));
+        }
+    }
+}
+
+fn write_axes(list: &DrawList, writer: &mut TextWriter) {
+    let (origin, shown) = axes(list);
+    let length = vec2(1.0, list.view.viewport.cell_aspect) * 4.4;
     for (axis, across) in shown.clone() {
         stroke::trace(origin, origin + across * length, writer.size(), |at, glyph, _| {
             writer.put_glyph(at, glyph, AXIS_COLORS[axis as usize], f32::MAX)
@@ -93,7 +128,12 @@ struct Caption<'a, 'b> {
 impl Write for Caption<'_, '_> {
     fn write_str(&mut self, text: &str) -> std::fmt::Result {
         for glyph in text.chars() {
-            self.writer.put_glyph(self.at, glyph, FAINT, f32::MAX);
+            let cell = ArtCell {
+                symbol: Symbol::narrow(glyph),
+                foreground: Some(FAINT),
+                background: None,
+            };
+            self.writer.put_label(self.at, cell, f32::MAX);
             self.at.x += 1;
         }
         Ok(())

@@ -18,7 +18,7 @@ const MAX_SIGNS: usize = 40;
 pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
     let mut outline = |edges: &[[Vec3; 2]], color, depth| {
         for ends in edges.iter().filter_map(|&ends| list.clip(ends)) {
-            lines::draw_line(list, target.line_mode, writer, ends, color, depth);
+            lines::draw_line(list, target, writer, ends, color, depth);
         }
     };
     if let Some(section) = &list.section {

@@ -116,7 +116,7 @@ impl TextWriter<'_> {
 
     /// Whether any pixel of a cell in the picture shows a point at that depth.
     pub fn shows_point(&self, at: IVec2, reverse_z: f32) -> bool {
-        self.nearer_pixels(at, reverse_z) < self.framebuffer.resolution.cell_size.area()
+        self.hidden_share(at, reverse_z) < 1.0
     }
 
     /// Writes a character of a label, which only a nearer character hides.
@@ -149,23 +149,34 @@ impl TextWriter<'_> {
 
     /// Whether the pixel at a cell's centre shows no geometry.
     pub fn is_background(&self, at: IVec2) -> bool {
-        let middle = || self.framebuffer.resolution.centre_index(at.x as usize, at.y as usize);
+        let resolution = &self.framebuffer.resolution;
+        let middle = || {
+            let [x, y] = resolution.under_cell(at.x as usize, at.y as usize);
+            y.start.midpoint(y.end) * resolution.stride + x.start.midpoint(x.end)
+        };
         self.layer.index(at).is_some() && self.framebuffer.visibility.ids[middle()] == 0
     }
 
     fn passes_depth_test(&self, at: IVec2, reverse_z: f32) -> bool {
         // Half of the pixels may be nearer. A backdrop allows only an eighth, so that outlines stay
         // crisp against it.
-        let allowed =
-            self.framebuffer.resolution.cell_size.area() / if reverse_z == FAR_Z { 8 } else { 2 };
-        self.layer.is_free(at, reverse_z) && self.nearer_pixels(at, reverse_z) <= allowed
+        let allowed = if reverse_z == FAR_Z { 0.125 } else { 0.5 };
+        self.layer.is_free(at, reverse_z) && self.hidden_share(at, reverse_z) <= allowed
     }
 
-    fn nearer_pixels(&self, at: IVec2, reverse_z: f32) -> usize {
+    /// Returns the share of a cell's pixels that are nearer.
+    fn hidden_share(&self, at: IVec2, reverse_z: f32) -> f32 {
         let Framebuffer { resolution, visibility, pixels, .. } = &*self.framebuffer;
-        let hides =
-            |&pixel: &usize| pixels[pixel].is_solid() && visibility.reverse_z[pixel] > reverse_z;
-        resolution.cell(at.x as usize, at.y as usize).flatten().filter(hides).count()
+        let [columns, rows] = resolution.under_cell(at.x as usize, at.y as usize);
+        let area = columns.len() * rows.len();
+        let mut hidden = 0;
+        for start in rows.map(|y| y * resolution.stride) {
+            let line = start + columns.start..start + columns.end;
+            for (pixel, &z) in pixels[line.clone()].iter().zip(&visibility.reverse_z[line]) {
+                hidden += u32::from(pixel.is_solid() & (z > reverse_z));
+            }
+        }
+        hidden as f32 / area as f32
     }
 }
 

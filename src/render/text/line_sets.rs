@@ -26,7 +26,7 @@ pub fn draw(
     role: LineRole,
 ) -> bool {
     let is_highlighted = object.is_part && list.highlight.as_ref() == Some(&object.name);
-    let mut pen = Pen::new(list, target.line_mode, DepthTest::On);
+    let mut pen = Pen::new(list, target, DepthTest::On);
     if is_highlighted && target.emphasis == Emphasis::Contrast {
         pen.weight = Weight::Heavy;
     }

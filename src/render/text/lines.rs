@@ -6,8 +6,8 @@ use super::layer::TextWriter;
 use super::stroke;
 use crate::camera::View;
 use crate::color::Rgb;
-use crate::render::LineMode;
 use crate::render::framebuffer::Pixel;
+use crate::render::{LineMode, RenderTarget};
 use crate::view::DrawList;
 
 /// The depth bias: a line is drawn this share of its depth nearer, so that a surface it lies on
@@ -35,14 +35,14 @@ pub enum Weight {
 pub struct Pen<'a> {
     list: &'a DrawList,
     to_cells: Mat4,
-    line_mode: LineMode,
+    target: &'a RenderTarget,
     depth: DepthTest,
     pub weight: Weight,
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(list: &'a DrawList, line_mode: LineMode, depth: DepthTest) -> Self {
-        Self { list, to_cells: list.view.view_projection(), line_mode, depth, weight: Weight::Thin }
+    pub fn new(list: &'a DrawList, target: &'a RenderTarget, depth: DepthTest) -> Self {
+        Self { list, to_cells: list.view.view_projection(), target, depth, weight: Weight::Thin }
     }
 
     /// Projects the part of a segment that lies in the picture.
@@ -61,7 +61,7 @@ impl<'a> Pen<'a> {
             let color = if first == last { first } else { first.mix(last, along) };
             self.at_depth(color, from.z + (to.z - from.z) * along)
         };
-        match self.line_mode {
+        match self.target.line_mode {
             LineMode::Characters => {
                 stroke::trace(from.xy(), to.xy(), writer.size(), |at, glyph, along| {
                     if let Some((color, reverse_z)) = color_and_z(along) {
@@ -69,7 +69,9 @@ impl<'a> Pen<'a> {
                     }
                 })
             }
-            LineMode::Pixels => blend_line(writer, from.xy(), to.xy(), self.weight, color_and_z),
+            LineMode::Pixels => {
+                blend_line(writer, from.xy(), to.xy(), self.thickness(), color_and_z)
+            }
         }
         crosses_centre
     }
@@ -78,7 +80,7 @@ impl<'a> Pen<'a> {
     pub fn dot(&self, writer: &mut TextWriter, [from, to]: [Vec3; 2], color: Rgb) {
         let middle = from.midpoint(to);
         let Some((color, reverse_z)) = self.at_depth(color, middle.z) else { return };
-        match self.line_mode {
+        match self.target.line_mode {
             LineMode::Characters => writer.put_glyph(
                 middle.xy().floor().as_ivec2(),
                 self.weighted('.'),
@@ -87,10 +89,11 @@ impl<'a> Pen<'a> {
             ),
             LineMode::Pixels => {
                 // The dot is as long as a line is thick, and at least a pixel.
-                let pixels = writer.framebuffer.resolution.cell_size.as_vec2().x;
-                let half = Vec2::X * HALF_THICKNESS.x.max(0.5 / pixels);
+                let pixels = writer.framebuffer.resolution.pixels_per_cell().x;
+                let half =
+                    Vec2::X * (HALF_THICKNESS.x * self.target.line_thickness()).max(0.5 / pixels);
                 let (from, to) = (middle.xy() - half, middle.xy() + half);
-                blend_line(writer, from, to, self.weight, |_| Some((color, reverse_z)));
+                blend_line(writer, from, to, self.thickness(), |_| Some((color, reverse_z)));
             }
         }
     }
@@ -104,6 +107,11 @@ impl<'a> Pen<'a> {
         Some((color, reverse_z + reverse_z.abs() * DEPTH_BIAS))
     }
 
+    /// Returns the line's thickness in logical pixels.
+    fn thickness(&self) -> f32 {
+        self.target.line_thickness() * if self.weight == Weight::Heavy { 2.0 } else { 1.0 }
+    }
+
     fn weighted(&self, glyph: char) -> char {
         if self.weight == Weight::Heavy { '#' } else { glyph }
     }
@@ -112,13 +120,13 @@ impl<'a> Pen<'a> {
 /// Draws one thin segment of one colour.
 pub fn draw_line(
     list: &DrawList,
-    line_mode: LineMode,
+    target: &RenderTarget,
     writer: &mut TextWriter,
     ends: [Vec3; 2],
     color: Rgb,
     depth: DepthTest,
 ) {
-    let pen = Pen::new(list, line_mode, depth);
+    let pen = Pen::new(list, target, depth);
     if let Some(ends) = pen.project(ends) {
         pen.stroke(writer, ends, [color; 2]);
     }
@@ -148,24 +156,23 @@ fn clip_to_frustum(view: &View, to_cells: &Mat4, ends: [Vec3; 2]) -> Option<[Vec
     }
 }
 
-/// Blends a line into the pixels by their coverage. A thin line is one logical pixel thick.
+/// Blends a line into the pixels by their coverage. `thickness` is in logical pixels.
 fn blend_line(
     writer: &mut TextWriter,
     from: Vec2,
     to: Vec2,
-    weight: Weight,
+    thickness: f32,
     mut color_and_z: impl FnMut(f32) -> Option<(Rgb, f32)>,
 ) {
     let framebuffer = &mut *writer.framebuffer;
     let resolution = framebuffer.resolution;
-    let cell_size = resolution.cell_size.as_vec2();
+    let cell_size = resolution.pixels_per_cell();
     let (from, direction) = (from * cell_size, (to - from) * cell_size);
     let major =
         usize::from(direction.y.abs() / cell_size.y * 2.0 > direction.x.abs() / cell_size.x);
     let minor = 1 - major;
     let limits = [resolution.width, resolution.height];
-    let thin = (cell_size * HALF_THICKNESS)[minor].max(0.5);
-    let half_width = if weight == Weight::Heavy { 2.0 * thin } else { thin };
+    let half_width = ((cell_size * HALF_THICKNESS)[minor] * thickness).max(0.5);
 
     let ends = [from[major], from[major] + direction[major]];
     let steps = ends[0].min(ends[1]).round() as usize

@@ -13,7 +13,7 @@ use ratatui::style::{Color, Modifier};
 use super::draft::is_blank;
 use crate::color::{ColorDepth, Rgb, indexed};
 use crate::font::{HEIGHT, WIDTH};
-use crate::output::export::procedural::ProceduralGlyph;
+use crate::output::procedural::ProceduralGlyph;
 
 /// The most mask bits that a text character gets. It is set by hand above the real coverage of a
 /// letter, because a wrong or stale letter is worse than its little ink suggests.
