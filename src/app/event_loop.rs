@@ -11,26 +11,33 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 
 use super::explorer::{Explorer, Request};
+use super::layout::Layout;
 use super::panes::{FrameTimer, Screen};
 use crate::camera::Viewport;
 use crate::input::Input;
 use crate::output::Quality;
-use crate::terminal::{self, Event, EventQueue, LinkReading, Tty, cell_aspect};
+use crate::render::CellSize;
+use crate::terminal::{
+    self, Event, EventQueue, GraphicsChoice, LinkReading, Picture, Tty, cell_aspect,
+};
 
 const FRAME: Duration = Duration::from_micros((terminal::FRAME * 1e6) as u64);
 
 /// Values from the command line, which replace the measured ones.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct TerminalOverrides {
     /// The cap on output, in bytes a second.
     pub bandwidth: Option<f64>,
     pub cell_aspect: Option<f32>,
+    pub graphics: GraphicsChoice,
 }
 
 pub struct EventLoop {
     tty: Tty,
     /// The cell aspect from the command line, which wins over the measured one.
     given_cell_aspect: Option<f32>,
+    /// The cell aspect that the window's size gives.
+    window_cell_aspect: f32,
     cell_aspect: f32,
     screen: Screen,
     buffer: Buffer,
@@ -38,10 +45,11 @@ pub struct EventLoop {
     is_stale: bool,
 }
 
-/// The figures that the sidebar shows for the frame being drawn.
+/// What has been measured for the frame being drawn.
 struct Stopwatch {
     start: Instant,
     link: LinkReading,
+    moving_cell_size: Option<CellSize>,
 }
 
 impl FrameTimer for Stopwatch {
@@ -52,17 +60,22 @@ impl FrameTimer for Stopwatch {
     fn link(&self) -> LinkReading {
         self.link
     }
+
+    fn moving_cell_size(&self) -> Option<CellSize> {
+        self.moving_cell_size
+    }
 }
 
 impl EventLoop {
     pub fn open(
         queue: EventQueue,
-        TerminalOverrides { bandwidth, cell_aspect }: TerminalOverrides,
+        TerminalOverrides { bandwidth, cell_aspect, graphics }: TerminalOverrides,
     ) -> io::Result<Self> {
-        let tty = Tty::open(queue, bandwidth)?;
+        let tty = Tty::open(queue, bandwidth, graphics)?;
         Ok(Self {
             tty,
             given_cell_aspect: cell_aspect,
+            window_cell_aspect: Viewport::DEFAULT_CELL_ASPECT,
             cell_aspect: Viewport::DEFAULT_CELL_ASPECT,
             screen: Screen::default(),
             buffer: Buffer::default(),
@@ -129,29 +142,38 @@ impl EventLoop {
     }
 
     fn has_more_to_show(&self) -> bool {
-        self.is_stale || !self.tty.link.encoder.is_exact()
+        self.is_stale || !self.tty.link.is_exact()
     }
 
     fn show(&mut self, explorer: &mut Explorer) -> io::Result<()> {
+        if self.tty.link.take_new_client() {
+            self.reset_screen(explorer)?;
+        }
         let Some(modes) = &mut self.tty.modes else { return Ok(()) };
         modes.track_pointer(explorer.view().navigation.steering.controls.follows_pointer)?;
         if cfg!(unix) {
             self.tty.link.ping("", "")?;
         }
-        let is_new = std::mem::take(&mut self.is_stale);
+        let (start, is_new) = (Instant::now(), std::mem::take(&mut self.is_stale));
+        let Tty { link, probe, .. } = &mut self.tty;
         if is_new {
             explorer.prepare_frame(self.buffer.area.as_size(), self.cell_aspect);
-            self.screen.draw(
-                explorer,
-                &mut Stopwatch { start: Instant::now(), link: self.tty.link.reading() },
-                &mut self.buffer,
-            );
+            let size = explorer.layout().picture.as_size();
+            let moving_cell_size =
+                explorer.style().pixels.and_then(|_| link.moving_cell_size(size, probe));
+            let stopwatch = &mut Stopwatch { start, link: link.reading(), moving_cell_size };
+            self.screen.draw(explorer, stopwatch, &mut self.buffer);
         }
-        let picture = explorer.layout().picture;
+        let area = explorer.layout().picture;
         let may_be_lossy = explorer.quality() == Quality::Moving
             || explorer.is_busy()
-            || self.tty.link.encoder.is_exact() && is_new;
-        self.tty.link.show(&self.buffer, may_be_lossy.then_some(picture), &self.tty.probe)
+            || link.is_exact() && is_new
+            || explorer.style().pixels.is_some();
+        let picture = match self.screen.image() {
+            Some(frame) => Picture::Image(frame, start),
+            None => Picture::Cells(may_be_lossy.then_some(area)),
+        };
+        link.show(&self.buffer, picture, probe)
     }
 
     fn handle(
@@ -188,20 +210,21 @@ impl EventLoop {
 
     /// Applies the capabilities that the terminal has reported so far.
     fn apply_capabilities(&mut self, explorer: &mut Explorer) -> io::Result<()> {
-        self.is_stale |= explorer.preferences.display != self.tty.probe.display;
-        explorer.preferences.display = self.tty.probe.display;
-        if let Some(modes) = &self.tty.modes
-            && self.tty.probe.has_kitty_keyboard
-        {
-            modes.report_releases()?;
-        }
-        Ok(())
+        let mut display = self.tty.probe.profile();
+        // An image on the last row would scroll the screen.
+        display.pixels.take_if(|_| !Layout::has_hints(self.buffer.area.height));
+        self.is_stale |= explorer.preferences.display != display;
+        explorer.preferences.display = display;
+        explorer.pointer_cell_size = self.tty.probe.graphics.mouse_cell_size();
+        let of_pixels = display.pixels.map(|cell| cell.width as f32 / cell.height as f32);
+        self.cell_aspect = self.given_cell_aspect.or(of_pixels).unwrap_or(self.window_cell_aspect);
+        self.tty.use_capabilities()
     }
 
     fn reset_screen(&mut self, explorer: &mut Explorer) -> io::Result<()> {
         self.buffer.resize(Rect::from((Position::ORIGIN, Self::size())));
-        self.cell_aspect = self.given_cell_aspect.unwrap_or_else(cell_aspect);
-        self.tty.link.encoder.invalidate();
+        self.window_cell_aspect = cell_aspect();
+        self.tty.reset()?;
         self.is_stale = true;
         self.apply_capabilities(explorer)
     }

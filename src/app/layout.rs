@@ -34,9 +34,13 @@ pub struct Layout {
 }
 
 impl Layout {
+    pub fn has_hints(terminal_height: u16) -> bool {
+        terminal_height >= MIN_HEIGHT_FOR_HINTS
+    }
+
     pub fn new(Size { width, height }: Size, panes: Panes) -> Self {
         let sidebar = if panes.has_sidebar(width) { SIDEBAR_WIDTH.min(width) } else { 0 };
-        let rows = height - u16::from(height >= MIN_HEIGHT_FOR_HINTS);
+        let rows = height - u16::from(Self::has_hints(height));
         Self {
             picture: Rect::new(0, 0, width - sidebar, rows),
             sidebar: Rect::new(width - sidebar, 0, sidebar, rows),

@@ -12,6 +12,8 @@ use crate::view::{SceneView, Selection};
 const ZOOM_PER_NOTCH: f32 = 0.2;
 /// A button held still for this many seconds steers, and no longer drags. A click is shorter.
 const LONG_PRESS: f32 = 0.25;
+/// A press becomes a drag once the pointer has moved this many cells.
+const MIN_DRAG: f32 = 0.4;
 /// Steering scrolls by a tenth of the pointer's distance from the centre, thirty times a second.
 const STEERING_RATE: f32 = 3.0;
 
@@ -47,6 +49,12 @@ impl Pointer {
                     view.rigs.grab(&view.state, point);
                     self.state = State::DraggingRig;
                 }
+            }
+            // Reported in pixels, a hand that clicks seldom keeps quite still.
+            Gesture::Move
+                if matches!(self.state, State::Pressed(_)) && at.distance(last) < MIN_DRAG =>
+            {
+                self.at = Some(last)
             }
             Gesture::Move => self.drag(last, at, view),
             Gesture::Release => {

@@ -2,8 +2,10 @@
 
 mod depth;
 mod palette;
+mod quantizer;
 mod rgb;
 
 pub use depth::ColorDepth;
 pub use palette::{Blend, indexed};
+pub use quantizer::{IndexedImage, Quantizer};
 pub use rgb::{NAMED, Rgb};

@@ -15,7 +15,7 @@ use crate::camera::Viewport;
 use crate::color::{Rgb, indexed};
 use crate::import::{ImportOptions, Importer, Progress, Source, TextureSize};
 use crate::job::{Job, JobRunner};
-use crate::output::{Cell, Painter, Preferences, Quality, Style};
+use crate::output::{Cell, Figure, Painter, Preferences, Quality, Style};
 use crate::render::Overlay;
 use crate::view::{CameraOverrides, DrawList, SceneView, ShadingMode, Stage, ViewState};
 
@@ -135,7 +135,7 @@ impl ThumbnailRequest {
 
     fn render(&self, location: Location) -> Thumbnail {
         let mut importer = Importer::default();
-        let textures = TextureSize::for_picture(self.front.cols, self.front.rows);
+        let textures = TextureSize::for_picture(Figure::of_cells(self.front).size().max_element());
         importer.options = ImportOptions { textures, ..self.import_options };
         let read = Source::at(&location).and_then(|it| Ok((importer.load(&it)?, it.is_folder())));
         let (asset, is_folder) = match read {

@@ -4,7 +4,6 @@ use rayon::prelude::*;
 
 use super::limits;
 use super::progress::Progress;
-use crate::font;
 
 /// However many textures a model has, each may keep this many pixels.
 const MIN_PIXELS: u64 = 1024 * 1024;
@@ -26,11 +25,10 @@ impl Default for TextureSize {
 }
 
 impl TextureSize {
-    /// Returns a size that does for a whole model in a picture of so many cells. It has four texels
-    /// across each pixel of a PNG, since an atlas shows only a part of itself.
-    pub fn for_picture(cols: u16, rows: u16) -> Self {
-        let pixels = (usize::from(cols) * font::WIDTH).max(usize::from(rows) * font::HEIGHT);
-        Self::AtMost((4 * pixels as u64).pow(2).clamp(MIN_PIXELS, limits::KEPT_PIXELS))
+    /// Returns a size that does for a whole model in a picture whose longer side has so many pixels.
+    /// It has four texels across each, since an atlas shows only a part of itself.
+    pub fn for_picture(side: u32) -> Self {
+        Self::AtMost((4 * u64::from(side)).pow(2).clamp(MIN_PIXELS, limits::KEPT_PIXELS))
     }
 
     /// Returns the size for each of `count` textures, so that all together stay within the limit.

@@ -10,6 +10,7 @@ use ratatui::layout::Size;
 use crate::camera::Viewport;
 use crate::color::{ColorDepth, Rgb};
 use crate::output::DisplayProfile;
+use crate::render::CellSize;
 
 /// Prefixes of `TERM` for terminals that always have true colour. ssh passes on `TERM` but not
 /// `COLORTERM`.
@@ -70,6 +71,18 @@ pub fn cell_aspect() -> f32 {
     }
 }
 
+/// A cell's size in pixels, from the window's.
+pub fn cell_size() -> Option<CellSize> {
+    let size = crossterm::terminal::window_size().ok()?;
+    plausible_cell(size.width.checked_div(size.columns)?, size.height.checked_div(size.rows)?)
+}
+
+/// Returns `None` for a size that no font has.
+pub fn plausible_cell(width: u16, height: u16) -> Option<CellSize> {
+    ((3..=128).contains(&width) && (width..=4 * width).contains(&height))
+        .then(|| CellSize::new(width.into(), height.into()))
+}
+
 /// What the environment variables say about the terminal.
 #[derive(Clone, Debug, Default)]
 pub struct Environment {
@@ -80,7 +93,10 @@ pub struct Environment {
     pub locale_is_utf8: Option<bool>,
     pub is_in_tmux: bool,
     pub is_in_screen: bool,
+    is_in_zellij: bool,
     pub is_over_ssh: bool,
+    /// Whether the terminal says that it is one of those with iTerm2's inline images.
+    pub claims_inline_images: bool,
 }
 
 impl Environment {
@@ -104,11 +120,23 @@ impl Environment {
                 .map(|name| name.to_lowercase().replace('-', "").contains("utf8")),
             is_in_tmux: variable("TMUX").is_some(),
             is_in_screen: is_multiplexed && variable("STY").is_some(),
+            is_in_zellij: variable("ZELLIJ").is_some(),
+            claims_inline_images: variable("KONSOLE_VERSION").is_some()
+                || [variable("LC_TERMINAL"), variable("TERM_PROGRAM"), Some(term.clone())]
+                    .iter()
+                    .flatten()
+                    .any(|name| ["iTerm2", "iTerm.app", "WezTerm", "wezterm"].contains(&&**name)),
             is_over_ssh: ["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"]
                 .into_iter()
                 .any(|name| variable(name).is_some()),
             term,
         }
+    }
+
+    /// Whether a multiplexer stands before the real terminal, here or at the other end of ssh.
+    pub fn is_multiplexed(&self) -> bool {
+        let is_named = ["screen", "tmux"].iter().any(|name| self.term.starts_with(name));
+        is_named || self.is_in_tmux || self.is_in_zellij
     }
 
     /// Whether this is a basic console, which lacks most glyphs and may print unknown queries.

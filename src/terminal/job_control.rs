@@ -41,7 +41,11 @@ pub fn stop() -> io::Result<()> {
 /// Gives a pending signal time to end the process. A shell's `kill` continues a job in the
 /// background, where reading the terminal or setting its mode would stop it again at once.
 pub fn pause_if_in_background() {
-    if tcgetpgrp(io::stdout()).is_ok_and(|foreground| foreground != getpgrp()) {
+    if is_in_background() {
         thread::sleep(PENDING_SIGNAL_WAIT);
     }
+}
+
+pub fn is_in_background() -> bool {
+    tcgetpgrp(io::stdout()).is_ok_and(|foreground| foreground != getpgrp())
 }

@@ -7,14 +7,26 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect, Size};
 
 use super::encoder::{Encoder, FrameBudget};
+use super::graphics::{ImageFrame, MotionScale, Tiler};
 use super::modes::send;
 use super::multiplexer::Multiplexer;
 use super::pacer::{ACK_TIMEOUT, Pacer, RateLimits};
 use super::probe::{CURSOR_QUERY, Probe};
 use super::rate_cap::{Calibration, RateCap};
+use crate::output::Quality;
+use crate::render::CellSize;
+
+/// What the picture on the screen is made of.
+#[derive(Clone, Copy)]
+pub enum Picture<'a> {
+    /// Characters. Those in this area may be approximated.
+    Cells(Option<Rect>),
+    /// An image, and the time at which its drawing began.
+    Image(ImageFrame<'a>, Instant),
+}
 
 /// The link's rate and delay, for display.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,7 +38,9 @@ pub struct LinkReading {
 }
 
 pub struct Link {
-    pub encoder: Encoder,
+    encoder: Encoder,
+    tiler: Tiler,
+    motion_scale: MotionScale,
     pacer: Pacer,
     /// Stands in for acknowledgements under a multiplexer.
     rate_cap: Option<RateCap>,
@@ -38,6 +52,8 @@ impl Link {
     pub fn new(limits: RateLimits, rate_cap: Option<RateCap>) -> Self {
         Self {
             encoder: Encoder::default(),
+            tiler: Tiler::default(),
+            motion_scale: MotionScale::default(),
             pacer: Pacer::new(limits),
             rate_cap,
             epoch: Instant::now(),
@@ -51,6 +67,36 @@ impl Link {
             None => self.pacer.estimate(),
         };
         LinkReading { rate: self.pacer.rate(), delay: estimate.map(|estimate| estimate.delay) }
+    }
+
+    /// Whether the terminal has been sent all of the last frame, exactly.
+    pub fn is_exact(&self) -> bool {
+        self.encoder.is_exact() && self.tiler.is_complete()
+    }
+
+    /// Makes the next frame clear and redraw the screen, whose contents are no longer known.
+    pub fn invalidate(&mut self) {
+        self.encoder.invalidate();
+        self.tiler.release();
+    }
+
+    /// Returns the pixels in a cell of the next moving image, or `None` if characters have to do.
+    pub fn moving_cell_size(&mut self, picture: Size, probe: &Probe) -> Option<CellSize> {
+        self.motion_scale.choose(probe.graphics.graphics()?, picture, self.pacer.rate())
+    }
+
+    /// Whether another terminal has attached to the multiplexer since this was last asked.
+    pub fn take_new_client(&mut self) -> bool {
+        self.update_rate_cap();
+        self.rate_cap.as_mut().is_some_and(|cap| std::mem::take(&mut cap.has_new_client))
+    }
+
+    /// Deletes every image that the terminal holds for us.
+    pub fn delete_images(&mut self) -> io::Result<()> {
+        self.invalidate();
+        self.bytes.clear();
+        self.tiler.delete_unused(Rect::ZERO, &mut self.bytes)?;
+        send(&self.bytes)
     }
 
     /// How long the next frame has to wait, unless a reply comes first.
@@ -109,30 +155,56 @@ impl Link {
         }
     }
 
-    /// Sends as much of `buffer` as the link has room for. Cells in `lossy_area` may be
-    /// approximated.
-    pub fn show(
-        &mut self,
-        buffer: &Buffer,
-        lossy_area: Option<Rect>,
-        probe: &Probe,
-    ) -> io::Result<()> {
+    /// Sends as much of the screen as the link has room for.
+    pub fn show(&mut self, buffer: &Buffer, picture: Picture, probe: &Probe) -> io::Result<()> {
         self.update_rate_cap();
         let [begin, end] =
             if probe.has_synchronized_output { ["\x1b[?2026h", "\x1b[?2026l"] } else { ["", ""] };
         self.bytes.clear();
         self.bytes.extend(begin.as_bytes());
-        let budget = FrameBudget {
-            max_bytes: self.pacer.budget(),
-            lossy_area,
-            background: probe.display.background,
-        };
-        self.encoder.encode(buffer, budget, &mut self.bytes);
+        match picture {
+            Picture::Image(frame, started) => self.encode_image(buffer, &frame, started, probe)?,
+            Picture::Cells(lossy_area) => {
+                // A frame that takes over from an image has to fill every cell at once.
+                let max_bytes = self.pacer.budget().saturating_add(self.tiler.release());
+                let budget =
+                    FrameBudget { max_bytes, lossy_area, background: probe.display.background };
+                self.encoder.encode(buffer, budget, &mut self.bytes);
+            }
+        }
+        self.tiler.delete_unused(buffer.area, &mut self.bytes)?;
         if self.bytes.len() == begin.len() {
             return Ok(());
         }
         self.bytes.extend(end.as_bytes());
         self.send_with_query()
+    }
+
+    fn encode_image(
+        &mut self,
+        buffer: &Buffer,
+        frame: &ImageFrame,
+        started: Instant,
+        probe: &Probe,
+    ) -> io::Result<()> {
+        let Some(graphics) = probe.graphics.graphics() else { return Ok(()) };
+        let Self { encoder, tiler, motion_scale, bytes, .. } = self;
+        encoder.prepare(buffer.area, bytes);
+        tiler.send(graphics, frame, buffer, self.pacer.rate(), encoder, bytes)?;
+        let background = probe.display.background;
+        let cells =
+            tiler.cells(graphics.protocol, frame.area, [buffer, encoder.shown()], background);
+        encoder.encode(cells, FrameBudget::UNLIMITED, bytes);
+        let pixels = frame.image.pixels.len();
+        match frame.quality {
+            Quality::Moving => {
+                motion_scale.on_moving(pixels, tiler.bytes(), started.elapsed().as_secs_f64())
+            }
+            Quality::Still => {
+                motion_scale.on_still(pixels, tiler.is_complete().then(|| tiler.bytes()))
+            }
+        }
+        Ok(())
     }
 
     /// Sends a last query. Replies come in order, so none is outstanding once this one is answered.

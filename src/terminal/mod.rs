@@ -12,6 +12,7 @@ mod capabilities;
 mod encoder;
 mod events;
 mod forced;
+mod graphics;
 #[cfg(unix)]
 mod job_control;
 mod link;
@@ -28,6 +29,8 @@ mod watchdog;
 pub use capabilities::{Capabilities, cell_aspect, size};
 pub use encoder::{Encoder, FrameBudget};
 pub use events::{Event, EventQueue};
-pub use link::LinkReading;
+pub use graphics::{Graphics, GraphicsChoice, ImageFrame};
+pub use link::{LinkReading, Picture};
 pub use pacer::FRAME;
+pub use probe::probe_for_printing;
 pub use tty::Tty;

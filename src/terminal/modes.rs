@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode, is_raw_mode_enabled};
 
 use super::forced;
+use super::graphics::{DELETE_ALL, Protocol};
 use crate::job::lock;
 
 /// Selects the alternate screen, hides the cursor, stops wrapping, and reports drags in SGR form.
@@ -20,8 +21,10 @@ const LEAVE: &str =
 /// enables focus reports, because no release arrives once the focus is lost.
 const ENTER_KITTY: &str = "\x1b[>15u\x1b[?u\x1b[?1004h";
 const LEAVE_KITTY: &str = "\x1b[?1004l\x1b[<u";
-/// Ends the synchronized output of a frame that was cut short.
-const END_FRAME: &str = "\x1b[?2026l";
+/// Reports the mouse in pixels and not in cells.
+const PIXEL_MOUSE: [&str; 2] = ["\x1b[?1016h", "\x1b[?1016l"];
+/// Ends the image and the synchronized output of a frame that was cut short.
+const END_FRAME: &str = "\x1b\\\x1b[?2026l";
 /// How long [`force_restore`] stays in raw mode, so that replies in flight do not reach the shell.
 /// It is a guess at a slow round trip.
 const DRAIN_TIMEOUT: Duration = Duration::from_millis(300);
@@ -33,21 +36,30 @@ const MAX_WRITE: usize = 4096;
 
 // These are static because any thread may have to restore the terminal.
 /// The modes that are on. Its lock is held for each write, so that writes do not mix.
-static MODES: Mutex<Modes> = Mutex::new(Modes { alternate_screen: false, kitty_keyboard: false });
+static MODES: Mutex<Modes> = Mutex::new(Modes {
+    alternate_screen: false,
+    kitty_keyboard: false,
+    kitty_images: false,
+    pixel_mouse: false,
+});
 /// Whether a thread is restoring the terminal and will then end the process.
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
 
 struct Modes {
     alternate_screen: bool,
     kitty_keyboard: bool,
+    kitty_images: bool,
+    pixel_mouse: bool,
 }
 
 impl Modes {
     /// Turns the modes off through `write`, and returns whether that succeeded.
     fn leave(&mut self, mut write: impl FnMut(&str) -> bool) -> bool {
+        self.kitty_images = self.kitty_images && !write(DELETE_ALL);
+        self.pixel_mouse = self.pixel_mouse && !write(PIXEL_MOUSE[1]);
         self.kitty_keyboard = self.kitty_keyboard && !write(LEAVE_KITTY);
         self.alternate_screen = self.alternate_screen && !write(LEAVE);
-        !self.kitty_keyboard && !self.alternate_screen
+        !(self.kitty_images || self.pixel_mouse || self.kitty_keyboard || self.alternate_screen)
     }
 }
 
@@ -83,6 +95,17 @@ impl ModeGuard {
     pub fn report_releases(&self) -> io::Result<()> {
         let was_on = std::mem::replace(&mut lock_modes().kitty_keyboard, true);
         if was_on { Ok(()) } else { send(ENTER_KITTY.as_bytes()) }
+    }
+
+    /// Turns on reports of the mouse in pixels, unless they are on already.
+    pub fn report_pixels(&self) -> io::Result<()> {
+        let was_on = std::mem::replace(&mut lock_modes().pixel_mouse, true);
+        if was_on { Ok(()) } else { send(PIXEL_MOUSE[0].as_bytes()) }
+    }
+
+    /// Notes what has to be deleted, however the process ends.
+    pub fn expect_images(&self, protocol: Protocol) {
+        lock_modes().kitty_images |= protocol == Protocol::Kitty;
     }
 
     /// Selects whether the terminal reports all mouse motion, or only drags.

@@ -15,6 +15,15 @@ pub enum Multiplexer {
     Tmux,
 }
 
+/// What tmux has found out about the terminal that it is attached to.
+#[derive(Clone, Debug)]
+pub struct TmuxClient {
+    /// The terminal's name and version, such as `kitty(0.41.1)`.
+    pub name: String,
+    /// Words with commas between them, such as `RGB,sixel`.
+    pub features: String,
+}
+
 impl Multiplexer {
     pub fn find(environment: &Environment) -> Option<Self> {
         if environment.is_in_tmux {
@@ -38,6 +47,15 @@ impl Multiplexer {
             Self::Screen => Some(Passthrough { previous_value: None }),
             Self::Tmux => (has_focus() && !is_reply_bound()).then(Passthrough::in_tmux),
         }
+    }
+
+    /// Returns `None` unless exactly one terminal is attached to tmux.
+    pub fn tmux_client(self) -> Option<TmuxClient> {
+        const FORMAT: &str = "#{session_attached} #{client_termfeatures} #{client_termtype}";
+        let client = self.ask_tmux("display-message", &["-p", FORMAT])?;
+        let (features, name) =
+            client.strip_prefix("1 ")?.split_once(' ').unwrap_or((&client[2..], ""));
+        Some(TmuxClient { name: name.into(), features: features.into() })
     }
 
     /// Identifies the terminals that are attached now. screen does not say.
@@ -86,13 +104,17 @@ pub struct Passthrough {
 impl Passthrough {
     const OPTION: &str = "allow-passthrough";
 
-    fn in_tmux() -> Self {
-        // Before tmux 3.3 there is no such option, and everything passes.
-        let is_off =
-            on_pane("show-options", &["-pAv", Self::OPTION]).is_some_and(|value| value == "off");
-        if is_off
+    /// Before tmux 3.3 there is no such option, and everything passes.
+    pub fn is_off() -> bool {
+        on_pane("show-options", &["-pAv", Self::OPTION]).is_some_and(|value| value == "off")
+    }
+
+    /// From tmux 3.4, `all` lets codes through while the pane is out of sight too.
+    pub fn in_tmux() -> Self {
+        let set = |value| on_pane("set-option", &["-p", Self::OPTION, value]).is_some();
+        if Self::is_off()
             && let Some(previous_value) = on_pane("show-options", &["-pv", Self::OPTION])
-            && on_pane("set-option", &["-p", Self::OPTION, "on"]).is_some()
+            && (set("all") || set("on"))
         {
             return Self { previous_value: Some(previous_value) };
         }

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use super::capabilities::Environment;
 use super::events::{self, Event, EventQueue, ExpectedReplies, Reply};
+use super::graphics::{GraphicsChoice, Protocol};
 use super::link::Link;
-use super::modes::ModeGuard;
-use super::multiplexer::Multiplexer;
+use super::modes::{ModeGuard, send};
+use super::multiplexer::{Multiplexer, Passthrough};
 use super::pacer::{RateLimits, UNMEASURED_SSH_RATE};
 use super::probe::{FINAL_QUERY, Probe, SILENCE_TIMEOUT};
 use super::rate_cap::RateCap;
@@ -27,6 +28,8 @@ pub struct Tty {
     pub modes: Option<ModeGuard>,
     pub probe: Probe,
     pub link: Link,
+    /// Lets images through tmux.
+    passthrough: Option<Passthrough>,
     expected_replies: ExpectedReplies,
     has_replied: bool,
     opened: Instant,
@@ -37,7 +40,11 @@ pub struct Tty {
 
 impl Tty {
     /// Sets the terminal up and probes it. `bandwidth` limits output, in bytes a second.
-    pub fn open(EventQueue(waker, events): EventQueue, bandwidth: Option<f64>) -> io::Result<Self> {
+    pub fn open(
+        EventQueue(waker, events): EventQueue,
+        bandwidth: Option<f64>,
+        graphics: GraphicsChoice,
+    ) -> io::Result<Self> {
         #[cfg(unix)]
         signals::listen(waker.clone())?;
         #[cfg(unix)]
@@ -47,7 +54,7 @@ impl Tty {
         events::listen(waker, expected_replies.clone())?;
 
         let environment = Environment::read();
-        let (mut probe, queries) = Probe::new(&environment);
+        let (mut probe, queries) = Probe::new(&environment, graphics);
         let limits = RateLimits {
             always: bandwidth,
             unmeasured: environment.is_over_ssh.then_some(UNMEASURED_SSH_RATE),
@@ -68,6 +75,7 @@ impl Tty {
         }
         let mut tty = Self {
             modes: Some(modes),
+            passthrough: None,
             expected_replies,
             has_replied: false,
             probe,
@@ -80,6 +88,31 @@ impl Tty {
         // The multiplexer has answered the probe, so it has passed on all that came before it.
         drop(passthrough);
         Ok(tty)
+    }
+
+    /// Measures the terminal again and forgets what it shows, after it was resized, left or replaced.
+    pub fn reset(&mut self) -> io::Result<()> {
+        self.link.invalidate();
+        let query = self.probe.graphics.measure();
+        if self.modes.is_some() { send(query.as_bytes()) } else { Ok(()) }
+    }
+
+    /// Turns on the modes that the terminal has said it has.
+    pub fn use_capabilities(&mut self) -> io::Result<()> {
+        let Some(modes) = &self.modes else { return Ok(()) };
+        if self.probe.has_kitty_keyboard {
+            modes.report_releases()?;
+        }
+        if self.probe.graphics.mouse_cell_size().is_some() {
+            modes.report_pixels()?;
+        }
+        if let Some(graphics) = self.probe.graphics.graphics() {
+            modes.expect_images(graphics.protocol);
+            if graphics.protocol == Protocol::KittyPlaceholders {
+                self.passthrough.get_or_insert_with(Passthrough::in_tmux);
+            }
+        }
+        Ok(())
     }
 
     /// Blocks for the next event, or returns `None` after `timeout`.
@@ -135,7 +168,16 @@ impl Tty {
     /// Restores the terminal, and drains outstanding replies so that none lands in the shell.
     fn leave(&mut self) {
         let Some(modes) = self.modes.take() else { return };
+        // A terminal that has gone away holds no images.
+        let _ = self.link.delete_images();
         modes.leave_screen();
+        if let Some(_passthrough) = self.passthrough.take()
+            && send(FINAL_QUERY.as_bytes()).is_ok()
+        {
+            // Once tmux answers, it has passed the deletions on.
+            self.probe.is_complete = false;
+            self.await_replies(PROBE_TIMEOUT, |tty| tty.probe.is_complete);
+        }
         if self.link.send_final_query().is_ok() {
             self.await_replies(SILENCE_TIMEOUT.saturating_sub(self.opened.elapsed()), |tty| {
                 tty.probe.is_complete

@@ -10,7 +10,9 @@ use glam::DVec3;
 use ratatui::layout::Size;
 
 use super::parts::PartFlags;
-use super::values::{Auto, auto_or, named, number, plane, point, size};
+use super::values::{
+    Auto, Background, auto_or, background, named, number, pixels, plane, point, size,
+};
 use crate::analysis::Plane;
 use crate::app::explorer::Startup;
 use crate::asset::{Encoding, GlyphSet, Mode, Wrapping};
@@ -19,7 +21,9 @@ use crate::choice::choices;
 use crate::color::ColorDepth;
 use crate::geometry::Axis;
 use crate::import::{Audience, ImportOptions, PanoramaLayout};
-use crate::output::{DisplayProfile, Preferences};
+use crate::output::{DisplayProfile, Figure, Preferences};
+use crate::render::Medium;
+use crate::terminal::GraphicsChoice;
 use crate::text::printable;
 use crate::view::{CameraOverrides, ShadingMode, StandardView, ViewState};
 
@@ -63,6 +67,11 @@ const PATHS: &str = "A model, panorama, tour or scene; a built-in scene's name; 
 /// These are the shared flags that change what `info` says.
 const INFO_FLAGS: [&str; 7] = ["up", "hide", "only", "encoding", "quiet", "help", "help_all"];
 
+/// Ends the program as bad usage does.
+pub fn refuse(cause: &str) -> ! {
+    clap::Error::raw(ErrorKind::ArgumentConflict, format!("{cause}\n")).exit()
+}
+
 impl Arguments {
     /// Parses the command line, and exits after the help or bad usage.
     pub fn read() -> Self {
@@ -85,8 +94,7 @@ impl Arguments {
         if let (Some("info"), Some(flag)) =
             (matches.subcommand_name(), unused.and_then(Arg::get_long))
         {
-            let cause = format!("--{flag} changes only a picture, and info draws none\n");
-            clap::Error::raw(ErrorKind::ArgumentConflict, cause).exit();
+            refuse(&format!("--{flag} changes only a picture, and info draws none"));
         }
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
@@ -135,6 +143,12 @@ pub struct ViewFlags {
     /// How many colours to use
     #[arg(global = true, long, value_name = "DEPTH", default_value = "auto", hide_default_value = true, value_parser = auto_or(&ColorDepth::ALL, ColorDepth::name))]
     colors: Auto<ColorDepth>,
+    /// True pixels, by this protocol [default: auto when exploring, and none for render]
+    #[arg(global = true, long, hide_short_help = true, value_name = "PROTOCOL", value_parser = named(&GraphicsChoice::ALL, GraphicsChoice::name))]
+    pub graphics: Option<GraphicsChoice>,
+    /// What shows where the scene has nothing, such as white or '#202830'; for a PNG also transparent
+    #[arg(global = true, long, hide_short_help = true, value_name = "COLOR", value_parser = background)]
+    pub background: Option<Background>,
     /// What a mesh's surface shows
     #[arg(global = true, long, hide_short_help = true, default_value = "shaded", hide_default_value = true, value_parser = named(&ShadingMode::ALL, ShadingMode::name))]
     surface: ShadingMode,
@@ -207,6 +221,9 @@ pub struct OutputFlags {
     /// The picture's size in cells [default: that of fzf's preview or the terminal, or 80x24]
     #[arg(long, value_name = "COLSxROWS", value_parser = size)]
     pub size: Option<Size>,
+    /// The size of an image in pixels, instead of --size
+    #[arg(long, value_name = "WxH", conflicts_with = "size", value_parser = pixels)]
+    pub pixels: Option<Figure>,
     /// What to write [default: by the file's extension, else ansi on a terminal and text in a pipe]
     #[arg(long)]
     pub format: Option<OutputFormat>,
@@ -309,7 +326,13 @@ impl ViewFlags {
     }
 
     pub fn preferences(&self, display: DisplayProfile) -> Preferences {
-        Preferences { glyphs: self.glyphs.0, colors: self.colors.0, display, ..Default::default() }
+        let medium = match (self.graphics, self.glyphs.0) {
+            (Some(GraphicsChoice::None), _) | (None, Some(_)) => Some(Medium::Characters),
+            (Some(GraphicsChoice::Auto), _) | (None, None) => None,
+            (Some(_), _) => Some(Medium::Pixels),
+        };
+        let background = self.background.map(Background::color);
+        Preferences { medium, glyphs: self.glyphs.0, colors: self.colors.0, background, display }
     }
 }
 

@@ -9,6 +9,7 @@ mod open;
 mod output;
 mod parts;
 mod render;
+mod render_plan;
 mod values;
 
 use std::io::{self, IsTerminal};
@@ -21,7 +22,7 @@ pub use headless::Headless;
 use super::event_loop::{EventLoop, TerminalOverrides};
 use crate::import::Diagnostic;
 use crate::job::JobRunner;
-use crate::terminal::{Capabilities, EventQueue};
+use crate::terminal::{Capabilities, EventQueue, GraphicsChoice};
 use arguments::{Arguments, Command, OutputFlags};
 use output::report;
 
@@ -48,6 +49,9 @@ pub fn main() -> ExitCode {
 }
 
 fn explore(Arguments { paths, flags, bandwidth, .. }: &Arguments) -> Result<()> {
+    if flags.background == Some(values::Background::Transparent) {
+        arguments::refuse("only a PNG can be transparent; use render with -o FILE.png");
+    }
     let queue = EventQueue::new();
     let mut explorer = open::explorer(
         paths,
@@ -56,8 +60,11 @@ fn explore(Arguments { paths, flags, bandwidth, .. }: &Arguments) -> Result<()> 
         Capabilities::of_terminal(),
         JobRunner::background(queue.waker()),
     )?;
-    let overrides =
-        TerminalOverrides { bandwidth: bandwidth.map(f64::from), cell_aspect: flags.cell_aspect };
+    let overrides = TerminalOverrides {
+        bandwidth: bandwidth.map(f64::from),
+        cell_aspect: flags.cell_aspect,
+        graphics: flags.graphics.unwrap_or(GraphicsChoice::Auto),
+    };
     EventLoop::open(queue, overrides)
         .and_then(|event_loop| event_loop.run(&mut explorer))
         .context("the terminal")?;

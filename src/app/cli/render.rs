@@ -1,61 +1,43 @@
 //! `cyclorama render`: a picture or a recording, to a file or to standard output.
 
-use std::env;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use clap::error::ErrorKind;
 use ratatui::layout::Size;
 
 use super::arguments::{OutputFlags, OutputFormat, ViewFlags};
 use super::destination::Destination;
 use super::open;
 use super::output::write;
-use crate::app::event_loop::EventLoop;
+use super::render_plan::Plan;
+use super::values::Background;
 use crate::asset::Location;
 use crate::color::ColorDepth;
 use crate::import::{Progress, TextureSize};
 use crate::job::{Cancellation, JobRunner};
-use crate::output::export::{self, Cast};
-use crate::output::{Frame, Painter, Preferences, Quality};
+use crate::output::export::{self, Cast, Effort};
+use crate::output::{Frame, Painter, Preferences, Quality, Style};
 use crate::presentation::Presentation;
-use crate::render::Overlay;
-use crate::terminal::Capabilities;
+use crate::render::Renderer;
 use crate::view::{MotionInput, SceneView, Turntable};
 
 pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Result<()> {
-    let file = output.file.as_deref().filter(|&file| file != "-");
-    let is_terminal = file.is_none() && io::stdout().is_terminal();
-    let format = output.format.unwrap_or_else(|| default_format(file, is_terminal));
-    if output.frames.is_some() && format != OutputFormat::Cast {
-        let cause = "--frames is the length of a cast; add --format cast or -o FILE.cast\n";
-        clap::Error::raw(ErrorKind::ArgumentConflict, cause).exit();
-    }
-    let is_text = matches!(format, OutputFormat::Text | OutputFormat::Ansi | OutputFormat::Strip);
-    let size = output.size.unwrap_or_else(|| default_size(is_terminal));
-    let capabilities =
-        if is_terminal && is_text { Capabilities::of_terminal() } else { Capabilities::of_file() };
-    ensure!(
-        format != OutputFormat::Png || !is_terminal,
-        "a PNG cannot be shown in a terminal; write it with -o FILE"
-    );
-    ensure!(is_text || size.width > 0 && size.height > 0, "a picture needs at least one cell");
-
+    let Plan { file, format, display, viewport, figure, graphics } = Plan::new(flags, output)?;
     let destination = file.map(Destination::new).transpose()?;
 
     let progress = Arc::<Progress>::default();
     let textures = if flags.camera.is_placed() || flags.parts.hides_any() {
         TextureSize::default()
     } else {
-        TextureSize::for_picture(size.width, size.height)
+        TextureSize::for_picture(figure.size().max_element())
     };
     let stage =
         progress.track(&Cancellation::default(), || open::load(paths, flags, textures))?.stage;
-    let mut scene =
-        flags.startup(size, capabilities.cell_aspect).present(stage, &JobRunner::default());
-    let mut preferences = flags.preferences(capabilities.display);
+    let startup = flags.startup(Size::new(viewport.cols, viewport.rows), viewport.cell_aspect);
+    let mut scene = startup.present(stage, &JobRunner::default());
+    let mut preferences = flags.preferences(display);
     if format == OutputFormat::Text {
         if scene.view.asset().start.glyphs.is_some_and(|glyphs| !glyphs.is_ascii()) {
             preferences.glyphs.get_or_insert(Preferences::plain_glyphs(&scene.view));
@@ -85,7 +67,20 @@ pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Res
     );
 
     let painter = &mut Painter::default();
+    let style = preferences.style(&scene.view);
+    let image = |scene: &Presentation| {
+        scene.paint_figure(&mut Renderer::default(), figure, &style, Quality::Still)
+    };
     let content = |out: &mut dyn Write| match format {
+        OutputFormat::Ansi if let (Some((graphics, cells)), Some(_)) = (graphics, style.pixels) => {
+            out.write_all(&graphics.print(&image(&scene), cells)?)
+        }
+        OutputFormat::Png if flags.background == Some(Background::Transparent) => {
+            let pixels = scene.draw(&style, Quality::Still, |list, cards| {
+                figure.paint_transparent(list, cards, &style)
+            });
+            export::png(&pixels, figure.size().x as usize, Effort::Small, out)
+        }
         OutputFormat::Text => {
             out.write_all(export::text(still(&scene, painter, &preferences)).as_bytes())
         }
@@ -94,14 +89,7 @@ pub fn render(paths: &[PathBuf], flags: &ViewFlags, output: &OutputFlags) -> Res
             export::svg(still(&scene, painter, &preferences), scene.view.state.viewport, out)
         }
         OutputFormat::Png => {
-            let style = preferences.style(&scene.view);
-            let image = scene.paint_figure(
-                &mut Default::default(),
-                crate::output::Figure::of_cells(scene.view.state.viewport),
-                &style,
-                Quality::Still,
-            );
-            export::png(&image.pixels, image.width, export::Effort::Small, out)
+            export::png(&image(&scene).pixels, figure.size().x as usize, Effort::Small, out)
         }
         OutputFormat::Strip => {
             let photo = photo.as_ref().expect("a strip without a photo has been refused");
@@ -131,7 +119,12 @@ fn still<'a>(
     painter: &'a mut Painter,
     preferences: &Preferences,
 ) -> &'a Frame {
-    scene.paint(painter, &preferences.style(&scene.view), Quality::Still, &mut |_| ())
+    scene.paint(
+        painter,
+        &Style { pixels: None, ..preferences.style(&scene.view) },
+        Quality::Still,
+        &mut |_| (),
+    )
 }
 
 /// A scene's own motion runs at its own pace. A turntable stops one step short of a whole turn,
@@ -158,26 +151,4 @@ fn record(
 
 fn has_own_motion(view: &SceneView) -> bool {
     view.evaluator.is_animated() || !view.asset().rigs.is_empty()
-}
-
-fn default_format(file: Option<&Path>, is_terminal: bool) -> OutputFormat {
-    match file.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("png") => OutputFormat::Png,
-        Some("svg") => OutputFormat::Svg,
-        Some("cast") => OutputFormat::Cast,
-        Some("ans" | "ansi") => OutputFormat::Ansi,
-        _ if is_terminal => OutputFormat::Ansi,
-        _ => OutputFormat::Text,
-    }
-}
-
-fn default_size(is_terminal: bool) -> Size {
-    let variable = |name| env::var(name).ok();
-    if let Some(cols) = variable("FZF_PREVIEW_COLUMNS")
-        && let Some(rows) = variable("FZF_PREVIEW_LINES")
-        && let Ok(size) = super::values::size(&format!("{cols}x{rows}"))
-    {
-        return size;
-    }
-    if is_terminal { EventLoop::size() } else { Size::new(80, 24) }
 }

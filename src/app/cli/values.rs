@@ -8,7 +8,9 @@ use ratatui::layout::Size;
 
 use crate::analysis::Plane;
 use crate::camera::Viewport;
+use crate::color::Rgb;
 use crate::geometry::Axis;
+use crate::output::Figure;
 use crate::view::CameraOverrides;
 
 /// A picture may have this many cells, which is more than a wall of monitors holds.
@@ -17,6 +19,30 @@ const MAX_CELLS: u32 = 250_000;
 /// A choice, or `None` for `auto`.
 #[derive(Clone, Copy, Debug)]
 pub struct Auto<T>(pub Option<T>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Background {
+    Color(Rgb),
+    Transparent,
+}
+
+impl Background {
+    /// Returns the colour to light and label the picture for. A transparent one mostly goes on paper.
+    pub fn color(self) -> Rgb {
+        match self {
+            Self::Color(color) => color,
+            Self::Transparent => Rgb::WHITE,
+        }
+    }
+}
+
+pub fn background(text: &str) -> Result<Background, &'static str> {
+    if text.trim().eq_ignore_ascii_case("transparent") {
+        return Ok(Background::Transparent);
+    }
+    let color = text.trim().parse().map(Background::Color);
+    color.map_err(|_| "expected a colour such as white or '#202830', or transparent")
+}
 
 pub fn auto_or<T: Copy + Send + Sync>(
     all: &'static [T],
@@ -64,11 +90,21 @@ pub fn plane(text: &str) -> Result<Plane, &'static str> {
     parsed.ok_or("expected an axis and a number, such as z=5")
 }
 
+fn sides(text: &str) -> Option<(u64, u64)> {
+    let (across, down) = text.split_once(['x', 'X'])?;
+    Some((across.parse().ok()?, down.parse().ok()?))
+}
+
+pub fn pixels(text: &str) -> Result<Figure, String> {
+    let (width, height) = sides(text).ok_or("expected a width and a height, such as 1200x720")?;
+    let [width, height] = [width, height].map(|side| side.try_into().unwrap_or(u32::MAX));
+    Figure::new(width, height).ok_or_else(|| {
+        format!("the limits are 1 to {} a side and {} pixels", Figure::MAX_SIDE, Figure::MAX_PIXELS)
+    })
+}
+
 pub fn size(text: &str) -> Result<Size, String> {
-    let sides = text
-        .split_once(['x', 'X'])
-        .and_then(|(cols, rows)| Some((cols.parse::<u64>().ok()?, rows.parse::<u64>().ok()?)));
-    let (cols, rows) = sides.ok_or("expected columns and rows, such as 80x24")?;
+    let (cols, rows) = sides(text).ok_or("expected columns and rows, such as 80x24")?;
     let (max_cols, max_rows) = (Viewport::MAX_COLS, Viewport::MAX_ROWS);
     if cols > max_cols.into() || rows > max_rows.into() || cols * rows > MAX_CELLS.into() {
         return Err(format!(

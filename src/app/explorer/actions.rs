@@ -9,12 +9,13 @@ use super::state::Explorer;
 use crate::app::held_keys::HeldKeys;
 use crate::app::keymap::{self, Action};
 use crate::app::selection;
-use crate::app::tools::Tools;
+use crate::app::tools::{Precision, Tools};
 use crate::asset::{Arrival, GlyphSet, Mode, Wrapping};
 use crate::camera::{Projection, Viewport};
 use crate::color::ColorDepth;
 use crate::input::{Button, Gesture, Input, Key, Phase};
 use crate::presentation::Presentation;
+use crate::render::{CellSize, Medium};
 use crate::view::{Selection, ShadingMode};
 
 /// What the explorer needs its terminal to do.
@@ -88,15 +89,12 @@ impl Explorer {
             Action::NextWrapping => self.change_wrapping(Wrapping::toggle),
             Action::ChangeCurvature(sign) => self.change_wrapping(|wrapping| wrapping.bend(sign)),
             Action::WidenStrips(sign) => self.change_wrapping(|wrapping| wrapping.widen(sign)),
-            Action::NextGlyphs => {
-                let display = self.preferences.display;
-                let choices = GlyphSet::ALL.into_iter().filter(|&glyphs| display.can_show(glyphs));
-                self.preferences.glyphs = after(self.style().glyphs, choices);
-            }
+            Action::NextGlyphs => self.next_glyphs(),
             Action::NextColors => {
                 let style = self.style();
                 // The automatic glyph set follows the colours, but this key is to change only those.
                 self.preferences.glyphs = Some(style.glyphs);
+                self.preferences.medium = Some(Medium::Characters);
                 self.preferences.colors = after(style.colors, ColorDepth::ALL.into_iter().rev());
             }
             Action::NextShading => {
@@ -122,6 +120,18 @@ impl Explorer {
         }
         self.needs_redraw = true;
         None
+    }
+
+    /// Goes through the glyph sets, and then to pixels where they can be shown.
+    fn next_glyphs(&mut self) {
+        let (style, display) = (self.style(), self.preferences.display);
+        let sets = GlyphSet::ALL.into_iter().filter(|&glyphs| display.can_show(glyphs)).map(Some);
+        let has_pixels = display.pixels.is_some() && self.scene.presentation.gallery.is_none();
+        let current = style.pixels.is_none().then_some(style.glyphs);
+        let glyphs = after(current, sets.chain(has_pixels.then_some(None))).flatten();
+        self.preferences.glyphs = glyphs;
+        self.preferences.medium =
+            Some(if glyphs.is_some() { Medium::Characters } else { Medium::Pixels });
     }
 
     fn change_wrapping(&mut self, change: impl FnOnce(&mut Wrapping)) {
@@ -188,7 +198,10 @@ impl Explorer {
         }
     }
 
-    fn handle_gesture(&mut self, gesture: Gesture, at: Position) -> Option<Request> {
+    fn handle_gesture(&mut self, gesture: Gesture, reported: Position) -> Option<Request> {
+        let scale = self.pointer_cell_size.map_or(Vec2::ONE, CellSize::as_vec2);
+        let exact = (vec2(reported.x.into(), reported.y.into()) + 0.5) / scale;
+        let at = Position::new(exact.x as u16, exact.y as u16);
         let Viewport { cols, rows, .. } = self.view().state.viewport;
         let is_press = gesture == Gesture::Press(Button::Primary);
         if is_press && at.y >= rows {
@@ -197,7 +210,7 @@ impl Explorer {
         if is_press && at.x >= cols && self.tools.parts.is_open {
             self.use_tool(|tools, context| tools.parts.click(context, at.y));
         } else {
-            self.point_in_picture(gesture, vec2(at.x.into(), at.y.into()) + 0.5);
+            self.point_in_picture(gesture, exact);
         }
         None
     }
@@ -241,7 +254,9 @@ impl Explorer {
     fn click(&mut self, at: Vec2) {
         let view = self.view();
         if !self.tools.parts.is_open && (self.tools.crosshair.is_open || view.stage().is_model()) {
-            self.use_tool(|tools, context| tools.crosshair.click(context, at));
+            let is_exact = self.pointer_cell_size.is_some() && self.style().pixels.is_some();
+            let precision = if is_exact { Precision::Pixel } else { Precision::Cell };
+            self.use_tool(|tools, context| tools.crosshair.click(context, at, precision));
         } else if let Some(Selection::Hotspot(_)) = view.state.selection {
             self.activate();
         }

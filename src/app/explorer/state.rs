@@ -22,6 +22,7 @@ use crate::import::{Audience, Diagnostic, ImportOptions, Importer};
 use crate::job::JobRunner;
 use crate::output::{Preferences, Quality, Style};
 use crate::presentation::Presentation;
+use crate::render::CellSize;
 use crate::view::walk::BodySize;
 use crate::view::{CameraOverrides, SceneView, Stage, ViewState};
 
@@ -66,6 +67,8 @@ pub struct Explorer {
     pub is_quiet: bool,
     /// The warnings about the first scene, or why it could not be opened; `None` while it is loading.
     pub outcome: Option<Result<Vec<Diagnostic>, Diagnostic>>,
+    /// A cell's size, where the terminal reports the pointer in pixels.
+    pub pointer_cell_size: Option<CellSize>,
     history: History,
     pub(super) panes: Panes,
     pub(super) terminal: Size,
@@ -96,6 +99,7 @@ impl Explorer {
             notice: None,
             is_quiet: false,
             outcome: None,
+            pointer_cell_size: None,
             history: History::default(),
             panes: Panes::default(),
             terminal: Size::ZERO,

@@ -87,17 +87,17 @@ impl Table<'_> {
     fn heading(&mut self, explorer: &Explorer) {
         let style = explorer.style();
         let colors = match style.colors {
+            _ if style.pixels.is_some() => "rgb",
             ColorDepth::None => "mono",
             ColorDepth::True => "rgb",
             palette => palette.name(),
         };
+        let medium = if style.pixels.is_some() { "pixels" } else { style.glyphs.name() };
         let mode = explorer.key_context().activity.name();
         self.writer
             .put_shortened(self.theme.accent.bold(), &explorer.view().asset().title)
             .next_line();
-        self.writer
-            .put(self.theme.faint, format_args!("{mode} {} {colors}", style.glyphs.name()))
-            .next_line();
+        self.writer.put(self.theme.faint, format_args!("{mode} {medium} {colors}")).next_line();
     }
 
     fn measurements(&mut self, explorer: &Explorer) {

@@ -16,14 +16,30 @@ use crate::camera::{Camera, Viewport};
 use crate::job::{BRIEF_WAIT, Job};
 use crate::view::{PartFilter, SceneView, ViewState};
 
-/// The crosshair snaps to a vertex within this many columns, which is a little over one row.
-const SNAP_RADIUS: f32 = 2.5;
+/// How exactly the crosshair was placed.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Precision {
+    #[default]
+    Cell,
+    Pixel,
+}
+
+impl Precision {
+    /// Returns the columns within which the crosshair snaps: a little over a row, or a few pixels.
+    fn snap_radius(self) -> f32 {
+        match self {
+            Self::Cell => 2.5,
+            Self::Pixel => 0.75,
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Crosshair {
     pub is_open: bool,
-    /// The crosshair stands in the middle of a cell.
+    /// The position in cells.
     pub at: Vec2,
+    precision: Precision,
     pub hit: Option<Hit>,
     pub marks: [Option<Hit>; 2],
     /// The name of the part that the hit lies on. A cut face has none.
@@ -66,6 +82,7 @@ impl Crosshair {
 
     pub fn step(&mut self, _: &mut ToolContext, cols: f32, rows: f32) {
         self.at += vec2(cols, rows);
+        self.precision = Precision::Cell;
     }
 
     pub fn mark(&mut self, context: &mut ToolContext) {
@@ -73,8 +90,8 @@ impl Crosshair {
     }
 
     /// Goes to a place in the picture, and marks it.
-    pub fn click(&mut self, context: &mut ToolContext, at: Vec2) {
-        self.at = at;
+    pub fn click(&mut self, context: &mut ToolContext, at: Vec2, precision: Precision) {
+        (self.at, self.precision) = (at, precision);
         if self.is_open {
             context.view.pause();
         }
@@ -151,7 +168,7 @@ impl Crosshair {
         };
         let snap = match request {
             Some((_, Request::Open)) if !self.is_open => Snap::NONE,
-            _ => Snap { radius: SNAP_RADIUS, from },
+            _ => Snap { radius: self.precision.snap_radius(), from },
         };
         PickInputs {
             at: request.map_or(self.at, |(at, _)| at),

@@ -12,7 +12,7 @@ mod section;
 mod tool;
 mod toolbox;
 
-pub use crosshair::Crosshair;
+pub use crosshair::{Crosshair, Precision};
 pub use parts::PartList;
 pub use readout::{Readout, ReadoutSink, TextRole};
 pub use tool::{Activity, ToolContext};

@@ -7,6 +7,7 @@ use super::tool::{Tool, ToolContext};
 use crate::app::shell_command::ShellCommand;
 use crate::asset::{AssetKind, Location, Wrapping};
 use crate::camera::{Camera, Projection, View, Viewport};
+use crate::color::Rgb;
 use crate::import::PanoramaLayout;
 use crate::number::Rounded;
 use crate::view::{CameraOverrides, SceneView, ShadingMode, ViewState};
@@ -59,8 +60,15 @@ fn command(
     command.0.push(&[b"cyclorama", b"render"]);
     command.0.push(&[path(view.asset().location.as_ref())?.as_os_str().as_encoded_bytes()]);
     command.flag("size", format_args!("{}x{}", viewport.cols, viewport.rows));
-    command.flag("glyphs", style.glyphs.name());
-    command.flag("colors", style.colors.name());
+    if style.pixels.is_some() {
+        command.flag("graphics", "auto");
+    } else {
+        command.flag("glyphs", style.glyphs.name());
+        command.flag("colors", style.colors.name());
+    }
+    if let Some(Rgb([red, green, blue])) = preferences.background {
+        command.flag("background", format_args!("#{red:02x}{green:02x}{blue:02x}"));
+    }
     if viewport.cell_aspect != Viewport::DEFAULT_CELL_ASPECT {
         command.flag("cell-aspect", Rounded::to_digits(viewport.cell_aspect.into(), 5));
     }

@@ -13,11 +13,13 @@ const HORIZON: Vec3A = vec3a(0.72, 0.74, 0.78);
 const ZENITH: Vec3A = vec3a(0.22, 0.26, 0.34);
 /// These follow the camera. They show only in reflections, and give a glossy edge its outline.
 const SOFTBOXES: [DirectionalLight; 2] = [
-    DirectionalLight { direction: vec3(0.8, 0.45, -0.397), color: vec3a(0.5, 0.54, 0.62) },
-    DirectionalLight { direction: vec3(-0.95, 0.1, -0.296), color: vec3a(0.3, 0.28, 0.25) },
+    DirectionalLight { direction: vec3(0.8, 0.45, -0.397), color: vec3a(0.2, 0.22, 0.25) },
+    DirectionalLight { direction: vec3(-0.95, 0.1, -0.296), color: vec3a(0.13, 0.12, 0.11) },
 ];
 /// The width of a light in a mirror, as one minus the cosine of its angular radius.
-const LIGHT_SIZE: f32 = 0.008;
+const LIGHT_SIZE: f32 = 0.003;
+/// The share of a light that shows as a highlight. The studio stands for the rest.
+const LIGHT_SHARE: f32 = 0.3;
 /// The share of light that paint, plastic and glass reflect head on.
 const DIELECTRIC_REFLECTANCE: f32 = 0.04;
 
@@ -95,7 +97,7 @@ impl Studio {
         // Near its peak GGX is w / (1 - cos + w)², with w = 2 alpha². Half of that integrates to pi.
         let width = alpha * alpha * 2.0 + LIGHT_SIZE;
         let softboxes = SOFTBOXES.iter().map(|light| (light, self.brightness));
-        for (light, share) in lights.iter().map(|light| (light, 1.0)).chain(softboxes) {
+        for (light, share) in lights.iter().map(|light| (light, LIGHT_SHARE)).chain(softboxes) {
             let spread = width + 1.0 - dot(direction, light.direction).min(1.0);
             let lobe = width * (0.5 * share) / (spread * spread);
             for (channel, radiance) in radiance.iter_mut().enumerate() {

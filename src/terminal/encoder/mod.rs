@@ -12,10 +12,13 @@ mod draft;
 mod rate_distortion;
 
 use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 
 use draft::{Draft, TerminalState};
 pub use rate_distortion::FrameBudget;
 use rate_distortion::RateDistortionEncoder;
+
+use crate::output::IMAGE_CELL;
 
 #[derive(Default)]
 pub struct Encoder {
@@ -38,13 +41,36 @@ impl Encoder {
         self.is_exact
     }
 
-    /// Appends to `out` the bytes that bring the screen as close to `buffer` as the budget allows.
-    pub fn encode(&mut self, buffer: &Buffer, budget: FrameBudget, out: &mut Vec<u8>) {
-        if self.shown.area != buffer.area {
-            self.shown = Buffer::empty(buffer.area);
+    pub fn shown(&self) -> &Buffer {
+        &self.shown
+    }
+
+    /// Clears the screen if its contents are not known.
+    pub fn prepare(&mut self, screen: Rect, out: &mut Vec<u8>) {
+        if self.shown.area != screen {
+            self.shown = Buffer::empty(screen);
             self.state = TerminalState::default();
             out.extend(b"\x1b[m\x1b[2J");
         }
+    }
+
+    /// Resets the attributes, so that the caller can move the cursor and write an image.
+    pub fn lose_cursor(&mut self, out: &mut Vec<u8>) {
+        self.state = TerminalState::default();
+        out.extend(b"\x1b[m");
+    }
+
+    /// Notes that an image has replaced some cells.
+    pub fn cover(&mut self, area: Rect) {
+        for at in area.positions() {
+            self.shown[at].reset();
+            self.shown[at].set_symbol(IMAGE_CELL.as_str());
+        }
+    }
+
+    /// Appends to `out` the bytes that bring the screen as close to `buffer` as the budget allows.
+    pub fn encode(&mut self, buffer: &Buffer, budget: FrameBudget, out: &mut Vec<u8>) {
+        self.prepare(buffer.area, out);
         self.draft.start(self.state);
         self.is_exact = true;
         for y in 0..buffer.area.height {

@@ -20,6 +20,7 @@ use ratatui::style::Color;
 use super::cell_style::{CellStyle, ColorOption};
 use super::draft::{CellWrite, Draft, TerminalState, is_wide, row};
 use crate::color::Rgb;
+use crate::output::IMAGE_CELL;
 
 /// The range of lambda, in squared sRGB levels per byte. The top exceeds the error between black
 /// and white, 3 * 255².
@@ -31,6 +32,8 @@ const BISECTIONS: usize = 3;
 const LOOK_AHEAD: usize = 8;
 /// The bytes of a short cursor move such as `ESC [ 5 C`, which is the price of skipping cells.
 const CURSOR_MOVE_BYTES: f32 = 4.0;
+/// The error of leaving a piece of an old image among characters, which no lambda accepts.
+const LEFTOVER_IMAGE_ERROR: f32 = 1e9;
 /// Cells outside the lossy area are updated in one lossy frame out of this many.
 const EXACT_UPDATE_PERIOD: u32 = 4;
 
@@ -84,7 +87,11 @@ impl RateDistortionEncoder {
         for (index, (cell, old)) in buffer.content.iter().zip(&shown.content).enumerate() {
             let style = CellStyle::of(cell, budget.background);
             let style = self.costs.get(index).map_or(style, |earlier| style.after(&earlier.style));
-            let skip_error = style.error(&CellStyle::of(old, budget.background));
+            let skip_error = if old.symbol() == IMAGE_CELL.as_str() {
+                LEFTOVER_IMAGE_ERROR
+            } else {
+                style.error(&CellStyle::of(old, budget.background))
+            };
             let costs = CellCosts {
                 style,
                 skip_error,

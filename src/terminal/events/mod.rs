@@ -13,11 +13,11 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-pub use parser::Reply;
+pub use parser::{Reply, TerminalName};
 #[cfg(not(unix))]
 pub use portable::listen;
 #[cfg(unix)]
-pub use unix::listen;
+pub use unix::{ask, listen};
 
 use super::watchdog;
 use crate::input::{Input, Key, Phase};

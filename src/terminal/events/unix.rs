@@ -2,17 +2,18 @@
 
 use std::convert::Infallible;
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Write};
 use std::os::fd::AsFd;
 use std::sync::mpsc::Sender;
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 
 use super::parser::{Parsed, Parser};
-use super::{Event, ExpectedReplies, input_event};
+use super::{Event, ExpectedReplies, Reply, input_event};
 use crate::terminal::job_control;
 
 pub fn listen(sender: Sender<Event>, expected: ExpectedReplies) -> io::Result<()> {
@@ -27,6 +28,27 @@ pub fn listen(sender: Sender<Event>, expected: ExpectedReplies) -> io::Result<()
         sender.send(Event::Failed(error))
     })?;
     Ok(())
+}
+
+/// Sends queries, and collects replies up to the device attributes. Keys typed meanwhile are lost.
+pub fn ask(queries: &str, timeout: Duration) -> io::Result<Vec<Reply>> {
+    let mut terminal = File::options().read(true).write(true).open("/dev/tty")?;
+    let (mut parser, mut buffer, mut parsed) = (Parser::default(), [0; 4096], Vec::new());
+    let mut exchange = || {
+        terminal.write_all(queries.as_bytes())?;
+        let deadline = Instant::now() + timeout;
+        while !parsed.iter().any(|it| matches!(it, Parsed::Reply(Reply::Attributes { .. })))
+            && !is_silent_until(&terminal, Some(deadline))?
+            && let count @ 1.. = terminal.read(&mut buffer)?
+        {
+            parser.feed(&buffer[..count], Instant::now(), &mut parsed);
+        }
+        io::Result::Ok(())
+    };
+    enable_raw_mode()?;
+    exchange().and(disable_raw_mode())?;
+    let reply = |item| if let Parsed::Reply(reply) = item { Some(reply) } else { None };
+    Ok(parsed.into_iter().filter_map(reply).collect())
 }
 
 fn read_all(

@@ -40,6 +40,8 @@ const CLIENT_CHECK_INTERVAL: f64 = 1.0;
 
 pub struct RateCap {
     pub calibration: Calibration,
+    /// Whether another terminal has attached, and nobody has yet taken notice.
+    pub has_new_client: bool,
     multiplexer: Multiplexer,
     clients: Option<String>,
     is_over_ssh: bool,
@@ -54,6 +56,7 @@ impl RateCap {
         let connection = multiplexer.ssh_connection();
         Self {
             calibration: Calibration::Unmeasured,
+            has_new_client: false,
             multiplexer,
             clients: multiplexer.clients(),
             is_over_ssh: is_over_ssh || connection.is_some(),
@@ -73,7 +76,7 @@ impl RateCap {
             let clients = self.multiplexer.clients().filter(|clients| !clients.is_empty());
             if clients.is_some() && clients != self.clients {
                 // Another terminal has attached, over a link that was never measured.
-                *self = Self::new(self.multiplexer, false);
+                *self = Self { has_new_client: true, ..Self::new(self.multiplexer, false) };
             }
             self.clients_checked_at = now;
         }

@@ -17,7 +17,7 @@ mod tokenizer;
 use std::time::{Duration, Instant};
 
 use parameters::Parameters;
-pub use replies::Reply;
+pub use replies::{Reply, TerminalName};
 use tokenizer::{Pending, Token, Tokenizer};
 
 use crate::input::{Input, Phase};

@@ -1,5 +1,7 @@
 //! Decodes the terminal's answers to queries. Those that nothing uses are dropped.
 
+use ratatui::layout::Size;
+
 use super::parameters::Parameters;
 use super::tokenizer::StringKind;
 use crate::color::Rgb;
@@ -22,12 +24,44 @@ pub enum Reply {
         reports_releases: bool,
     },
     /// The primary device attributes (DA1), which mark the end of the probe.
-    Attributes,
+    Attributes {
+        has_sixel: bool,
+    },
+    /// The terminal has the kitty graphics protocol.
+    KittyGraphics,
+    /// The terminal can report the mouse in pixels.
+    PixelMouse,
+    /// A cell's size in pixels.
+    CellSize(Size),
+    SixelColors(u16),
+    /// The greatest sixel image, in pixels.
+    SixelSize(Size),
+    Name(TerminalName),
+}
+
+/// What a terminal's name (XTVERSION) says that no other reply does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TerminalName {
+    /// It has iTerm2's inline images, and shows them better than it does the other protocols.
+    WithInlineImages,
+    Multiplexer,
 }
 
 pub fn from_csi(body: &[u8], last: u8) -> Option<Reply> {
+    let number = |body, field| Some(Parameters(body).get(field)?.min(u16::MAX.into()) as u16);
     match (body, last) {
-        ([b'?', ..], b'c') => Some(Reply::Attributes),
+        ([b'?', attributes @ ..], b'c') => {
+            let mut features = attributes.split(|&byte| byte == b';').skip(1);
+            Some(Reply::Attributes { has_sixel: features.any(|feature| feature == b"4") })
+        }
+        (b"?1016;1$" | b"?1016;2$", b'y') => Some(Reply::PixelMouse),
+        ([b'6', b';', ..], b't') => {
+            Some(Reply::CellSize(Size::new(number(body, 2)?, number(body, 1)?)))
+        }
+        ([b'?', b'1', b';', b'0', b';', ..], b'S') => number(body, 2).map(Reply::SixelColors),
+        ([b'?', b'2', b';', b'0', b';', ..], b'S') => {
+            Some(Reply::SixelSize(Size::new(number(body, 2)?, number(body, 3)?)))
+        }
         ([b'?', flags @ ..], b'u') => {
             let flags = Parameters(flags).get(0).unwrap_or(0);
             Some(Reply::KittyKeyboard { reports_releases: flags & REPORT_EVENT_TYPES != 0 })
@@ -48,7 +82,17 @@ pub fn from_string(kind: StringKind, body: &[u8]) -> Option<Reply> {
         StringKind::Dcs if body.ends_with(b"1:2:3m") || body.ends_with(b"1;2;3m") => {
             Some(Reply::TrueColor)
         }
-        StringKind::Dcs | StringKind::Apc => None,
+        StringKind::Dcs => name(body.strip_prefix(b">|")?).map(Reply::Name),
+        StringKind::Apc => (body == b"Gi=31;OK").then_some(Reply::KittyGraphics),
+    }
+}
+
+fn name(text: &[u8]) -> Option<TerminalName> {
+    let is_any = |names: &[&str]| names.iter().any(|name| text.starts_with(name.as_bytes()));
+    if is_any(&["iTerm2", "WezTerm", "Konsole", "mintty"]) {
+        Some(TerminalName::WithInlineImages)
+    } else {
+        is_any(&["tmux", "Zellij"]).then_some(TerminalName::Multiplexer)
     }
 }
 

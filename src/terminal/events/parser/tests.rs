@@ -9,7 +9,7 @@ const ESCAPE: Parsed = typed(Key::Escape);
 /// Replies as terminals send them, each with its value if it has one.
 const REPLIES: &[(&str, Option<Reply>)] = &[
     ("\x1b[12;34R", Some(Reply::Cursor { column: 34 })),
-    ("\x1b[?64;1;2;4;6;9;15;16;17;18;21;22;28c", Some(Reply::Attributes)),
+    ("\x1b[?64;1;2;4;6;9;15;16;17;18;21;22;28c", Some(Reply::Attributes { has_sixel: true })),
     ("\x1b[?2026;2$y", Some(Reply::SynchronizedOutput)),
     ("\x1b[?2026;0$y", None),
     ("\x1b[?1u", Some(Reply::KittyKeyboard { reports_releases: false })),
