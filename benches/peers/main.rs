@@ -1,14 +1,16 @@
 //! Measures cyclorama from outside, beside the other terminal viewers that are on PATH. Linux only.
 //!
 //! `cargo bench --bench peers` writes about 800 MB of models to the temporary folder. A word
-//! after `--` keeps only the files whose names hold it.
+//! after `--` keeps only the files whose names hold it. With `--pixels` it measures true pixels.
 
 #[path = "../../tests/cyclorama/knot.rs"]
 mod knot;
+mod pixels;
 #[path = "../../tests/cyclorama/shapes.rs"]
 #[allow(dead_code)]
 mod shapes;
 mod subjects;
+mod terminal;
 mod watch;
 
 use std::path::Path;
@@ -38,6 +40,27 @@ const SUBJECTS: [(&str, Writer, bool); 12] = [
 ];
 
 fn main() -> Result<()> {
+    let filter =
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let in_pixels = std::env::args().any(|argument| argument == "--pixels");
+    if in_pixels {
+        pixels::print_heading();
+    } else {
+        print_heading();
+    }
+    for (name, write, is_shared) in SUBJECTS.into_iter().filter(|it| it.0.contains(&filter)) {
+        let folder = tempfile::tempdir()?;
+        let path = write(folder.path())?;
+        if in_pixels {
+            pixels::compare(name, PROGRAM, &path)?;
+        } else {
+            compare_characters(name, &path, is_shared)?;
+        }
+    }
+    Ok(())
+}
+
+fn print_heading() {
     println!(
         "{:14}{:18}{:>14}{:>18}{:>12}{:>10}{:>10}{:>16}",
         "",
@@ -49,31 +72,28 @@ fn main() -> Result<()> {
         "early fps",
         "slowest key ms"
     );
-    let filter =
-        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    for (name, write, is_shared) in SUBJECTS.into_iter().filter(|it| it.0.contains(&filter)) {
-        let folder = tempfile::tempdir()?;
-        let path = write(folder.path())?;
-        let ours = [("ascii", PROGRAM, PLAIN), ("true colour", PROGRAM, &["--spin"][..])];
-        let peers = PEERS.into_iter().filter(|_| is_shared).map(|peer| (peer, peer, &[][..]));
-        for (label, program, flags) in ours.into_iter().chain(peers) {
-            print!("{name:14}{label:18}");
-            match watch::measure(program, flags, &path, program == PROGRAM) {
-                Ok(it) => println!(
-                    "{:14.2}{:18.0}{:12.1}{:10}{:10.0}{:>16}",
-                    it.frame_cpu * 1e3,
-                    it.first_picture * 1e3,
-                    it.prepared,
-                    it.peak_mib,
-                    it.early_rate,
-                    if label == "true colour" {
-                        format!("{:.0}", watch::slowest_key(program, &path)? * 1e3)
-                    } else {
-                        String::new()
-                    }
-                ),
-                Err(error) => println!("{}", error.to_string().lines().next().unwrap_or_default()),
-            }
+}
+
+fn compare_characters(name: &str, path: &Path, is_shared: bool) -> Result<()> {
+    let ours = [("ascii", PROGRAM, PLAIN), ("true colour", PROGRAM, &["--spin"][..])];
+    let peers = PEERS.into_iter().filter(|_| is_shared).map(|peer| (peer, peer, &[][..]));
+    for (label, program, flags) in ours.into_iter().chain(peers) {
+        print!("{name:14}{label:18}");
+        match watch::measure(program, flags, path, program == PROGRAM) {
+            Ok(it) => println!(
+                "{:14.2}{:18.0}{:12.1}{:10}{:10.0}{:>16}",
+                it.frame_cpu * 1e3,
+                it.first_picture * 1e3,
+                it.prepared,
+                it.peak_mib,
+                it.early_rate,
+                if label == "true colour" {
+                    format!("{:.0}", watch::slowest_key(program, path)? * 1e3)
+                } else {
+                    String::new()
+                }
+            ),
+            Err(error) => println!("{}", error.to_string().lines().next().unwrap_or_default()),
         }
     }
     Ok(())

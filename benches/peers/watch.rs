@@ -1,12 +1,13 @@
 //! Runs a spinning viewer on a fast 200x50 pseudo-terminal, and reads its costs from `/proc`.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+use portable_pty::PtySize;
+
+use crate::terminal::{Kind, Terminal, run};
 
 const SIZE: PtySize = PtySize { cols: 200, rows: 50, pixel_width: 0, pixel_height: 0 };
 const STARTS: usize = 7;
@@ -15,9 +16,8 @@ const PAUSE: Duration = Duration::from_millis(8);
 const EARLY: Duration = Duration::from_secs(2);
 /// These keys turn, zoom, frame, pick, measure, cut, change the surface, hide a part and walk.
 const KEYS: &str = "llk++79xll\rjj\rox/..//./vlvvpj  pmkklkmkm0";
-/// Linux counts CPU time for users in hundredths of a second.
-const TICKS: f64 = 100.0;
-const ANSWERS: [(&[u8], &[u8]); 2] = [(b"\x1b[6n", b"\x1b[1;2R"), (b"\x1b[c", b"\x1b[?62c")];
+const TEXT: Kind =
+    Kind { size: SIZE, answers: &[(b"\x1b[6n", b"\x1b[1;2R"), (b"\x1b[c", b"\x1b[?62c")] };
 
 /// Times are seconds.
 pub struct Costs {
@@ -30,22 +30,12 @@ pub struct Costs {
     pub early_rate: f64,
 }
 
-struct Terminal {
-    output: Receiver<(Instant, Vec<u8>)>,
-    /// When the last read left the pseudo-terminal. Emulating it comes later, and is not timed.
-    arrival: Instant,
-    input: Box<dyn Write + Send>,
-    /// The end of the last read, in case a question was cut in two, and then this read.
-    bytes: Vec<u8>,
-    process: u32,
-}
-
 /// The first picture is the median of several starts.
 pub fn measure(program: &str, flags: &[&str], path: &Path, prepares: bool) -> Result<Costs> {
-    let starts = (0..STARTS).map(|_| run(program, flags, path, Terminal::first_picture));
+    let starts = (0..STARTS).map(|_| run(TEXT, program, flags, path, Terminal::first_picture));
     let mut starts = starts.collect::<Result<Vec<_>>>()?;
     starts.sort_by(f64::total_cmp);
-    run(program, flags, path, |terminal, start| {
+    run(TEXT, program, flags, path, |terminal, start| {
         terminal.first_picture(start)?;
         terminal.costs(starts[STARTS / 2], prepares)
     })
@@ -56,7 +46,7 @@ pub fn measure(program: &str, flags: &[&str], path: &Path, prepares: bool) -> Re
 /// Each key is followed by the one that shows or hides the help, and counts as answered when the
 /// help has done so. The pauses vary, so that some keys come while a still frame is being drawn.
 pub fn slowest_key(program: &str, path: &Path) -> Result<f64> {
-    run(program, &[], path, |terminal, _| {
+    run(TEXT, program, &[], path, |terminal, _| {
         let mut emulator = terminal.wait_for_picture()?;
         let mut slowest = Duration::ZERO;
         for (number, key) in KEYS.bytes().enumerate() {
@@ -72,46 +62,6 @@ pub fn slowest_key(program: &str, path: &Path) -> Result<f64> {
         }
         Ok(slowest.as_secs_f64())
     })
-}
-
-fn run<T>(
-    program: &str,
-    flags: &[&str],
-    path: &Path,
-    observe: impl FnOnce(&mut Terminal, Instant) -> Result<T>,
-) -> Result<T> {
-    let pair = native_pty_system().openpty(SIZE)?;
-    let mut command = CommandBuilder::new(program);
-    command.args(flags);
-    command.arg(path);
-    command.env_remove("TMUX");
-    for (name, value) in
-        [("TERM", "xterm-256color"), ("COLORTERM", "truecolor"), ("LANG", "C.UTF-8")]
-    {
-        command.env(name, value);
-    }
-    let start = Instant::now();
-    let mut child = pair.slave.spawn_command(command)?;
-    drop(pair.slave);
-    let (mut reader, input) = (pair.master.try_clone_reader()?, pair.master.take_writer()?);
-    let (sender, output) = mpsc::channel();
-    std::thread::spawn(move || {
-        let mut bytes = [0; 1 << 16];
-        while let Ok(count @ 1..) = reader.read(&mut bytes) {
-            _ = sender.send((Instant::now(), bytes[..count].to_vec()));
-        }
-    });
-    let mut terminal = Terminal {
-        output,
-        arrival: start,
-        input,
-        bytes: Vec::new(),
-        process: child.process_id().context("no process")?,
-    };
-    let observed = observe(&mut terminal, start);
-    child.kill()?;
-    child.wait()?;
-    observed
 }
 
 impl Terminal {
@@ -131,8 +81,8 @@ impl Terminal {
     /// Shows what comes for that long.
     fn drain(&mut self, emulator: &mut vt100::Parser, time: Duration) -> Result<()> {
         let end = Instant::now() + time;
-        while let Ok((_, bytes)) = self.output.recv_timeout(end - Instant::now()) {
-            emulator.process(self.take(&bytes)?);
+        while let Some(bytes) = self.read_within(end - Instant::now())? {
+            emulator.process(bytes);
         }
         Ok(())
     }
@@ -180,34 +130,6 @@ impl Terminal {
             }
         }
         Ok((frames, self.cpu()? - cpu))
-    }
-
-    fn read(&mut self) -> Result<&[u8]> {
-        let (arrival, bytes) = self.output.recv().context("it ended")?;
-        self.arrival = arrival;
-        self.take(&bytes)
-    }
-
-    /// Answers the questions in some output, and returns it.
-    fn take(&mut self, bytes: &[u8]) -> Result<&[u8]> {
-        let kept = self.bytes.len().min(3);
-        self.bytes.drain(..self.bytes.len() - kept);
-        self.bytes.extend_from_slice(bytes);
-        for (question, answer) in ANSWERS {
-            for _ in memchr::memmem::find_iter(&self.bytes, question)
-                .filter(|start| start + question.len() > kept)
-            {
-                self.input.write_all(answer)?;
-            }
-        }
-        Ok(&self.bytes[kept..])
-    }
-
-    /// Returns the CPU seconds of all its threads, in the kernel too.
-    fn cpu(&self) -> Result<f64> {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.process))?;
-        let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
-        Ok(fields.skip(11).take(2).map(str::parse::<f64>).sum::<Result<f64, _>>()? / TICKS)
     }
 }
 

@@ -21,12 +21,16 @@ pub enum Wrap {
 }
 
 impl Wrap {
+    #[inline(always)]
     fn apply(self, index: i64, size: u32) -> u32 {
-        match (self, u32::try_from(index)) {
-            (_, Ok(inside)) if inside < size => inside,
-            (Self::Repeat, _) => index.rem_euclid(size.into()) as u32,
-            (Self::Clamp, _) => index.clamp(0, i64::from(size) - 1) as u32,
-            (Self::Mirror, _) => {
+        if (0..size.into()).contains(&index) { index as u32 } else { self.outside(index, size) }
+    }
+
+    fn outside(self, index: i64, size: u32) -> u32 {
+        match self {
+            Self::Repeat => index.rem_euclid(size.into()) as u32,
+            Self::Clamp => index.clamp(0, i64::from(size) - 1) as u32,
+            Self::Mirror => {
                 let period = 2 * i64::from(size);
                 let along = index.rem_euclid(period);
                 along.min(period - 1 - along) as u32
@@ -71,15 +75,21 @@ impl Texture {
         Self { filter, ..self.clone() }
     }
 
+    #[inline]
     pub fn size(&self) -> Vec2 {
         size_of(&self.levels[0])
     }
 
     /// Returns the sRGB channels and alpha from 0 to 255, averaged over about `footprint` texels
     /// across.
+    #[inline(always)]
     pub fn sample(&self, uv: Vec2, footprint: f32) -> Vec4 {
         let level = (footprint.max(1.0) as u32).ilog2() as usize;
-        mean(self.taps(uv, level))
+        let taps @ [a, b, c, d] = self.taps(uv, level);
+        if a.0[3] & b.0[3] & c.0[3] & d.0[3] < u8::MAX {
+            return translucent_mean(taps);
+        }
+        weighted(a) + weighted(b) + (weighted(c) + weighted(d))
     }
 
     /// Returns the alpha from 0 to 1, of the texture at its full size.
@@ -93,15 +103,17 @@ impl Texture {
     #[inline(always)]
     fn taps(&self, uv: Vec2, level: usize) -> [(Texel, f32); 4] {
         let bitmap = &self.levels[level.min(self.levels.len() - 1)];
+        // Many models lie wholly in a repeat of their texture, and wrapping an index takes a division.
+        let uv = if self.wrap == [Wrap::Repeat; 2] { uv - uv.floor() } else { uv };
         let at = uv * size_of(bitmap) - 0.5;
         // A texel's own centre gives it all the weight.
         let at = if self.filter == Filter::Nearest && level == 0 { (at + 0.5).floor() } else { at };
         let corner = at.floor();
         let [across, down] = self.wrap;
-        let [left, right] =
-            [0, 1].map(|x| across.apply(i64::from(corner.x as i32) + x, bitmap.width()));
-        let [top, bottom] =
-            [0, 1].map(|y| down.apply(i64::from(corner.y as i32) + y, bitmap.height()));
+        let (column, row) = (i64::from(corner.x as i32), i64::from(corner.y as i32));
+        let (width, height) = bitmap.dimensions();
+        let (left, right) = (across.apply(column, width), across.apply(column + 1, width));
+        let (top, bottom) = (down.apply(row, height), down.apply(row + 1, height));
         let Vec2 { x, y } = at - corner;
         [
             (bitmap.pixel(left, top), (1.0 - x) * (1.0 - y)),
@@ -123,6 +135,17 @@ impl fmt::Debug for Texture {
     }
 }
 
+#[inline(always)]
+fn weighted(([red, green, blue, alpha], share): (Texel, f32)) -> Vec4 {
+    Vec4::new(red.into(), green.into(), blue.into(), alpha.into()) * share
+}
+
+#[inline(never)]
+fn translucent_mean(taps: [(Texel, f32); 4]) -> Vec4 {
+    mean(taps)
+}
+
+#[inline(always)]
 fn size_of(bitmap: &Bitmap) -> Vec2 {
     vec2(bitmap.width() as f32, bitmap.height() as f32)
 }

@@ -16,6 +16,8 @@ use crate::view::{DrawList, FRAME_BUDGET, LOD_TOLERANCE, ObjectGroup, ShadingMod
 
 /// A frame that is over its budget is culled again with a greater tolerance, at most this often.
 const MAX_RETRIES: usize = 6;
+/// Merged objects get this share of the tolerance, since the gaps between them show any error.
+const GROUP_TOLERANCE: f32 = 0.9;
 /// The error allowed to a level of detail in an image, in pixels.
 const PIXEL_TOLERANCE: f32 = 0.9;
 
@@ -132,7 +134,8 @@ impl Culler<'_> {
         let has_highlight = self.list.highlight.as_ref().is_some_and(|name| {
             pose.members(group).any(|member| pose.objects[member].name == *name)
         });
-        match group.surfels.level_within(nearest * tolerance / self.camera.view.focal.x) {
+        let allowed = nearest * tolerance * GROUP_TOLERANCE / self.camera.view.focal.x;
+        match group.surfels.level_within(allowed) {
             Some(level) if !has_highlight && pose.shows_all(group) => {
                 let detail = Detail::Cluster(index, Representation::Surfels(level));
                 self.emit(DrawCall { detail, ..call });

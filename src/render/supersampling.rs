@@ -39,7 +39,7 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| {
         (Rgb([level as u8; 3]).linear().x * f32::from(WHITE)).round() as u64
     });
     let mut level_of_sum = Vec::with_capacity(1 << 16);
-    for (level, [light, next]) in (0..).zip(light_of_level.array_windows()) {
+    for (level, [light, next]) in (0..=u8::MAX).zip(light_of_level.array_windows()) {
         level_of_sum.resize((light + next) as usize * JITTERS.len() / 2, level);
     }
     level_of_sum.resize(1 << 16, u8::MAX);

@@ -191,9 +191,7 @@ impl Link {
         let Self { encoder, tiler, motion_scale, bytes, .. } = self;
         encoder.prepare(buffer.area, bytes);
         tiler.send(graphics, frame, buffer, self.pacer.rate(), encoder, bytes)?;
-        let background = probe.display.background;
-        let cells =
-            tiler.cells(graphics.protocol, frame.area, [buffer, encoder.shown()], background);
+        let cells = tiler.cells(frame.area, buffer, encoder.shown());
         encoder.encode(cells, FrameBudget::UNLIMITED, bytes);
         let pixels = frame.image.pixels.len();
         match frame.quality {

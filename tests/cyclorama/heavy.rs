@@ -4,7 +4,7 @@ use image::{RgbImage, RgbaImage};
 use serde_json::Value;
 
 use crate::shapes;
-use crate::support::{Folder, figure, screen};
+use crate::support::{Folder, figure, red_light, screen};
 
 fn info(folder: &Folder, name: &str) -> Value {
     serde_json::from_slice(&folder.bytes(&format!("info --json {name}"))).unwrap()
@@ -70,12 +70,13 @@ fn masked_leaves_are_as_dense_from_afar_and_however_many_lie_behind_each_other()
         Folder::with(&[("a.obj", &text), ("a.mtl", "newmtl a\nmap_Kd a.png\nmap_d a.png\n")]);
     let mask = RgbaImage::from_fn(2000, 1, |x, _| [255, 255, 255, u8::from(x < 100) * 255].into());
     mask.save(folder.path("a.png")).unwrap();
-    let covered = |flags: &str| {
-        let picture =
-            folder.png(&format!("a.obj --view front --ortho --plain --size 40x20 {flags}"));
-        count(&picture, |pixel| pixel != [0; 3]) / (480.0 * 0.92_f64).powi(2)
+    let picture = |flags: &str| {
+        folder.png(&format!("a.obj --view front --ortho --plain --size 40x20 {flags}"))
     };
-    let (one, all) = (covered("--only pane3"), covered(""));
+    let all = count(&picture(""), |pixel| pixel != [0; 3]) / (480.0 * 0.92_f64).powi(2);
+    let masked = red_light(&picture("--only pane3"));
+    folder.write("a.mtl", "newmtl a\nKd 1 1 1\n");
+    let one = masked / red_light(&picture("--only pane3"));
     assert!((0.04..0.06).contains(&one) && all > 0.98, "{one} and {all}");
 }
 

@@ -200,8 +200,11 @@ fn single_sided_materials_are_culled_but_in_a_cut() {
 #[test]
 fn a_nearest_filter_gives_flat_squares() {
     let image = picture(&quirks(&["nearest_filter.gltf"]), "nearest_filter.gltf --view front");
-    let colors: BTreeSet<[u8; 3]> =
-        image.pixels().map(|it| it.0).filter(|&it| is_lit(it)).collect();
+    // The squares' edges are antialiased, and so are left out.
+    let is_inner = |&(x, y, pixel): &(u32, u32, &image::Rgb<u8>)| {
+        is_lit(pixel.0) && [(x + 1, y), (x, y + 1)].iter().all(|&at| image[at] == *pixel)
+    };
+    let colors: BTreeSet<_> = image.enumerate_pixels().filter(is_inner).map(|it| it.2.0).collect();
     assert_eq!(colors.len(), 4, "{colors:?}");
 }
 

@@ -6,8 +6,13 @@ mod commands;
 mod detail;
 mod explorer;
 mod exports;
+mod figures;
 mod gallery;
+#[cfg(unix)]
+mod graphics;
 mod heavy;
+#[cfg(unix)]
+mod image_screen;
 mod info;
 #[cfg(unix)]
 mod keyboard;
@@ -15,6 +20,7 @@ mod knot;
 mod legibility;
 mod lines;
 mod manual;
+mod materials;
 mod model_lines;
 mod panorama;
 mod photos;

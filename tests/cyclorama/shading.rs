@@ -22,6 +22,25 @@ fn a_hollow_is_darker_than_the_plane_around_it_which_stays_even() {
 }
 
 #[test]
+fn the_light_in_a_hollow_changes_without_terraces() {
+    let picture = Folder::with(&[("pit.obj", PITTED)])
+        .png("pit.obj --view front --ortho --size 40x20 --plain");
+    let steps = (200..280).map(|x| picture[(x, 240)][1].abs_diff(picture[(x + 1, 240)][1]));
+    assert!(steps.clone().max() <= Some(5) && steps.sum::<u8>() > 60);
+}
+
+#[test]
+fn a_mesh_too_large_for_stored_normals_shows_no_facets_in_pixels() {
+    let folder = Folder::with(&[]);
+    crate::knot::write(folder.0.path(), 6000, 24).unwrap();
+    let picture =
+        folder.png("knot.obj --eye 3,0,8 --yaw 0 --pitch 0 --fov 8 --surface normals --plain");
+    // Facets 15 degrees apart would differ by some 30 levels.
+    let steps = (400..560).map(|x| picture[(x, 288)][0].abs_diff(picture[(x + 1, 288)][0]));
+    assert!(steps.clone().max() <= Some(3) && steps.sum::<u8>() > 20);
+}
+
+#[test]
 fn no_side_of_a_ball_is_lost_in_the_dark_or_burnt_out() {
     let picture =
         Folder::with_scene("[camera]\neye = [0, 0, 3]\n[[object]]\nshape = 'sphere'\nsize = 2")

@@ -113,3 +113,12 @@ pub fn figure(screen: &str, label: &str) -> f32 {
 pub fn find(screen: &str, text: &str) -> Option<(usize, usize)> {
     screen.lines().enumerate().find_map(|(row, line)| Some((line[..line.find(text)?].width(), row)))
 }
+
+/// Adds up the linear light of an image's red, in pixels of full red.
+pub fn red_light(picture: &RgbImage) -> f64 {
+    let light = |level: u8| match f64::from(level) / 255.0 {
+        dark @ ..0.04045 => dark / 12.92,
+        level => ((level + 0.055) / 1.055).powf(2.4),
+    };
+    picture.pixels().map(|pixel| light(pixel[0])).sum()
+}

@@ -2,7 +2,7 @@
 
 use image::{RgbImage, RgbaImage};
 
-use crate::support::Folder;
+use crate::support::{Folder, red_light};
 
 const QUAD: &str = "mtllib quad.mtl\nusemtl pane\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0
 vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n";
@@ -123,9 +123,8 @@ fn no_picture_makes_a_part_vanish() {
     ] {
         assert_near(&quad(statements, 0.2, &pictures), 120, RED);
     }
-    let red =
-        |statements| quad(statements, 0.9, &pictures).pixels().filter(|it| it.0 == RED).count();
-    let share = red("Kd 1 0 0\nmap_d fence.png") as f32 / red("Kd 1 0 0") as f32;
+    let red = |statements| red_light(&quad(statements, 0.9, &pictures));
+    let share = red("Kd 1 0 0\nmap_d fence.png") / red("Kd 1 0 0");
     assert!((0.2..0.5).contains(&share), "{share}");
 }
 

@@ -11,10 +11,11 @@ use super::glyph::{Cell, Frame, Style};
 use crate::asset::ArtCell;
 use crate::color::{ColorDepth, Rgb};
 use crate::render::{LineMode, Medium, Picture, RenderTarget, Resolution};
+use crate::simd::vectorized;
 use crate::text::Symbol;
 
 /// Marks a cell in which an image shows. kitty has set this private character aside for that.
-pub const IMAGE_CELL: Symbol = Symbol::narrow('\u{10eeee}');
+pub const IMAGE_CELL: &str = "\u{10eeee}";
 
 /// sRGB pixels, row by row from the top left.
 #[derive(Clone, Debug, Default)]
@@ -41,17 +42,22 @@ impl Image {
     pub(super) fn copy_from(&mut self, picture: &Picture, style: &Style) {
         let Resolution { width, height, stride, .. } = picture.framebuffer.resolution;
         (self.width, self.height) = (width, height);
-        self.pixels.clear();
-        for row in picture.framebuffer.pixels.chunks(stride) {
-            self.pixels.extend(row[..width].iter().map(|pixel| pixel.color().0));
-        }
+        self.pixels.resize(width * height, [0; 3]);
+        let rows =
+            self.pixels.chunks_mut(width.max(1)).zip(picture.framebuffer.pixels.chunks(stride));
+        vectorized!(_simd => for (row, source) in rows {
+            for (pixel, source) in row.iter_mut().zip(source) {
+                *pixel = source.color().0;
+            }
+        });
         lettering::draw(picture, style, self, |col, row| !picture.text.is_label(col, row));
     }
 
     /// Fills a frame with the cells that go over this image. Labels stay the terminal's text, so that
     /// they have its font and can be copied.
     pub(super) fn write_labels(&self, picture: &Picture, style: &Style, frame: &mut Frame) {
-        frame.fill(|_, _| Cell { symbol: IMAGE_CELL, ..Cell::BLANK });
+        let symbol = Symbol::split(IMAGE_CELL).next().expect("it is printable");
+        frame.fill(|_, _| Cell { symbol, ..Cell::BLANK });
         for (col, row, label) in picture.text.iter() {
             if !picture.text.is_label(col, row) {
                 continue;

@@ -21,7 +21,7 @@ use crate::render::{Medium, RenderTarget};
 
 /// The farthest neighbours lie this many logical pixels away.
 const RADIUS: f32 = 9.0;
-const MAX_PAIRS: usize = 64;
+const MAX_PAIRS: usize = 48;
 /// A surface that bends by less than this slope is merely round, and is not darkened.
 const SLOPE_BIAS: f32 = 0.06;
 /// A neighbour that is steeper than this hides no more.
@@ -53,7 +53,8 @@ impl AmbientOcclusion {
     pub fn new(target: &RenderTarget, camera: &PixelCamera, sample: Sample) -> Self {
         let count = match (target.medium, target.uses_lod) {
             (Medium::Characters, true) => 8,
-            (Medium::Characters, false) | (Medium::Pixels, true) => 24,
+            (Medium::Characters, false) => 16,
+            (Medium::Pixels, true) => 24,
             (Medium::Pixels, false) => MAX_PAIRS,
         };
         let mut pairs = [Pair::default(); MAX_PAIRS];

@@ -22,18 +22,18 @@ pub fn emitted(emission: &Emission, at: Option<TexCoord>) -> Option<Vec4> {
 
 /// Returns the fields of `Microfacets` for a whole surface, with each map at its mean.
 pub fn mean_microfacets(pbr: &Pbr) -> Vec4 {
-    microfacets(pbr, |map| map.sample(Vec2::ZERO, f32::MAX))
+    microfacets(pbr, TexCoord::WHOLE)
 }
 
-/// Returns the fields of `Microfacets`, where `sample` reads a map.
+/// Returns the fields of `Microfacets` at one place.
 #[inline(always)]
-pub fn microfacets(pbr: &Pbr, sample: impl Fn(&Texture) -> Vec4) -> Vec4 {
+pub fn microfacets(pbr: &Pbr, at: TexCoord) -> Vec4 {
     let (mut shares, mut occlusion) = (Vec4::ONE, 1.0);
     if let Some(map) = &pbr.metal_rough_map {
-        shares = sample(map) / 255.0;
+        shares = at.sample(map) / 255.0;
     }
     if let Some(map) = &pbr.occlusion_map {
-        occlusion += (sample(map).x / 255.0 - 1.0) * pbr.occlusion_strength;
+        occlusion += (at.sample(map).x / 255.0 - 1.0) * pbr.occlusion_strength;
     }
     vec4(pbr.metalness * shares.z, pbr.roughness * shares.y, occlusion, 1.0)
 }

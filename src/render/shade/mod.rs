@@ -38,7 +38,7 @@ use surface::SurfaceCache;
 
 /// Fewer pixels than this do not repay waking other threads. The figure is a rough estimate.
 const MIN_PIXELS_FOR_THREADS: usize = 250_000;
-const ROWS_PER_TASK: usize = 16;
+const ROWS_PER_TASK: usize = 32;
 
 pub struct Shader<'a> {
     list: &'a DrawList,

@@ -19,9 +19,10 @@ use crate::render::pixel_camera::PixelCamera;
 use crate::render::{Emphasis, Medium, RenderTarget};
 use crate::view::{DrawList, ShadingMode};
 
-/// The gradient cache has this many entries, which is more triangles than one row of pixels usually
-/// crosses.
-const CACHE_SIZE: usize = 256;
+/// The gradient cache has this many entries, so that few of the triangles that one row of pixels
+/// crosses share one.
+const CACHE_SIZE: usize = 1024;
+const RECENT_CALLS: usize = 256;
 /// Ids that agree but for so many low bits share an entry of the cache of draw calls.
 const CALL_BLOCK_BITS: u32 = 8;
 pub const HIGHLIGHT: Rgb = Rgb::hex(0x40e0e0);
@@ -60,7 +61,7 @@ struct Gradient {
 pub struct SurfaceCache<'a> {
     gradients: [Gradient; CACHE_SIZE],
     /// Among small parts or leaves, nearly every pixel belongs to another call than its neighbour.
-    recent_calls: [Option<(&'a DrawCall, Primitives<'a>)>; CACHE_SIZE],
+    recent_calls: [Option<(&'a DrawCall, Primitives<'a>)>; RECENT_CALLS],
     list: &'a DrawList,
     target: &'a RenderTarget,
     calls: &'a [DrawCall],
@@ -168,7 +169,8 @@ impl<'a> SurfaceCache<'a> {
         let state = match &mut self.state {
             Some(state) if state.call.ids.contains(&id) => state,
             stale => {
-                let recent = &mut self.recent_calls[(id >> CALL_BLOCK_BITS) as usize % CACHE_SIZE];
+                let recent =
+                    &mut self.recent_calls[(id >> CALL_BLOCK_BITS) as usize % RECENT_CALLS];
                 let (call, primitives) = match recent {
                     Some(known) if known.0.ids.contains(&id) => *known,
                     _ => {
@@ -402,7 +404,7 @@ impl<'a> DrawState<'a> {
             surface.albedo *= maps::color(texture, at);
         }
         if let Some(pbr) = self.mapped {
-            surface.microfacets = maps::microfacets(pbr, |map| at.sample(map));
+            surface.microfacets = maps::microfacets(pbr, at);
             surface.normal = maps::bumped(surface.normal, pbr, triangle, uvs, at);
         }
         maps::emitted(self.emission?, Some(at))

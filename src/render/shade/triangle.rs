@@ -78,6 +78,9 @@ pub struct TexCoord {
 }
 
 impl TexCoord {
+    /// A pixel that covers all of a texture.
+    pub const WHOLE: Self = Self { uv: Vec2::ZERO, across: Vec2::ONE, down: Vec2::ONE };
+
     /// Returns the channels from 0 to 255, from the mipmap level that suits the pixel.
     #[inline(always)]
     pub fn sample(&self, texture: &Texture) -> Vec4 {

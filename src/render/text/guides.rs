@@ -8,11 +8,9 @@ use glam::{IVec2, Vec2, Vec3, ivec2, vec2, vec3};
 use super::layer::{FAR_Z, TextWriter};
 use super::lines::{DepthTest, Pen};
 use super::stroke;
-use crate::asset::ArtCell;
 use crate::color::Rgb;
 use crate::geometry::{Axis, Bounds};
 use crate::render::{Medium, RenderTarget};
-use crate::text::Symbol;
 use crate::view::{DrawList, GroundGrid};
 
 const AXIS_COLORS: [Rgb; 3] = [Rgb::hex(0xd75f5f), Rgb::hex(0x5faf5f), Rgb::hex(0x5f87d7)];
@@ -128,12 +126,7 @@ struct Caption<'a, 'b> {
 impl Write for Caption<'_, '_> {
     fn write_str(&mut self, text: &str) -> std::fmt::Result {
         for glyph in text.chars() {
-            let cell = ArtCell {
-                symbol: Symbol::narrow(glyph),
-                foreground: Some(FAINT),
-                background: None,
-            };
-            self.writer.put_label(self.at, cell, f32::MAX);
+            self.writer.put_glyph(self.at, glyph, FAINT, f32::MAX);
             self.at.x += 1;
         }
         Ok(())

@@ -88,12 +88,12 @@ impl<'a> Pen<'a> {
                 reverse_z,
             ),
             LineMode::Pixels => {
-                // The dot is as long as a line is thick, and at least a pixel.
+                // The dot is a logical pixel wide, and at least a pixel.
                 let pixels = writer.framebuffer.resolution.pixels_per_cell().x;
-                let half =
-                    Vec2::X * (HALF_THICKNESS.x * self.target.line_thickness()).max(0.5 / pixels);
+                let half = Vec2::X * HALF_THICKNESS.x.max(0.5 / pixels);
                 let (from, to) = (middle.xy() - half, middle.xy() + half);
-                blend_line(writer, from, to, self.thickness(), |_| Some((color, reverse_z)));
+                let thickness = self.thickness().max(1.0);
+                blend_line(writer, from, to, thickness, |_| Some((color, reverse_z)));
             }
         }
     }

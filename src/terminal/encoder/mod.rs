@@ -64,7 +64,7 @@ impl Encoder {
     pub fn cover(&mut self, area: Rect) {
         for at in area.positions() {
             self.shown[at].reset();
-            self.shown[at].set_symbol(IMAGE_CELL.as_str());
+            self.shown[at].set_symbol(IMAGE_CELL);
         }
     }
 

@@ -87,7 +87,7 @@ impl RateDistortionEncoder {
         for (index, (cell, old)) in buffer.content.iter().zip(&shown.content).enumerate() {
             let style = CellStyle::of(cell, budget.background);
             let style = self.costs.get(index).map_or(style, |earlier| style.after(&earlier.style));
-            let skip_error = if old.symbol() == IMAGE_CELL.as_str() {
+            let skip_error = if old.symbol() == IMAGE_CELL {
                 LEFTOVER_IMAGE_ERROR
             } else {
                 style.error(&CellStyle::of(old, budget.background))

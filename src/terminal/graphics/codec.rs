@@ -1,16 +1,19 @@
 //! Encodes rectangles of one image in the terminal's protocol.
 
-use std::io::{self, Write};
+use std::io;
 
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Rect;
 
 use super::kitty::{self, Placement};
 use super::sixel::SixelEncoder;
-use super::{Graphics, ImageFrame, Protocol, iterm2};
+use super::{Graphics, ImageFrame, Protocol, iterm2, move_to};
 use crate::color::{IndexedImage, Quantizer};
 use crate::output::Quality;
 use crate::output::export::{Effort, png};
 use crate::render::CellSize;
+
+/// A sixel image that has to be small has this many colours. Its bytes grow with their number.
+const FEW_COLORS: usize = 100;
 
 /// It keeps its buffers from image to image.
 #[derive(Default)]
@@ -25,9 +28,11 @@ pub struct Codec {
 
 impl Codec {
     /// Does the work that all the tiles of an image share.
-    pub fn start(&mut self, graphics: Graphics, frame: &ImageFrame) {
+    pub fn start(&mut self, graphics: Graphics, frame: &ImageFrame, effort: Effort) {
         if graphics.protocol.is_sixel() {
-            self.quantizer.reduce(&frame.image.pixels, graphics.colors, &mut self.indexed);
+            let is_reduced = effort == Effort::Smallest || frame.quality == Quality::Moving;
+            let colors = if is_reduced { graphics.colors.min(FEW_COLORS) } else { graphics.colors };
+            self.quantizer.reduce(&frame.image.pixels, colors, &mut self.indexed);
         }
     }
 
@@ -40,8 +45,6 @@ impl Codec {
         effort: Effort,
         out: &mut Vec<u8>,
     ) -> io::Result<()> {
-        let move_to =
-            |Position { x, y }, out: &mut Vec<u8>| write!(out, "\x1b[{};{}H", y + 1, x + 1);
         move_to(tile.as_position(), out)?;
         let (image, cell) = (frame.image, frame.cell_size());
         let left = usize::from(tile.x - frame.area.x) * cell.width;
@@ -68,14 +71,14 @@ impl Codec {
         };
         self.file.clear();
         match (graphics.protocol, frame.quality, effort) {
-            (Protocol::Iterm2, Quality::Moving, Effort::Small) => {
+            (Protocol::Iterm2, Quality::Moving, Effort::Small | Effort::Smallest) => {
                 iterm2::jpeg(pixels, width, &mut self.file)?
             }
             _ => png(pixels, width, effort, &mut self.file)?,
         }
         match graphics.protocol {
             Protocol::Kitty => {
-                kitty::send(&self.file, id, tile.as_size(), Placement::UnderText, out)
+                kitty::send(&self.file, id, tile.as_size(), Placement::OverText, out)
             }
             Protocol::KittyPlaceholders => {
                 kitty::send(&self.file, id, tile.as_size(), Placement::Placeholders, out)?;

@@ -191,11 +191,11 @@ mod tests {
 
     #[test]
     fn each_terminal_gets_the_protocol_that_it_is_best_at() {
-        let konsole = Reply::Name(TerminalName::WithInlineImages);
+        let wezterm = Reply::Name(TerminalName::WithInlineImages);
         for (words, replies, expected) in [
             ("", &[Reply::KittyGraphics, PLAIN][..], Some(Protocol::Kitty)),
             ("", &[Reply::KittyGraphics], None),
-            ("", &[konsole, CELL, Reply::KittyGraphics, SIXEL], Some(Protocol::Iterm2)),
+            ("", &[wezterm, CELL, Reply::KittyGraphics, SIXEL], Some(Protocol::Iterm2)),
             ("", &[CELL, SIXEL], Some(Protocol::Sixel)),
             ("", &[SIXEL], None),
             ("", &[CELL, Reply::SixelColors(16), SIXEL], None),

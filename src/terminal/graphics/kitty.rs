@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ratatui::layout::Size;
+use ratatui::layout::{Rect, Size};
 
 use super::Protocol;
 use crate::output::IMAGE_CELL;
+use crate::render::CellSize;
 use crate::terminal::multiplexer::Multiplexer;
 
 /// Ends an upload that was cut short, and deletes every image on the screen with its data.
@@ -15,8 +16,8 @@ pub const DELETE_ALL: &str = "\x1b_Gm=0,q=2;\x1b\\\x1b_Ga=d,d=A,q=2\x1b\\";
 pub const MAX_ID: u32 = 0xff_ffff;
 /// A chunk may hold 4096 characters of base64.
 const CHUNK_BYTES: usize = 4096 / 4 * 3;
-/// Below half of the least integer, an image lies under text and under coloured backgrounds.
-const UNDER_TEXT: i32 = -1_500_000_000;
+/// The placement that comes with an image, and shows all of it.
+pub const WHOLE: u32 = 1;
 /// The protocol's combining marks for the first rows of an image. The first also means column 0.
 pub const ROW_MARKS: [char; 16] = [
     '\u{305}', '\u{30d}', '\u{30e}', '\u{310}', '\u{312}', '\u{33d}', '\u{33e}', '\u{33f}',
@@ -26,8 +27,9 @@ pub const ROW_MARKS: [char; 16] = [
 /// Where an image shows once it has arrived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
-    /// At the cursor, which stays where it is.
-    UnderText,
+    /// At the cursor, which stays where it is. An image under the text would need no cropping, but
+    /// kitty 0.26 then smears the text beside it.
+    OverText,
     /// At the cursor, which moves past it as past printed text.
     Inline,
     /// Wherever its placeholders are written. The image is passed through tmux.
@@ -47,7 +49,7 @@ pub fn send(
     out: &mut Vec<u8>,
 ) -> io::Result<()> {
     let placing = match placement {
-        Placement::UnderText => format!("C=1,z={UNDER_TEXT},"),
+        Placement::OverText => format!("C=1,p={WHOLE},"),
         Placement::Inline => String::new(),
         Placement::Placeholders => "U=1,".into(),
     };
@@ -67,9 +69,31 @@ pub fn send(
     Ok(())
 }
 
+/// Shows the cells `part` of an image that covers `whole`, with so many of its pixels to a cell.
+pub fn place_part(
+    [id, placement]: [u32; 2],
+    [whole, part]: [Rect; 2],
+    cell: CellSize,
+    out: &mut Vec<u8>,
+) -> io::Result<()> {
+    let [x, w] = [part.x - whole.x, part.width].map(|cells| usize::from(cells) * cell.width);
+    let [y, h] = [part.y - whole.y, part.height].map(|cells| usize::from(cells) * cell.height);
+    let (cols, rows) = (part.width, part.height);
+    super::move_to(part.as_position(), out)?;
+    write!(
+        out,
+        "\x1b_Ga=p,i={id},p={placement},x={x},y={y},w={w},h={h},c={cols},r={rows},C=1,q=2\x1b\\"
+    )
+}
+
+/// Removes one placement, and keeps the image.
+pub fn remove([id, placement]: [u32; 2], out: &mut Vec<u8>) -> io::Result<()> {
+    write!(out, "\x1b_Ga=d,d=i,i={id},p={placement},q=2\x1b\\")
+}
+
 /// Writes one row of an image's placeholders. The cells after the first count on from it.
 pub fn write_placeholders(id: u32, row: u16, width: u16, out: &mut Vec<u8>) -> io::Result<()> {
-    let ([_, red, green, blue], cell) = (id.to_be_bytes(), IMAGE_CELL.as_str());
+    let ([_, red, green, blue], cell) = (id.to_be_bytes(), IMAGE_CELL);
     let (row, column) = (ROW_MARKS[usize::from(row)], ROW_MARKS[0]);
     let rest = cell.repeat(usize::from(width) - 1);
     write!(out, "\x1b[38;2;{red};{green};{blue}m{cell}{row}{column}{rest}\x1b[m")

@@ -9,11 +9,14 @@ mod iterm2;
 mod kitty;
 mod motion_scale;
 mod print;
+mod rectangles;
 mod sixel;
 mod tile_size;
 mod tiler;
 
-use ratatui::layout::Size;
+use std::io::{self, Write};
+
+use ratatui::layout::{Position, Size};
 
 pub use detection::{GraphicsChoice, GraphicsProbe};
 pub use kitty::DELETE_ALL;
@@ -24,7 +27,7 @@ use crate::render::CellSize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
-    /// Images lie under the text, and stay until they are deleted.
+    /// Images lie over the text, can be cropped, and stay until they are deleted.
     Kitty,
     /// kitty's images pass through tmux unseen, and show in cells that hold a special character.
     KittyPlaceholders,
@@ -54,4 +57,8 @@ impl Protocol {
     fn is_through_tmux(self) -> bool {
         matches!(self, Self::KittyPlaceholders | Self::TmuxSixel)
     }
+}
+
+fn move_to(Position { x, y }: Position, out: &mut Vec<u8>) -> io::Result<()> {
+    write!(out, "\x1b[{};{}H", y + 1, x + 1)
 }

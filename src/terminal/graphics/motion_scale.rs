@@ -113,7 +113,7 @@ mod tests {
     #[test]
     fn the_image_settles_at_the_largest_size_that_arrives_in_time() {
         // The sizes take 256, 144, 64, 36 and 16 KB, and a frame may have a 22nd of the rate.
-        for (rate, width) in [(1e7, 8), (2e6, 4), (4.5e5, 2), (2e5, 0)] {
+        for (rate, width) in [(1e7, 8), (2e6, 4), (6e5, 2), (2e5, 0)] {
             assert_eq!(
                 widths(&mut MotionScale::default(), rate, 1e-8)[10..],
                 [width; 20],

@@ -37,19 +37,23 @@ impl SixelEncoder {
     ) -> io::Result<()> {
         write!(out, "\x1bP0;1;0q\"1;1;{width};{}", indices.len() / width)?;
         self.lines.resize(palette.len(), Line::default());
-        let mut is_defined = [false; 256];
+        // Registers are numbered as they are needed. tmux writes a gap out in a way that xterm refuses.
+        let (mut registers, mut count) = ([None; 256], 0);
         for (band, indices) in indices.chunks(BAND * width).enumerate() {
             self.split_by_color(indices, width);
             let mut separator = if band == 0 { "" } else { "-" };
             for (color, line) in self.lines.iter_mut().enumerate().filter(|it| it.1.end > 0) {
                 out.extend(std::mem::replace(&mut separator, "$").as_bytes());
-                if !std::mem::replace(&mut is_defined[color], true) {
+                if registers[color].is_none() {
                     let [red, green, blue] =
                         palette[color].0.map(|it| (u16::from(it) * 100 + 127) / 255);
-                    write!(out, "#{color};2;{red};{green};{blue}")?;
+                    write!(out, "#{count};2;{red};{green};{blue}")?;
+                    count += 1;
                 }
+                // In xterm, defining a colour does not select it.
+                let register = *registers[color].get_or_insert(count - 1);
                 out.push(b'#');
-                out.extend(itoa::Buffer::new().format(color).as_bytes());
+                out.extend(itoa::Buffer::new().format(register).as_bytes());
                 line.flush();
                 out.append(&mut line.bytes);
                 line.end = 0;
@@ -126,7 +130,7 @@ mod tests {
         SixelEncoder::default().send(&palette, &indices, 5, &mut out).unwrap();
         assert_eq!(
             String::from_utf8(out).unwrap(),
-            "\x1bP0;1;0q\"1;1;5;7#0;2;100;0;0#0!4~|$#2;2;0;0;50#2!4?A-#2!5@\x1b\\"
+            "\x1bP0;1;0q\"1;1;5;7#0;2;100;0;0#0!4~|$#1;2;0;0;50#1!4?A-#1!5@\x1b\\"
         );
     }
 }

@@ -11,7 +11,7 @@ use crate::output::Quality;
 /// A key waits at most about this many seconds for a tile.
 const TILE_TIME: f64 = 0.13;
 /// A sixel tile repeats its colours, and xterm keeps only the last 16 for repainting its window.
-const SIXEL_TILE_TIME: f64 = 0.22;
+const SIXEL_TILE_TIME: f64 = 0.17;
 /// More bytes than this would hold up a key while they are encoded, however fast the link.
 const MAX_BYTES: usize = 400_000;
 /// tmux 3.4 keeps ten images, and text in the picture may need a few more.
@@ -80,7 +80,8 @@ impl TileSizer {
         Rect { width: tile.columns().take_while(starts_within).count() as u16, ..tile }
     }
 
-    pub fn on_sent(&mut self, tile: Rect, bytes: usize) {
+    /// Takes in what a tile came to.
+    pub fn learn(&mut self, tile: Rect, bytes: usize) {
         if !self.changes.is_empty() {
             self.sent_changes += self.changes_in(tile);
             self.sent_bytes += bytes as f64;

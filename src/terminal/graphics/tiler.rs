@@ -2,18 +2,16 @@
 //!
 //! A moving image goes whole. A still one goes a few tiles at a time, over whatever the screen shows,
 //! so that a key never waits for more than one. An old tile is deleted only once it is covered, so
-//! nothing flickers. Where images and text replace each other, tiles go round the text.
+//! nothing flickers. No tile covers text: kitty's are cropped, and the others go round it.
 
 use std::io;
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Position, Rect, Size};
-use ratatui::style::Color;
 
 use super::codec::Codec;
 use super::tile_size::TileSizer;
-use super::{Graphics, Protocol, kitty};
-use crate::color::Rgb;
+use super::{Graphics, Protocol, kitty, rectangles};
 use crate::output::export::Effort;
 use crate::output::{IMAGE_CELL, Image, Quality};
 use crate::render::CellSize;
@@ -23,6 +21,8 @@ use crate::terminal::encoder::Encoder;
 const MAX_SIXEL_BYTES: usize = 590_000;
 /// On a link of more bytes a second, compressing well takes longer than it saves.
 const FAST_LINK: f64 = 6e6;
+/// On a link of fewer, there is time to compress as well as can be done.
+const SLOW_LINK: f64 = 1e5;
 
 /// An image, and where it shows: in those cells of `area` that hold [`IMAGE_CELL`].
 #[derive(Clone, Copy)]
@@ -45,6 +45,10 @@ struct Tile {
     id: u32,
     area: Rect,
     protocol: Protocol,
+    /// The image's pixels in one cell.
+    cell_size: CellSize,
+    /// The parts that kitty shows, each with the id of its placement.
+    placements: Vec<(u32, Rect)>,
 }
 
 /// What one cell of the screen shows.
@@ -118,86 +122,82 @@ impl Tiler {
         out: &mut Vec<u8>,
     ) -> io::Result<()> {
         self.coverage.resize(buffer.content.len(), Coverage::default());
+        let effort = match rate {
+            Some(..SLOW_LINK) => Effort::Smallest,
+            Some(..FAST_LINK) => Effort::Small,
+            _ => Effort::Fast,
+        };
         let image = Some((frame.quality, frame.serial, graphics));
         if self.image != image {
             (self.image, self.bytes) = (image, 0);
-            self.coverage.iter_mut().for_each(|cell| cell.is_current = false);
-            self.codec.start(graphics, frame);
+            for cell in &mut self.coverage {
+                cell.is_current = false;
+            }
+            self.codec.start(graphics, frame, effort);
             self.sizer.start(frame);
         }
         self.yield_to_text(graphics.protocol, frame.area, buffer);
 
-        let is_fast = rate.is_none_or(|rate| rate > FAST_LINK);
-        let effort = if is_fast { Effort::Fast } else { Effort::Small };
         let budget = self.sizer.budget(graphics.protocol, frame.quality, rate);
         let (start, mut max_size) = (out.len(), max_tile_size(graphics));
-        self.is_complete = false;
-        while let Some(area) = self.next_gap(graphics.protocol, frame.area, buffer, max_size) {
-            if out.len() - start > budget / 2 {
-                return Ok(());
-            }
+        let mut gap = self.next_gap(graphics.protocol, frame.area, buffer, max_size);
+        while let Some(area) = gap.filter(|_| out.len() - start <= budget / 2) {
             let area = self.sizer.trim(area, budget - (out.len() - start));
             let (id, before) = (self.last_id % kitty::MAX_ID + 1, out.len());
             encoder.lose_cursor(out);
             self.codec.encode(graphics, frame, (id, area), effort, out)?;
             let bytes = out.len() - before;
-            if graphics.protocol.is_sixel() && bytes > MAX_SIXEL_BYTES && area.height > 1 {
+            self.sizer.learn(area, bytes);
+            // A forecast can be far out, and a key would wait for the whole tile.
+            let limit = if graphics.protocol.is_sixel() { MAX_SIXEL_BYTES } else { usize::MAX };
+            if bytes > limit.min(budget.saturating_add(budget / 2)) && area.height > 1 {
                 out.truncate(before);
                 max_size.height = area.height / 2;
-                continue;
+            } else {
+                self.bytes += bytes;
+                self.add(id, area, graphics.protocol, frame, buffer.area);
+                if graphics.protocol != Protocol::Kitty {
+                    encoder.cover(area);
+                }
             }
-            self.sizer.on_sent(area, bytes);
-            self.bytes += bytes;
-            self.last_id = id;
-            self.tiles.push(Tile { id, area, protocol: graphics.protocol });
-            for at in area.positions() {
-                let cell = &mut self.coverage[buffer.index_of(at.x, at.y)];
-                (cell.tile, cell.is_current) = (Some(id), true);
-            }
-            if graphics.protocol != Protocol::Kitty {
-                encoder.cover(area);
-            }
+            gap = self.next_gap(graphics.protocol, frame.area, buffer, max_size);
         }
-        self.is_complete = true;
-        Ok(())
+        self.is_complete = gap.is_none();
+        let mut cropped = self.tiles.iter_mut().filter(|tile| tile.protocol == Protocol::Kitty);
+        cropped.try_for_each(|tile| tile.crop(buffer, encoder, out))
     }
 
-    /// Returns the cells that should go with the tiles sent so far. Where no tile has come yet, what
-    /// is `shown` stays, unless it is text that has gone.
-    pub fn cells(
-        &mut self,
-        protocol: Protocol,
-        area: Rect,
-        [buffer, shown]: [&Buffer; 2],
-        background: Rgb,
-    ) -> &Buffer {
-        // kitty draws an image over any cell whose colour equals its default background.
-        let [red, green, blue] = background.0;
-        let opaque = Color::Rgb(red, green, blue ^ 1);
+    /// Returns the cells that should go with the tiles sent so far. Under the image, and where it has
+    /// yet to come, what is `shown` stays, unless it is text that has gone.
+    pub fn cells(&mut self, area: Rect, buffer: &Buffer, shown: &Buffer) -> &Buffer {
         self.cells.area = buffer.area;
         self.cells.content.clone_from(&buffer.content);
         for at in area.positions() {
             let index = buffer.index_of(at.x, at.y);
-            let (cell, coverage) = (&mut self.cells.content[index], &mut self.coverage[index]);
-            let had_text = std::mem::replace(&mut coverage.had_text, !is_image(cell));
-            match (coverage.tile, protocol) {
-                (_, Protocol::Kitty) if !is_image(cell) && cell.bg == Color::Reset => {
-                    cell.bg = opaque
-                }
-                _ if !is_image(cell) => {}
-                (Some(_), Protocol::Kitty) => cell.reset(),
-                (None, _) if had_text => cell.reset(),
-                _ => cell.clone_from(&shown.content[index]),
+            let (cell, old) = (&mut self.cells.content[index], &shown.content[index]);
+            let had_text = std::mem::replace(&mut self.coverage[index].had_text, !is_image(cell));
+            if is_image(cell) && had_text && !is_image(old) {
+                cell.reset();
+            } else if is_image(cell) {
+                cell.clone_from(old);
             }
         }
         &self.cells
     }
 
+    fn add(&mut self, id: u32, area: Rect, protocol: Protocol, frame: &ImageFrame, screen: Rect) {
+        let placements = vec![(kitty::WHOLE, area)];
+        self.tiles.push(Tile { id, area, protocol, cell_size: frame.cell_size(), placements });
+        self.last_id = id;
+        for at in area.positions() {
+            let cell = &mut self.coverage[index_of(at, screen)];
+            (cell.tile, cell.is_current) = (Some(id), true);
+        }
+    }
+
     /// Deletes the tiles that show nowhere.
     pub fn delete_unused(&mut self, screen: Rect, out: &mut Vec<u8>) -> io::Result<()> {
-        let coverage = |at: Position| {
-            self.coverage.get(usize::from(at.y) * usize::from(screen.width) + usize::from(at.x))
-        };
+        let coverage = |at| self.coverage.get(index_of(at, screen));
         let is_unused = |tile: &mut Tile| {
             tile.area.positions().filter_map(coverage).all(|cell| cell.tile != Some(tile.id))
         };
@@ -229,22 +229,43 @@ impl Tiler {
 
     /// Returns the first rectangle of cells that the present image has yet to cover.
     fn next_gap(&self, protocol: Protocol, area: Rect, buffer: &Buffer, max: Size) -> Option<Rect> {
-        let is_gap = |x: u16, y: u16| {
-            let index = buffer.index_of(x, y);
-            let Coverage { tile, is_current, .. } = self.coverage[index];
+        rectangles::first(area, max, |at| {
+            let Coverage { tile, is_current, .. } = self.coverage[index_of(at, buffer.area)];
             (tile.is_none() || !is_current)
-                && (protocol == Protocol::Kitty || is_image(&buffer.content[index]))
-        };
-        let Position { x, y } = area.positions().find(|at| is_gap(at.x, at.y))?;
-        let width = (x..area.right()).take(max.width.into()).take_while(|&x| is_gap(x, y)).count();
-        let is_open = |&y: &u16| (x..).take(width).all(|x| is_gap(x, y));
-        let height = (y..area.bottom()).take(max.height.into()).take_while(is_open).count();
-        Some(Rect::new(x, y, width as u16, height as u16))
+                && (protocol == Protocol::Kitty || is_image(&buffer[at]))
+        })
     }
 }
 
+impl Tile {
+    /// Makes kitty show only those parts of the tile that have no text.
+    fn crop(
+        &mut self,
+        buffer: &Buffer,
+        encoder: &mut Encoder,
+        out: &mut Vec<u8>,
+    ) -> io::Result<()> {
+        let parts = rectangles::all(self.area, |at| buffer.cell(at).is_some_and(is_image));
+        let mut placement = self.placements.iter().map(|it| it.0).max().unwrap_or(kitty::WHOLE);
+        for &part in &parts {
+            if !self.placements.iter().any(|it| it.1 == part) {
+                placement += 1;
+                encoder.lose_cursor(out);
+                kitty::place_part([self.id, placement], [self.area, part], self.cell_size, out)?;
+                self.placements.push((placement, part));
+            }
+        }
+        let mut unwanted = self.placements.extract_if(.., |it| !parts.contains(&it.1));
+        unwanted.try_for_each(|(placement, _)| kitty::remove([self.id, placement], out))
+    }
+}
+
+fn index_of(Position { x, y }: Position, screen: Rect) -> usize {
+    usize::from(y) * usize::from(screen.width) + usize::from(x)
+}
+
 fn is_image(cell: &Cell) -> bool {
-    cell.symbol() == IMAGE_CELL.as_str()
+    cell.symbol() == IMAGE_CELL
 }
 
 fn max_tile_size(graphics: Graphics) -> Size {

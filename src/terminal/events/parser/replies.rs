@@ -89,7 +89,8 @@ pub fn from_string(kind: StringKind, body: &[u8]) -> Option<Reply> {
 
 fn name(text: &[u8]) -> Option<TerminalName> {
     let is_any = |names: &[&str]| names.iter().any(|name| text.starts_with(name.as_bytes()));
-    if is_any(&["iTerm2", "WezTerm", "Konsole", "mintty"]) {
+    // Konsole has inline images too, but text does not erase them.
+    if is_any(&["iTerm2", "WezTerm", "mintty"]) {
         Some(TerminalName::WithInlineImages)
     } else {
         is_any(&["tmux", "Zellij"]).then_some(TerminalName::Multiplexer)

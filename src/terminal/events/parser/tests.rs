@@ -1,3 +1,5 @@
+use ratatui::layout::Size;
+
 use super::*;
 use crate::color::Rgb;
 use crate::input::{Button, Gesture, Key};
@@ -24,10 +26,10 @@ const REPLIES: &[(&str, Option<Reply>)] = &[
     ("\x1b]11;rgb:ffff/ffff/ffff\x1b", Some(Reply::Background(Rgb([255; 3])))),
     ("\x1b]11;rgb:ffff//ffff\x07", None),
     // These answer kitty's graphics query, XTSMGRAPHICS, the sizes in pixels, DA2 and XTVERSION.
-    ("\x1b_Gi=31;OK\x1b\\", None),
+    ("\x1b_Gi=31;OK\x1b\\", Some(Reply::KittyGraphics)),
     ("\x1b_Gi=31;EINVAL:unknown request q\x1b\\", None),
-    ("\x1b[?2;0;1000;1000S", None),
-    ("\x1b[6;20;10t", None),
+    ("\x1b[?2;0;1000;1000S", Some(Reply::SixelSize(Size::new(1000, 1000)))),
+    ("\x1b[6;20;10t", Some(Reply::CellSize(Size::new(10, 20)))),
     ("\x1b[4;800;1200t", None),
     ("\x1b[>41;379;0c", None),
     ("\x1bP>|XTerm(379)\x1b\\", None),
