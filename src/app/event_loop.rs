@@ -216,6 +216,8 @@ impl EventLoop {
         self.is_stale |= explorer.preferences.display != display;
         explorer.preferences.display = display;
         explorer.pointer_cell_size = self.tty.probe.graphics.mouse_cell_size();
+        explorer.keeps_few_images =
+            self.tty.probe.graphics.graphics().is_some_and(|it| it.keeps_few_images());
         let of_pixels = display.pixels.map(|cell| cell.width as f32 / cell.height as f32);
         self.cell_aspect = self.given_cell_aspect.or(of_pixels).unwrap_or(self.window_cell_aspect);
         self.tty.use_capabilities()

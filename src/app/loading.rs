@@ -37,7 +37,7 @@ pub struct PendingLoad {
 
 impl PendingLoad {
     pub fn start(jobs: &JobRunner, load: impl FnOnce() -> LoadResult + Send + 'static) -> Self {
-        let progress = Arc::<Progress>::default();
+        let progress = Arc::new(Progress::with_previews());
         let tracker = Arc::clone(&progress);
         let job = jobs.spawn(move |cancellation| {
             tracker
@@ -50,6 +50,11 @@ impl PendingLoad {
     /// Lists the files that the load has read or looked for.
     pub fn files(&self) -> Vec<FileStamp> {
         self.progress.files()
+    }
+
+    /// Takes what the load has so far, if there is more to show than when this was last asked.
+    pub fn take_preview(&self) -> Option<Stage> {
+        self.progress.take_preview().map(Stage::new)
     }
 
     pub fn percent(&self) -> u64 {

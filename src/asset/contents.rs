@@ -8,10 +8,10 @@ use rustc_hash::FxHashSet;
 use super::rig::Rig;
 use super::{
     Carousel, Content, Darkness, Deformation, Environment, Hotspot, LineRole, Location, Motion,
-    Node, NodeId, Object, StripLayout, ViewDefaults,
+    Node, NodeId, Object, StripLayout, ViewDefaults, Viewpoint,
 };
 use crate::camera::Viewport;
-use crate::geometry::{Axes, Axis, Bounds};
+use crate::geometry::{Axes, Bounds, Up};
 
 /// What an asset is, which decides how it is first shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +31,8 @@ pub struct Asset {
     pub kind: AssetKind,
     pub start: ViewDefaults,
     pub axes: Axes,
+    /// The unit of its lengths, such as `mm`, where the format says.
+    pub unit: Option<&'static str>,
     /// A parent always comes before its children.
     pub nodes: Vec<Node>,
     /// Geometry that deforms is stored here in the shape that it has at time zero.
@@ -43,6 +45,7 @@ pub struct Asset {
     pub darkness: Vec<Darkness>,
     pub environment: Environment,
     pub hotspots: Vec<Hotspot>,
+    pub viewpoints: Vec<Viewpoint>,
     pub rigs: Vec<Rig>,
     pub carousel: Option<Arc<Carousel>>,
     /// Where the asset can be read again. Standard input and built objects have no location.
@@ -140,7 +143,7 @@ impl Asset {
     }
 
     /// Returns the bulk with that axis up, a little enlarged so that rounding leaves no vertex out.
-    pub fn upright_bulk(&self, up: Axis) -> Option<Bounds> {
+    pub fn upright_bulk(&self, up: Up) -> Option<Bounds> {
         let bulk = self.bulk?.transformed(Affine3A::from_quat(up.upright()));
         let margin = bulk.size().max_element() * 0.01;
         Some(Bounds { min: bulk.min - margin, max: bulk.max + margin })

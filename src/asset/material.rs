@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{HeightColors, Texture};
+use super::Texture;
 use crate::choice::choices;
 use crate::color::Rgb;
 
@@ -11,8 +11,8 @@ pub struct Material {
     /// Multiplies the texture and the vertex colours.
     pub color: Rgb,
     pub texture: Option<Arc<Texture>>,
-    /// Colours a point cloud in place of its own colours.
-    pub height_colors: Option<HeightColors>,
+    /// Whether a cloud that has no colours of its own shows its height, unless the user asks otherwise.
+    pub shows_height: bool,
     pub shading: Shading,
     /// Multiplies the alpha of the texture and of the vertex colours.
     pub opacity: f32,
@@ -99,7 +99,7 @@ impl Material {
         Self {
             color,
             texture: None,
-            height_colors: None,
+            shows_height: false,
             shading: Shading::Lit,
             opacity: 1.0,
             transparency: Transparency::None,

@@ -8,32 +8,60 @@ use super::Bounds;
 use crate::choice::choices;
 
 choices! {
-    #[derive(Default)]
     pub enum Axis {
         X = "x",
-        #[default]
         Y = "y",
         Z = "z",
     }
 }
 
-impl Axis {
-    /// Returns the rotation that points this axis up.
+choices! {
+    /// The direction in a file that points up.
+    #[derive(Default)]
+    pub enum Up {
+        X = "x",
+        #[default]
+        Y = "y",
+        Z = "z",
+        NegativeX = "-x",
+        NegativeY = "-y",
+        NegativeZ = "-z",
+    }
+}
+
+impl Up {
+    /// Returns the rotation that points it up.
     pub fn upright(self) -> Quat {
         match self {
             Self::X => Quat::from_rotation_z(FRAC_PI_2),
             Self::Y => Quat::IDENTITY,
             Self::Z => Quat::from_rotation_x(-FRAC_PI_2),
+            Self::NegativeX => Quat::from_rotation_z(-FRAC_PI_2),
+            // Half a turn about X keeps a camera that looks along +Z looking ahead.
+            Self::NegativeY => Quat::from_xyzw(1.0, 0.0, 0.0, 0.0),
+            Self::NegativeZ => Quat::from_rotation_x(FRAC_PI_2),
         }
+    }
+
+    pub fn vector(self) -> Vec3 {
+        [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z][self as usize]
+    }
+
+    pub fn nearest(direction: Vec3) -> Self {
+        let agreement = |up: &Self| up.vector().dot(direction);
+        Self::ALL
+            .into_iter()
+            .max_by(|a, b| agreement(a).total_cmp(&agreement(b)))
+            .unwrap_or_default()
     }
 }
 
-/// How a file's coordinates lie in the world. Lengths are never rescaled.
+/// How a file's coordinates lie in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Axes {
     /// The point of the file that was subtracted from all others, so that `f32` can hold them.
     pub origin: DVec3,
-    pub up: Axis,
+    pub up: Up,
 }
 
 impl Axes {
@@ -57,8 +85,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn each_up_axis_is_turned_to_point_up() {
+        for up in Up::ALL {
+            assert!((up.upright() * up.vector()).abs_diff_eq(Vec3::Y, 1e-6), "{up:?}");
+        }
+    }
+
+    #[test]
     fn z_up_files_show_z_up_and_minus_y_to_the_camera() {
-        let axes = Axes { origin: DVec3::ZERO, up: Axis::Z };
+        let axes = Axes { origin: DVec3::ZERO, up: Up::Z };
         assert!(axes.to_world(DVec3::Z).abs_diff_eq(Vec3::Y, 1e-6));
         assert!(axes.to_world(DVec3::NEG_Y).abs_diff_eq(Vec3::Z, 1e-6));
         assert!(axes.to_file(Vec3::X).abs_diff_eq(DVec3::X, 1e-6));

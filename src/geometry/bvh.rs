@@ -17,10 +17,13 @@ const BITS: u32 = 10;
 pub struct Bvh {
     /// The primitives' indices, along the curve.
     order: Vec<u32>,
-    /// The first level holds the leaves' boxes, and the last the root's. Node `n` has the children
-    /// `2n` and `2n + 1` in the level before.
-    levels: Vec<Vec<Bounds>>,
+    boxes: BoxTree,
 }
+
+/// A binary tree of boxes. The first list holds the leaves' boxes, and the last the root's. Node `n`
+/// has the children `2n` and `2n + 1` in the list before.
+#[derive(Clone, Debug)]
+pub(super) struct BoxTree(Vec<Vec<Bounds>>);
 
 impl Bvh {
     pub fn new(count: usize, bounds_of: impl Fn(usize) -> Bounds) -> Self {
@@ -30,12 +33,7 @@ impl Bvh {
         } else {
             (0..count as u32).collect()
         };
-        let leaves: Vec<Bounds> = order.chunks(LEAF_SIZE).map(leaf).collect();
-        let parents = |level: &Vec<Bounds>| {
-            let pairs = level.chunks(2).map(|pair| Bounds::union(pair.iter().copied()));
-            (level.len() > 1).then(|| pairs.collect())
-        };
-        Self { order, levels: std::iter::successors(Some(leaves), parents).collect() }
+        Self { boxes: BoxTree::over(order.chunks(LEAF_SIZE).map(leaf).collect()), order }
     }
 
     /// Visits the primitives in the leaves that `rank` accepts, and the lower ranks first.
@@ -43,7 +41,30 @@ impl Bvh {
     /// A box that holds an accepted one must be accepted too. A node is ranked again when its turn
     /// comes, so a search for the nearest can refuse what lies behind its best so far.
     pub fn search(&self, rank: &impl Fn(Bounds) -> Option<f32>, visit: &mut impl FnMut(usize)) {
-        self.descend(self.levels.len() - 1, 0, rank, visit);
+        self.boxes.search(rank, &mut |leaf| {
+            for &index in self.order[leaf * LEAF_SIZE..].iter().take(LEAF_SIZE) {
+                visit(index as usize);
+            }
+        });
+    }
+}
+
+impl BoxTree {
+    pub fn over(leaves: Vec<Bounds>) -> Self {
+        let parents = |level: &Vec<Bounds>| {
+            let pairs = level.chunks(2).map(|pair| Bounds::union(pair.iter().copied()));
+            (level.len() > 1).then(|| pairs.collect())
+        };
+        Self(std::iter::successors(Some(leaves), parents).collect())
+    }
+
+    pub fn get(&self, height: usize, node: usize) -> Option<Bounds> {
+        self.0[height].get(node).copied()
+    }
+
+    /// Visits the leaves that `rank` accepts, and the lower ranks first.
+    pub fn search(&self, rank: &impl Fn(Bounds) -> Option<f32>, visit: &mut impl FnMut(usize)) {
+        self.descend(self.0.len() - 1, 0, rank, visit);
     }
 
     fn descend(
@@ -53,15 +74,12 @@ impl Bvh {
         rank: &impl Fn(Bounds) -> Option<f32>,
         visit: &mut impl FnMut(usize),
     ) {
-        let rank_of = |level: usize, node: usize| rank(*self.levels[level].get(node)?);
+        let rank_of = |level: usize, node: usize| rank(self.get(level, node)?);
         if rank_of(level, node).is_none() {
             return;
         }
         if level == 0 {
-            for &index in self.order[node * LEAF_SIZE..].iter().take(LEAF_SIZE) {
-                visit(index as usize);
-            }
-            return;
+            return visit(node);
         }
         let mut children = [2 * node, 2 * node + 1].map(|it| (rank_of(level - 1, it), it));
         if children[1].0 < children[0].0 {
@@ -86,7 +104,8 @@ fn morton_order(count: usize, centre: impl Fn(usize) -> Vec3) -> Vec<u32> {
 }
 
 /// Interleaves the bits of a cell's coordinates.
-fn morton(cell: Vec3) -> u32 {
+#[inline]
+pub(super) fn morton(cell: Vec3) -> u32 {
     let mut bits = cell.as_uvec3().min(UVec3::splat((1 << BITS) - 1));
     for (shift, mask) in [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)] {
         bits = (bits | bits << shift as u32) & mask;

@@ -1,6 +1,8 @@
 //! The choice of what to draw for some geometry, and the primitives that a choice stands for.
 
-use super::{Bounds, Geometry, Representation, SharedGeometry, SurfelLevel};
+use super::{
+    Bounds, Geometry, Mesh, Patch, PointRun, Representation, SharedGeometry, SplatRun, SurfelLevel,
+};
 
 /// A choice holds indices and not references, so that a list of them can be reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,19 +11,36 @@ pub enum Detail {
     StandIn(Representation),
     /// A cluster of the LOD tree.
     Cluster(usize, Representation),
+    /// Some of a cloud's points or splats.
+    Patch(Patch),
 }
 
 #[derive(Clone, Copy)]
 pub enum Primitives<'a> {
-    Geometry(&'a Geometry),
+    Mesh(&'a Mesh),
+    Points(PointRun<'a>),
+    Splats(SplatRun<'a>),
     Surfels(SurfelLevel<'a>),
 }
 
 impl Primitives<'_> {
     pub fn count(self) -> usize {
         match self {
-            Self::Geometry(geometry) => geometry.primitive_count(),
+            Self::Mesh(mesh) => mesh.triangles.len(),
+            Self::Points(run) | Self::Splats(SplatRun { centres: run, .. }) => run.positions.len(),
             Self::Surfels(surfels) => surfels.count(),
+        }
+    }
+}
+
+impl Geometry {
+    /// Returns all of it, or one patch of a cloud.
+    #[inline]
+    pub fn in_patch(&self, patch: Option<Patch>) -> Primitives<'_> {
+        match self {
+            Self::Mesh(mesh) => Primitives::Mesh(mesh),
+            Self::Points(cloud) => Primitives::Points(cloud.run(patch)),
+            Self::Splats(splats) => Primitives::Splats(splats.run(patch)),
         }
     }
 }
@@ -35,6 +54,9 @@ impl SharedGeometry {
         tolerance: &impl Fn(Bounds) -> Option<f32>,
         visit: &mut impl FnMut(Detail),
     ) {
+        if let Some(tree) = self.point_tree() {
+            return tree.select(tolerance, &mut |patch| visit(Detail::Patch(patch)));
+        }
         if let Some(lod) = self.lod() {
             return lod.select(tolerance, &mut |index, representation| {
                 visit(Detail::Cluster(index, representation));
@@ -50,14 +72,15 @@ impl SharedGeometry {
     #[inline]
     pub fn primitives(&self, detail: Detail) -> Primitives<'_> {
         let (cluster, representation) = match detail {
-            Detail::Full => return Primitives::Geometry(self),
+            Detail::Full => return self.in_patch(None),
+            Detail::Patch(patch) => return self.in_patch(Some(patch)),
             Detail::StandIn(representation) => (self.stand_in(), representation),
             Detail::Cluster(at, representation) => {
                 (self.lod().map(|lod| &lod.clusters[at]), representation)
             }
         };
         let primitives = cluster.and_then(|cluster| match representation {
-            Representation::Geometry => cluster.geometry.as_ref().map(Primitives::Geometry),
+            Representation::Geometry => cluster.mesh.as_ref().map(Primitives::Mesh),
             Representation::Surfels(level) => {
                 Some(Primitives::Surfels(cluster.surfels.as_ref()?.level(level)))
             }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::{Bounds, Geometry, Primitives, SharedGeometry};
+use super::{Bounds, Field, Nearest, Primitives, SharedGeometry, SplatRun};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Instance<'a> {
@@ -47,11 +47,22 @@ impl<'a> Instance<'a> {
         if self.geometry.bounds().is_empty() || rank(self.loose_bounds()).is_none() {
             return;
         }
-        let mut visit = |index| visit(self.element(self.geometry, index));
-        match self.geometry.bvh() {
-            Some(bvh) => bvh.search(&|it| rank(it.transformed(self.transform)), &mut visit),
-            None => (0..self.geometry.primitive_count()).for_each(visit),
-        }
+        let all = self.geometry.in_patch(None);
+        let mut visit = |index| self.visit_element(all, index, &mut visit);
+        self.geometry.search(&|it| rank(it.transformed(self.transform)), &mut visit);
+    }
+
+    /// Returns the value of each field at a point in the world that lies on the geometry.
+    pub fn values_at(self, point: Vec3) -> Vec<(&'a Field, f64)> {
+        let (geometry, fields) = (self.geometry, self.geometry.fields());
+        let point = self.transform.inverse().transform_point3(point);
+        let Some(Nearest { primitive, weights, .. }) = geometry.nearest(point, f32::INFINITY)
+        else {
+            return Vec::new();
+        };
+        let vertices = geometry.vertices_of(primitive);
+        let value = |index| fields.interpolate(index, vertices, weights);
+        fields.all().iter().enumerate().map(|(index, field)| (field, value(index))).collect()
     }
 
     /// Like [`Self::query`], but it takes the coarsest levels of detail that lie within about
@@ -62,30 +73,16 @@ impl<'a> Instance<'a> {
         tolerance: f32,
         mut visit: impl FnMut(Element),
     ) {
-        if self.geometry.lod().is_none() {
+        if self.geometry.lod().is_none() && self.geometry.point_tree().is_none() {
             return self.query(wanted, visit);
         }
         let allowed = tolerance / self.scale();
         let tolerance =
             |bounds: Bounds| wanted(bounds.transformed(self.transform)).then_some(allowed);
-        self.geometry.choose_detail(
-            &tolerance,
-            &mut |detail| match self.geometry.primitives(detail) {
-                Primitives::Geometry(geometry) => {
-                    for index in 0..geometry.primitive_count() {
-                        visit(self.element(geometry, index));
-                    }
-                }
-                Primitives::Surfels(surfels) => {
-                    for index in 0..surfels.count() {
-                        let [a, b, c, d] =
-                            surfels.corners(index).map(|it| self.transform.transform_point3(it));
-                        visit(Element::Triangle([a, b, c]));
-                        visit(Element::Triangle([a, c, d]));
-                    }
-                }
-            },
-        );
+        self.geometry.choose_detail(&tolerance, &mut |detail| {
+            let primitives = self.geometry.primitives(detail);
+            (0..primitives.count()).for_each(|it| self.visit_element(primitives, it, &mut visit));
+        });
     }
 
     /// Gives a mesh's triangles in world coordinates.
@@ -96,13 +93,18 @@ impl<'a> Instance<'a> {
     }
 
     #[inline]
-    fn element(self, geometry: &Geometry, index: usize) -> Element {
-        let placed = |vertex: usize| self.transform.transform_point3(geometry.positions()[vertex]);
-        match geometry {
-            Geometry::Mesh(mesh) => {
-                Element::Triangle(mesh.triangles[index].map(|vertex| placed(vertex as usize)))
+    fn visit_element(self, primitives: Primitives, index: usize, visit: &mut impl FnMut(Element)) {
+        let placed = |point: Vec3| self.transform.transform_point3(point);
+        match primitives {
+            Primitives::Mesh(mesh) => visit(Element::Triangle(mesh.corners(index).map(placed))),
+            Primitives::Points(run) | Primitives::Splats(SplatRun { centres: run, .. }) => {
+                visit(Element::Point(placed(run.positions[index])))
             }
-            Geometry::Points(_) => Element::Point(placed(index)),
+            Primitives::Surfels(surfels) => {
+                let [a, b, c, d] = surfels.corners(index).map(placed);
+                visit(Element::Triangle([a, b, c]));
+                visit(Element::Triangle([a, c, d]));
+            }
         }
     }
 }

@@ -2,61 +2,83 @@
 
 use glam::Vec3;
 
-use super::point_cloud::spacing;
-use super::{Bounds, Mesh, PointCloud};
+use super::{Bounds, Fields, Mesh, PointCloud, SplatCloud};
 
 #[derive(Clone, Debug)]
 pub enum Geometry {
     Mesh(Mesh),
     Points(PointCloud),
+    Splats(SplatCloud),
+}
+
+/// Evaluates the body with `it` bound to the mesh or the points. Splats count as their centres.
+macro_rules! with_vertices {
+    ($geometry:expr, $it:ident => $body:expr) => {
+        match $geometry {
+            Geometry::Mesh($it) => $body,
+            Geometry::Points($it) | Geometry::Splats(SplatCloud { centres: $it, .. }) => $body,
+        }
+    };
 }
 
 impl Geometry {
-    /// Formats store a point cloud as vertices without faces, and here it becomes its own kind.
+    /// Formats store a point cloud as vertices without faces, and here it becomes its own kind. Its
+    /// points may change their order.
     pub fn from_vertices(mesh: Mesh) -> Self {
-        if !mesh.triangles.is_empty() {
-            return Self::Mesh(mesh);
+        match Self::from_ordered_vertices(mesh) {
+            Self::Points(cloud) => Self::Points(cloud.sorted()),
+            mesh => mesh,
         }
-        let Mesh { positions, normals, colors, bounds, .. } = mesh;
-        Self::Points(PointCloud {
-            spacing: spacing(&positions),
-            positions,
-            normals,
-            colors,
-            bounds,
-        })
+    }
+
+    /// Keeps the order of the vertices, which a skin needs. A cloud then has no levels of detail.
+    pub fn from_ordered_vertices(mesh: Mesh) -> Self {
+        if mesh.triangles.is_empty() {
+            Self::Points(PointCloud::of_vertices(mesh))
+        } else {
+            Self::Mesh(mesh)
+        }
     }
 
     #[inline]
     pub fn as_mesh(&self) -> Option<&Mesh> {
         match self {
             Self::Mesh(mesh) => Some(mesh),
-            Self::Points(_) => None,
+            Self::Points(_) | Self::Splats(_) => None,
         }
     }
 
+    /// Returns a cloud's points, or the centres of splats.
     #[inline]
     pub fn as_points(&self) -> Option<&PointCloud> {
         match self {
             Self::Mesh(_) => None,
-            Self::Points(cloud) => Some(cloud),
+            Self::Points(cloud) | Self::Splats(SplatCloud { centres: cloud, .. }) => Some(cloud),
         }
     }
 
     #[inline]
     pub fn positions(&self) -> &[Vec3] {
-        match self {
-            Self::Mesh(Mesh { positions, .. }) | Self::Points(PointCloud { positions, .. }) => {
-                positions
-            }
-        }
+        with_vertices!(self, it => &it.positions)
     }
 
     #[inline]
     pub fn normals(&self) -> &[Vec3] {
-        match self {
-            Self::Mesh(Mesh { normals, .. }) | Self::Points(PointCloud { normals, .. }) => normals,
-        }
+        with_vertices!(self, it => &it.normals)
+    }
+
+    #[cfg(test)]
+    pub fn colors(&self) -> &[[u8; 4]] {
+        with_vertices!(self, it => &it.colors)
+    }
+
+    #[inline]
+    pub fn fields(&self) -> &Fields {
+        with_vertices!(self, it => &it.fields)
+    }
+
+    pub fn fields_mut(&mut self) -> &mut Fields {
+        with_vertices!(self, it => &mut it.fields)
     }
 
     #[inline]
@@ -66,48 +88,50 @@ impl Geometry {
 
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        match self {
-            Self::Mesh(Mesh { bounds, .. }) | Self::Points(PointCloud { bounds, .. }) => *bounds,
-        }
+        with_vertices!(self, it => it.bounds)
     }
 
     /// Counts a mesh's triangles or a cloud's points.
     #[inline]
     pub fn primitive_count(&self) -> usize {
-        match self {
-            Self::Mesh(mesh) => mesh.triangles.len(),
-            Self::Points(cloud) => cloud.positions.len(),
-        }
+        self.as_mesh().map_or(self.positions().len(), |mesh| mesh.triangles.len())
+    }
+
+    /// Returns the vertices of a triangle, or a point's index three times.
+    #[inline]
+    pub fn vertices_of(&self, primitive: usize) -> [usize; 3] {
+        self.as_mesh()
+            .map_or([primitive; 3], |mesh| mesh.triangles[primitive].map(|it| it as usize))
     }
 
     /// Returns the box around one triangle or point.
     #[inline]
     pub fn bounds_of(&self, primitive: usize) -> Bounds {
-        match self {
-            Self::Mesh(mesh) => {
-                Bounds::of(mesh.triangles[primitive].map(|vertex| mesh.positions[vertex as usize]))
-            }
-            Self::Points(cloud) => Bounds::of([cloud.positions[primitive]]),
-        }
+        Bounds::of(self.vertices_of(primitive).map(|vertex| self.positions()[vertex]))
     }
 
-    /// Returns a triangle's centroid, or a point.
-    #[inline]
-    pub fn centre_of(&self, primitive: usize) -> Vec3 {
-        match self {
-            Self::Mesh(mesh) => {
-                let [a, b, c] = mesh.triangles[primitive].map(|it| mesh.positions[it as usize]);
-                (a + b + c) * (1.0 / 3.0)
+    /// Copies the points that are wanted, or the triangles of which most corners are.
+    pub fn filtered(&self, is_wanted: impl Fn(usize) -> bool) -> Self {
+        let is_kept = |&primitive: &u32| match self {
+            Self::Mesh(_) => {
+                self.vertices_of(primitive as usize).into_iter().filter(|&it| is_wanted(it)).count()
+                    > 1
             }
-            Self::Points(cloud) => cloud.positions[primitive],
+            _ => is_wanted(primitive as usize),
+        };
+        let kept: Vec<u32> = (0..self.primitive_count() as u32).filter(is_kept).collect();
+        match self {
+            Self::Mesh(mesh) => Self::Mesh(mesh.extract(&kept)),
+            Self::Points(cloud) => Self::Points(cloud.subset(&kept)),
+            Self::Splats(splats) => Self::Splats(splats.subset(&kept)),
         }
     }
 
     /// Lets `edit` move the positions and the normals, and then updates the bounds.
     pub fn edit_vertices(&mut self, edit: impl FnOnce(&mut [Vec3], &mut [Vec3])) {
-        let (Self::Mesh(Mesh { positions, normals, bounds, .. })
-        | Self::Points(PointCloud { positions, normals, bounds, .. })) = self;
-        edit(positions, normals);
-        *bounds = Bounds::of(positions.iter().copied());
+        with_vertices!(self, it => {
+            edit(&mut it.positions, &mut it.normals);
+            it.bounds = Bounds::of(it.positions.iter().copied());
+        });
     }
 }

@@ -41,6 +41,7 @@ impl Mesh {
                 smooth.normals.push(normal);
                 smooth.uvs.extend(self.uvs.get(vertex));
                 smooth.colors.extend(self.colors.get(vertex));
+                smooth.fields.push_from(&self.fields, vertex);
             }
             number
         };

@@ -4,7 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use super::{Bvh, Cluster, Geometry, LodOptions, LodTree, MIN_PRIMITIVES, Mesh, Paint};
+use super::points::PointTree;
+use super::{Bounds, Bvh, Cluster, Geometry, LodOptions, LodTree, MIN_PRIMITIVES, Mesh, Paint};
 use crate::job::Cancellation;
 
 /// So few triangles or points are searched one by one, with no BVH.
@@ -50,13 +51,13 @@ impl SharedGeometry {
         self.0.lod.get()
     }
 
-    /// Whether it is large enough to gain from levels of detail, and has none yet.
+    /// Whether it is a mesh that is large enough to gain from levels of detail, and has none yet.
     pub fn needs_lod(&self) -> bool {
-        self.primitive_count() >= MIN_PRIMITIVES && self.lod().is_none()
+        self.triangles().len() >= MIN_PRIMITIVES && self.lod().is_none()
     }
 
     pub fn build_lod(&self, options: LodOptions, cancellation: &Cancellation) {
-        if let Ok(tree) = LodTree::build(self, options, cancellation) {
+        if let Some(Ok(tree)) = self.as_mesh().map(|it| LodTree::build(it, options, cancellation)) {
             self.0.lod.get_or_init(|| tree);
         }
     }
@@ -65,9 +66,25 @@ impl SharedGeometry {
         self.0.stand_in.get().map(Box::as_ref)
     }
 
-    /// Makes about `budget` surfels or points to draw until the levels of detail are built.
+    /// Makes about `budget` surfels to draw until the levels of detail are built.
     pub fn build_stand_in(&self, paint: Option<&dyn Paint>, budget: usize) {
-        self.0.stand_in.get_or_init(|| Cluster::stand_in(self, paint, budget).into());
+        if let (Some(mesh), Some(paint)) = (self.as_mesh(), paint) {
+            self.0.stand_in.get_or_init(|| Cluster::stand_in(mesh, paint, budget).into());
+        }
+    }
+
+    #[inline]
+    pub(super) fn point_tree(&self) -> Option<&PointTree> {
+        self.as_points()?.tree.as_ref()
+    }
+
+    /// Visits the indices of triangles or points as [`Bvh::search`] does.
+    pub fn search(&self, rank: &impl Fn(Bounds) -> Option<f32>, visit: &mut impl FnMut(usize)) {
+        match (self.point_tree(), self.bvh()) {
+            (Some(tree), _) => tree.search(rank, visit),
+            (None, Some(bvh)) => bvh.search(rank, visit),
+            (None, None) => (0..self.primitive_count()).for_each(visit),
+        }
     }
 
     /// Returns the BVH, which is built the first time. Deformed geometry gets one only from
@@ -81,7 +98,7 @@ impl SharedGeometry {
 
     pub fn build_bvh(&self) {
         let count = self.primitive_count();
-        if count > MAX_SCANNED {
+        if count > MAX_SCANNED && self.point_tree().is_none() {
             self.0.bvh.get_or_init(|| Bvh::new(count, |index| self.bounds_of(index)));
         }
     }

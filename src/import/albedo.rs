@@ -36,6 +36,11 @@ fn darkness(content: &Content, transform: Affine3A, stride: usize) -> Darkness {
     let sample = |index: usize| {
         let (albedo, area) = match &**geometry {
             Geometry::Mesh(mesh) => triangle(mesh, index, material, transform),
+            // Splats are not lit, and a cloud that shows its height has no black in it.
+            Geometry::Splats(_) => (1.0, 0.0),
+            Geometry::Points(cloud) if material.shows_height => {
+                (1.0, f64::from(cloud.spacing).powi(2))
+            }
             Geometry::Points(cloud) => {
                 let albedo =
                     material.color.linear().extend(0.0) * vertex_color(&cloud.colors, index);

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use zip::result::{ZipError, ZipResult};
 use zip::{CompressionMethod, ZipArchive};
 
-use super::resolver::{Entry, FileKind, Resolver, Stream};
+use super::resolver::{Entry, FileKind, Resolver, SharedBytes, Stream};
 use crate::asset::Location;
 
 /// The most bytes in an archive, and the most that may be inflated from it, which stops a ZIP
@@ -152,16 +152,6 @@ impl Resolver for Archive {
 
     fn location(&self, path: &Path) -> Option<Location> {
         Some(Location::Archived { archive: self.path.clone(), path: path.to_owned() })
-    }
-}
-
-/// Bytes that many cursors can read at once. Converting to `Arc<[u8]>` would copy them.
-#[derive(Clone, Debug)]
-struct SharedBytes(Arc<Vec<u8>>);
-
-impl AsRef<[u8]> for SharedBytes {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
     }
 }
 

@@ -49,6 +49,13 @@ pub fn gallery_of_folder(source: &Source, audience: Audience) -> Result<Asset, D
             found.push((entry.is_folder, child));
         }
     }
+    // Beside a glTF file, a `.bin` is its buffer and not a LiDAR sweep.
+    let is = |file: &Source, extension| {
+        file.path().extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+    };
+    if found.iter().any(|(_, file)| is(file, "gltf")) {
+        found.retain(|(_, file)| !is(file, "bin"));
+    }
     if found.is_empty() {
         let known = formats::known_extensions();
         return Err(source.diagnostic(format_args!("no file in this folder is one of {known}")));
@@ -83,7 +90,7 @@ fn name_of(path: &Path) -> String {
 
 /// Makes a key for natural sort order: case is ignored, and each number is prefixed with its length
 /// so that numbers sort by value.
-fn natural_key(name: &str) -> Vec<u8> {
+pub fn natural_key(name: &str) -> Vec<u8> {
     let mut key = Vec::new();
     let name = name.to_lowercase();
     for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {

@@ -6,10 +6,14 @@
 
 use std::path::Path;
 
+use super::clouds::{e57, kitti, las, npy, npz, pcd, xyz};
 use super::diagnostic::Diagnostic;
 use super::importer::Importer;
-use super::source::{SNIFFED_BYTES, Source};
-use super::{art, gltf, obj, photo, ply, scene_file, stl, threemf, tour, zipped};
+use super::source::{SNIFFED_BYTES, Source, without_compression};
+use super::{
+    art, cameras, compressed, gltf, obj, off, photo, ply, scene_file, splats, spz, stl, threemf,
+    tour, zipped,
+};
 use crate::asset::Asset;
 
 /// A file format that can be imported.
@@ -34,7 +38,27 @@ const FORMATS: &[Format] = &[
     Format { extensions: &["obj"], recognises: obj::recognises, load: obj::load },
     Format { extensions: &["gltf", "glb"], recognises: gltf::recognises, load: gltf::load },
     Format { extensions: &["ply"], recognises: ply::recognises, load: ply::load },
+    Format { extensions: &["npz"], recognises: npz::recognises, load: npz::load },
     Format { extensions: &["3mf"], recognises: threemf::recognises, load: threemf::load },
+    Format { extensions: &["off"], recognises: off::recognises, load: off::load },
+    // Clouds, splats and cameras.
+    Format { extensions: &["las", "laz"], recognises: las::recognises, load: las::load },
+    Format { extensions: &["e57"], recognises: e57::recognises, load: e57::load },
+    Format { extensions: &["pcd"], recognises: pcd::recognises, load: pcd::load },
+    Format { extensions: &["npy"], recognises: npy::recognises, load: npy::load },
+    Format { extensions: &["bin"], recognises: |_, _| false, load: kitti::load },
+    Format { extensions: &["splat"], recognises: |_, _| false, load: splats::load },
+    Format { extensions: &["spz"], recognises: spz::recognises, load: spz::load },
+    Format {
+        extensions: &["json"],
+        recognises: cameras::json::recognises,
+        load: cameras::json::load,
+    },
+    Format {
+        extensions: &["gz", "zst"],
+        recognises: compressed::recognises,
+        load: compressed::load,
+    },
     // Worlds.
     Format { extensions: &["toml"], recognises: scene_file::recognises, load: scene_file::load },
     Format { extensions: &["zip"], recognises: zipped::recognises, load: zipped::load },
@@ -45,6 +69,12 @@ const FORMATS: &[Format] = &[
         load: photo::load,
     },
     Format { extensions: &["json"], recognises: tour::recognises, load: tour::load },
+    // Any text.
+    Format {
+        extensions: &["xyz", "xyzn", "xyzrgb", "pts", "csv", "tsv", "txt", "asc"],
+        recognises: xyz::recognises,
+        load: xyz::load,
+    },
     ART,
 ];
 
@@ -58,10 +88,16 @@ pub fn detect(source: &Source) -> Result<&'static Format, Diagnostic> {
     if source.open()?.length == 0 {
         return Err(source.diagnostic("the file is empty"));
     }
-    if let Some(format) = FORMATS.iter().find(|format| format.matches_extension(source.path())) {
+    let named = || FORMATS.iter().filter(|format| format.matches_extension(source.content_path()));
+    if let (Some(format), None) = (named().next(), named().nth(1)) {
         return Ok(format);
     }
     let (start, length) = source.peek(SNIFFED_BYTES)?;
+    // Of the formats that share an extension, the last takes what no other recognises.
+    if let Some(format) = named().find(|it| (it.recognises)(&start, length)).or(named().next_back())
+    {
+        return Ok(format);
+    }
     if let Some(format) = FORMATS.iter().find(|format| (format.recognises)(&start, length)) {
         return Ok(format);
     }
@@ -75,7 +111,7 @@ pub fn detect(source: &Source) -> Result<&'static Format, Diagnostic> {
 
 /// Tests whether the path has the extension of a known format.
 pub fn is_known(path: &Path) -> bool {
-    FORMATS.iter().any(|format| format.matches_extension(path))
+    FORMATS.iter().any(|format| format.matches_extension(without_compression(path)))
 }
 
 /// Tests whether the path has an extension of text art.
@@ -87,10 +123,14 @@ pub fn is_art(path: &Path) -> bool {
 pub fn holds_model_or_scene(source: &Source) -> bool {
     let Ok((start, length)) = source.peek(SNIFFED_BYTES) else { return false };
     !photo::recognises(&start, length)
+        && !compressed::recognises(&start, length)
         && FORMATS.iter().any(|format| (format.recognises)(&start, length))
 }
 
 pub fn known_extensions() -> String {
-    let known: Vec<_> = FORMATS.iter().flat_map(|format| format.extensions).copied().collect();
+    let mut known: Vec<&str> = Vec::new();
+    for extension in FORMATS.iter().flat_map(|format| format.extensions) {
+        known.extend(Some(*extension).filter(|it| !known.contains(it)));
+    }
     format!(".{}", known.join(", ."))
 }

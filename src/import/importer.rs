@@ -10,11 +10,12 @@ use std::sync::Arc;
 use super::diagnostic::Diagnostic;
 use super::source::Source;
 use super::texture_size::TextureSize;
+use crate::analysis::Extent;
 use crate::asset::{Art, Asset, Encoding};
 use crate::geometry::Bounds;
 
 /// What the user has said about files that do not say it themselves, and how much of them is needed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ImportOptions {
     /// The encoding of art files. With `None`, each file's own marks decide.
     pub encoding: Option<Encoding>,
@@ -22,6 +23,8 @@ pub struct ImportOptions {
     pub layout: Option<PanoramaLayout>,
     pub textures: TextureSize,
     pub audience: Audience,
+    /// The box, in the file's coordinates, outside which a model is left out.
+    pub crop: Option<Extent>,
 }
 
 /// Who sees what is imported.
@@ -71,6 +74,11 @@ pub struct Importer {
 }
 
 impl Importer {
+    /// Whether the file that is being read is all that will be shown, and is shown whole.
+    pub(super) fn shows_one_whole_file(&self) -> bool {
+        self.includes.stack.is_empty() && self.options.crop.is_none()
+    }
+
     /// Records a warning, unless the same one has been recorded already.
     pub(super) fn warn(&mut self, warning: Diagnostic) {
         if !self.warnings.contains(&warning) {

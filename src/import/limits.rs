@@ -8,6 +8,10 @@ pub const SEGMENTS: usize = TRIANGLES;
 /// The most positions, normals or texture coordinates in one model: enough for the most triangles
 /// with no vertex shared.
 pub const VERTICES: usize = 3 * TRIANGLES;
+/// The most Gaussian splats in one model. A city block has about ten million.
+pub const SPLATS: usize = 100_000_000;
+/// The largest file that is held whole in memory, and the most that a compressed one may unpack to.
+pub const WHOLE_FILE_BYTES: u64 = 8 << 30;
 /// The most corners of one polygon. The outline of a country on a detailed map has fewer.
 pub const POLYGON_CORNERS: usize = 100_000;
 /// The largest magnitude of a coordinate. The square of any distance then fits an `f32`.
@@ -28,6 +32,7 @@ pub const IMAGE_PIXELS: u64 = 16_384 * 16_384;
 pub const KEPT_PIXELS: u64 = 16_384 * 8192;
 
 /// Checks a model's size, and names the limit that it is past.
+#[inline]
 pub fn check_model(triangles: usize, vertices: usize) -> Result<(), String> {
     check(triangles, TRIANGLES, "triangles")?;
     check(vertices, VERTICES, "vertices")
@@ -35,6 +40,10 @@ pub fn check_model(triangles: usize, vertices: usize) -> Result<(), String> {
 
 pub fn check_segments(segments: usize) -> Result<(), String> {
     check(segments, SEGMENTS, "line segments")
+}
+
+pub fn check_splats(splats: usize) -> Result<(), String> {
+    check(splats, SPLATS, "splats")
 }
 
 #[inline]

@@ -8,7 +8,13 @@ mod albedo;
 #[cfg(feature = "zip")]
 mod archive;
 mod art;
+mod binary;
 mod blocks;
+mod cameras;
+mod clouds;
+#[cfg(feature = "compression")]
+mod compressed;
+mod crop;
 mod diagnostic;
 pub mod folder;
 mod formats;
@@ -17,13 +23,14 @@ mod gltf;
 #[cfg(feature = "images")]
 mod images;
 mod importer;
-#[cfg(any(feature = "images", feature = "gltf", feature = "3mf"))]
+#[cfg(any(feature = "images", feature = "gltf", feature = "3mf", feature = "scans"))]
 mod json;
 pub mod limits;
 #[cfg(test)]
 mod mutation;
 mod non_finite;
 mod obj;
+mod off;
 mod origin;
 mod outliers;
 mod photo;
@@ -35,9 +42,13 @@ mod reindex;
 mod resolver;
 mod scene_file;
 mod source;
+mod splats;
+#[cfg(feature = "compression")]
+mod spz;
 mod stl;
 #[allow(dead_code, unused_imports)]
 mod stubs;
+mod table;
 #[cfg(test)]
 mod testing;
 mod texture_size;
@@ -65,9 +76,13 @@ pub use texture_size::TextureSize;
 use self::stubs::*;
 use crate::asset::{Art, Asset, AssetKind, Location};
 use crate::camera::Camera;
-use crate::text::printable;
 
 impl Source {
+    /// Whether it is a folder of files to choose among, and not one model as a COLMAP folder is.
+    pub fn is_gallery(&self) -> bool {
+        self.is_folder() && cameras::colmap::find(self).is_none()
+    }
+
     /// Finds the file at a location. That reads its archive, if it lies in one.
     pub fn at(location: &Location) -> Result<Self, Diagnostic> {
         match location {
@@ -82,19 +97,32 @@ impl Source {
 impl Importer {
     /// Imports a file of any format. A folder gives the gallery of its files.
     pub fn load(&mut self, source: &Source) -> Result<Asset, Diagnostic> {
-        if source.is_folder() {
+        if source.is_gallery() {
             return folder::gallery_of_folder(source, self.options.audience);
         }
-        let mut asset = (formats::detect(source)?.load)(source, self)?;
+        let mut asset = self.load_as_it_is(source)?;
         if asset.title.is_empty() {
-            let name = source.path().file_name().unwrap_or_default();
-            asset.title = printable(&name.to_string_lossy());
+            asset.title = source.title();
         }
         if asset.kind == AssetKind::Model {
+            if let Some(region) = self.options.crop.filter(|_| self.includes.stack.is_empty()) {
+                crop::crop(&mut asset, region);
+                if asset.objects.is_empty() {
+                    return Err(source.diagnostic("nothing lies within the box of --crop"));
+                }
+            }
             postprocess::complete_imported_model(&mut asset);
         }
         asset.location = source.location();
         Ok(asset)
+    }
+
+    /// Imports a file without completing it.
+    fn load_as_it_is(&mut self, source: &Source) -> Result<Asset, Diagnostic> {
+        if let Some(files) = cameras::colmap::find(source) {
+            return cameras::colmap::load(&files, self);
+        }
+        (formats::detect(source)?.load)(source, self)
     }
 
     /// Imports what a hotspot or a card leads to. A tour may aim its camera relative to `from`.

@@ -18,10 +18,11 @@ pub enum Omitted {
     Color,
     Opacity,
     MapOption,
+    Splat,
 }
 
 /// The singular and the plural for each kind of [`Omitted`], in its order.
-const NAMES: [[&str; 2]; 8] = [
+const NAMES: [[&str; 2]; 9] = [
     ["vertex", "vertices"],
     ["face", "faces"],
     ["line segment", "line segments"],
@@ -30,6 +31,7 @@ const NAMES: [[&str; 2]; 8] = [
     ["colour", "colours"],
     ["opacity", "opacities"],
     ["texture option", "texture options"],
+    ["splat", "splats"],
 ];
 
 #[derive(Debug, Default)]
@@ -56,6 +58,10 @@ impl NonFinite {
             *total += count;
         }
         self.first_line = self.first_line.or(block.first_line.map(|line| lines + line));
+    }
+
+    pub fn forget(&mut self, kind: Omitted) {
+        self.counts[kind as usize] = 0;
     }
 
     pub fn count(&self, kind: Omitted) -> usize {

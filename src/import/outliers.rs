@@ -9,7 +9,7 @@ use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashSet;
 
 use crate::asset::{Asset, Content};
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Splat, scattered};
 
 /// Quantiles come from at most about this many vertices, so a model without strays costs no pass.
 const SAMPLE_SIZE: usize = 2048;
@@ -49,8 +49,7 @@ pub fn find_bulk(asset: &Asset) -> Option<Bounds> {
     if sample.is_empty() {
         return None;
     }
-    let centre =
-        Vec3::from_array([0, 1, 2].map(|axis| quantile(sample.iter().map(|it| it[axis]), 0.5)));
+    let centre = median(&sample);
     let loose =
         Bounds::union(objects.iter().map(|&(content, transform)| match content.geometry() {
             Some(geometry) => geometry.bounds().transformed(transform),
@@ -78,6 +77,46 @@ pub fn find_bulk(asset: &Asset) -> Option<Bounds> {
         }
     }
     limit.is_finite().then(|| Bounds::of(vertices().filter(|it| it.distance(centre) <= limit)))
+}
+
+/// Returns the box around what a capture is of, or `None` if there are too few splats to tell.
+///
+/// Training spends its opaque splats on what the cameras came near, and leaves the rest of the world
+/// and its floaters sparse. So the subject ends where the splats begin to thin out.
+pub fn find_subject(splats: &[Splat]) -> Option<Bounds> {
+    /// A ball that holds this share of the splats lies within the subject.
+    const CORE: f32 = 0.5;
+    /// The subject reaches this many radii of that ball at most, and holds at most this share.
+    const MAX_RADII: f32 = 2.2;
+    const MAX_SHARE: f32 = 0.995;
+    let sample =
+        (0..splats.len().min(4 * SAMPLE_SIZE)).map(|nth| &splats[scattered(nth, splats.len())]);
+    let sample: Vec<Vec3> = sample.filter(|it| it.opacity > 0.3).map(|it| it.centre).collect();
+    if sample.len() < 100 {
+        return None;
+    }
+    let centre = median(&sample);
+    let radius = |share| quantile(sample.iter().map(|it| it.distance(centre)), share);
+    let (core, all) = (radius(CORE), radius(NEARLY_ALL));
+    let reach = if all <= core * OBJECT_RADII { all } else { core * SUBJECT_RADII };
+    Some(Bounds::of(sample.iter().copied().filter(|it| it.distance(centre) <= reach)))
+}
+
+/// Returns the box that leaves out this share of the points at each end of each axis.
+pub fn trimmed_bounds(points: &[Vec3], share: f32) -> Bounds {
+    let sample = || points.iter().step_by(points.len() / SAMPLE_SIZE + 1);
+    let corner = |share| {
+        Vec3::from_array([0, 1, 2].map(|axis| quantile(sample().map(|it| it[axis]), share)))
+    };
+    if points.is_empty() {
+        Bounds::EMPTY
+    } else {
+        Bounds { min: corner(share), max: corner(1.0 - share) }
+    }
+}
+
+fn median(points: &[Vec3]) -> Vec3 {
+    Vec3::from_array([0, 1, 2].map(|axis| quantile(points.iter().map(|it| it[axis]), 0.5)))
 }
 
 /// Takes every nth vertex across all objects. A cloud's position counts once, because scanners

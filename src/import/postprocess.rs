@@ -1,14 +1,13 @@
 //! Generates what a model's file leaves out: smooth normals for meshes, and colours for point
 //! clouds and lines. Doing it once here serves every format.
 
-use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::albedo::measure_darkness;
 use super::outliers::find_bulk;
-use crate::asset::{Asset, Content, HeightColors, Material};
+use crate::asset::{Asset, Content, Material};
 use crate::color::Rgb;
-use crate::geometry::SharedGeometry;
+use crate::geometry::{Geometry, SharedGeometry};
 
 /// In characters the facets of a larger model are too small to see, at 25 to each cell of a 200x50
 /// terminal. In pixels it gets estimated normals.
@@ -20,7 +19,7 @@ const LINE_COLOR: Rgb = Rgb::hex(0x3c8cff);
 /// Completes a model from a file. Unlike an object that a program builds, it may be unfit to look at.
 pub(super) fn complete_imported_model(asset: &mut Asset) {
     // The first frame of an animation says nothing of where its parts belong.
-    if !asset.is_animated() {
+    if !asset.is_animated() && asset.bulk.is_none() {
         asset.bulk = find_bulk(asset);
     }
     complete_model(asset);
@@ -66,26 +65,17 @@ fn generate_normals(asset: &mut Asset) {
 }
 
 fn color_clouds_by_height(asset: &mut Asset) {
-    let transforms = asset.node_transforms();
-    let bulk = asset.upright_bulk(asset.axes.up);
-    // Instances of one cloud share their colours, so that its points are visited once.
+    // Instances of one cloud share the answer, so that its points are visited once.
     let mut known = FxHashMap::default();
+    let is_black = |colors: &[[u8; 4]]| colors.iter().all(|color| color[..3] == [0; 3]);
     for object in &mut asset.objects {
         if let Content::Geometry { geometry, material } = &mut object.content
-            && let Some(cloud) = geometry.as_points()
+            && let Geometry::Points(cloud) = &**geometry
             // Scanners without a camera often write black for every point.
-            && cloud.colors.iter().all(|color| color[..3] == [0; 3])
+            && *known.entry(geometry.clone()).or_insert_with(|| is_black(&cloud.colors))
             && material.is_uncolored()
         {
-            let transform = transforms[object.node.0];
-            let up = transform.matrix3.row(1).into();
-            let is_in_bulk = |&point: &Vec3| {
-                bulk.is_none_or(|it| it.contains(transform.transform_point3(point)))
-            };
-            let points = cloud.positions.iter().copied().filter(is_in_bulk);
-            let entry = known.entry(geometry.clone());
-            let colors = entry.or_insert_with(|| HeightColors::spanning(points, up));
-            material.height_colors = Some(*colors);
+            material.shows_height = true;
             material.color = Rgb::WHITE;
         }
     }

@@ -12,6 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
+use crate::asset::Asset;
 use crate::job::{Cancellation, lock};
 
 /// The progress of one import, shared between the thread that runs it and the one that waits.
@@ -21,6 +22,24 @@ pub struct Progress {
     length: AtomicU64,
     read: AtomicU64,
     files: Mutex<BTreeMap<PathBuf, FileStamp>>,
+    /// Whether anyone looks at previews.
+    takes_previews: bool,
+    preview: Mutex<Option<Asset>>,
+}
+
+/// Takes what an import has so far, for showing while the rest is read.
+pub struct Previews(Arc<Progress>);
+
+impl Previews {
+    /// Returns those of the import on this thread, if they are wanted.
+    pub fn current() -> Option<Self> {
+        let progress = CURRENT.with_borrow(|it| Some(Arc::clone(&it.as_ref()?.progress)))?;
+        progress.takes_previews.then_some(Self(progress))
+    }
+
+    pub fn publish(&self, asset: Asset) {
+        *lock(&self.0.preview) = Some(asset);
+    }
 }
 
 /// What a load reports to, and what can stop it.
@@ -37,6 +56,15 @@ thread_local! {
 }
 
 impl Progress {
+    pub fn with_previews() -> Self {
+        Self { takes_previews: true, ..Self::default() }
+    }
+
+    /// Takes the latest preview, if a new one has come.
+    pub fn take_preview(&self) -> Option<Asset> {
+        lock(&self.preview).take()
+    }
+
     /// Tracks every file that `load` opens. Once it is cancelled, every further read fails.
     ///
     /// The files count for an import that is under way on this thread too, as a gallery's does
@@ -63,6 +91,18 @@ impl Progress {
                 files.entry(path.to_owned()).or_insert_with(|| FileStamp::of(path));
             }
         });
+    }
+
+    /// Reports on work that follows the reading of a whole file. Fails once the import is cancelled.
+    #[cfg(feature = "scans")]
+    pub(super) fn report(done: usize, all: usize) -> Result<(), &'static str> {
+        CURRENT.with_borrow(|watcher| {
+            if let Some(Watcher { progress, .. }) = watcher {
+                let share = done as f64 / all.max(1) as f64;
+                progress.read.store((progress.length.load(Relaxed) as f64 * share) as u64, Relaxed);
+            }
+        });
+        if Self::is_cancelled() { Err("cancelled") } else { Ok(()) }
     }
 
     /// Whether the import on this thread has been cancelled.

@@ -204,11 +204,27 @@ impl Resolver for BuiltIn {
 /// One file whose bytes have been read already, such as standard input. Its path is only a name
 /// for messages, and the files that it refers to are on the disk.
 #[derive(Debug)]
-pub struct Memory(pub Arc<[u8]>);
+pub struct Memory(SharedBytes);
+
+impl Memory {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        Self(SharedBytes(Arc::new(bytes)))
+    }
+}
+
+/// Bytes that several readers share. `Arc<[u8]>` would copy them once more.
+#[derive(Clone, Debug)]
+pub struct SharedBytes(pub Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for SharedBytes {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
 
 impl Resolver for Memory {
     fn open(&self, _path: &Path) -> io::Result<Stream> {
-        Ok(Stream::with_progress(Cursor::new(Arc::clone(&self.0)), self.0.len() as u64))
+        Ok(Stream::with_progress(Cursor::new(self.0.clone()), self.0.as_ref().len() as u64))
     }
 
     fn kind(&self, _path: &Path) -> io::Result<FileKind> {

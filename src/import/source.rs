@@ -24,11 +24,13 @@ pub const SNIFFED_BYTES: usize = 4096;
 pub struct Source {
     resolver: Arc<dyn Resolver>,
     path: PathBuf,
+    /// What a compressed file unpacks to, which is read in its place.
+    unpacked: Option<Arc<Memory>>,
 }
 
 impl Source {
     pub(super) fn new(resolver: Arc<dyn Resolver>, path: impl Into<PathBuf>) -> Self {
-        Self { resolver, path: path.into() }
+        Self { resolver, path: path.into(), unpacked: None }
     }
 
     pub fn disk(path: impl Into<PathBuf>) -> Self {
@@ -42,8 +44,30 @@ impl Source {
 
     /// Wraps bytes that have been read already. `name` serves as their path: it appears in
     /// messages, its extension picks the format, and references are relative to it.
-    pub fn memory(name: impl Into<PathBuf>, bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self::new(Arc::new(Memory(bytes.into())), name)
+    pub fn memory(name: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self::new(Arc::new(Memory::new(bytes.into())), name)
+    }
+
+    /// Returns this file as it is once it has been unpacked to `bytes`.
+    pub(super) fn unpacked(&self, bytes: Vec<u8>) -> Self {
+        Self { unpacked: Some(Arc::new(Memory::new(bytes))), ..self.clone() }
+    }
+
+    pub(super) fn is_unpacked(&self) -> bool {
+        self.unpacked.is_some()
+    }
+
+    /// Returns the path whose extension tells the format of what is read.
+    pub(super) fn content_path(&self) -> &Path {
+        if self.is_unpacked() { without_compression(&self.path) } else { &self.path }
+    }
+
+    pub(super) fn title(&self) -> String {
+        printable(&self.path.file_name().unwrap_or_default().to_string_lossy())
+    }
+
+    fn contents(&self) -> &dyn Resolver {
+        self.unpacked.as_deref().map_or(&*self.resolver, |bytes| bytes)
     }
 
     /// Finds the file at `path` or, where there is none, the built-in scene of that name.
@@ -77,12 +101,17 @@ impl Source {
         if let Some(Location::Disk(path)) = resolver.location(&path) {
             Progress::record_file(&path);
         }
-        Self { resolver, path }
+        Self::new(resolver, path)
     }
 
     /// Names an entry of this folder.
     pub(super) fn child(&self, entry: &Entry) -> Self {
-        Self::new(Arc::clone(&self.resolver), self.path.join(&entry.name))
+        self.at_path(self.path.join(&entry.name))
+    }
+
+    /// Names another file that is kept where this one is.
+    pub(super) fn at_path(&self, path: PathBuf) -> Self {
+        Self::new(Arc::clone(&self.resolver), path)
     }
 
     pub fn path(&self) -> &Path {
@@ -131,12 +160,12 @@ impl Source {
     }
 
     pub(super) fn open(&self) -> Result<Stream, Diagnostic> {
-        self.resolver.open(&self.path).map_err(|error| self.io_diagnostic(&error))
+        self.contents().open(&self.path).map_err(|error| self.io_diagnostic(&error))
     }
 
     /// Reads the whole file, unless it is longer than `limit` bytes.
     pub fn read(&self, limit: u64) -> Result<Vec<u8>, Diagnostic> {
-        self.resolver.read(&self.path, limit).map_err(|error| self.io_diagnostic(&error))
+        self.contents().read(&self.path, limit).map_err(|error| self.io_diagnostic(&error))
     }
 
     /// Reads up to `count` bytes from the file's start, and returns them with the file's length.
@@ -155,7 +184,7 @@ impl Source {
         /// A longer name would not fit on a line of the screen.
         const MAX_BYTES: usize = 256;
         printable(&match written {
-            [] => self.path.file_stem().unwrap_or_default().to_string_lossy(),
+            [] => self.content_path().file_stem().unwrap_or_default().to_string_lossy(),
             _ => String::from_utf8_lossy(&written[..written.len().min(MAX_BYTES)]),
         })
     }
@@ -173,6 +202,14 @@ impl Source {
             kind => self.diagnostic(kind),
         }
     }
+}
+
+/// Returns the file's name without a `.gz` or `.zst` at its end, or else the path as it is.
+pub(super) fn without_compression(path: &Path) -> &Path {
+    let is_compressed = path
+        .extension()
+        .is_some_and(|it| ["gz", "zst"].iter().any(|end| it.eq_ignore_ascii_case(end)));
+    path.file_stem().filter(|_| is_compressed).map_or(path, Path::new)
 }
 
 /// Decodes UTF-8, or the UTF-16 that a byte-order mark announces. Stray bytes become U+FFFD.

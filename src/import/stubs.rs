@@ -78,3 +78,43 @@ pub mod images {
         missing_feature("images", source)
     }
 }
+
+pub mod compressed {
+    stub_format!("compression");
+}
+
+pub mod spz {
+    stub_format!("compression");
+}
+
+pub mod cameras {
+    use super::*;
+
+    pub mod json {
+        stub_format!("scans");
+    }
+}
+
+pub mod clouds {
+    use super::*;
+
+    pub mod e57 {
+        stub_format!("scans");
+    }
+
+    pub mod pcd {
+        stub_format!("scans");
+    }
+
+    pub mod npz {
+        stub_format!("zip");
+    }
+
+    pub mod laz {
+        use super::*;
+
+        pub fn read<H, C>(_header: &H, source: &Source, _cloud: &mut C) -> Result<(), Diagnostic> {
+            missing_feature("scans", source)
+        }
+    }
+}

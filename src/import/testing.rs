@@ -72,10 +72,7 @@ pub fn meshes(asset: &Asset) -> impl Iterator<Item = (&Mesh, &Material)> {
 }
 
 pub fn vertex_colors(geometry: &Geometry) -> &[[u8; 4]] {
-    match geometry {
-        Geometry::Mesh(mesh) => &mesh.colors,
-        Geometry::Points(cloud) => &cloud.colors,
-    }
+    geometry.colors()
 }
 
 /// Poses and deforms an asset as a view does at `time`.

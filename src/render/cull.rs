@@ -136,7 +136,9 @@ impl Culler<'_> {
         });
         let allowed = nearest * tolerance * GROUP_TOLERANCE / self.camera.view.focal.x;
         match group.surfels.level_within(allowed) {
-            Some(level) if !has_highlight && pose.shows_all(group) => {
+            Some(level)
+                if !has_highlight && self.list.colors.legend.is_none() && pose.shows_all(group) =>
+            {
                 let detail = Detail::Cluster(index, Representation::Surfels(level));
                 self.emit(DrawCall { detail, ..call });
             }
@@ -186,10 +188,8 @@ impl Culler<'_> {
             Primitives::Surfels(surfels) if surfels.count() > 0 => {
                 Some(surfels.centre(0).midpoint(surfels.centre(surfels.count() - 1)))
             }
-            Primitives::Geometry(geometry)
-                if matches!(material.transparency, Transparency::Cutout(_)) =>
-            {
-                Some(geometry.bounds().centre())
+            Primitives::Mesh(mesh) if matches!(material.transparency, Transparency::Cutout(_)) => {
+                Some(mesh.bounds.centre())
             }
             _ => None,
         };

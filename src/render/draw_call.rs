@@ -9,7 +9,7 @@ use crate::analysis::FlawKind;
 use crate::asset::{Content, Material};
 use crate::color::Rgb;
 use crate::geometry::{Detail, Primitives, Representation};
-use crate::view::{DrawList, ObjectGroup};
+use crate::view::{DrawList, ObjectGroup, Tint};
 
 pub const CAP_COLOR: Rgb = Rgb::hex(0xff8a3d);
 static CAP: Material = Material::glowing(CAP_COLOR);
@@ -52,6 +52,12 @@ impl DrawCall {
         self.find(list).expect("a draw call is made from its draw list")
     }
 
+    /// Returns the colours that its object shows in place of its own.
+    pub fn tint<'a>(&self, list: &'a DrawList) -> Option<&'a Tint> {
+        let Owner::Object(object) = self.owner else { return None };
+        list.colors.tint(object)
+    }
+
     /// Returns the group of merged objects that it draws, and the level of its surfels.
     #[inline]
     pub fn group<'a>(&self, list: &'a DrawList) -> Option<(&'a ObjectGroup, usize)> {
@@ -76,8 +82,8 @@ impl DrawCall {
                 let (group, level) = self.group(list)?;
                 (Primitives::Surfels(group.surfels.level(level)), &group.material)
             }
-            Owner::Section => (Primitives::Geometry(&list.section.as_ref()?.cap_rectangle), &CAP),
-            Owner::Flaws => (Primitives::Geometry(&list.flaws.as_ref()?.flipped_faces), &FLIPPED),
+            Owner::Section => (list.section.as_ref()?.cap_rectangle.in_patch(None), &CAP),
+            Owner::Flaws => (list.flaws.as_ref()?.flipped_faces.in_patch(None), &FLIPPED),
         })
     }
 }

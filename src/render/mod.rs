@@ -18,6 +18,7 @@ mod raster;
 mod renderer;
 mod shade;
 mod shadow_map;
+mod splats;
 mod stats;
 mod strips;
 mod supersampling;

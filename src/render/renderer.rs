@@ -1,5 +1,7 @@
 //! The passes of a frame, in order. Every buffer is reused, so only the first frame allocates.
 
+use glam::Vec2;
+
 use super::cap_mask::CapMask;
 use super::clip_plane::ClipPlane;
 use super::cull;
@@ -10,12 +12,13 @@ use super::pixel_camera::PixelCamera;
 use super::raster::{AlphaTest, Batch, PointSize, Rasterizer};
 use super::shade::{Lighting, Shader};
 use super::shadow_map::ShadowCache;
+use super::splats::SplatRenderer;
 use super::supersampling::{AccumulationBuffer, JITTERS, Sample};
 use super::text::{self, TextLayer, TextWriter};
 use super::{Counts, Pass, RenderTarget};
 use crate::asset::{ArtCell, Transparency};
 use crate::color::Rgb;
-use crate::geometry::{Geometry, Primitives};
+use crate::geometry::Primitives;
 use crate::job::Cancellation;
 use crate::view::{DrawList, ShadingMode};
 
@@ -54,6 +57,7 @@ pub struct Renderer {
     cap_mask: CapMask,
     shadow: ShadowCache,
     accumulation: AccumulationBuffer,
+    splats: SplatRenderer,
 }
 
 /// The draw calls that are rasterized together.
@@ -94,6 +98,16 @@ impl Renderer {
         }
 
         let Picture { framebuffer, text, counts } = &mut self.picture;
+        // Gaussians are smooth already, so they are drawn once, over the mean of the samples.
+        self.splats.draw(
+            &self.calls,
+            list,
+            target,
+            &camera,
+            &self.rasterizer.cancellation,
+            framebuffer,
+        );
+        finished(Pass::Shade);
         text.clear(list.view.viewport.cols, list.view.viewport.rows);
         let writer = &mut TextWriter { layer: text, framebuffer };
         counts.objects += text::draw(list, target, writer);
@@ -122,8 +136,9 @@ impl Renderer {
         *counts = count(list, &self.calls);
         finished(Pass::Cull);
 
-        let batches =
-            |queue| self.calls.iter().filter_map(move |call| batch(call, queue, list, camera));
+        let batches = |queue| {
+            self.calls.iter().filter_map(move |call| batch(call, queue, list, target, camera))
+        };
         let visibility = &mut framebuffer.visibility;
         visibility.clear(resolution);
         self.clip_plane.set_up(list.section.as_deref(), camera, resolution);
@@ -154,7 +169,9 @@ impl Renderer {
             &shader,
             framebuffer,
         );
-        finished(Pass::Shade);
+        if sample.index + 1 < sample.count {
+            finished(Pass::Shade);
+        }
     }
 }
 
@@ -163,6 +180,7 @@ fn batch<'a>(
     call: &DrawCall,
     queue: RenderQueue,
     list: &'a DrawList,
+    target: &RenderTarget,
     camera: &PixelCamera,
 ) -> Option<Batch<'a>> {
     let (primitives, material) = call.resolve(list);
@@ -173,7 +191,8 @@ fn batch<'a>(
     };
     let own_queue = match primitives {
         _ if call.owner == Owner::Section => RenderQueue::Cap,
-        Primitives::Geometry(Geometry::Points(_)) => RenderQueue::Opaque,
+        Primitives::Points(_) => RenderQueue::Opaque,
+        Primitives::Splats(_) => return None,
         _ if transparency == Transparency::Blend => RenderQueue::Translucent,
         _ => RenderQueue::Opaque,
     };
@@ -182,15 +201,18 @@ fn batch<'a>(
     }
     let (first_id, to_pixels) = (call.ids.start, call.to_pixels);
     let alpha_test = match (primitives, transparency) {
-        (Primitives::Geometry(Geometry::Mesh(mesh)), Transparency::Cutout(_)) => {
+        (Primitives::Mesh(mesh), Transparency::Cutout(_)) => {
             Some(AlphaTest { mesh, material, to_pixels, first_id })
         }
         _ => None,
     };
     // Discs with a radius of three quarters of the spacing just close the gaps of a square grid.
+    let [least, greatest] =
+        target.point_radii().map(|it| camera.pixel_ratio() * it * list.point_size);
     let point_size = |spacing: f32| PointSize {
-        radius: camera.focal() * spacing * call.to_camera.x_axis.length() * 0.75,
-        pixel_ratio: camera.pixel_ratio(),
+        radius: camera.focal() * spacing * call.to_camera.x_axis.length() * 0.75 * list.point_size,
+        min_radius: least.max(Vec2::splat(0.5)),
+        max_radius: greatest,
     };
     let batch = Batch::of(primitives, to_pixels, call.sides, point_size);
     Some(Batch { first_id, near: camera.view.near, alpha_test, ..batch })
@@ -203,8 +225,8 @@ fn count(list: &DrawList, calls: &[DrawCall]) -> Counts {
     for call in calls.iter().filter(|call| call.owner != Owner::Section) {
         counts.objects += call.group(list).map_or(0, |(group, _)| group.members.len());
         *match call.resolve(list).0 {
-            Primitives::Geometry(Geometry::Mesh(_)) => &mut counts.triangles,
-            Primitives::Geometry(Geometry::Points(_)) => &mut counts.points,
+            Primitives::Mesh(_) => &mut counts.triangles,
+            Primitives::Points(_) | Primitives::Splats(_) => &mut counts.points,
             Primitives::Surfels(_) => &mut counts.surfels,
         } += call.ids.len();
     }

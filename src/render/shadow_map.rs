@@ -80,7 +80,7 @@ impl ShadowMap {
             coarse_batches(&grid.model, from_below, 0.5 / scale)
         } else {
             let whole = |it: Instance<'a>| {
-                Batch::plain(Primitives::Geometry(it.geometry), from_below * it.transform)
+                Batch::plain(it.geometry.in_patch(None), from_below * it.transform)
             };
             grid.model.instances().map(whole).collect()
         };

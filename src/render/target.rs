@@ -38,6 +38,14 @@ impl RenderTarget {
         }
     }
 
+    /// Returns the least and the greatest radius of a point, in logical pixels. They were chosen by eye.
+    pub(super) fn point_radii(&self) -> [f32; 2] {
+        match self.medium {
+            Medium::Characters => [0.5, 1.8],
+            Medium::Pixels => [0.16, 0.75],
+        }
+    }
+
     /// Returns the width of a grid line in pixels: half that of a thin line, but at least one.
     pub(super) fn grid_line_width(&self, camera: &PixelCamera) -> f32 {
         (camera.pixel_ratio().y * self.line_thickness() / 2.0).max(1.0)

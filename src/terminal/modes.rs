@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode, is_raw_mode_enabled};
 
 use super::forced;
-use super::graphics::{DELETE_ALL, Protocol};
+use super::graphics::{
+    Protocol, {DELETE_ALL, REFRESH},
+};
 use crate::job::lock;
 
 /// Selects the alternate screen, hides the cursor, stops wrapping, and reports drags in SGR form.
@@ -55,10 +57,14 @@ struct Modes {
 impl Modes {
     /// Turns the modes off through `write`, and returns whether that succeeded.
     fn leave(&mut self, mut write: impl FnMut(&str) -> bool) -> bool {
-        self.kitty_images = self.kitty_images && !write(DELETE_ALL);
+        let had_images = self.kitty_images;
+        self.kitty_images = had_images && !write(DELETE_ALL);
         self.pixel_mouse = self.pixel_mouse && !write(PIXEL_MOUSE[1]);
         self.kitty_keyboard = self.kitty_keyboard && !write(LEAVE_KITTY);
         self.alternate_screen = self.alternate_screen && !write(LEAVE);
+        if had_images {
+            write(REFRESH);
+        }
         !(self.kitty_images || self.pixel_mouse || self.kitty_keyboard || self.alternate_screen)
     }
 }

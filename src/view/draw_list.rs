@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::{GroundGrid, Pose, PosedObject, ShadingMode};
+use super::{Colors, GroundGrid, Pose, PosedObject, ShadingMode};
 use crate::analysis::{self, Flaws, Hit, PickTarget, Section, Snap};
 use crate::asset::{Content, Environment, Hotspot, Material, StripLayout, Transparency};
 use crate::camera::{Ray, View};
 use crate::color::Rgb;
-use crate::geometry::{Axis, Bounds, Element, Instance};
+use crate::geometry::{Bounds, Element, Instance, Up};
 
 /// A draw list shares the evaluator's caches, and so is cheap to make and can be sent to a job.
 /// While one is kept, the evaluator has to copy a pose before it can move it.
@@ -17,18 +17,22 @@ use crate::geometry::{Axis, Bounds, Element, Instance};
 pub struct DrawList {
     pub view: View,
     /// The axis of the file that points up.
-    pub up: Axis,
+    pub up: Up,
     pub pose: Arc<Pose>,
     pub environment: Arc<Environment>,
     /// The size of the environment's art strip, if it has one.
     pub strip_layout: Option<StripLayout>,
     pub hotspots: Arc<[Hotspot]>,
-    pub shows_hotspots: bool,
+    /// Whether hotspots and the legend are drawn.
+    pub shows_markers: bool,
     pub section: Option<Arc<Section>>,
     /// Flaws are listed only while they are shown, and once they have been found.
     pub flaws: Option<Arc<Flaws>>,
     pub ground_grid: Option<Arc<GroundGrid>>,
     pub shading: ShadingMode,
+    pub colors: Arc<Colors>,
+    /// Multiplies the size at which points are drawn.
+    pub point_size: f32,
     /// The albedo that black is lit as, so that a black model can be seen.
     pub black_level: f32,
     /// The name of a part that is drawn to stand out from the others.
@@ -46,17 +50,19 @@ impl DrawList {
                 environment,
                 strip_layout,
                 hotspots,
-                shows_hotspots,
+                shows_markers,
                 section,
                 flaws,
                 ground_grid,
                 shading,
+                colors,
+                point_size,
                 black_level,
                 highlight,
             } = list;
             (
-                (view.camera, view.viewport, *up, *strip_layout, *shows_hotspots),
-                (*shading, *black_level, highlight.clone()),
+                (view.camera, view.viewport, *up, *strip_layout, *shows_markers),
+                (*shading, *black_level, highlight.clone(), Arc::as_ptr(colors), *point_size),
                 (Arc::as_ptr(pose), Arc::as_ptr(environment), hotspots.as_ptr()),
                 section.as_ref().map(Arc::as_ptr),
                 flaws.as_ref().map(Arc::as_ptr),
@@ -116,6 +122,21 @@ impl DrawList {
     /// Names the part that a hit lies on. A cut face belongs to no part.
     pub fn part_of(&self, hit: Hit) -> Option<Arc<str>> {
         Some(Arc::clone(&self.pose.objects[hit.object?].name))
+    }
+
+    /// Returns the name and the value of each field at a hit, the one that is shown first.
+    pub fn values_at(&self, hit: Hit) -> Vec<(Arc<str>, String)> {
+        let instance = hit.object.and_then(|object| self.pose.objects[object].instance());
+        let instance = instance.filter(|it| !it.geometry.fields().is_empty());
+        let mut values = instance.map_or_else(Vec::new, |it| it.values_at(hit.point));
+        let shown = self.colors.legend.as_ref().map(|legend| &legend.title);
+        values.sort_by_key(|(field, _)| {
+            (Some(&field.name) != shown, field.range[0] == field.range[1])
+        });
+        values
+            .into_iter()
+            .map(|(field, value)| (Arc::clone(&field.name), field.describe(value)))
+            .collect()
     }
 
     /// Returns the part of a segment that is not cut away.

@@ -8,11 +8,14 @@ use std::sync::{Arc, Mutex};
 
 use super::cutter::{Cut, Cutter};
 use super::inspector::{Inspector, Measurements, Query, Thoroughness};
-use super::{DrawList, GroundGrid, PartFilter, Pose, ShadingMode, Stage, Subject, ViewState};
+use super::{
+    Coloring, Colors, DrawList, GroundGrid, PartFilter, Pose, ShadingMode, Stage, Subject,
+    ViewState,
+};
 use crate::analysis::{Plane, Section};
 use crate::asset::rig::PointPose;
 use crate::asset::{Asset, Darkness, Environment, Hotspot, Wrapping};
-use crate::geometry::{Axis, Bounds};
+use crate::geometry::{Bounds, Up};
 use crate::job::{JobRunner, lock};
 
 pub struct Evaluator {
@@ -36,12 +39,13 @@ struct Caches {
     cutter: Cutter,
     subject: Memo<Arrangement, Arc<Subject>>,
     ground_grid: Memo<Arrangement, Arc<GroundGrid>>,
+    colors: Memo<(Arrangement, Coloring), Arc<Colors>>,
     black_level: Memo<Arc<PartFilter>, f32>,
     environment: Memo<Option<Wrapping>, Arc<Environment>>,
 }
 
 /// The up axis and the part filter, which decide what a pose holds before anything moves.
-type Arrangement = (Axis, Arc<PartFilter>);
+type Arrangement = (Up, Arc<PartFilter>);
 
 /// A pose, with the time and the rig poses that it was last moved to.
 struct MovingPose {
@@ -127,6 +131,12 @@ impl Evaluator {
             flaws = inspection.map(|inspection| Arc::clone(&inspection.flaws));
         }
         let has_grid = self.stage.is_model() && !state.is_plain;
+        let ground_grid = has_grid.then(|| self.ground_grid(state));
+        let key = (self.arrangement(state), state.coloring.clone());
+        let colors = Arc::clone(lock(&self.caches).colors.get(key, || {
+            let axes = self.stage.axes(state);
+            Arc::new(Colors::of(&self.stage, &pose, axes, &state.coloring, &state.parts))
+        }));
         DrawList {
             view: state.view(),
             up: self.stage.axes(state).up,
@@ -134,12 +144,18 @@ impl Evaluator {
             environment: self.environment(state),
             strip_layout: self.stage.main().strip_layout(state.viewport),
             hotspots: Arc::clone(&self.hotspots),
-            shows_hotspots: !state.is_plain,
+            shows_markers: !state.is_plain,
             section: state.clip_plane.map(|plane| self.section(state, plane)),
             flaws,
-            ground_grid: has_grid.then(|| self.ground_grid(state)),
+            ground_grid,
+            colors,
+            point_size: state.point_size.unwrap_or(1.0),
             shading: state.shading,
-            black_level: self.black_level(&state.parts),
+            black_level: if state.coloring.by.is_some() {
+                0.0
+            } else {
+                self.black_level(&state.parts)
+            },
             highlight: state.highlight.clone(),
         }
     }
@@ -258,7 +274,7 @@ impl Evaluator {
         let asset = self.stage.main();
         let level = || {
             let objects = asset.objects.iter().zip(&asset.darkness);
-            let shown = objects.filter(|(object, _)| parts.shows(&object.name, &object.groups));
+            let shown = objects.filter(|(object, _)| parts.shows_object(object));
             shown.map(|(_, &darkness)| darkness).sum::<Darkness>().black_level()
         };
         *lock(&self.caches).black_level.get(Arc::clone(parts), level)
@@ -317,7 +333,7 @@ mod tests {
     fn the_cut_follows_the_time_and_the_filter_and_an_earlier_list_stays_as_it_was() {
         let stage = Stage::new(cube_on_an_arm("cube", 90.0));
         let evaluator = Evaluator::new(stage, JobRunner::default());
-        let clip_plane = Some(Plane { axis: Axis::X, value: 2.0 });
+        let clip_plane = Some(Plane { axis: crate::geometry::Axis::X, value: 2.0 });
         let mut state = ViewState { clip_plane, ..ViewState::default() };
         let first = evaluator.evaluate(&state);
         assert!(is_cut(&first));
@@ -336,7 +352,7 @@ mod tests {
 
     #[test]
     fn assets_far_from_zero_keep_their_places_beside_each_other() {
-        let mut stage = Stage::new(Asset::model(Axes { origin: DVec3::X * 1e9, up: Axis::Y }));
+        let mut stage = Stage::new(Asset::model(Axes { origin: DVec3::X * 1e9, up: Up::Y }));
         stage.add(cube_on_an_arm("left", 0.0), DVec3::X * 1e9);
         stage.add(cube_on_an_arm("right", 0.0), DVec3::X * (1e9 + 1.25));
         let evaluator = Evaluator::new(stage, JobRunner::default());

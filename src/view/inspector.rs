@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::pose::PlacedParts;
 use super::{PartFilter, Stage};
 use crate::analysis::{Extent, Inspection};
-use crate::geometry::Axis;
+use crate::geometry::Up;
 use crate::job::{Cancelled, Job, JobRunner};
 
 /// How much is wanted. Each level includes those before it.
@@ -31,7 +31,7 @@ pub struct Measurements {
 
 /// What a measurement depends on.
 pub(super) struct Query {
-    pub up: Axis,
+    pub up: Up,
     pub parts: Arc<PartFilter>,
     /// `None` accepts a result from any moment of an animation.
     pub time: Option<f64>,

@@ -12,7 +12,7 @@ use crate::job::{Cancellation, Job, JobRunner};
 /// A moving frame draws at most about this many triangles, points and surfels, wherever levels of
 /// detail allow it. So many loose triangles take some 15 ms.
 pub const FRAME_BUDGET: usize = 500_000;
-/// The stand-ins of a stage have up to this many surfels or points between them. Those of a smaller
+/// The stand-ins of a stage have up to this many surfels between them. Those of a smaller
 /// stage have fewer, since their memory would count beside its own.
 const STAND_IN_BUDGET: usize = 200_000;
 /// A frame of fewer vertices and triangles than this answers a key in time, even while a job builds.
@@ -133,7 +133,10 @@ fn wanting_lod(stage: &Stage) -> FxHashMap<SharedGeometry, Wanted> {
                 && geometry.needs_lod()
                 && asset.deformation_of(index).is_none()
             {
-                let first = || Wanted { material: Some(material.clone()), instances: 0 };
+                // Surfels have no fields.
+                let is_painted = geometry.fields().is_empty();
+                let first =
+                    || Wanted { material: is_painted.then(|| material.clone()), instances: 0 };
                 let entry = wanted.entry(geometry.clone()).or_insert_with(first);
                 entry.material.take_if(|first| !first.paints_like(material));
                 entry.instances += 1;

@@ -3,6 +3,7 @@
 //!
 //! Nothing here reads a clock or a device. Time comes in as a number of seconds.
 
+mod coloring;
 mod cutter;
 mod draw_list;
 mod evaluator;
@@ -14,6 +15,7 @@ mod merged;
 mod navigation;
 mod outline;
 mod overrides;
+mod part_filter;
 mod pose;
 mod rig;
 mod scene_view;
@@ -24,19 +26,19 @@ mod subject;
 mod turntable;
 pub mod walk;
 
+pub use coloring::{Coloring, Colors, Legend, Scale, Tint};
 pub use draw_list::DrawList;
 pub use evaluator::Evaluator;
-pub use ground_grid::GroundGrid;
+pub use ground_grid::{GroundGrid, Ruling};
 pub use inspector::{Measurements, Thoroughness};
 pub use lod_builder::{FRAME_BUDGET, build_stand_ins};
 pub use merged::{MergedObjects, ObjectGroup};
 pub use overrides::{CameraOverrides, StandardView};
+pub use part_filter::{LabelEntry, PartEntry, PartFilter};
 pub use pose::{LOD_TOLERANCE, Pose, PosedObject};
 pub use scene_view::{Bookmark, SceneView};
 pub use stage::Stage;
-pub use state::{
-    CarouselPosition, PartEntry, PartFilter, PointId, Selection, ShadingMode, ViewState,
-};
+pub use state::{CarouselPosition, PointId, Selection, ShadingMode, ViewState};
 pub use steering::{Control, MotionInput, Steering};
 pub use subject::Subject;
 pub use turntable::Turntable;

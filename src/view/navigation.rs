@@ -91,6 +91,11 @@ impl Navigation {
         self.overrides
     }
 
+    /// Whether the camera is where the view started.
+    pub fn is_at_home(&self, camera: Camera) -> bool {
+        camera == self.home
+    }
+
     /// Returns the walker's size, where there is something solid to walk among.
     pub fn body_size(&self) -> Option<BodySize> {
         self.walker.as_ref().map(|walker| walker.body_size)
@@ -198,7 +203,7 @@ impl Navigator<'_> {
         let ViewState { camera, viewport, .. } = *self.state;
         // A camera that was zoomed in, or given an eye, is where the user wants it.
         let is_framed = self.navigation.mode() == Mode::Orbit
-            && self.navigation.overrides.eye.is_none()
+            && self.navigation.overrides.eye.or(self.navigation.overrides.target).is_none()
             && camera.distance > self.navigation.home.distance * 0.7;
         let mut turntable = if is_framed && self.evaluator.stage().is_model() {
             Turntable::around(&self.evaluator.subject(self.state), camera, viewport)

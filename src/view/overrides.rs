@@ -1,6 +1,6 @@
 //! Where the camera starts: what the asset says, unless the user says otherwise.
 
-use glam::{DVec3, Vec2, vec2};
+use glam::{DVec3, Vec2, Vec3, vec2};
 
 use super::facing::turned_to_front;
 use super::{Evaluator, ViewState};
@@ -47,6 +47,8 @@ pub struct CameraOverrides {
     pub fov: Option<f32>,
     /// The eye is given in the file's own coordinates.
     pub eye: Option<DVec3>,
+    /// The point that is looked at and orbited, in the file's own coordinates.
+    pub target: Option<DVec3>,
     pub projection: Option<Projection>,
 }
 
@@ -86,6 +88,16 @@ impl CameraOverrides {
             } else {
                 camera.distance = camera.turntable_distance(points, state.viewport).max(1e-3);
             }
+        }
+        if let Some(target) = self.target.map(|it| stage.axes(state).to_world(it)) {
+            let ahead = target - camera.eye();
+            if self.eye.is_some() && ahead != Vec3::ZERO {
+                camera.look_along(ahead);
+                camera.distance = ahead.length();
+            } else if camera.distance == 0.0 {
+                camera.distance = ahead.length();
+            }
+            camera.pivot = target;
         }
         camera
     }

@@ -89,7 +89,7 @@ impl Pose {
         for asset in stage.assets() {
             let is_moving = asset.moving_nodes();
             for (index, object) in asset.objects.iter().enumerate() {
-                let is_shown = state.parts.shows(&object.name, &object.groups);
+                let is_shown = state.parts.shows_object(object);
                 pose.indices.push(is_shown.then_some(pose.objects.len() as u32));
                 if !is_shown {
                     continue;
@@ -105,7 +105,7 @@ impl Pose {
                 let node = first_node + object.node.0;
                 pose.objects.push(PosedObject {
                     name: Arc::clone(&object.name),
-                    content: object.content.clone(),
+                    content: state.parts.without_hidden_labels(&object.content),
                     transform: pose.nodes[node],
                     is_solid: object.is_solid || stage.is_model(),
                     is_part: asset.is_part(object),

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::asset::rig::Rig;
 use crate::asset::{Asset, Wrapping};
-use crate::geometry::Axes;
+use crate::geometry::{Axes, Up};
 use crate::job::{BRIEF_WAIT, Job, JobRunner};
 
 pub struct SceneView {
@@ -184,6 +184,14 @@ impl SceneView {
         } else {
             self.navigate().next_mode();
         }
+    }
+
+    /// Stands the model on another side, and frames it afresh.
+    pub fn set_up(&mut self, up: Up) {
+        self.state.up = Some(up);
+        self.entering = None;
+        let overrides = CameraOverrides { eye: None, mode: None, ..self.navigation.overrides() };
+        self.navigation = Navigation::new(&self.evaluator, &mut self.state, overrides);
     }
 
     pub fn is_entering(&self) -> bool {

@@ -8,8 +8,8 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, DAffine3, DVec3};
 use rustc_hash::FxHashSet;
 
-use super::{MergedObjects, PartEntry, PartFilter, ViewState};
-use crate::asset::{Asset, AssetKind, Object};
+use super::{LabelEntry, MergedObjects, PartEntry, PartFilter, ViewState};
+use crate::asset::{Asset, AssetKind, Object, Viewpoint};
 use crate::geometry::{Axes, Bounds};
 
 /// The first asset is the main one: it gives the title, the up axis, the environment, the hotspots,
@@ -99,7 +99,7 @@ impl Stage {
         for asset in self.assets() {
             for object @ Object { name, groups, .. } in &asset.objects {
                 if asset.is_part(object) && seen.insert(name) {
-                    let is_hidden = !filter.shows(name, groups);
+                    let is_hidden = !filter.shows_object(object);
                     parts.push(PartEntry {
                         name: Arc::clone(name),
                         groups: Arc::clone(groups),
@@ -109,6 +109,32 @@ impl Stage {
             }
         }
         parts
+    }
+
+    /// Lists the labels of the field that is shown, or else of the first that is named as labels.
+    pub fn labels(&self, state: &ViewState) -> Vec<LabelEntry> {
+        let groups = self.fields();
+        let labelled = || groups.iter().filter(|fields| !fields[0].labels.is_empty());
+        let shown =
+            state.coloring.by.as_ref().and_then(|by| labelled().find(|it| it[0].is_called(by)));
+        let fields = shown.or_else(|| labelled().find(|fields| fields[0].is_named_as_labels()));
+        fields.map_or_else(Vec::new, |fields| state.parts.labels(fields))
+    }
+
+    /// Gives the cameras that photographed the scene, placed in the world.
+    pub fn viewpoints(&self, state: &ViewState) -> impl Iterator<Item = Viewpoint> {
+        let axes = self.axes(state);
+        self.placements.iter().flat_map(move |Placement { asset, position }| {
+            asset.viewpoints.iter().map(move |it| Viewpoint {
+                eye: axes.to_world(position + it.eye.as_dvec3()),
+                orientation: axes.up.upright() * it.orientation,
+                ..it.clone()
+            })
+        })
+    }
+
+    pub fn viewpoint_count(&self) -> usize {
+        self.assets().map(|asset| asset.viewpoints.len()).sum()
     }
 
     /// Fills `transforms` with every node's transform to the world, asset after asset.

@@ -6,7 +6,7 @@ use glam::{Affine3A, DVec3, Vec3};
 
 use crate::asset::{Asset, Content, Material, Node};
 use crate::color::Rgb;
-use crate::geometry::{Axes, Geometry, Mesh, Shape};
+use crate::geometry::{Axes, Field, Fields, Geometry, Mesh, Shape};
 use crate::import::{self, Diagnostic, limits};
 use crate::view::Stage;
 
@@ -29,6 +29,7 @@ pub struct Object {
     rotation: Vec3,
     scale: Vec3,
     color: Option<Rgb>,
+    fields: Vec<(String, Vec<f64>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -91,6 +92,25 @@ impl Object {
         Self { color: Some(Rgb(color)), ..self }
     }
 
+    /// Gives each vertex of a [`mesh`](Self::mesh) or cloud a named number, which
+    /// [`Viewer::color_by`](crate::Viewer::color_by) can show. NaN stands for a missing value.
+    ///
+    /// ```
+    /// use cyclorama::{Object, Scene, Viewer};
+    ///
+    /// let mut scene = Scene::new();
+    /// let points = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+    /// scene.add(Object::mesh(points, []).field("speed", [0.5, 2.0, 9.5]))?;
+    /// Viewer::new(scene).color_by(Some("speed"));
+    /// # Ok::<(), cyclorama::Error>(())
+    /// ```
+    pub fn field(mut self, name: &str, values: impl IntoIterator<Item = impl Into<f64>>) -> Self {
+        let name = crate::text::printable(name);
+        self.fields.retain(|(old, _)| *old != name);
+        self.fields.push((name, values.into_iter().map(Into::into).collect()));
+        self
+    }
+
     fn new(name: &str, kind: ObjectKind) -> Self {
         Self {
             kind,
@@ -99,6 +119,7 @@ impl Object {
             rotation: Vec3::ZERO,
             scale: Vec3::ONE,
             color: None,
+            fields: Vec::new(),
         }
     }
 
@@ -143,12 +164,24 @@ impl Object {
         {
             return Err(format!("point {index} is not finite, or is past 1e18"));
         }
+        let count = if let ObjectKind::Mesh(vertices, _) = &self.kind { vertices.len() } else { 0 };
+        if let Some((name, values)) = self.fields.iter().find(|(_, values)| values.len() != count) {
+            return Err(format!(
+                "the field {name} has {} values for {count} vertices",
+                values.len()
+            ));
+        }
+        let fields = self
+            .fields
+            .into_iter()
+            .filter_map(|(name, it)| Field::new(&name, it.into_iter().collect()));
         let material = self.color.map_or_else(Material::default, Material::colored);
         Ok(match self.kind {
             ObjectKind::Shape(shape) => Content::Geometry { geometry: shape.geometry(), material },
-            ObjectKind::Mesh(vertices, triangles) => {
-                Content::Geometry { geometry: geometry(vertices, triangles)?.into(), material }
-            }
+            ObjectKind::Mesh(vertices, triangles) => Content::Geometry {
+                geometry: geometry(vertices, triangles, fields.collect())?.into(),
+                material,
+            },
             ObjectKind::Line(points) => Content::polyline(points, material.color),
             ObjectKind::Label(text) if text.trim().is_empty() => {
                 Content::polyline(Vec::new(), material.color)
@@ -160,13 +193,20 @@ impl Object {
     }
 }
 
-fn geometry(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Result<Geometry, String> {
+fn geometry(
+    vertices: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    fields: Vec<Field>,
+) -> Result<Geometry, String> {
     limits::check_model(triangles.len(), vertices.len())?;
     let count = vertices.len();
     if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= count) {
         return Err(format!("a triangle names vertex {index}, but there are only {count}"));
     }
-    Ok(Geometry::from_vertices(Mesh::new(vertices, triangles)))
+    Ok(Geometry::from_vertices(Mesh {
+        fields: Fields::new(fields),
+        ..Mesh::new(vertices, triangles)
+    }))
 }
 
 fn is_in_range(vector: Vec3) -> bool {

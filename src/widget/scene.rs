@@ -33,7 +33,7 @@ impl Scene {
     /// cargo feature which is off.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let source = Source::find(path.as_ref());
-        if source.is_folder() {
+        if source.is_gallery() {
             return Err(Error(source.diagnostic("it is a folder")));
         }
         Self::load(&source)

@@ -286,6 +286,13 @@ impl Viewer {
         self.changed()
     }
 
+    /// Colours the scene by a field of its points or vertices, or by `height` or `part`, with a legend.
+    /// With `None`, or a name that it does not have, the scene shows its own colours.
+    pub fn color_by(&mut self, name: Option<&str>) -> &mut Self {
+        self.presentation.view.state.coloring.by = name.map(Into::into);
+        self.changed()
+    }
+
     /// A cell's width divided by its height, from 0.1 to 4. It starts at 0.5.
     pub fn set_cell_aspect(&mut self, aspect: f32) -> &mut Self {
         if aspect.is_finite() {

@@ -68,7 +68,10 @@ impl ImageScreen {
     fn kitty(&mut self, keys: &BTreeMap<&str, &str>, data: &str, cursor: (u32, u32)) {
         let id = keys.get("i").map(|id| id.parse().unwrap());
         match (keys.get("a"), keys.get("d")) {
-            (Some(&"T"), _) => self.add(id, cursor, stretched(data, keys, ["c", "r"])),
+            // One raw pixel only makes kitty redraw.
+            (Some(&"T"), _) if keys["f"] == "100" => {
+                self.add(id, cursor, stretched(data, keys, ["c", "r"]))
+            }
             (Some(&"d"), Some(&"I")) => self.images.retain(|image| image.0 != id),
             (Some(&"d"), Some(&"A")) => self.images.clear(),
             _ => {}

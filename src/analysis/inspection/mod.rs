@@ -24,7 +24,7 @@ use self::regions::regions;
 use self::shells::Shells;
 use self::surface::Surface;
 use super::{FlawKind, Flaws};
-use crate::geometry::{Axis, Geometry, Mesh};
+use crate::geometry::{Geometry, Mesh, Up};
 use crate::job::{Cancellation, Cancelled};
 
 #[derive(Debug)]
@@ -48,7 +48,7 @@ impl Inspection {
     /// are drawn.
     pub fn of(
         parts: &[PlacedGeometry],
-        up: Axis,
+        up: Up,
         cancellation: &Cancellation,
     ) -> Result<Self, Cancelled> {
         let surface = Surface::weld(parts);
@@ -79,7 +79,7 @@ impl Inspection {
     }
 }
 
-fn flaws(up: Axis, surface: &Surface, edges: &HalfEdges, shells: &Shells) -> Flaws {
+fn flaws(up: Up, surface: &Surface, edges: &HalfEdges, shells: &Shells) -> Flaws {
     let upright = up.upright();
     let in_world = |vertex: u32| upright * surface.points[vertex as usize].as_vec3();
     let lines = |edges: &[[u32; 2]]| edges.iter().map(|edge| edge.map(in_world)).collect();

@@ -2,7 +2,7 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::Inspection;
 use crate::analysis::PlacedGeometry;
-use crate::geometry::{Axis, Bounds, Mesh};
+use crate::geometry::{Bounds, Mesh, Up};
 use crate::job::Cancellation;
 
 /// A cube from `low` to `high`, wound to face out, whose triangles share no vertices.
@@ -25,7 +25,7 @@ fn inspect(parts: &[(&[[Vec3; 3]], Affine3A)]) -> Inspection {
         PlacedGeometry { geometry, transform: transform.as_daffine3() }
     };
     let parts: Vec<_> = parts.iter().map(place).collect();
-    Inspection::of(&parts, Axis::Z, &Cancellation::default()).unwrap()
+    Inspection::of(&parts, Up::Z, &Cancellation::default()).unwrap()
 }
 
 fn alone(triangles: &[[Vec3; 3]]) -> Inspection {

@@ -21,7 +21,7 @@ fn moved(place: impl Fn(Vec3) -> Vec3) -> Vec<[Vec3; 3]> {
 fn cut(triangles: Vec<[Vec3; 3]>, value: f64) -> Section {
     let numbers = (0..triangles.len() as u32).map(|face| [0, 1, 2].map(|it| face * 3 + it));
     let mesh = Mesh::new(triangles.concat(), numbers.collect()).into();
-    let axes = Axes { up: Axis::Z, ..Axes::default() };
+    let axes = Axes { up: crate::geometry::Up::Z, ..Axes::default() };
     let instance = Instance::new(&mesh, Affine3A::from_quat(axes.up.upright()));
     Section::new(
         [instance].into_iter(),

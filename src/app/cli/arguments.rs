@@ -9,17 +9,18 @@ use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcomm
 use glam::DVec3;
 use ratatui::layout::Size;
 
+use super::coloring::ColoringFlags;
 use super::parts::PartFlags;
 use super::values::{
-    Auto, Background, auto_or, background, named, number, pixels, plane, point, size,
+    Auto, Background, auto_or, background, named, number, pixels, plane, point, region, size,
 };
-use crate::analysis::Plane;
+use crate::analysis::{Extent, Plane};
 use crate::app::explorer::Startup;
 use crate::asset::{Encoding, GlyphSet, Mode, Wrapping};
 use crate::camera::{Camera, Projection, Viewport};
 use crate::choice::choices;
 use crate::color::ColorDepth;
-use crate::geometry::Axis;
+use crate::geometry::Up;
 use crate::import::{Audience, ImportOptions, PanoramaLayout};
 use crate::output::{DisplayProfile, Figure, Preferences};
 use crate::render::Medium;
@@ -65,7 +66,8 @@ const PATHS: &str = "A model, panorama, tour or scene; a built-in scene's name; 
     standard input. A folder or several paths make a gallery";
 
 /// These are the shared flags that change what `info` says.
-const INFO_FLAGS: [&str; 7] = ["up", "hide", "only", "encoding", "quiet", "help", "help_all"];
+const INFO_FLAGS: [&str; 8] =
+    ["up", "crop", "hide", "only", "encoding", "quiet", "help", "help_all"];
 
 /// Ends the program as bad usage does.
 pub fn refuse(cause: &str) -> ! {
@@ -155,7 +157,7 @@ pub struct ViewFlags {
     /// Start turning
     #[arg(global = true, long)]
     pub spin: bool,
-    /// Only the content, on black
+    /// Only the content, without grid, axes or legend
     #[arg(global = true, long, hide_short_help = true)]
     plain: bool,
     /// Drop warnings
@@ -179,6 +181,14 @@ pub struct ViewFlags {
     /// Cut away what lies beyond that plane, such as z=5
     #[arg(global = true, long, hide_short_help = true, value_name = "AXIS=VALUE", value_parser = plane)]
     section: Option<Plane>,
+    /// Only what lies in this box
+    #[arg(global = true, long, hide_short_help = true, value_name = "X0,Y0,Z0,X1,Y1,Z1", allow_hyphen_values = true, value_parser = region)]
+    crop: Option<Extent>,
+    /// A multiple of the size at which points are drawn
+    #[arg(global = true, long, hide_short_help = true, value_name = "N", value_parser = number(0.05..=20.0))]
+    point_size: Option<f32>,
+    #[command(flatten)]
+    pub coloring: ColoringFlags,
     #[command(flatten)]
     pub parts: PartFlags,
     #[command(flatten)]
@@ -208,12 +218,15 @@ pub struct CameraFlags {
     /// Where to look from, in the file's coordinates; without it a model is framed to fit
     #[arg(global = true, long, hide_short_help = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     eye: Option<DVec3>,
+    /// The point to look at and to orbit, in the file's coordinates
+    #[arg(global = true, long, hide_short_help = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    target: Option<DVec3>,
     /// No perspective
     #[arg(global = true, long, hide_short_help = true)]
     ortho: bool,
     /// The axis that is up
-    #[arg(global = true, long, value_name = "AXIS", value_parser = named(&Axis::ALL, Axis::name))]
-    pub up: Option<Axis>,
+    #[arg(global = true, long, value_name = "AXIS", allow_hyphen_values = true, value_parser = named(&Up::ALL, Up::name))]
+    pub up: Option<Up>,
 }
 
 #[derive(Debug, Default, Args)]
@@ -284,6 +297,8 @@ impl ViewFlags {
             parts: self.parts.filter().into(),
             clip_plane: self.section,
             shading: self.surface,
+            coloring: self.coloring.coloring(),
+            point_size: self.point_size,
             is_plain: self.plain,
             wrapping: self.wrapping(),
             ..ViewState::default()
@@ -303,7 +318,13 @@ impl ViewFlags {
             _ => None,
         };
         let audience = if self.guest { Audience::Guest } else { Audience::Owner };
-        ImportOptions { encoding: self.encoding, layout, audience, ..ImportOptions::default() }
+        ImportOptions {
+            encoding: self.encoding,
+            layout,
+            audience,
+            crop: self.crop,
+            ..ImportOptions::default()
+        }
     }
 
     /// Whether warnings are dropped.
@@ -339,11 +360,11 @@ impl ViewFlags {
 impl CameraFlags {
     /// Whether the camera may come nearer than one that frames the whole model.
     pub fn is_placed(&self) -> bool {
-        self.eye.is_some() || self.mode.is_some()
+        self.eye.is_some() || self.target.is_some() || self.mode.is_some()
     }
 
     pub fn overrides(&self) -> CameraOverrides {
-        let Self { mode, view, yaw, pitch, roll, fov, eye, ortho, .. } = *self;
+        let Self { mode, view, yaw, pitch, roll, fov, eye, target, ortho, .. } = *self;
         CameraOverrides {
             mode,
             view,
@@ -352,6 +373,7 @@ impl CameraFlags {
             roll,
             fov,
             eye,
+            target,
             projection: ortho.then_some(Projection::Orthographic),
         }
     }

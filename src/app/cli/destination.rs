@@ -129,7 +129,9 @@ impl Kind {
 fn check_extension(path: &Path) -> Result<()> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let mut foreign = FOREIGN_EXTENSIONS.iter().flat_map(|kind| kind.split(' '));
-    let is_only_read = import::is_known(path) && !import::is_art(path) && extension != "png";
+    let is_only_read = import::is_known(path)
+        && !import::is_art(path)
+        && !["png", "bin", "csv", "tsv", "gz", "zst"].contains(&&*extension);
     ensure!(
         !is_only_read && !foreign.any(|it| it == extension),
         "cannot write .{extension} files; use .png, .svg, .cast, .ans or .txt"

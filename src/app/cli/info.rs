@@ -14,7 +14,8 @@ use crate::analysis::{Extent, FlawKind, Inspection};
 use crate::app::loading::Loaded;
 use crate::asset::AssetKind;
 use crate::camera::Viewport;
-use crate::import::{Diagnostic, TextureSize};
+use crate::geometry::{Field, Geometry};
+use crate::import::{Diagnostic, Source, TextureSize};
 use crate::job::JobRunner;
 use crate::number::Rounded;
 use crate::text::printable;
@@ -30,6 +31,10 @@ struct Report {
     triangles: usize,
     lines: usize,
     points: usize,
+    splats: usize,
+    cameras: usize,
+    fields: Vec<FieldRange>,
+    unit: Option<&'static str>,
     bounds: Option<Corners>,
     size: Option<[f64; 3]>,
     area: f64,
@@ -43,13 +48,24 @@ struct Report {
 }
 
 #[derive(Serialize)]
+struct FieldRange {
+    name: String,
+    min: f64,
+    max: f64,
+}
+
+#[derive(Serialize)]
 struct Corners {
     min: [f64; 3],
     max: [f64; 3],
 }
 
 pub fn info(path: &Path, flags: &ViewFlags, is_json: bool) -> Result<()> {
-    ensure!(!path.is_dir(), "{}: it is a folder", printable(&path.to_string_lossy()));
+    ensure!(
+        !Source::find(path).is_gallery(),
+        "{}: it is a folder",
+        printable(&path.to_string_lossy())
+    );
     let Loaded { stage, warnings } = open::load(&[path.to_owned()], flags, TextureSize::Unread)?;
     let state = flags.startup(Size::ZERO, Viewport::DEFAULT_CELL_ASPECT).state;
     let evaluator = Evaluator::new(stage, JobRunner::default());
@@ -93,6 +109,13 @@ impl Report {
                 .sum(),
             lines: evaluator.pose(state).segment_count(),
             points: inspection.points,
+            splats: (evaluator.pose(state).instances())
+                .filter(|it| matches!(**it.geometry, Geometry::Splats(_)))
+                .map(|it| it.geometry.primitive_count())
+                .sum(),
+            cameras: stage.viewpoint_count(),
+            fields: stage.fields().iter().map(|fields| FieldRange::of(fields)).collect(),
+            unit: stage.main().unit,
             bounds: inspection.extent.map(corners),
             size: inspection.extent.map(|Extent { min, max }| shortest(max - min).to_array()),
             area: inspection.area,
@@ -117,7 +140,9 @@ impl Report {
             ("parts", self.parts),
             ("triangles", self.triangles),
             ("lines", self.lines),
-            ("points", self.points),
+            ("points", self.points - self.splats),
+            ("splats", self.splats),
+            ("cameras", self.cameras),
         ]));
         if let (Some(Corners { min, max }), Some(size)) = (&self.bounds, self.size) {
             let longest = DVec3::from(size).max_element();
@@ -139,6 +164,11 @@ impl Report {
                 ("flipped faces", self.flipped_faces),
             ]));
         }
+        for (index, FieldRange { name, min, max }) in self.fields.iter().enumerate() {
+            let [min, max] =
+                [*min, *max].map(|end| rounded(end, if min < max { max - min } else { end.abs() }));
+            rows.push((if index == 0 { "fields" } else { "" }, format!("{name}: {min} to {max}")));
+        }
         // The width is the same whichever rows there are, so that a diff of two reports shows only
         // what changed.
         let width = "non-manifold edges".len();
@@ -147,6 +177,18 @@ impl Report {
             writeln!(out, "  {label:width$}  {value}")?;
         }
         Ok(())
+    }
+}
+
+impl FieldRange {
+    fn of(fields: &[&Field]) -> Self {
+        let ends = || fields.iter().flat_map(|field| field.range);
+        let [min, max] =
+            [ends().fold(f64::MAX, f64::min), ends().fold(f64::MIN, f64::max)].map(|end| {
+                let is_single = f64::from(end as f32) == end && end.fract() != 0.0;
+                if is_single { shortest(DVec3::splat(end)).x } else { end }
+            });
+        Self { name: fields[0].name.to_string(), min, max }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The commands.
 
 mod arguments;
+mod coloring;
 mod destination;
 mod generate;
 mod headless;

@@ -78,10 +78,11 @@ fn loader(
         None => folder::gallery_of_paths(&paths),
     };
     let import_options = ImportOptions { textures, ..flags.import_options() };
-    let parts = flags.parts.clone();
+    let (parts, coloring) = (flags.parts.clone(), flags.coloring.clone());
     Ok(move || {
         let loaded = Loaded::import(import_options, read)?;
         parts.check(&loaded.stage)?;
+        coloring.check(&loaded.stage)?;
         Ok(loaded)
     })
 }

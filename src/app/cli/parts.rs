@@ -10,7 +10,7 @@ const MAX_LISTED: usize = 20;
 
 #[derive(Clone, Debug, Args)]
 pub struct PartFlags {
-    /// Leave out the part or group of this name; may be repeated
+    /// Leave out the part, group or label of this name; may be repeated
     #[arg(
         global = true,
         long,
@@ -19,7 +19,7 @@ pub struct PartFlags {
         allow_hyphen_values = true
     )]
     hide: Vec<String>,
-    /// Show only the part or group of this name; may be repeated
+    /// Show only the part, group or label of this name; may be repeated
     #[arg(
         global = true,
         long,
@@ -46,7 +46,11 @@ impl PartFlags {
         if hide.is_empty() && only.is_empty() {
             return Ok(());
         }
-        let parts = stage.parts(&PartFilter::default());
+        let all = PartFilter::default();
+        let mut parts = stage.parts(&all);
+        parts.extend(
+            stage.fields().iter().flat_map(|fields| all.labels(fields)).map(|label| label.part),
+        );
         let names: Vec<&str> = parts.iter().map(|part| &*part.name).collect();
         let groups = parts.iter().flat_map(|part| part.groups.iter().map(|group| &**group));
         let is_known = |name: &str| names.contains(&name) || groups.clone().any(|it| it == name);

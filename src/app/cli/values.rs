@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::DVec3;
 use ratatui::layout::Size;
 
-use crate::analysis::Plane;
+use crate::analysis::{Extent, Plane};
 use crate::camera::Viewport;
 use crate::color::Rgb;
 use crate::geometry::Axis;
@@ -74,11 +74,27 @@ fn coordinate(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|value: &f64| value.abs() < CameraOverrides::FARTHEST)
 }
 
+fn coordinates<const N: usize>(text: &str) -> Option<[f64; N]> {
+    text.split(',').map(coordinate).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
 pub fn point(text: &str) -> Result<DVec3, &'static str> {
-    match text.split(',').map(coordinate).collect::<Option<Vec<_>>>().as_deref() {
-        Some(&[x, y, z]) => Ok(DVec3::new(x, y, z)),
-        _ => Err("expected three numbers with commas between them, such as 0,1.7,-5"),
-    }
+    coordinates(text)
+        .map(DVec3::from)
+        .ok_or("expected three numbers with commas between them, such as 0,1.7,-5")
+}
+
+pub fn region(text: &str) -> Result<Extent, &'static str> {
+    let corners =
+        coordinates(text).map(|[a, b, c, x, y, z]| [DVec3::new(a, b, c), DVec3::new(x, y, z)]);
+    corners.and_then(Extent::of).ok_or("expected two corners as six numbers, such as -5,-5,0,5,5,2")
+}
+
+pub fn range(text: &str) -> Result<[f64; 2], &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|it| it.trim().parse().ok()).collect();
+    let ends: Option<[f64; 2]> = numbers.and_then(|it| it.try_into().ok());
+    ends.filter(|[low, high]| (high - low).is_normal())
+        .ok_or("expected two different numbers, such as 0,255")
 }
 
 pub fn plane(text: &str) -> Result<Plane, &'static str> {

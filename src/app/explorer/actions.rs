@@ -13,10 +13,11 @@ use crate::app::tools::{Precision, Tools};
 use crate::asset::{Arrival, GlyphSet, Mode, Wrapping};
 use crate::camera::{Projection, Viewport};
 use crate::color::ColorDepth;
+use crate::geometry::Up;
 use crate::input::{Button, Gesture, Input, Key, Phase};
 use crate::presentation::Presentation;
 use crate::render::{CellSize, Medium};
-use crate::view::{Selection, ShadingMode};
+use crate::view::{Coloring, Selection, ShadingMode};
 
 /// What the explorer needs its terminal to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,6 +102,21 @@ impl Explorer {
                 let choices =
                     ShadingMode::ALL.into_iter().filter(|&mode| mode != ShadingMode::Flaws);
                 view.state.shading = after(view.state.shading, choices).unwrap_or_default();
+            }
+            Action::NextField => {
+                let shown = view.draw_list().colors.legend.as_ref().map(|it| it.title.clone());
+                let choices =
+                    view.stage().color_choices_that_vary().into_iter().map(Some).chain([None]);
+                let (by, colormap) =
+                    (after(shown, choices).flatten(), view.state.coloring.colormap);
+                view.state.coloring = Coloring { by, range: None, colormap };
+            }
+            Action::NextUp => {
+                // The axes that files commonly have come first.
+                let order = [Up::Y, Up::Z, Up::NegativeY, Up::X, Up::NegativeZ, Up::NegativeX];
+                let up = after(view.axes().up, order.into_iter()).unwrap_or_default();
+                view.set_up(up);
+                self.notice = Some(format!("{} is up", up.name()));
             }
             Action::ToggleSidebar => {
                 self.panes.sidebar = Some(!self.panes().has_sidebar(self.terminal.width))
@@ -188,7 +204,7 @@ impl Explorer {
         } else if self.panes.note {
             self.panes.note = false;
         } else if self.loading.is_some() {
-            self.loading = None;
+            self.cancel_load();
         } else if self.tools.has_open(self.view()) {
             self.use_tool(Tools::close_topmost);
         } else if self.view().state.selection.is_some() {

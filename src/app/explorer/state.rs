@@ -69,7 +69,11 @@ pub struct Explorer {
     pub outcome: Option<Result<Vec<Diagnostic>, Diagnostic>>,
     /// A cell's size, where the terminal reports the pointer in pixels.
     pub pointer_cell_size: Option<CellSize>,
+    /// Whether the terminal keeps too few images to show one round the crosshair.
+    pub keeps_few_images: bool,
     history: History,
+    /// The scene that was on show before a preview of the pending load took its place.
+    before_preview: Option<OpenScene>,
     pub(super) panes: Panes,
     pub(super) terminal: Size,
     pub(super) held_keys: HeldKeys,
@@ -100,7 +104,9 @@ impl Explorer {
             is_quiet: false,
             outcome: None,
             pointer_cell_size: None,
+            keeps_few_images: false,
             history: History::default(),
+            before_preview: None,
             panes: Panes::default(),
             terminal: Size::ZERO,
             held_keys: HeldKeys::default(),
@@ -126,7 +132,9 @@ impl Explorer {
     }
 
     pub fn style(&self) -> Style {
-        self.preferences.style(self.view())
+        let mut style = self.preferences.style(self.view());
+        style.pixels.take_if(|_| self.keeps_few_images && self.tools.crosshair.is_open);
+        style
     }
 
     pub fn panes(&self) -> Panes {
@@ -166,6 +174,12 @@ impl Explorer {
             is_model: view.stage().is_model(),
             has_parts: !is_gallery && view.stage().has_parts(),
             is_guest: self.startup.import_options.audience == Audience::Guest,
+            has_cameras: view.stage().viewpoint_count() > 0,
+            has_fields: view
+                .stage()
+                .objects()
+                .any(|it| it.content.geometry().is_some_and(|it| !it.fields().is_empty())),
+            has_faces: view.stage().triangle_count() > 0,
             has_section: view.state.clip_plane.is_some(),
             shows_flaws: view.state.shows_flaws(),
             has_targets: !is_gallery && selection::targets(view).next().is_some(),
@@ -211,6 +225,11 @@ impl Explorer {
     }
 
     pub fn advance(&mut self, seconds: f32) {
+        if let Some(stage) = self.loading.as_ref().and_then(PendingLoad::take_preview)
+            && !self.is_going_back
+        {
+            self.before_preview = Some(self.show_loaded(stage, Watch::default()));
+        }
         let was_entering = self.view().is_entering();
         let before = (self.view().state.camera, self.steering_offset());
         let OpenScene { presentation, watch } = &mut self.scene;
@@ -274,10 +293,8 @@ impl Explorer {
                 self.switch_to(OpenScene { presentation, watch });
                 return warnings;
             }
-            self.startup.state.viewport = self.view().state.viewport;
-            let presentation = self.startup.present(stage, &self.jobs);
+            let left = self.show_loaded(stage, watch);
             self.startup = self.startup.for_later_scenes();
-            let left = self.switch_to(OpenScene { presentation, watch });
             if !is_first {
                 self.history.push(left);
             }
@@ -287,9 +304,45 @@ impl Explorer {
             Ok(warnings) => self.show_warnings(warnings),
             Err(error) => self.notice = Some(error.brief()),
         }
+        self.cancel_load();
         self.needs_redraw = true;
         if is_first {
             self.outcome = Some(outcome);
+        }
+    }
+
+    /// Shows the stage of the pending load, or a preview of it. Returns the scene from before that load.
+    fn show_loaded(&mut self, stage: Stage, watch: Watch) -> OpenScene {
+        let view = self.view();
+        // A preview grows, and is framed afresh unless the user has begun to look round it.
+        let presentation =
+            if self.before_preview.is_some() && !view.navigation.is_at_home(view.state.camera) {
+                let view = SceneView::resume(stage, view.bookmark(), self.jobs.clone());
+                Presentation::new(view, self.startup.import_options)
+            } else {
+                let mut startup = self.startup.clone();
+                startup.state.viewport = view.state.viewport;
+                if self.before_preview.is_some() {
+                    startup.state = view.state.clone();
+                }
+                startup.present(stage, &self.jobs)
+            };
+        let scene = OpenScene { presentation, watch };
+        match self.before_preview.take() {
+            Some(left) => {
+                self.scene = scene;
+                self.with_tools(Tools::after_reload);
+                left
+            }
+            None => self.switch_to(scene),
+        }
+    }
+
+    /// Gives up the pending load, and its preview.
+    pub(super) fn cancel_load(&mut self) {
+        self.loading = None;
+        if let Some(scene) = self.before_preview.take() {
+            self.switch_to(scene);
         }
     }
 

@@ -27,6 +27,8 @@ pub enum Action {
     NextGlyphs,
     NextColors,
     NextShading,
+    NextField,
+    NextUp,
     ToggleSidebar,
     ToggleHelp,
     /// Scrolls the help down by so many rows.
@@ -61,6 +63,9 @@ pub struct KeyContext {
     pub is_model: bool,
     pub has_parts: bool,
     pub is_guest: bool,
+    pub has_cameras: bool,
+    pub has_fields: bool,
+    pub has_faces: bool,
     pub has_section: bool,
     pub shows_flaws: bool,
     /// Whether there are hotspots or rig points to select.
@@ -114,6 +119,10 @@ pub mod when {
     pub const IN_MODEL: When = when("model", |context| context.is_model && VIEWING.holds(context));
     pub const MOVING_IN_MODEL: When = when("model", |context| context.is_model && MOVING.holds(context));
     pub const UNLISTED_MODEL: When = when("model", |context| IN_MODEL.holds(context) && !LISTING.holds(context));
+    pub const WITH_FIELDS: When = when("model", |context| context.has_fields && IN_MODEL.holds(context));
+    pub const WITHOUT_FIELDS: When = when("model", |context| !context.has_fields && IN_MODEL.holds(context));
+    pub const WITH_FACES: When = when("model", |context| context.has_faces && IN_MODEL.holds(context));
+    pub const CAMERAS: When = when("cameras", |context| context.has_cameras && !context.shows_flaws && IN_MODEL.holds(context));
     pub const CUT: When = when("cut", |context| context.has_section && VIEWING.holds(context));
     pub const FLAWS: When = when("flaws", |context| context.shows_flaws && IN_MODEL.holds(context));
 

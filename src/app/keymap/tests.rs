@@ -10,6 +10,9 @@ fn no_key_has_two_meanings_at_once() {
     let cases = moving.into_iter().chain(others).flat_map(|it| [(it, false), (it, true)]);
     for (activity, is_model) in cases {
         let context = KeyContext {
+            has_cameras: true,
+            has_fields: is_model,
+            has_faces: true,
             activity,
             is_model,
             has_parts: true,

@@ -109,7 +109,7 @@ impl Screen {
             map: &mut self.map,
         };
         sidebar.render(layout.sidebar, buffer);
-        tools::draw(explorer, theme, layout.picture, buffer);
+        tools::draw(explorer, theme, painter.image(), layout.picture, buffer);
         Hints { explorer, theme }.render(layout.hints, buffer);
         if explorer.panes().help {
             Help { explorer, theme }.draw(buffer);

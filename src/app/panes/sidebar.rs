@@ -211,6 +211,9 @@ fn part_list(writer: &mut Writer, theme: &Theme, list: &PartList) {
     {
         let (style, sign) = if part.is_hidden { (theme.faint, "[ ]") } else { (theme.text, "[x]") };
         let style = if row == list.selected { theme.accent.reversed() } else { style };
-        writer.put(style, format_args!("{sign} ")).put_shortened(style, &part.name).next_line();
+        writer
+            .put(style, format_args!("{sign} "))
+            .put_shortened(style, &list.captions[row])
+            .next_line();
     }
 }

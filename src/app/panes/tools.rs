@@ -16,15 +16,43 @@ use crate::app::explorer::Explorer;
 use crate::app::shell_command::{Repertoire, ShellCommand};
 use crate::app::tools::{Crosshair, ReadoutSink, TextRole};
 use crate::camera::View;
+use crate::color::Rgb;
+use crate::output::Image;
 use crate::render::stroke;
 
 /// The readings take at most about this many lines.
 const STATUS_ROWS: u16 = 6;
+/// The colour of the crosshair over an image.
+const CROSSHAIR: Rgb = Rgb::hex(0x00e5ff);
 
-pub fn draw(explorer: &Explorer, theme: &Theme, picture: Rect, buffer: &mut Buffer) {
+pub fn draw(
+    explorer: &Explorer,
+    theme: &Theme,
+    image: Option<&Image>,
+    picture: Rect,
+    buffer: &mut Buffer,
+) {
     let crosshair = &explorer.tools.crosshair;
     if crosshair.is_open {
-        draw_crosshair(crosshair, &explorer.view().state.view(), theme, picture, buffer);
+        // A character takes the colour of the pixels that it replaces, so that it hides less.
+        let behind = |Position { x, y }| {
+            let (image, colors) = (image?, explorer.style().colors);
+            let span = |at: u16, cells: u16, pixels: usize| {
+                let size = pixels / usize::from(cells);
+                usize::from(at) * size..usize::from(at + 1) * size
+            };
+            let color = image.mean_of([
+                span(x, picture.width, image.width),
+                span(y, picture.height, image.height),
+            ]);
+            Some(
+                Style::new()
+                    .fg(colors.nearest(CROSSHAIR.readable_on(color)))
+                    .bg(colors.nearest(color))
+                    .bold(),
+            )
+        };
+        draw_crosshair(crosshair, &explorer.view().state.view(), theme, behind, picture, buffer);
     }
     draw_status(explorer, theme, picture, buffer);
     if explorer.tools.render_command.is_open {
@@ -83,18 +111,20 @@ fn draw_crosshair(
     crosshair: &Crosshair,
     view: &View,
     theme: &Theme,
+    over_image: impl Fn(Position) -> Option<Style>,
     area: Rect,
     buffer: &mut Buffer,
 ) {
+    let line = on_terminal(theme.accent).bold();
     let mut put = |at: IVec2, glyph: char, style: Style| {
         if at != crosshair.at.floor().as_ivec2()
             && let (Ok(x), Ok(y)) = (at.x.try_into(), at.y.try_into())
             && area.contains(Position { x, y })
         {
+            let style = over_image(Position { x, y }).filter(|_| style == line).unwrap_or(style);
             Writer::new(Rect::new(x, y, 1, 1), buffer, theme).put(style, glyph);
         }
     };
-    let line = on_terminal(theme.accent).bold();
     let bright = on_terminal(theme.accent).reversed();
     let project = |hit: Hit| view.project(hit.point).map(|projected| projected.at);
     let cell = |at: Vec2| at.floor().as_ivec2();

@@ -44,14 +44,18 @@ pub struct Crosshair {
     pub marks: [Option<Hit>; 2],
     /// The name of the part that the hit lies on. A cut face has none.
     part: Option<Arc<str>>,
+    /// The name and the value of each field at the hit.
+    values: Vec<(Arc<str>, String)>,
     picked_for: Option<PickInputs>,
     picking: Option<Job<Picked>>,
     /// What the user has asked for at which places, in order. Each waits for its pick.
     requests: VecDeque<(Vec2, Request)>,
 }
 
-/// A hit, and the name of its part.
-type Picked = (Option<Hit>, Option<Arc<str>>);
+/// A hit, the name of its part, and its fields.
+type Picked = (Option<Hit>, Option<Arc<str>>, Vec<(Arc<str>, String)>);
+/// A line of the readout has this many fields, and there are at most two such lines.
+const FIELDS_PER_LINE: usize = 3;
 
 #[derive(Clone, Copy)]
 enum Request {
@@ -72,6 +76,7 @@ struct PickInputs {
     clip_plane: Option<Plane>,
     section_revision: u64,
     parts: Arc<PartFilter>,
+    field: Option<Arc<str>>,
 }
 
 impl Crosshair {
@@ -137,7 +142,8 @@ impl Crosshair {
                 }
                 self.picking = Some(context.jobs.spawn(move |_| {
                     let hit = list.pick(at, snap);
-                    (hit, hit.and_then(|hit| list.part_of(hit)))
+                    let values = hit.map_or_else(Vec::new, |hit| list.values_at(hit));
+                    (hit, hit.and_then(|hit| list.part_of(hit)), values)
                 }));
                 self.picked_for = Some(inputs);
                 has_news |= self.collect(BRIEF_WAIT);
@@ -151,11 +157,10 @@ impl Crosshair {
     }
 
     fn collect(&mut self, timeout: Duration) -> bool {
-        let Some((hit, part)) = self.picking.as_ref().and_then(|job| job.wait(timeout)) else {
+        let Some(picked) = self.picking.as_ref().and_then(|job| job.wait(timeout)) else {
             return false;
         };
-        self.hit = hit;
-        self.part = part;
+        (self.hit, self.part, self.values) = picked;
         self.picking = None;
         true
     }
@@ -179,6 +184,7 @@ impl Crosshair {
             clip_plane,
             section_revision: view.evaluator.section_revision(),
             parts: Arc::clone(&view.state.parts),
+            field: view.state.coloring.by.clone(),
         }
     }
 
@@ -239,6 +245,11 @@ impl Tool for Crosshair {
                 };
                 readout.components("", axes.to_file(hit.point));
                 readout.label(relation).value(self.part.as_deref().unwrap_or("cut face")).end();
+                for line in self.values.chunks(FIELDS_PER_LINE).take(2) {
+                    line.iter()
+                        .fold(&mut *readout, |it, (name, value)| it.label(name).value(value))
+                        .end();
+                }
             }
             None if self.picking.is_some() => readout.label("looking").end(),
             None => readout.label("nothing under the crosshair").end(),

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Readout;
-use super::tool::{Tool, ToolContext};
+use super::tool::{Tool, ToolContext, next_index};
 use crate::analysis::FlawKind;
 use crate::asset::Mode;
 use crate::geometry::Bounds;
@@ -33,13 +33,11 @@ impl FlawTool {
 
     /// Goes to the next region, or with `way` -1 to the one before.
     pub fn visit_next(&mut self, ToolContext { view, .. }: &mut ToolContext, way: isize) {
-        let Some(flaws) = view.draw_list().flaws.filter(|it| !it.regions.is_empty()) else {
-            return;
-        };
-        let from = self.visited.map_or(-way.max(0), usize::cast_signed);
-        let next = (from + way).rem_euclid(flaws.regions.len().cast_signed()).cast_unsigned();
-        self.visited = Some(next);
-        look_at(flaws.regions[next].bounds, view);
+        let Some(flaws) = view.draw_list().flaws else { return };
+        self.visited = next_index(self.visited, way, flaws.regions.len());
+        if let Some(index) = self.visited {
+            look_at(flaws.regions[index].bounds, view);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The tools for questions about a model, one module to each. A tool changes only the view state;
 //! the evaluator works out what follows from that.
 
+mod cameras;
 mod crosshair;
 mod flaws;
 mod measurements;

@@ -13,7 +13,10 @@ const HEADING_ROWS: u16 = 2;
 #[derive(Default)]
 pub struct PartList {
     pub is_open: bool,
+    /// The parts, and then the labels of a field.
     pub parts: Vec<PartEntry>,
+    /// What the list calls each of them.
+    pub captions: Vec<String>,
     pub selected: usize,
 }
 
@@ -75,10 +78,15 @@ impl PartList {
     /// Reads the list from the view, and highlights the selected part in it.
     fn sync(&mut self, view: &mut SceneView) {
         self.parts = if self.is_open { view.stage().parts(&view.state.parts) } else { Vec::new() };
-        self.selected = self.selected.min(self.parts.len().saturating_sub(1));
         // A part that is alone needs nothing to tell it from the others.
-        let shown = self.parts.iter().filter(|part| !part.is_hidden).count();
-        view.state.highlight = if shown > 1 { self.selected_name() } else { None };
+        let (count, shown) =
+            (self.parts.len(), self.parts.iter().filter(|it| !it.is_hidden).count());
+        let labels = if self.is_open { view.stage().labels(&view.state) } else { Vec::new() };
+        self.captions = self.parts.iter().map(|part| part.name.to_string()).collect();
+        self.captions.extend(labels.iter().map(|it| format!(" {}", it.label)));
+        self.parts.extend(labels.into_iter().map(|it| it.part));
+        self.selected = self.selected.min(self.parts.len().saturating_sub(1));
+        view.state.highlight = self.selected_name().filter(|_| shown > 1 && self.selected < count);
     }
 
     fn selected_name(&self) -> Option<Arc<str>> {
@@ -112,7 +120,13 @@ impl Tool for HiddenParts {
     fn is_open(&self, view: &SceneView) -> bool {
         let filter = &*view.state.parts;
         *filter != PartFilter::default()
-            && view.stage().objects().any(|it| !filter.shows(&it.name, &it.groups))
+            && view.stage().objects().any(|it| {
+                !filter.shows_object(it)
+                    || it
+                        .content
+                        .geometry()
+                        .is_some_and(|it| !filter.hidden_labels(it.fields().all()).is_empty())
+            })
     }
 
     fn close(&mut self, context: &mut ToolContext) {
@@ -120,8 +134,14 @@ impl Tool for HiddenParts {
     }
 
     fn report(&self, view: &SceneView, readout: &mut Readout) {
-        let parts = view.stage().parts(&view.state.parts);
-        let shown = parts.iter().filter(|part| !part.is_hidden).count();
-        readout.label("parts shown").value(format_args!("{shown} of {}", parts.len())).end();
+        let labels = view.stage().labels(&view.state).into_iter().map(|it| it.part).collect();
+        for (name, entries) in
+            [("parts shown", view.stage().parts(&view.state.parts)), ("labels shown", labels)]
+        {
+            let shown = entries.iter().filter(|entry| !entry.is_hidden).count();
+            if shown < entries.len() {
+                readout.label(name).value(format_args!("{shown} of {}", entries.len())).end();
+            }
+        }
     }
 }

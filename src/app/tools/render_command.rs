@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use super::tool::{Tool, ToolContext};
+use crate::analysis::Extent;
 use crate::app::shell_command::ShellCommand;
 use crate::asset::{AssetKind, Location, Wrapping};
 use crate::camera::{Camera, Projection, View, Viewport};
@@ -87,6 +88,13 @@ fn command(
     }
     command.panorama(view, import_options.layout);
     command.scene(view);
+    command.coloring(&view.state);
+    if let Some(Extent { min, max }) = import_options.crop {
+        command.flag(
+            "crop",
+            format_args!("{},{},{},{},{},{}", min.x, min.y, min.z, max.x, max.y, max.z),
+        );
+    }
     if view.evaluator.is_animated() {
         command.flag("time", Rounded::new(view.state.time, 1.0, 5));
     }
@@ -185,6 +193,25 @@ impl Command {
         };
         for part in parts {
             self.flag(name, &part.name);
+        }
+        for fields in view.stage().fields() {
+            let labels = view.state.parts.labels(&fields);
+            labels
+                .iter()
+                .filter(|it| it.part.is_hidden)
+                .for_each(|it| self.flag("hide", &it.part.name));
+        }
+    }
+
+    fn coloring(&mut self, ViewState { coloring, point_size, .. }: &ViewState) {
+        let flags = [
+            ("color-by", coloring.by.as_ref().map(ToString::to_string)),
+            ("range", coloring.range.map(|[low, high]| format!("{low},{high}"))),
+            ("colormap", coloring.colormap.map(|colormap| colormap.name().into())),
+            ("point-size", point_size.map(|size| size.to_string())),
+        ];
+        for (name, value) in flags {
+            value.into_iter().for_each(|value| self.flag(name, value));
         }
     }
 }

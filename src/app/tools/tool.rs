@@ -43,6 +43,12 @@ pub(super) trait Tool {
     fn report(&self, _view: &SceneView, _readout: &mut Readout) {}
 }
 
+/// Goes round a list of `count` things: on from `last` for a `way` of 1, and back for -1.
+pub(super) fn next_index(last: Option<usize>, way: isize, count: usize) -> Option<usize> {
+    let from = last.map_or(-way.max(0), usize::cast_signed);
+    Some((from + way).checked_rem_euclid(count.cast_signed())?.cast_unsigned())
+}
+
 /// What the arrow keys are doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {

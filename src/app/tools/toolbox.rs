@@ -4,8 +4,8 @@ use std::mem;
 
 use super::tool::{Activity, Tool, ToolContext};
 use super::{
-    Readout, ReadoutSink, crosshair, flaws, measurements, parts, render_command, screenshot,
-    section,
+    Readout, ReadoutSink, cameras, crosshair, flaws, measurements, parts, render_command,
+    screenshot, section,
 };
 use crate::view::SceneView;
 
@@ -34,6 +34,7 @@ tools! {
     measurements: measurements::MeasurementTool,
     hidden_parts: parts::HiddenParts,
     section: section::SectionTool,
+    cameras: cameras::CameraTool,
     flaws: flaws::FlawTool,
     crosshair: crosshair::Crosshair,
     parts: parts::PartList,

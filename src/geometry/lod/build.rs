@@ -4,12 +4,12 @@ use glam::Affine3A;
 use rayon::prelude::*;
 
 use super::partition::{self, Primitive};
-use super::{Borders, Cluster, LodTree, MIN_PRIMITIVES, simplify, voxel_grid, winding};
+use super::{Borders, Cluster, LodTree, MIN_PRIMITIVES, simplify, winding};
 use crate::geometry::surfels::SPACING_PER_ERROR;
-use crate::geometry::{Bounds, Geometry, Paint, PaintedMesh, Surfels};
+use crate::geometry::{Bounds, Mesh, Paint, PaintedMesh, Surfels};
 use crate::job::{Cancellation, Cancelled};
 
-/// The most triangles or points in a leaf. Smaller leaves have more locked border to carry upwards.
+/// The most triangles in a leaf. Smaller leaves have more locked border to carry upwards.
 const MAX_LEAF_SIZE: usize = 6000;
 /// The share of a cluster that the next in the chain aims to keep.
 const CHAIN_STEP: f32 = 0.7;
@@ -29,22 +29,21 @@ pub struct LodOptions<'a> {
 }
 
 struct Builder<'a> {
-    geometry: &'a Geometry,
+    mesh: &'a Mesh,
     paint: Option<&'a dyn Paint>,
     cancellation: &'a Cancellation,
 }
 
 impl LodTree {
     pub(in crate::geometry) fn build(
-        geometry: &Geometry,
+        mesh: &Mesh,
         LodOptions { borders, paint }: LodOptions,
         cancellation: &Cancellation,
     ) -> Result<Self, Cancelled> {
-        let builder = Builder { geometry, paint, cancellation };
-        let mut clusters =
-            builder.subtree(&mut partition::primitives(geometry.primitive_count()))?;
+        let builder = Builder { mesh, paint, cancellation };
+        let mut clusters = builder.subtree(&mut partition::primitives(mesh.triangles.len()))?;
         // A flaw too small to survive in the root is too small to be seen through.
-        let root = clusters.last().and_then(|root| root.geometry.as_ref()?.as_mesh());
+        let root = clusters.last().and_then(|root| root.mesh.as_ref());
         let faces_outwards = root.is_some_and(winding::faces_outwards);
         while let Some(last) = clusters.last_mut().filter(|last| count(last) >= MIN_PRIMITIVES) {
             cancellation.check()?;
@@ -60,25 +59,19 @@ impl LodTree {
 }
 
 impl Builder<'_> {
-    /// Builds the clusters for some triangles or points. The last one stands for them all.
+    /// Builds the clusters for some triangles. The last one stands for them all.
     fn subtree(&self, primitives: &mut [Primitive]) -> Result<Vec<Cluster>, Cancelled> {
         self.cancellation.check()?;
-        let geometry = self.geometry;
         if primitives.len() <= MAX_LEAF_SIZE {
-            let leaf = partition::extract(geometry, primitives);
-            let bounds = leaf.bounds();
-            let geometry = Some(leaf);
-            return Ok(vec![Cluster {
-                geometry,
-                surfels: None,
-                bounds,
-                error: 0.0,
-                children: vec![],
-            }]);
+            let leaf = self.mesh.extract(&partition::in_order(primitives));
+            let (bounds, mesh) = (leaf.bounds, Some(leaf));
+            return Ok(vec![Cluster { mesh, surfels: None, bounds, error: 0.0, children: vec![] }]);
         }
-        // A cloud costs what its points do, so its levels lie closer together than a mesh's.
-        let is_quartered = primitives.len() > 2 * MAX_LEAF_SIZE && geometry.as_mesh().is_some();
-        let centre = |index| geometry.centre_of(index);
+        let is_quartered = primitives.len() > 2 * MAX_LEAF_SIZE;
+        let centre = |index| {
+            let [a, b, c] = self.mesh.corners(index);
+            (a + b + c) * (1.0 / 3.0)
+        };
         let mut groups: Vec<&mut [Primitive]> = partition::split(primitives, centre).into();
         if is_quartered {
             groups = groups
@@ -92,7 +85,7 @@ impl Builder<'_> {
         let mut parent = self.coarsen(&roots, (roots.len() as f32).recip(), Borders::Locked);
         let most = roots.iter().map(|root| count(root)).sum::<usize>() as f32 * MAX_KEPT;
         if !self.is_worth_keeping(&parent, most as usize) {
-            parent.geometry = None;
+            parent.mesh = None;
             let roots = subtrees.par_iter_mut().filter_map(|subtree| subtree.last_mut());
             roots.for_each(|root| self.add_surfels(root));
         }
@@ -105,36 +98,21 @@ impl Builder<'_> {
         Ok(subtrees.into_iter().flatten().chain([parent]).collect())
     }
 
-    /// Merges clusters into one, with about `share` of their triangles or points. It has no geometry
-    /// unless they all have some.
+    /// Merges clusters into one, with about `share` of their triangles. It has no mesh
+    /// unless they all have one.
     fn coarsen(&self, clusters: &[&Cluster], share: f32, borders: Borders) -> Cluster {
         let inherited = clusters.iter().map(|cluster| cluster.error).fold(0.0, f32::max);
-        let sources: Option<Vec<&Geometry>> =
-            clusters.iter().map(|it| it.geometry.as_ref()).collect();
+        let sources: Option<Vec<&Mesh>> = clusters.iter().map(|it| it.mesh.as_ref()).collect();
         let size: usize = clusters.iter().map(|cluster| count(cluster)).sum();
-        let most = MAX_SIMPLIFIED.max(self.geometry.primitive_count() / 50);
-        let coarser = sources.filter(|_| size <= most).and_then(|sources| match sources[0] {
-            Geometry::Points(_) => {
-                let clouds: Vec<_> = sources.into_iter().filter_map(Geometry::as_points).collect();
-                let (cloud, error) = voxel_grid::downsample(&clouds, share);
-                Some((Geometry::Points(cloud), error.max(inherited)))
-            }
-            Geometry::Mesh(_) => {
-                let meshes: Vec<_> = sources.into_iter().filter_map(Geometry::as_mesh).collect();
-                let (mesh, error) = simplify::simplify(&meshes, share, borders)?;
-                // The errors of successive steps are independent, so they add as squares.
-                Some((Geometry::Mesh(mesh), error.hypot(inherited)))
-            }
+        let most = MAX_SIMPLIFIED.max(self.mesh.triangles.len() / 50);
+        let coarser = sources.filter(|_| size <= most).and_then(|meshes| {
+            let (mesh, error) = simplify::simplify(&meshes, share, borders)?;
+            // The errors of successive steps are independent, so they add as squares.
+            Some((mesh, error.hypot(inherited)))
         });
-        let (geometry, error) = coarser.unzip();
+        let (mesh, error) = coarser.unzip();
         let bounds = Bounds::union(clusters.iter().map(|cluster| cluster.bounds));
-        Cluster {
-            geometry,
-            surfels: None,
-            bounds,
-            error: error.unwrap_or(inherited),
-            children: vec![],
-        }
+        Cluster { mesh, surfels: None, bounds, error: error.unwrap_or(inherited), children: vec![] }
     }
 
     /// Tests that it has few enough triangles, and that as many surfels would not be more exact.
@@ -148,17 +126,17 @@ impl Builder<'_> {
 
     /// A surfel takes about as much memory and time as a loose triangle, so there are no more of them.
     fn add_surfels(&self, cluster: &mut Cluster) {
-        let share = (MAX_FULLY_SAMPLED / self.geometry.primitive_count() as f32).clamp(0.5, 1.0);
+        let share = (MAX_FULLY_SAMPLED / self.mesh.triangles.len() as f32).clamp(0.5, 1.0);
         let budget = (count(cluster) as f32 * share) as usize;
         cluster.surfels = self.painted(cluster).and_then(|it| Surfels::sample(&[it], budget));
     }
 
     fn painted<'a>(&'a self, cluster: &'a Cluster) -> Option<PaintedMesh<'a>> {
-        let mesh = cluster.geometry.as_ref()?.as_mesh()?;
+        let mesh = cluster.mesh.as_ref()?;
         Some(PaintedMesh { mesh, transform: Affine3A::IDENTITY, paint: self.paint? })
     }
 }
 
 fn count(cluster: &Cluster) -> usize {
-    cluster.geometry.as_ref().map_or(0, Geometry::primitive_count)
+    cluster.mesh.as_ref().map_or(0, |mesh| mesh.triangles.len())
 }

@@ -1,7 +1,7 @@
 //! Hierarchical levels of detail, so that a moving frame costs what the picture needs and not what
 //! the model holds.
 //!
-//! Geometry is split into a tree of clusters. A leaf holds its share exactly, and each cluster above
+//! A mesh is split into a tree of clusters. A leaf holds its share exactly, and each cluster above
 //! holds its children's with about a quarter of the triangles. Simplification never moves the edges
 //! along which clusters meet, so any mix of levels fits together without cracks; one level for a
 //! whole model would waste triangles on its far side in a close-up. Above the root, a chain of ever
@@ -12,7 +12,6 @@ mod indexed;
 mod partition;
 mod simplify;
 mod stand_in;
-mod voxel_grid;
 mod winding;
 
 pub use build::LodOptions;
@@ -20,9 +19,9 @@ pub use indexed::simplify_indexed;
 pub use partition::median_groups;
 pub use simplify::Borders;
 
-use super::{Bounds, Geometry, Surfels};
+use super::{Bounds, Mesh, Surfels};
 
-/// Fewer triangles or points than this cost less to draw than the rest of a frame does.
+/// Fewer triangles than this cost less to draw than the rest of a frame does.
 pub const MIN_PRIMITIVES: usize = 400;
 
 #[derive(Clone, Debug)]
@@ -36,8 +35,8 @@ pub struct LodTree {
 #[derive(Clone, Debug)]
 pub struct Cluster {
     /// There is none where the children could not be simplified.
-    pub geometry: Option<Geometry>,
-    /// A cluster has surfels if none above it has geometry.
+    pub mesh: Option<Mesh>,
+    /// A cluster has surfels if none above it has a mesh.
     pub surfels: Option<Surfels>,
     /// The box around the full geometry that this cluster stands for.
     pub bounds: Bounds,
@@ -59,7 +58,7 @@ impl Cluster {
     /// Chooses the cheapest representation that strays no further than `tolerance`.
     pub fn within(&self, tolerance: f32) -> Option<Representation> {
         let level = self.surfels.as_ref().and_then(|surfels| surfels.level_within(tolerance));
-        let is_close = self.geometry.is_some() && self.error <= tolerance;
+        let is_close = self.mesh.is_some() && self.error <= tolerance;
         level.map(Representation::Surfels).or(is_close.then_some(Representation::Geometry))
     }
 }

@@ -3,9 +3,9 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use crate::geometry::{Bounds, Geometry, renumber};
+use crate::geometry::Bounds;
 
-/// A triangle, a point or an object, by its index.
+/// A triangle or an object, by its index.
 #[derive(Clone, Copy)]
 pub struct Primitive {
     /// The primitive's position along the axis of the latest split.
@@ -49,20 +49,8 @@ pub fn median_groups(
     groups
 }
 
-/// Copies the primitives to geometry of their own, in their original order.
-pub fn extract(geometry: &Geometry, primitives: &[Primitive]) -> Geometry {
-    let indices = in_order(primitives);
-    match geometry {
-        Geometry::Mesh(mesh) => {
-            let (vertices, triangles) =
-                renumber(indices.iter().map(|&index| mesh.triangles[index as usize]));
-            Geometry::Mesh(mesh.subset(&vertices, triangles))
-        }
-        Geometry::Points(cloud) => Geometry::Points(cloud.subset(&indices)),
-    }
-}
-
-fn in_order(primitives: &[Primitive]) -> Vec<u32> {
+/// Returns the indices in their original order.
+pub fn in_order(primitives: &[Primitive]) -> Vec<u32> {
     let mut indices: Vec<u32> = primitives.iter().map(|primitive| primitive.index).collect();
     indices.sort_unstable();
     indices

@@ -12,7 +12,7 @@ use meshoptimizer_rs::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{Mesh, UnionFind};
+use crate::geometry::{Field, Mesh, UnionFind};
 
 /// How much a change of normal, of colour and of texture coordinates counts beside one of position.
 /// The weights are set by hand.
@@ -46,7 +46,7 @@ pub fn simplify(meshes: &[&Mesh], share: f32, borders: Borders) -> Option<(Mesh,
     let mesh = &welded.mesh;
     let components = if !mesh.uvs.is_empty() {
         8
-    } else if !mesh.colors.is_empty() {
+    } else if !mesh.colors.is_empty() || !mesh.fields.is_empty() {
         6
     } else {
         3
@@ -105,7 +105,11 @@ pub fn collapse_edges(
 /// Returns a vertex's normal, colour and texture coordinates, in the order of their weights.
 pub fn attributes(mesh: &Mesh, vertex: usize, normal: Vec3) -> [f32; ATTRIBUTE_WEIGHTS.len()] {
     let color = mesh.colors.get(vertex).copied().unwrap_or_default();
-    let [red, green, blue, _] = color.map(|level| f32::from(level) / 255.0);
+    let [mut red, green, blue, _] = color.map(|level| f32::from(level) / 255.0);
+    // The first field is the likeliest to be shown, so its changes count as those of a colour do.
+    if let Some(Field { range: [low, high], .. }) = mesh.fields.all().first() {
+        red += (((mesh.fields.value(0, vertex) - low) / (high - low)) as f32).max(0.0).min(1.0);
+    }
     let uv = mesh.uvs.get(vertex).copied().unwrap_or_default();
     [normal.x, normal.y, normal.z, red, green, blue, uv.x, uv.y]
 }
@@ -135,6 +139,7 @@ impl WeldedMesh {
                     welded.mesh.positions.push(position);
                     welded.mesh.uvs.extend(uv);
                     welded.mesh.colors.extend(color);
+                    welded.mesh.fields.push_from(&mesh.fields, vertex);
                     welded.sides.push(Default::default());
                     welded.sides.len() as u32 - 1
                 });

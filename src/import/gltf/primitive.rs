@@ -221,11 +221,11 @@ pub fn decode(
         // skin and the morph targets refer to.
         mesh.normals.resize(mesh.positions.len(), Vec3::ZERO);
     }
-    Ok(Some(Decoded::Surface {
-        mesh: Geometry::from_vertices(mesh).into(),
-        offset,
-        skin_and_morphs,
-    }))
+    let geometry = match skin_and_morphs {
+        Some(_) => Geometry::from_ordered_vertices(mesh),
+        None => Geometry::from_vertices(mesh),
+    };
+    Ok(Some(Decoded::Surface { mesh: geometry.into(), offset, skin_and_morphs }))
 }
 
 fn decode_draco(reader: &Reader, primitive: &Primitive) -> Result<Option<DracoMesh>, Cause> {

@@ -27,7 +27,7 @@ use super::tokenizer::Tokenizer;
 use super::{blocks, origin};
 use crate::asset::{Asset, Content, Material, Node, Object};
 use crate::color::Rgb;
-use crate::geometry::{Axes, Axis, Geometry};
+use crate::geometry::{Axes, Geometry, Up};
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     let text = source::decode(start);
@@ -63,7 +63,7 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
         importer,
     );
     let origin = origin::choose(geometry.positions.iter().copied().filter(|it| !it.x.is_nan()));
-    let mut asset = Asset::model(Axes { origin, up: Axis::Y });
+    let mut asset = Asset::model(Axes { origin, up: Up::Y });
     let mut builder = MeshBuilder::new(&mut geometry, origin);
     for submesh in &submeshes {
         let name = submesh.material.or(implied.as_deref());
@@ -108,14 +108,14 @@ const HEADER_BYTES: usize = 512;
 /// Guesses the up axis, which OBJ does not state and which is Y in most files. It is Z for a model
 /// from one of [`Z_UP_PROGRAMS`] that stands on the plane z = 0, to within 3% of its size, and
 /// reaches more than 10% below y = 0.
-fn up_axis(source: &Source, asset: &Asset) -> Axis {
-    let Ok((start, _)) = source.peek(HEADER_BYTES) else { return Axis::Y };
+fn up_axis(source: &Source, asset: &Asset) -> Up {
+    let Ok((start, _)) = source.peek(HEADER_BYTES) else { return Up::Y };
     let header = source::decode(&start).to_lowercase();
     let mut comments = header.lines().filter(|line| line.starts_with('#'));
     if !comments.any(|line| Z_UP_PROGRAMS.iter().any(|name| line.contains(name))) {
-        return Axis::Y;
+        return Up::Y;
     }
     let bounds = asset.bounds();
     let foot = asset.axes.to_file(bounds.min) / bounds.size().as_dvec3();
-    if foot.z.abs() < 0.03 && foot.y < -0.1 { Axis::Z } else { Axis::Y }
+    if foot.z.abs() < 0.03 && foot.y < -0.1 { Up::Z } else { Up::Y }
 }

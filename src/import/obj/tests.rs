@@ -6,7 +6,7 @@ use std::fs;
 use glam::{DVec3, Vec2, Vec3, dvec3};
 
 use crate::color::Rgb;
-use crate::geometry::Axis;
+use crate::geometry::Up;
 use crate::import::source::Source;
 use crate::import::testing::*;
 
@@ -260,11 +260,9 @@ fn damaged_libraries_never_stop_a_model() {
 fn only_a_known_program_and_a_model_standing_on_z_together_mean_z_up() {
     let (on_z, on_y) =
         ("v 0 -1 0\nv 1 1 0\nv 0 0 2\nf 1 2 3\n", "v 0 0 0\nv 1 1 0\nv 0 0 2\nf 1 2 3\n");
-    for (header, body, up) in [
-        ("# By MeshLab", on_z, Axis::Z),
-        ("# By MeshLab", on_y, Axis::Y),
-        ("# By me", on_z, Axis::Y),
-    ] {
+    for (header, body, up) in
+        [("# By MeshLab", on_z, Up::Z), ("# By MeshLab", on_y, Up::Y), ("# By me", on_z, Up::Y)]
+    {
         let source = obj(format!("{header}\n{body}"));
         assert_eq!(load(&source).axes.up, up, "{header}\n{body}");
     }

@@ -6,7 +6,8 @@ use std::io::Read;
 
 use memchr::memrchr2;
 
-use super::header::{Element, Encoding, Header, Scalar};
+use super::header::{Element, Encoding, Header};
+use crate::import::binary::{ByteOrder, CUT_OFF, Scalar};
 use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::resolver::Stream;
 use crate::import::source::Source;
@@ -15,7 +16,6 @@ use crate::import::{blocks, limits};
 
 /// How many bytes are read at a time. They fit a core's L2 cache, and are parsed while still there.
 const WINDOW_BYTES: usize = 128 << 10;
-const CUT_OFF: &str = "the file is cut off";
 
 pub struct Body<'a> {
     source: &'a Source,
@@ -103,8 +103,22 @@ impl<'a> Body<'a> {
         record: &mut Record,
         mut visit: impl FnMut(&Record) -> Result<(), Cause>,
     ) -> Result<(), Cause> {
+        let scalars: Vec<Scalar> = element.properties.iter().map(|it| it.scalar).collect();
+        let has_lists = element.properties.iter().any(|it| it.length.is_some());
+        let (size, order) = (scalars.iter().map(|it| it.bytes()).sum(), self.byte_order());
         for _ in 0..element.count {
-            record.fill(element, |scalar| self.binary_value(scalar))?;
+            if has_lists {
+                record.fill(element, |scalar| self.binary_value(scalar))?;
+            } else {
+                // A record of a fixed size needs only one check, which counts in a large cloud.
+                self.ensure(size)?;
+                let mut rest = &self.window[self.consumed..];
+                for (value, scalar) in record.values.iter_mut().zip(&scalars) {
+                    *value = scalar.read(rest, order);
+                    rest = &rest[scalar.bytes()..];
+                }
+                self.consumed += size;
+            }
             visit(record)?;
         }
         Ok(())
@@ -165,34 +179,27 @@ impl<'a> Body<'a> {
 
     #[inline(always)]
     fn binary_value(&mut self, scalar: Scalar) -> Result<f64, Cause> {
-        Ok(match scalar {
-            Scalar::I8 => i8::from_le_bytes(self.bytes()?).into(),
-            Scalar::U8 => u8::from_le_bytes(self.bytes()?).into(),
-            Scalar::I16 => i16::from_le_bytes(self.bytes()?).into(),
-            Scalar::U16 => u16::from_le_bytes(self.bytes()?).into(),
-            Scalar::I32 => i32::from_le_bytes(self.bytes()?).into(),
-            Scalar::U32 => u32::from_le_bytes(self.bytes()?).into(),
-            Scalar::I64 => i64::from_le_bytes(self.bytes()?) as f64,
-            Scalar::U64 => u64::from_le_bytes(self.bytes()?) as f64,
-            Scalar::F32 => f32::from_le_bytes(self.bytes()?).into(),
-            Scalar::F64 => f64::from_le_bytes(self.bytes()?),
-        })
+        self.ensure(scalar.bytes())?;
+        let value = scalar.read(&self.window[self.consumed..], self.byte_order());
+        self.consumed += scalar.bytes();
+        Ok(value)
     }
 
-    /// Reads the next value's bytes, in little-endian order.
     #[inline(always)]
-    fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Cause> {
-        if self.window.len() < self.consumed + N {
-            self.refill(WINDOW_BYTES)?;
+    fn byte_order(&self) -> ByteOrder {
+        if self.encoding == Encoding::BigEndian { ByteOrder::Big } else { ByteOrder::Little }
+    }
+
+    /// Makes sure that the window holds so many more bytes.
+    #[inline(always)]
+    fn ensure(&mut self, bytes: usize) -> Result<(), Cause> {
+        if self.window.len() < self.consumed + bytes {
+            self.refill(WINDOW_BYTES.max(bytes))?;
+            if self.window.len() < bytes {
+                return Err(CUT_OFF.into());
+            }
         }
-        let Some(&(mut bytes)) = self.window[self.consumed..].first_chunk::<N>() else {
-            return Err(CUT_OFF.into());
-        };
-        self.consumed += N;
-        if self.encoding == Encoding::BigEndian {
-            bytes.reverse();
-        }
-        Ok(bytes)
+        Ok(())
     }
 
     /// Drops the consumed bytes, reads up to `wanted` more, and returns whether there were any.

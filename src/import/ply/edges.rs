@@ -2,11 +2,11 @@
 
 use super::body::Body;
 use super::header::Element;
-use super::vertices::{ColorReader, Gaps, to_index};
 use crate::geometry::{LineSet, Mesh};
 use crate::import::diagnostic::Diagnostic;
 use crate::import::importer::Importer;
 use crate::import::non_finite::NonFinite;
+use crate::import::table::{ColorReader, Gaps, to_index};
 use crate::import::{limits, reindex};
 
 const END_NAMES: [[&str; 2]; 3] = [["vertex1", "vertex2"], ["vertex_1", "vertex_2"], ["v1", "v2"]];
@@ -33,7 +33,7 @@ impl Edges {
             importer
                 .warn(body.diagnostic("the edges have no vertex1 and vertex2; they are left out"));
         }
-        let mut colors = ColorReader::of(element);
+        let mut colors = ColorReader::of(&element.table());
         let mut segments = Vec::new();
         body.read(element, |record| {
             let polyline: &[f64] = match (ends, list) {
@@ -41,7 +41,7 @@ impl Edges {
                 (None, Some(column)) => &record.lists[column],
                 (None, None) => &[],
             };
-            let color = colors.as_mut().map(|colors| colors.read(record, non_finite));
+            let color = colors.as_mut().map(|colors| colors.read(&record.values, non_finite));
             for &[from, to] in polyline.array_windows() {
                 segments.push([to_index(from, vertices)?, to_index(to, vertices)?]);
                 if let (Some(colors), Some(color)) = (&mut colors, color) {

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::body::Body;
 use super::header::Element;
-use super::vertices::{ColorReader, Gaps, to_index, to_uv};
 use crate::geometry::{Bounds, Mesh};
 use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::non_finite::NonFinite;
+use crate::import::table::{ColorReader, Gaps, to_index, to_uv};
 use crate::import::triangulate::Triangulator;
 use crate::import::{limits, reindex};
 
@@ -38,7 +38,7 @@ impl Faces {
         let corners = corner_list(element, body)?;
         let uvs = element.list(&["texcoord"]);
         let texture = element.columns(["texnumber"]);
-        let mut colors = ColorReader::of(element);
+        let mut colors = ColorReader::of(&element.table());
         let mut corner_uvs = Vec::new();
         body.read(element, |record| {
             let corners = &record.lists[corners];
@@ -52,7 +52,7 @@ impl Faces {
                 corner_uvs.clear();
                 corner_uvs.extend((0..corners.len()).map(|it| to_uv(pair(it), non_finite)));
             }
-            let color = colors.as_mut().map(|colors| colors.read(record, non_finite));
+            let color = colors.as_mut().map(|colors| colors.read(&record.values, non_finite));
             for last in 2..corners.len() {
                 let fan_corners = [0, last - 1, last];
                 self.push(fan_corners.map(|corner| corners[corner]), vertices)?;
@@ -163,6 +163,7 @@ impl Faces {
                     mesh.normals.extend(vertices.normals.get(vertex));
                     mesh.uvs.extend(uv);
                     mesh.colors.extend(color);
+                    mesh.fields.push_from(&vertices.fields, vertex);
                     mesh.positions.len() as u32 - 1
                 })
             });

@@ -3,9 +3,11 @@
 
 use memchr::memchr2;
 
+use crate::import::binary::Scalar;
 use crate::import::diagnostic::{Cause, Diagnostic};
 use crate::import::limits;
 use crate::import::source::{self, Source};
+use crate::import::table::Column;
 use crate::import::tokenizer::{Tokenizer, quoted};
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
@@ -43,20 +45,6 @@ pub struct Property {
     pub scalar: Scalar,
     /// The type in which a list's length is stored, or `None` if the property is not a list.
     pub length: Option<Scalar>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scalar {
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    U64,
-    F32,
-    F64,
 }
 
 impl Header {
@@ -163,6 +151,14 @@ impl Element {
         Some(columns)
     }
 
+    /// Describes its records as the rows of a table, in which a list has no name.
+    pub fn table(&self) -> Vec<Column> {
+        let column = |it: &Property| {
+            Column::new(if it.length.is_some() { "" } else { &it.name }, it.scalar.is_float())
+        };
+        self.properties.iter().map(column).collect()
+    }
+
     /// Finds the column of a list property that has one of `names`.
     pub fn list(&self, names: &[&str]) -> Option<usize> {
         self.properties.iter().position(|it| it.length.is_some() && names.contains(&&*it.name))
@@ -174,38 +170,27 @@ impl Property {
         let mut kind = tokens.token();
         let mut length = None;
         if kind.eq_ignore_ascii_case(b"list") {
-            length = Some(Scalar::parse(tokens.token())?);
+            length = Some(parse_scalar(tokens.token())?);
             kind = tokens.token();
         }
-        Ok(Self { scalar: Scalar::parse(kind)?, length, name: lower_case(tokens.token()) })
+        Ok(Self { scalar: parse_scalar(kind)?, length, name: lower_case(tokens.token()) })
     }
 }
 
-impl Scalar {
-    fn parse(token: &[u8]) -> Result<Self, Cause> {
-        Ok(match lower_case(token).as_str() {
-            "char" | "int8" => Self::I8,
-            "uchar" | "uint8" => Self::U8,
-            "short" | "int16" => Self::I16,
-            "ushort" | "uint16" => Self::U16,
-            "int" | "int32" => Self::I32,
-            "uint" | "uint32" => Self::U32,
-            "int64" => Self::I64,
-            "uint64" => Self::U64,
-            "float" | "float32" => Self::F32,
-            "double" | "float64" => Self::F64,
-            _ => return Err(format!("{} is not a PLY type", quoted(token))),
-        })
-    }
-
-    fn bytes(self) -> usize {
-        match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 => 2,
-            Self::I32 | Self::U32 | Self::F32 => 4,
-            Self::I64 | Self::U64 | Self::F64 => 8,
-        }
-    }
+fn parse_scalar(token: &[u8]) -> Result<Scalar, Cause> {
+    Ok(match lower_case(token).as_str() {
+        "char" | "int8" => Scalar::I8,
+        "uchar" | "uint8" => Scalar::U8,
+        "short" | "int16" => Scalar::I16,
+        "ushort" | "uint16" => Scalar::U16,
+        "int" | "int32" => Scalar::I32,
+        "uint" | "uint32" => Scalar::U32,
+        "int64" => Scalar::I64,
+        "uint64" => Scalar::U64,
+        "float" | "float32" => Scalar::F32,
+        "double" | "float64" => Scalar::F64,
+        _ => return Err(format!("{} is not a PLY type", quoted(token))),
+    })
 }
 
 fn lower_case(token: &[u8]) -> String {

@@ -1,16 +1,16 @@
-//! Imports PLY meshes, lines and point clouds, in ASCII and in binary of either byte order.
+//! Imports PLY meshes, lines, point clouds and splats, in ASCII and in binary of either byte order.
 //!
 //! The reader is hand-written to stream the records, so that a cloud takes little more memory than
-//! its points. [`header`] lists the elements; [`body`] streams their records to [`vertices`],
-//! [`faces`] and [`edges`].
+//! its points. [`header`] lists the elements; [`body`] streams their records to a table of
+//! vertices, to [`faces`], to [`edges`] or to [`splats`].
 
 mod body;
 mod edges;
 mod faces;
 mod header;
+mod splats;
 #[cfg(test)]
 mod tests;
-mod vertices;
 
 pub use header::recognises;
 
@@ -19,40 +19,79 @@ use std::sync::Arc;
 use self::body::Body;
 use self::edges::Edges;
 use self::faces::Faces;
-use self::header::Header;
-use self::vertices::Vertices;
+use self::header::{Element, Header};
 use super::diagnostic::Diagnostic;
 use super::importer::Importer;
 use super::non_finite::{NonFinite, Omitted};
 use super::source::Source;
+use super::table::{self, CloudReader, UpRule, VertexReader, Vertices};
 use super::{images, reindex};
 use crate::asset::{Asset, Content, Material, Node, Texture};
 use crate::color::Rgb;
-use crate::geometry::{Axes, Axis, Geometry, Mesh};
+use crate::geometry::{Axes, Geometry, Mesh, Up};
 
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
     let (header, mut body) = Body::open(source)?;
+    let is_cloud = ["face", "tristrips", "edge"].iter().all(|name| header.count_of(name) == 0);
+    let points = header.elements.iter().find(|it| it.name == "vertex" && it.count > 0);
+    let asset = match points.filter(|_| is_cloud) {
+        Some(points) if splats::are_in(points) => {
+            splats::read(&header, &mut body, source, importer)
+        }
+        Some(points) => read_cloud(points, &header, &mut body, source, importer),
+        None => read_mesh(&header, &mut body, source, importer),
+    }?;
+    if !body.is_finished()? {
+        importer.warn(
+            source.diagnostic("the file holds more than its header counts; that is left out"),
+        );
+    }
+    Ok(asset)
+}
+
+fn read_cloud(
+    points: &Element,
+    header: &Header,
+    body: &mut Body,
+    source: &Source,
+    importer: &mut Importer,
+) -> Result<Asset, Diagnostic> {
+    let mut cloud = CloudReader::new(&points.table(), UpRule::YUnlessLidar, source, importer)?;
+    for element in &header.elements {
+        match element.name.as_str() {
+            "vertex" => body.read(element, |record| cloud.push(&record.values))?,
+            _ => body.read(element, |_| Ok(()))?,
+        }
+    }
+    cloud.finish(importer)
+}
+
+fn read_mesh(
+    header: &Header,
+    body: &mut Body,
+    source: &Source,
+    importer: &mut Importer,
+) -> Result<Asset, Diagnostic> {
     let mut vertices = Vertices::default();
     let mut faces = Faces::default();
     let mut edges = Edges::default();
     let non_finite = &mut NonFinite::default();
     let vertex_count = header.count_of("vertex");
-    let is_cloud = ["face", "tristrips", "edge"].iter().all(|name| header.count_of(name) == 0);
     for element in header.elements.iter().filter(|element| element.count > 0) {
         match element.name.as_str() {
-            "vertex" => vertices = Vertices::read(element, is_cloud, &mut body, non_finite)?,
-            "face" => faces.read(element, vertex_count, &mut body, non_finite)?,
-            "tristrips" if header.count_of("face") == 0 => {
-                faces.read_strips(element, vertex_count, &mut body)?
+            "vertex" => {
+                let mut reader =
+                    VertexReader::indexed(&element.table()).map_err(|it| source.diagnostic(it))?;
+                body.read(element, |record| reader.push(&record.values, non_finite))?;
+                vertices = reader.finish();
             }
-            "edge" => edges = Edges::read(element, vertex_count, &mut body, non_finite, importer)?,
+            "face" => faces.read(element, vertex_count, body, non_finite)?,
+            "tristrips" if header.count_of("face") == 0 => {
+                faces.read_strips(element, vertex_count, body)?
+            }
+            "edge" => edges = Edges::read(element, vertex_count, body, non_finite, importer)?,
             _ => body.read(element, |_| Ok(()))?,
         }
-    }
-    if !body.is_finished()? {
-        importer.warn(
-            source.diagnostic("the file holds more than its header counts; that is left out"),
-        );
     }
     let Vertices { mesh, origin, gaps } = vertices;
     let (has_faces, has_edges) = (!faces.is_empty(), !edges.segments.is_empty());
@@ -70,9 +109,9 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
         (false, true) => mesh.subset(&cloud, Vec::new()),
         _ => mesh,
     };
-    let mut asset = Asset::model(Axes { origin, up: Axis::Y });
+    let mut asset = Asset::model(Axes { origin, up: Up::Y });
     if !mesh.positions.is_empty() {
-        add_geometry(&mut asset, faces, mesh, &header, source, importer);
+        add_geometry(&mut asset, faces, mesh, header, source, importer);
     }
     if !lines.segments.is_empty() {
         // PLY names nothing, and lines beside a surface need a name to be hidden by.
@@ -100,15 +139,13 @@ fn add_geometry(
     for (number, mut mesh) in faces.meshes(vertices, header.textures.len()) {
         let texture =
             if mesh.uvs.is_empty() { None } else { texture(header, number, source, importer) };
-        let material = if texture.is_some() {
-            // Scanners store the same colours in vertices and texture, and their product would be
-            // too dark.
-            mesh.colors = Vec::new();
-            Material { texture, ..Material::colored(Rgb::WHITE) }
-        } else {
-            mesh.uvs = Vec::new();
-            if mesh.colors.is_empty() { Material::default() } else { Material::colored(Rgb::WHITE) }
-        };
+        if texture.is_none() {
+            table::add_vertices(asset, Mesh { uvs: Vec::new(), ..mesh }, source);
+            continue;
+        }
+        // Scanners store the same colours in vertices and texture, and their product would be too dark.
+        mesh.colors = Vec::new();
+        let material = Material { texture, ..Material::colored(Rgb::WHITE) };
         let content =
             Content::Geometry { geometry: Geometry::from_vertices(mesh).into(), material };
         asset.add(source.object_name(b""), Node::default(), content);

@@ -20,7 +20,7 @@ use super::origin;
 use super::source::{self, Source};
 use crate::asset::{Asset, Content, Material, Node};
 use crate::color::Rgb;
-use crate::geometry::{Axes, Axis, Mesh};
+use crate::geometry::{Axes, Mesh, Up};
 
 /// How many bytes decide between ASCII and binary: the binary header and its first few records.
 const SNIFFED_BYTES: usize = 512;
@@ -62,7 +62,7 @@ fn build_asset<P: Copy + Into<DVec3>>(
     }
     non_finite.warn(source, importer);
     let origin = origin::choose(solids.iter().flat_map(|solid| &solid.points).map(|&it| it.into()));
-    let mut asset = Asset::model(Axes { origin, up: Axis::Z });
+    let mut asset = Asset::model(Axes { origin, up: Up::Z });
     for Solid { name, points, triangles, coloring } in solids {
         let positions = points.into_iter().map(|point| (point.into() - origin).as_vec3());
         let mut mesh = Mesh::new(positions.collect(), triangles);

@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 
 use crate::asset::Material;
 use crate::color::Rgb;
-use crate::geometry::Axis;
+use crate::geometry::Up;
 use crate::import::testing::*;
 
 const ASCII: &str = "solid far part\nfacet normal -nan(ind) 0 0\nouter loop\nvertex 5000000.25 0 0
@@ -24,7 +24,7 @@ fn binary(count: u32, triangles: &[[Vec3; 3]]) -> Vec<u8> {
 #[test]
 fn text_reads_the_same_however_it_was_saved() {
     let asset = load(&memory("stdin", ASCII));
-    assert_eq!((&*asset.objects[0].name, asset.axes.up), ("far part", Axis::Z));
+    assert_eq!((&*asset.objects[0].name, asset.axes.up), ("far part", Up::Z));
     assert_eq!(triangles(&asset)[0][0].x, 5_000_000.25);
     for saved in as_saved(ASCII) {
         assert_eq!(triangles(&load(&memory("a.stl", saved))), triangles(&asset));

@@ -16,7 +16,7 @@ use super::slicer::{ObjectSettings, Project, Settings};
 use super::submesh::SubmeshBuilder;
 use super::xml::MAX_NESTING;
 use crate::asset::{Asset, Content, Material, Node, Texture};
-use crate::geometry::{Axes, Axis, SharedGeometry};
+use crate::geometry::{Axes, SharedGeometry, Up};
 use crate::import::TextureSize;
 use crate::import::diagnostic::Diagnostic;
 use crate::import::importer::Importer;
@@ -277,7 +277,7 @@ fn build_asset(placements: Vec<Instance>, source: &Source) -> Result<Asset, Diag
         }
     }
     let origin = origin::choose(placements.iter().flat_map(corners));
-    let mut asset = Asset::model(Axes { origin, up: Axis::Z });
+    let mut asset = Asset { unit: Some("mm"), ..Asset::model(Axes { origin, up: Up::Z }) };
     for Instance { name, object_mesh: ObjectMesh { mesh, material, .. }, transform } in placements {
         let transform = (DAffine3::from_translation(-origin) * transform).as_affine3a();
         asset.add(

@@ -279,7 +279,7 @@ pub fn is_numeric(text: &[u8]) -> bool {
 }
 
 /// Tests whether a word is NaN or infinity, in any spelling that the tokenizer reads.
-#[cfg(any(feature = "images", feature = "gltf", feature = "3mf"))]
+#[cfg(any(feature = "images", feature = "gltf", feature = "3mf", feature = "scans"))]
 pub fn is_non_finite(word: &str) -> bool {
     Tokenizer::new(word.as_bytes()).number().is_ok_and(|number| !number.is_finite())
 }

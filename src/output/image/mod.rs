@@ -3,6 +3,8 @@
 mod figure;
 mod lettering;
 
+use std::ops::Range;
+
 use ratatui::style::Color;
 
 pub use figure::Figure;
@@ -62,7 +64,9 @@ impl Image {
             if !picture.text.is_label(col, row) {
                 continue;
             }
-            let behind = label.background.unwrap_or_else(|| self.mean_under(picture, col, row));
+            let behind = label.background.unwrap_or_else(|| {
+                self.mean_of(picture.framebuffer.resolution.under_cell(col, row))
+            });
             let foreground = match (label.foreground, style.behind(behind)) {
                 (None, Color::Reset) => Color::Reset,
                 (color, _) => style.colors.nearest(color.unwrap_or(Rgb::TEXT).readable_on(behind)),
@@ -77,8 +81,8 @@ impl Image {
         }
     }
 
-    fn mean_under(&self, picture: &Picture, col: usize, row: usize) -> Rgb {
-        let [columns, rows] = picture.framebuffer.resolution.under_cell(col, row);
+    /// Returns the mean colour of some columns and rows of pixels.
+    pub fn mean_of(&self, [columns, rows]: [Range<usize>; 2]) -> Rgb {
         let area = columns.len() * rows.len();
         let pixels = rows.flat_map(|y| &self.pixels[y * self.width..][columns.clone()]);
         Rgb::from_channels(pixels.map(|&it| Rgb(it).channels()).sum::<glam::Vec3A>() / area as f32)

@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec2, Vec3};
 
 use super::AlphaTest;
-use crate::geometry::{self, Geometry, SurfelLevel};
+use crate::geometry::{self, SplatRun, SurfelLevel};
 
 /// Triangles, points or surfels to draw, with consecutive ids.
 #[derive(Clone, Copy)]
@@ -31,8 +31,9 @@ pub enum Primitives<'a> {
 pub struct PointSize {
     /// The radius in pixels where `w` is 1.
     pub radius: Vec2,
-    /// The size of a logical pixel, which sets the least and the greatest radius.
-    pub pixel_ratio: Vec2,
+    /// The least radius is at least half a pixel, so that no point flickers out.
+    pub min_radius: Vec2,
+    pub max_radius: Vec2,
 }
 
 /// Which side of a triangle is its front, and whether the other side is drawn.
@@ -64,7 +65,8 @@ impl<'a> Batch<'a> {
     /// Draws both sides of each triangle and surfel, and one pixel for each point. It has no near
     /// plane.
     pub fn plain(source: geometry::Primitives<'a>, to_pixels: Mat4) -> Self {
-        let point = PointSize { radius: Vec2::ZERO, pixel_ratio: Vec2::ONE };
+        let point =
+            PointSize { radius: Vec2::ZERO, min_radius: Vec2::splat(0.5), max_radius: Vec2::ONE };
         Self::of(source, to_pixels, Sides::BOTH, |_| point)
     }
 
@@ -76,11 +78,12 @@ impl<'a> Batch<'a> {
         point_size: impl FnOnce(f32) -> PointSize,
     ) -> Self {
         let (positions, primitives) = match source {
-            geometry::Primitives::Geometry(Geometry::Mesh(mesh)) => {
+            geometry::Primitives::Mesh(mesh) => {
                 (&mesh.positions[..], Primitives::Triangles(&mesh.triangles, sides))
             }
-            geometry::Primitives::Geometry(Geometry::Points(cloud)) => {
-                (&cloud.positions[..], Primitives::Points(point_size(cloud.spacing)))
+            geometry::Primitives::Points(run)
+            | geometry::Primitives::Splats(SplatRun { centres: run, .. }) => {
+                (run.positions, Primitives::Points(point_size(run.spacing)))
             }
             geometry::Primitives::Surfels(level) => (&[][..], Primitives::Surfels(level, sides)),
         };

@@ -18,10 +18,7 @@ pub fn draw_points<S: Simd>(
     target: &mut RasterTarget,
 ) -> usize {
     let resolution = target.resolution;
-    // A point covers at least one pixel, so that none flickers out.
-    let min_radius = (size.pixel_ratio * 0.5).max(Vec2::splat(0.5));
-    // The greatest radius was chosen by eye.
-    let max_radius = size.pixel_ratio * 1.8;
+    let PointSize { min_radius, max_radius, .. } = size;
     let mut drawn = 0;
     for first in (0..batch.positions.len()).step_by(LANES) {
         if target.cancellation.is_cancelled() {

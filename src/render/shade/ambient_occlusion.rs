@@ -106,7 +106,8 @@ impl AmbientOcclusion {
                 f32x8::from_slice(simd, &reverse_z[one..one + LANES])
                     + f32x8::from_slice(simd, &reverse_z[other..other + LANES])
             } else {
-                self.load(simd, reverse_z, at + offset) + self.load(simd, reverse_z, at - offset)
+                load(simd, reverse_z, self.resolution, at + offset)
+                    + load(simd, reverse_z, self.resolution, at - offset)
             };
             // A missing neighbour gives a slope of minus infinity.
             sum += ((neighbours - (own + own)) * scale * per_depth).max(SLOPE_BIAS).min(MAX_SLOPE);
@@ -114,18 +115,19 @@ impl AmbientOcclusion {
         let dimming = (sum * (self.count as f32).recip() - SLOPE_BIAS) * STRENGTH + 1.0;
         one / (dimming * dimming)
     }
+}
 
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, reverse_z: &[f32], at: IVec2) -> f32x8<S> {
-        let Resolution { width, height, stride, .. } = self.resolution;
-        if at.y as usize >= height {
-            return f32x8::splat(simd, f32::NEG_INFINITY);
-        }
-        let row = &reverse_z[at.y as usize * stride..][..width];
-        match row.get(at.x as usize..).and_then(|rest| rest.first_chunk()) {
-            Some(lanes) => f32x8::load_array_ref(simd, lanes),
-            None => f32x8::load_array(simd, load_at_edge(row, at.x)),
-        }
+/// Loads eight depths in a row. What lies outside the picture is empty.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, reverse_z: &[f32], resolution: Resolution, at: IVec2) -> f32x8<S> {
+    let Resolution { width, height, stride, .. } = resolution;
+    if at.y as usize >= height {
+        return f32x8::splat(simd, f32::NEG_INFINITY);
+    }
+    let row = &reverse_z[at.y as usize * stride..][..width];
+    match row.get(at.x as usize..).and_then(|rest| rest.first_chunk()) {
+        Some(lanes) => f32x8::load_array_ref(simd, lanes),
+        None => f32x8::load_array(simd, load_at_edge(row, at.x)),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::render::RenderTarget;
 use crate::render::pixel_camera::PixelCamera;
 use crate::render::plane::GroundPlane;
 use crate::render::shadow_map::ShadowMap;
-use crate::view::{DrawList, GroundGrid};
+use crate::view::{DrawList, GroundGrid, Ruling};
 
 /// At a cut, the shadow fades over this share of the grid's radius.
 const CUT_SOFTNESS: f32 = 0.08;
@@ -22,6 +22,7 @@ pub struct GroundGridShader<'a> {
     /// The section, if its plane is vertical. What it cuts away casts no shadow.
     section: Option<&'a Section>,
     floor: GroundPlane,
+    ruling: Ruling,
     /// The width of a grid line in pixels.
     line_width: f32,
     background: Vec3A,
@@ -54,6 +55,7 @@ impl<'a> GroundGridShader<'a> {
             shadow_map,
             section: list.section.as_deref().filter(|section| section.normal.y == 0.0),
             floor,
+            ruling: ground_grid.ruling(&list.view),
             line_width: target.grid_line_width(camera),
             background,
             surface,
@@ -88,8 +90,8 @@ impl<'a> GroundGridShader<'a> {
         let [u, v] = PatternCoordinate::of(
             self.floor.homogeneous,
             homogeneous,
-            ground_grid.crossing,
-            ground_grid.spacing,
+            self.ruling.crossing,
+            self.ruling.spacing,
         );
         let ruled = mix(
             splat(simd, self.surface),

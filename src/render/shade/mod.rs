@@ -5,6 +5,7 @@
 
 mod ambient_occlusion;
 mod backdrop;
+mod eye_dome;
 mod ground_grid;
 mod lamps;
 mod lanes;
@@ -29,6 +30,7 @@ use crate::simd::vectorized;
 use crate::view::DrawList;
 use ambient_occlusion::AmbientOcclusion;
 use backdrop::Backdrop;
+use eye_dome::EyeDome;
 use lanes::pack;
 use lighting::Fragments;
 pub use lighting::Lighting;
@@ -48,6 +50,7 @@ pub struct Shader<'a> {
     lighting: &'a Lighting,
     backdrop: Backdrop<'a>,
     occlusion: AmbientOcclusion,
+    eye_dome: EyeDome,
     resolution: Resolution,
 }
 
@@ -86,6 +89,7 @@ impl<'a> Shader<'a> {
             lighting,
             backdrop: Backdrop::new(list, target, camera, &lighting.lamps_in_world, shadow),
             occlusion: AmbientOcclusion::new(target, camera, sample),
+            eye_dome: EyeDome::new(target, camera),
             resolution: target.resolution,
         }
     }
@@ -178,7 +182,7 @@ impl<'a> Shader<'a> {
                 }
                 shaded += surfaces.gather(&ids, column, row, &mut packet);
                 let ambient_occlusion = if blending == Blending::Opaque {
-                    self.occlusion.factor(simd, reverse_z, column, row)
+                    self.unoccluded(simd, &packet, &ids, reverse_z, [column, row])
                 } else {
                     f32x8::splat(simd, 1.0)
                 };
@@ -195,6 +199,28 @@ impl<'a> Shader<'a> {
             }
         }
         shaded
+    }
+
+    /// Returns the share of light that arrives: by eye-dome lighting on points, and otherwise by
+    /// ambient occlusion.
+    #[inline(always)]
+    fn unoccluded<S: Simd>(
+        &self,
+        simd: S,
+        packet: &SurfacePacket,
+        ids: &[u32; LANES],
+        reverse_z: &[f32],
+        [column, row]: [usize; 2],
+    ) -> f32x8<S> {
+        let is_point = u32x8::load_array_ref(simd, &packet.are_points).simd_eq(1);
+        if is_point.all_false() {
+            return self.occlusion.factor(simd, reverse_z, column, row);
+        }
+        let on_points = self.eye_dome.factor(simd, reverse_z, column, row);
+        if (is_point | u32x8::load_array_ref(simd, ids).simd_eq(0)).all_true() {
+            return on_points;
+        }
+        is_point.select(on_points, self.occlusion.factor(simd, reverse_z, column, row))
     }
 
     /// Lights the packet that starts at a pixel, and writes those of its pixels that have an

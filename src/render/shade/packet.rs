@@ -13,6 +13,8 @@ pub struct SurfacePacket {
     pub normals: [[f32; 4]; LANES],
     pub albedos: [[f32; 4]; LANES],
     pub shadings: [u32; LANES],
+    /// Each lane is 1 if it shows a point of a cloud, and otherwise 0.
+    pub are_points: [u32; LANES],
     /// Most packets give off no light, and skip this.
     pub emissions: Option<[[f32; 4]; LANES]>,
     /// Each entry has the fields of [`Microfacets`] in order. Most packets are matte, and skip this.

@@ -4,6 +4,8 @@
 //! pixel's ray. That is exact in perspective, and also for a triangle that was clipped. Most models
 //! are of one colour, and their triangles' normal gradients are cached for the pixels that follow.
 
+use std::sync::LazyLock;
+
 use glam::{Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4, vec2};
 
 use super::maps;
@@ -12,12 +14,12 @@ use super::triangle::ShadingTriangle;
 use crate::asset::{Emission, Material, Pbr, Shading, Transparency, linear};
 use crate::camera::Projection;
 use crate::color::Rgb;
-use crate::geometry::{Geometry, Mesh, PointCloud, Primitives, SurfelLevel};
+use crate::geometry::{Fields, Mesh, PointRun, Primitives, SplatRun, SurfelLevel};
 use crate::render::draw_call::{DrawCall, Owner};
 use crate::render::framebuffer::LANES;
 use crate::render::pixel_camera::PixelCamera;
 use crate::render::{Emphasis, Medium, RenderTarget};
-use crate::view::{DrawList, ShadingMode};
+use crate::view::{DrawList, ShadingMode, Tint};
 
 /// The gradient cache has this many entries, so that few of the triangles that one row of pixels
 /// crosses share one.
@@ -30,6 +32,8 @@ pub const HIGHLIGHT: Rgb = Rgb::hex(0x40e0e0);
 const BOLD: [Rgb; 2] = [Rgb::WHITE, Rgb::BLACK];
 /// The colours of dimmed surfaces, on a dark background and on a light one.
 const DIM: [Rgb; 2] = [Rgb::hex(0x808080), Rgb::hex(0xf0f0f0)];
+
+static NO_FIELDS: LazyLock<Fields> = LazyLock::new(Fields::default);
 
 /// The attributes of one pixel, ready to be lit.
 struct Attributes {
@@ -82,6 +86,8 @@ struct DrawState<'a> {
     call: &'a DrawCall,
     primitives: Primitives<'a>,
     material: &'a Material,
+    /// The colours that are shown in place of the material's.
+    tint: Option<&'a Tint>,
     albedo: Vec4,
     microfacets: Vec4,
     /// The material's parameters, if it has maps for them and they are shown.
@@ -134,6 +140,7 @@ impl<'a> SurfaceCache<'a> {
         let mut count = 0;
         packet.emissions = None;
         packet.microfacets = None;
+        packet.are_points = [0; LANES];
         for (lane, &id) in ids.iter().enumerate() {
             if id == 0 {
                 continue;
@@ -148,6 +155,9 @@ impl<'a> SurfaceCache<'a> {
                 Attributes { normal, albedo, microfacets, shading }
             } else {
                 let surface = self.look_up(id, at);
+                let primitives = self.state.as_ref().map(|state| &state.primitives);
+                packet.are_points[lane] =
+                    u32::from(matches!(primitives, Some(Primitives::Points(_))));
                 if let Some(emission) = self.emitted.take() {
                     packet.emissions.get_or_insert_default()[lane] = emission.to_array();
                 }
@@ -192,8 +202,10 @@ impl<'a> SurfaceCache<'a> {
         };
         let ray = self.first_ray + self.ray_step * at;
         let mesh = match &state.primitives {
-            Primitives::Geometry(Geometry::Mesh(mesh)) => mesh,
-            Primitives::Geometry(Geometry::Points(cloud)) => return state.point(cloud, id),
+            Primitives::Mesh(mesh) => mesh,
+            Primitives::Points(run) | Primitives::Splats(SplatRun { centres: run, .. }) => {
+                return state.point(run, id);
+            }
             Primitives::Surfels(surfels) => {
                 let surface = state.surfel(surfels, id, ray, self.list);
                 if state.is_overridden {
@@ -234,7 +246,12 @@ impl<'a> SurfaceCache<'a> {
             return surface;
         }
         let weights = weights / weights.element_sum();
-        if self.list.shading == ShadingMode::Shaded {
+        if let Some(tint) = state.tint {
+            let corners = triangle.vertices.map(|vertex| mesh.positions[vertex].into());
+            let point = Mat3A::from_cols(corners[0], corners[1], corners[2]) * weights;
+            let color = tint.color(point.into(), &mesh.fields, triangle.vertices, weights.into());
+            surface.albedo = color.linear().extend(state.albedo.w);
+        } else if self.list.shading == ShadingMode::Shaded {
             self.emitted = state.paint(&mut surface, mesh, triangle, weights, [ray, self.ray_step]);
         }
         as_diagram(surface, || triangle.edge_coverage(ray, self.half_line), self.list, self.target)
@@ -283,7 +300,11 @@ impl<'a> DrawState<'a> {
             Owner::Object(_) if is_photo && list.shading == ShadingMode::Shaded => None,
             Owner::Object(_) | Owner::Merged => target.dims(list).then_some(DIM[light]),
         };
-        let shows_material = override_color.is_none() && list.shading == ShadingMode::Shaded;
+        let is_shaded = override_color.is_none() && list.shading == ShadingMode::Shaded;
+        // A cloud has no edges or faces to show, and so keeps its colours in every mode.
+        let is_cloud = matches!(primitives, Primitives::Points(_)) && override_color.is_none();
+        let tint = call.tint(list).filter(|_| is_shaded || is_cloud);
+        let shows_material = is_shaded && tint.is_none();
         let pbr = material.pbr.as_deref().filter(|_| shows_material);
         let mapped = pbr.filter(|pbr| pbr.has_maps());
         Self {
@@ -294,6 +315,7 @@ impl<'a> DrawState<'a> {
             emission: material.emission.as_ref().filter(|_| shows_material),
             primitives,
             material,
+            tint,
             albedo: override_color.unwrap_or(material.color).linear().extend(material.opacity),
             normal_to_camera: Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)),
             is_overridden: override_color.is_some(),
@@ -330,14 +352,19 @@ impl<'a> DrawState<'a> {
     }
 
     /// A point without a normal faces the key light, and so shows its own colour.
-    fn point(&self, cloud: &PointCloud, id: u32) -> Attributes {
-        let vertex = (id - self.call.ids.start) as usize;
-        let color = match &self.material.height_colors {
-            Some(colors) => colors.color_at(cloud.positions[vertex]).linear().extend(1.0),
-            None => cloud.colors.get(vertex).map_or(Vec4::ONE, |&color| linear(color)),
+    #[inline(always)]
+    fn point(&self, run: &PointRun, id: u32) -> Attributes {
+        let index = (id - self.call.ids.start) as usize;
+        let vertex = run.in_cloud(index);
+        let albedo = match self.tint {
+            Some(tint) => tint
+                .color_of_point(run.positions[index], &run.cloud.fields, vertex)
+                .linear()
+                .extend(1.0),
+            None if self.is_overridden => self.albedo,
+            None => run.colors.get(index).map_or(self.albedo, |&color| self.albedo * linear(color)),
         };
-        let normal = self.normal(&cloud.normals, vertex, Vec3A::new(-0.3, 0.7, 0.5));
-        let albedo = self.albedo * color;
+        let normal = self.normal(&run.cloud.normals, vertex, Vec3A::new(-0.3, 0.7, 0.5));
         Attributes { normal, albedo, microfacets: Vec4::ZERO, shading: self.material.shading }
     }
 
@@ -350,9 +377,17 @@ impl<'a> DrawState<'a> {
         };
         let normal = self.normal_to_camera * surfels.normals[index].unpack();
         let color = surfels.colors.get(index).filter(|_| !self.is_overridden);
+        let albedo = match self.tint {
+            // A mesh that has fields has no surfels.
+            Some(tint) => tint
+                .color_of_point(surfels.centre(index), &NO_FIELDS, 0)
+                .linear()
+                .extend(self.albedo.w),
+            None => color.map_or(self.albedo, |&color| self.albedo * linear(color)),
+        };
         Attributes {
             normal: normal * 1.0_f32.copysign(normal.dot(towards_eye)),
-            albedo: color.map_or(self.albedo, |&color| self.albedo * linear(color)),
+            albedo,
             microfacets: self.microfacets,
             shading: self.material.shading,
         }

@@ -1,17 +1,17 @@
 //! Guides to a model's scale and orientation: the dots and caption of its ground grid, and an axis
 //! gizmo. Their sizes and thresholds were chosen by eye.
 
-use std::fmt::Write;
-
 use glam::{IVec2, Vec2, Vec3, ivec2, vec2, vec3};
 
+use super::caption::Caption;
 use super::layer::{FAR_Z, TextWriter};
 use super::lines::{DepthTest, Pen};
 use super::stroke;
 use crate::color::Rgb;
-use crate::geometry::{Axis, Bounds};
+use crate::geometry::Axis;
+use crate::number::Rounded;
 use crate::render::{Medium, RenderTarget};
-use crate::view::{DrawList, GroundGrid};
+use crate::view::{DrawList, GroundGrid, Ruling};
 
 const AXIS_COLORS: [Rgb; 3] = [Rgb::hex(0xd75f5f), Rgb::hex(0x5faf5f), Rgb::hex(0x5f87d7)];
 const FAINT: Rgb = Rgb::hex(0x767676);
@@ -26,37 +26,49 @@ const MIN_SIZE: IVec2 = ivec2(40, 16);
 
 pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
     let Some(ground_grid) = &list.ground_grid else { return };
+    let ruling = ground_grid.ruling(&list.view);
     if !target.shades_ground_grid() {
-        draw_crossings(list, writer, ground_grid);
+        draw_crossings(list, writer, ground_grid, ruling);
     }
     if writer.size().cmpge(MIN_SIZE).all() {
         match target.medium {
             Medium::Characters => write_axes(list, writer),
             Medium::Pixels => draw_axes(list, target, writer),
         }
-        let eye = list.view.eye;
-        // From inside the model, its floor hides the grid.
-        if ground_grid.model_bounds.overlaps(Bounds { min: eye, max: eye }) {
-            return;
+        // For one who walks inside the model, its floor hides the grid.
+        if list.view.camera.distance > 0.0 || !ground_grid.model_bounds.contains(list.view.eye) {
+            write_spacing(list, writer, ruling);
         }
-        let mut caption = Caption { at: ivec2(1, writer.size().y - 1), writer };
-        // Writing a caption cannot fail.
-        let _ = write!(caption, "grid {}", ground_grid.spacing);
+    }
+}
+
+/// Writes the spacing. Close up, where the grid may be out of sight, a bar shows it at the pivot's depth.
+fn write_spacing(list: &DrawList, writer: &mut TextWriter, ruling: Ruling) {
+    let mut caption = Caption::new(ivec2(1, writer.size().y - 1), FAINT, writer);
+    caption.put(format_args!("grid {}", Rounded::to_digits(ruling.spacing.into(), 1)));
+    if ruling.is_zoomed {
+        let columns = (ruling.spacing * list.view.focal.x / list.view.camera.distance).round();
+        caption.put(format_args!(" |{:-<1$}|", "", (columns as usize).saturating_sub(1)));
     }
 }
 
 /// Draws a dot at each crossing of the grid, except near geometry and where the rows crowd
 /// together.
-fn draw_crossings(list: &DrawList, writer: &mut TextWriter, ground_grid: &GroundGrid) {
-    let steps = (ground_grid.radius / ground_grid.spacing) as i32 + 1;
+fn draw_crossings(
+    list: &DrawList,
+    writer: &mut TextWriter,
+    ground_grid: &GroundGrid,
+    ruling: Ruling,
+) {
+    let steps = (ground_grid.radius / ruling.spacing).min(16.0) as i32 + 1;
     for offset in (-steps..=steps).flat_map(|z| (-steps..=steps).map(move |x| ivec2(x, z))) {
-        let position = ground_grid.crossing + offset.as_vec2() * ground_grid.spacing;
+        let position = ruling.crossing + offset.as_vec2() * ruling.spacing;
         let Some(projected) = list.view.project(vec3(position.x, ground_grid.height, position.y))
         else {
             continue;
         };
         let rows_apart =
-            projected.scale.y * ground_grid.spacing * -list.view.ray(projected.at).direction.y;
+            projected.scale.y * ruling.spacing * -list.view.ray(projected.at).direction.y;
         let at = projected.at.floor().as_ivec2();
         let is_clear = (-2..=2).all(|x| writer.is_background(at.saturating_add(ivec2(x, 0))));
         if position.distance(ground_grid.centre) < ground_grid.radius * 0.8
@@ -115,20 +127,5 @@ fn write_axes(list: &DrawList, writer: &mut TextWriter) {
             AXIS_COLORS[axis as usize],
             f32::MAX,
         );
-    }
-}
-
-struct Caption<'a, 'b> {
-    writer: &'a mut TextWriter<'b>,
-    at: IVec2,
-}
-
-impl Write for Caption<'_, '_> {
-    fn write_str(&mut self, text: &str) -> std::fmt::Result {
-        for glyph in text.chars() {
-            self.writer.put_glyph(self.at, glyph, FAINT, f32::MAX);
-            self.at.x += 1;
-        }
-        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 //! Only this pass works in cells. It writes to a layer of its own, depth-tested against the pixels.
 
 mod art;
+mod caption;
 mod char_class;
 mod ground;
 mod guides;
@@ -10,6 +11,7 @@ mod hotspots;
 mod inspection;
 mod labels;
 mod layer;
+mod legend;
 mod line_sets;
 mod lines;
 mod panels;
@@ -24,7 +26,7 @@ pub use layer::{TextLayer, TextWriter};
 
 use super::RenderTarget;
 use crate::asset::Content;
-use crate::view::{DrawList, PosedObject};
+use crate::view::{DrawList, Tint};
 use panorama::PanoramaView;
 
 /// Draws the text layer, and returns how many objects it drew.
@@ -37,14 +39,17 @@ pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) -> 
     }
     let mut drawn = 0;
     // Only meshes are ever merged.
-    for object in list.pose.grouped().1.map(|index| &list.pose.objects[index]) {
-        drawn += usize::from(draw_object(list, target, writer, object));
+    for index in list.pose.grouped().1 {
+        drawn += usize::from(draw_object(list, target, writer, index));
     }
     inspection::draw(list, target, writer);
     guides::draw(list, target, writer);
-    if list.shows_hotspots {
+    if list.shows_markers {
         for marker in list.hotspots.iter().filter_map(|hotspot| HotspotMarker::of(hotspot, list)) {
             marker.draw(writer);
+        }
+        if let Some(legend) = &list.colors.legend {
+            legend::draw(legend, target, writer);
         }
     }
     drawn
@@ -55,8 +60,9 @@ fn draw_object(
     list: &DrawList,
     target: &RenderTarget,
     writer: &mut TextWriter,
-    object: &PosedObject,
+    index: usize,
 ) -> bool {
+    let object = &list.pose.objects[index];
     let position = Vec3::from(object.transform.translation);
     match &object.content {
         Content::Geometry { .. } => false,
@@ -75,6 +81,8 @@ fn draw_object(
         }
         Content::Label { text, color } => labels::draw(list, writer, text, position, *color),
         Content::Line { lines, color, role } => {
+            let color =
+                if let Some(Tint::Flat(tint)) = list.colors.tint(index) { tint } else { color };
             line_sets::draw(list, target, writer, object, lines, *color, *role)
         }
     }

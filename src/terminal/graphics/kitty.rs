@@ -12,6 +12,10 @@ use crate::terminal::multiplexer::Multiplexer;
 
 /// Ends an upload that was cut short, and deletes every image on the screen with its data.
 pub const DELETE_ALL: &str = "\x1b_Gm=0,q=2;\x1b\\\x1b_Ga=d,d=A,q=2\x1b\\";
+/// Adds a clear pixel and deletes it. Back on the main screen, kitty 0.26 otherwise stretches an image
+/// that is there over the places of those that it has just deleted.
+pub const REFRESH: &str =
+    "\x1b_Ga=T,f=32,s=1,v=1,i=7,C=1,q=2;AAAAAA==\x1b\\\x1b_Ga=d,d=I,i=7,q=2\x1b\\";
 /// Ids fit in the 24-bit colour by which a placeholder names its image.
 pub const MAX_ID: u32 = 0xff_ffff;
 /// A chunk may hold 4096 characters of base64.

@@ -19,7 +19,7 @@ use std::io::{self, Write};
 use ratatui::layout::{Position, Size};
 
 pub use detection::{GraphicsChoice, GraphicsProbe};
-pub use kitty::DELETE_ALL;
+pub use kitty::{DELETE_ALL, REFRESH};
 pub use motion_scale::MotionScale;
 pub use tiler::{ImageFrame, Tiler};
 
@@ -47,6 +47,13 @@ pub struct Graphics {
     colors: usize,
     /// The greatest sixel image, in pixels.
     max_size: Size,
+}
+
+impl Graphics {
+    /// Whether the terminal keeps too few images to fit them round text that is scattered over them.
+    pub fn keeps_few_images(self) -> bool {
+        self.protocol == Protocol::TmuxSixel
+    }
 }
 
 impl Protocol {
