@@ -16,17 +16,21 @@
 //! ```
 //!
 //! Space is right-handed, and angles are degrees. Positions and lengths are in the file's own axes
-//! and units: Z is up in STL and 3MF, and Y in the rest.
+//! and units: Z is up in STL, 3MF and scans, and Y in most of the rest.
 //!
 //! # Features
 //!
-//! All are on by default. With none, it opens OBJ, STL, PLY, scene files and ASCII art.
+//! All are on by default. With none, it opens OBJ, STL, PLY, OFF, the plainer formats of point
+//! clouds, scene files and ASCII art.
 //!
 //! | feature | adds |
 //! |---|---|
 //! | `images` | pictures: textures, 360 photos and tours |
 //! | `gltf` | glTF and GLB |
 //! | `3mf` | 3MF |
+//! | `zip` | ZIP archives and NPZ |
+//! | `scans` | LAZ, E57, PCD, and cameras in JSON |
+//! | `compression` | `.gz`, `.zst` and SPZ |
 //! | `app` | the `cyclorama` program; a library has no use for it |
 //!
 //! # Stability

@@ -1,6 +1,6 @@
 //! Measures cyclorama from outside, beside the other terminal viewers that are on PATH. Linux only.
 //!
-//! `cargo bench --bench peers` writes about 800 MB of models to the temporary folder. A word
+//! `cargo bench --bench peers` writes up to 1 GB of models to the temporary folder. A word
 //! after `--` keeps only the files whose names hold it. With `--pixels` it measures true pixels.
 
 #[path = "../../tests/cyclorama/knot.rs"]
@@ -24,7 +24,7 @@ const PLAIN: &[&str] = &["--spin", "--glyphs", "ascii", "--colors", "none"];
 type Writer = fn(&Path) -> std::io::Result<std::path::PathBuf>;
 
 /// Each subject says whether the peers are asked to show it too.
-const SUBJECTS: [(&str, Writer, bool); 12] = [
+const SUBJECTS: [(&str, Writer, bool); 13] = [
     ("6k OBJ", |folder| knot::write(folder, 150, 20), true),
     ("70k OBJ", |folder| knot::write(folder, 700, 50), true),
     ("1M OBJ", |folder| knot::write(folder, 2500, 200), true),
@@ -35,7 +35,8 @@ const SUBJECTS: [(&str, Writer, bool); 12] = [
     ("1M soup", |folder| shapes::soup(folder, 1_000_000), false),
     ("500k skin", |folder| shapes::skin(folder, 500_000), false),
     ("10M STL", |folder| subjects::stl(folder, 8000, 625), false),
-    ("10M points", |folder| subjects::cloud(folder, 10_000, 1000), false),
+    ("50M points", |folder| shapes::terrain(folder, 50_000_000), false),
+    ("1M splats", |folder| shapes::splats(folder, 1_000_000), false),
     ("100 MP photo", |folder| subjects::photo(folder, 14_144), false),
 ];
 

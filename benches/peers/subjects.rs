@@ -32,18 +32,6 @@ pub fn stl(folder: &Path, along: u32, around: u32) -> io::Result<PathBuf> {
     file.flush().map(|()| path)
 }
 
-pub fn cloud(folder: &Path, along: u32, around: u32) -> io::Result<PathBuf> {
-    let path = folder.join("knot.ply");
-    let mut file = File::create(&path)?;
-    let properties = "property float x\nproperty float y\nproperty float z";
-    writeln!(
-        file,
-        "ply\nformat binary_little_endian 1.0\nelement vertex {}\n{properties}\nend_header",
-        along * around
-    )?;
-    file.write_all(points(along, around).as_flattened().as_flattened()).map(|()| path)
-}
-
 /// An equirectangular picture with detail at several scales.
 pub fn photo(folder: &Path, width: u32) -> io::Result<PathBuf> {
     let path = folder.join("photo.jpg");

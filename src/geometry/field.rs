@@ -185,6 +185,12 @@ impl Field {
     }
 
     fn distinct_whole_numbers(&self) -> Option<Vec<Label>> {
+        if let Values::U8(bytes) = &self.values {
+            let mut occurs = [false; 256];
+            bytes.iter().for_each(|&byte| occurs[usize::from(byte)] = true);
+            let values = (0..256).filter(|&value| occurs[value as usize]);
+            return Some(values.map(|value| Label { value, meaning: None }).collect());
+        }
         let (mut seen, mut previous) = (FxHashSet::default(), f64::NAN);
         for value in self.values.iter().filter(|value| !value.is_nan()) {
             if std::mem::replace(&mut previous, value) != value {

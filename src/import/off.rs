@@ -122,3 +122,29 @@ fn read(tokens: &mut Tokenizer, non_finite: &mut NonFinite) -> Result<Vertices, 
     }
     Ok(vertices)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::import::testing::{as_saved, bounds, error, load, memory, survives_damage};
+
+    const PYRAMID: &str = "5 2 0\n0 0 0\n2 0 0\n2 2 0\n0 2 0\n1 1 3\n4 0 1 2 3 255 0 0\n3 0 1 4\n";
+
+    #[test]
+    fn the_counts_may_follow_the_keyword_on_its_line_or_be_joined_to_it() {
+        for start in ["OFF\n", "OFF ", "OFF", "# a comment\nOFF\n# another\n"] {
+            for bytes in as_saved(&format!("{start}{PYRAMID}")) {
+                let asset = load(&memory("a.off", bytes));
+                assert_eq!(
+                    (asset.triangle_count(), bounds(&asset)[1].to_array()),
+                    (3, [2.0, 2.0, 3.0])
+                );
+            }
+        }
+        let wrong = format!("OFF\n{}", PYRAMID.replace("1 4", "1 5"));
+        assert_eq!(
+            error(&memory("a.off", wrong)),
+            "a.off:9: index 5 is out of range: there are 5 vertices"
+        );
+        survives_damage("a.off", format!("OFF{PYRAMID}").as_bytes());
+    }
+}

@@ -86,9 +86,11 @@ pub fn find_bulk(asset: &Asset) -> Option<Bounds> {
 pub fn find_subject(splats: &[Splat]) -> Option<Bounds> {
     /// A ball that holds this share of the splats lies within the subject.
     const CORE: f32 = 0.5;
-    /// The subject reaches this many radii of that ball at most, and holds at most this share.
-    const MAX_RADII: f32 = 2.2;
-    const MAX_SHARE: f32 = 0.995;
+    /// A lone object has nearly all its splats within so many radii of that ball.
+    const OBJECT_RADII: f32 = 4.0;
+    const NEARLY_ALL: f32 = 0.995;
+    /// In a capture with surroundings, the subject reaches so many radii.
+    const SUBJECT_RADII: f32 = 2.0;
     let sample =
         (0..splats.len().min(4 * SAMPLE_SIZE)).map(|nth| &splats[scattered(nth, splats.len())]);
     let sample: Vec<Vec3> = sample.filter(|it| it.opacity > 0.3).map(|it| it.centre).collect();

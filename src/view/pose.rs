@@ -207,6 +207,16 @@ impl Pose {
         self.objects.iter().flat_map(|object| object.content.vertices(object.transform))
     }
 
+    /// Gives enough of the vertices to frame them all. Of a huge cloud, that is a sample.
+    pub(super) fn vertices_to_frame(&self) -> impl Iterator<Item = Vec3> + Clone {
+        const MAX_POINTS: usize = 2_000_000;
+        self.objects.iter().flat_map(|PosedObject { content, transform, .. }| {
+            let cloud = content.geometry().and_then(|geometry| geometry.as_points());
+            let positions = cloud.map_or(content.positions(), |cloud| cloud.thinned(MAX_POINTS));
+            positions.iter().map(|&position| transform.transform_point3(position))
+        })
+    }
+
     /// Returns the tight box around [`Self::vertices`].
     pub fn bounds(&self) -> Bounds {
         Bounds::union(self.objects.iter().map(|object| object.content.bounds(object.transform)))

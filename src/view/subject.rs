@@ -47,7 +47,7 @@ impl Subject {
 
     /// Takes what a pose has within `bulk`. If only outliers are shown, it takes those.
     pub(super) fn within(pose: Arc<Pose>, bulk: Bounds) -> Self {
-        let bounds = Bounds::of(pose.vertices().filter(|&vertex| bulk.contains(vertex)));
+        let bounds = Bounds::of(pose.vertices_to_frame().filter(|&vertex| bulk.contains(vertex)));
         if bounds.is_empty() {
             return Self::whole(pose);
         }
@@ -93,7 +93,7 @@ impl Subject {
     /// Gives the points that have to be in the picture.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
         let is_inlier = move |&vertex: &Vec3| self.bulk.is_none_or(|bulk| bulk.contains(vertex));
-        let inliers = || self.pose.vertices().filter(is_inlier);
+        let inliers = || self.pose.vertices_to_frame().filter(is_inlier);
         let count: usize = self.pose.objects.iter().map(|it| it.content.positions().len()).sum();
         let is_large = count > 2 * outline::MAX_POINTS;
         let thinned =

@@ -1,6 +1,8 @@
 //! The program from outside: one test binary, a file to each feature.
 
 mod architecture;
+mod cameras;
+mod clouds;
 mod colour;
 mod commands;
 mod detail;
@@ -36,6 +38,7 @@ mod safety;
 mod shading;
 mod shapes;
 mod sharing;
+mod splats;
 mod support;
 #[cfg(unix)]
 mod terminal;

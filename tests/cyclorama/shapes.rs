@@ -3,7 +3,7 @@
 
 use std::f32::consts::{PI, TAU};
 use std::fmt::Write as _;
-use std::io::{self, Cursor};
+use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
@@ -279,4 +279,56 @@ impl Glb {
         let bytes = [header.as_flattened(), &text, between.as_flattened(), &self.binary].concat();
         std::fs::write(&path, bytes).map(|()| path)
     }
+}
+
+/// Writes a binary PLY of `count` rows.
+fn ply(
+    path: PathBuf,
+    properties: &str,
+    count: u32,
+    mut row: impl FnMut(u32) -> Vec<u8>,
+) -> io::Result<PathBuf> {
+    let mut file = io::BufWriter::new(std::fs::File::create(&path)?);
+    let properties: String = properties.split(", ").map(|it| format!("property {it}\n")).collect();
+    write!(
+        file,
+        "ply\nformat binary_little_endian 1.0\nelement vertex {count}\n{properties}end_header\n"
+    )?;
+    (0..count).try_for_each(|index| file.write_all(&row(index)))?;
+    file.flush().map(|()| path)
+}
+
+/// An aerial scan of hills and houses in no order, with a colour, an intensity and a label.
+pub fn terrain(folder: &Path, count: u32) -> io::Result<PathBuf> {
+    let properties = "float x, float y, float z, uchar red, uchar green, uchar blue, ushort intensity, uchar label";
+    let mut random = fastrand::Rng::with_seed(5);
+    ply(folder.join("terrain.ply"), properties, count, |_| {
+        let (x, y) = (random.f32() * 1000.0, random.f32() * 1000.0);
+        let is_roof = x % 90.0 < 25.0 && y % 70.0 < 20.0;
+        let z = 30.0 * (x / 130.0).sin() * (y / 170.0).cos() + if is_roof { 15.0 } else { 0.0 };
+        let color = if is_roof { [200, 90, 70] } else { [90, (150.0 + z) as u8, 70] };
+        let rest = [random.u8(..), random.u8(40..200), if is_roof { 6 } else { 2 }];
+        [[x, y, z].map(f32::to_le_bytes).as_flattened(), &color, &rest].concat()
+    })
+}
+
+/// Flat splats of mixed sizes on five nested, open shells, with harmonics of degree 3.
+pub fn splats(folder: &Path, count: u32) -> io::Result<PathBuf> {
+    let names =
+        "x y z f_dc_0 f_dc_1 f_dc_2 opacity scale_0 scale_1 scale_2 rot_1 rot_2 rot_3 rot_0"
+            .split(' ');
+    let rest = (0..45).map(|at| format!("float f_rest_{at}"));
+    let properties: Vec<String> = names.map(|name| format!("float {name}")).chain(rest).collect();
+    let mut random = fastrand::Rng::with_seed(6);
+    ply(folder.join("splats.ply"), &properties.join(", "), count, |index| {
+        let mut spread = || random.f32() * 2.0 - 1.0;
+        let normal = glam::Vec3::new(spread(), spread().abs(), spread()).normalize();
+        let centre = normal * (1.0 + (index % 5) as f32 / 4.0);
+        let radius = (7.0 / (count as f32).sqrt()).ln() + spread();
+        let shape = [spread() * 4.0, radius, radius - 0.8, radius - 3.0];
+        let rotation = glam::Quat::from_rotation_arc(glam::Vec3::Z, normal).to_array();
+        let color = (centre * 4.0).map(f32::sin).to_array();
+        let values = [&centre.to_array()[..], &color, &shape, &rotation, &[0.02; 45]].concat();
+        values.into_iter().flat_map(f32::to_le_bytes).collect()
+    })
 }

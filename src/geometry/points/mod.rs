@@ -111,6 +111,14 @@ impl PointCloud {
         if self.tree.is_some() { subset.with_tree() } else { subset }
     }
 
+    /// Returns the finest level of detail that has at most `count` points, or else the coarsest.
+    pub fn thinned(&self, count: usize) -> &[Vec3] {
+        let mut levels =
+            [&self.positions].into_iter().chain(self.levels.iter().map(|it| &it.positions));
+        let coarsest = levels.clone().last().unwrap_or(&self.positions);
+        levels.find(|positions| positions.len() <= count).unwrap_or(coarsest)
+    }
+
     /// Returns the points of a patch, or else all of them.
     #[inline]
     pub fn run(&self, patch: Option<Patch>) -> PointRun<'_> {

@@ -26,7 +26,7 @@ const PROBE_GAPS: f32 = 4.5;
 #[derive(Clone, Debug)]
 pub struct PointTree {
     boxes: BoxTree,
-    /// For each node of `boxes`, the widest typical gap between the points of any of its leaves.
+    /// For each node of `boxes`, the typical gap between its points, if they lay on a surface.
     gaps: Vec<Vec<f32>>,
     count: usize,
 }
@@ -42,13 +42,14 @@ pub struct Patch {
 
 impl PointTree {
     pub fn new(sorted: &[Vec3]) -> Self {
-        let measure = |leaf: &[Vec3]| (Bounds::of(leaf.iter().copied()), typical_gap(leaf));
-        let (boxes, gaps) = sorted.par_chunks(LEAF_SIZE).with_min_len(64).map(measure).unzip();
-        let parents = |gaps: &Vec<f32>| {
-            let pairs = gaps.chunks(2).map(|pair| pair[0].max(pair[pair.len() - 1]));
-            (gaps.len() > 1).then(|| pairs.collect())
+        let leaves = sorted.par_chunks(LEAF_SIZE).with_min_len(64);
+        let boxes: Vec<Bounds> = leaves.map(|leaf| Bounds::of(leaf.iter().copied())).collect();
+        // A node is measured at the level that draws it, since foliage is a volume only from close by.
+        let at_height = |height| {
+            let nodes = sorted.par_chunks(LEAF_SIZE << height).with_min_len(256);
+            nodes.map(|node| typical_gap(node, 1 << height)).collect()
         };
-        let gaps = std::iter::successors(Some(gaps), parents).collect();
+        let gaps = (0..=boxes.len().next_power_of_two().ilog2()).map(at_height).collect();
         Self { boxes: BoxTree::over(boxes), gaps, count: sorted.len() }
     }
 
@@ -106,9 +107,13 @@ impl PointTree {
     }
 }
 
-fn typical_gap(leaf: &[Vec3]) -> f32 {
-    let pairs = leaf.iter().zip(leaf.iter().skip(PROBE_PLACES)).step_by(PROBE_PLACES + 1);
+/// Measures the gaps between every `stride`th point, and scales them to those between all.
+fn typical_gap(points: &[Vec3], stride: usize) -> f32 {
+    // The last node may have too few points for its stride.
+    let stride = stride.min(points.len() / (4 * PROBE_PLACES)).max(1);
+    let apart = PROBE_PLACES * stride;
+    let pairs = points.iter().zip(points.iter().skip(apart)).step_by(apart + stride);
     let squares: Vec<f32> = pairs.map(|(one, other)| one.distance_squared(*other)).collect();
     let middle = squares.len() / 2;
-    super::nth_least(squares, middle).map_or(0.0, |square| square.sqrt() / PROBE_GAPS)
+    super::nth_least(squares, middle).map_or(0.0, |it| (it / stride as f32).sqrt() / PROBE_GAPS)
 }

@@ -34,7 +34,7 @@ impl ColorReader {
     /// Reads a row's colour. One that is NaN or infinite is white, which stands for none.
     #[inline]
     pub fn read(&mut self, row: &[f64], non_finite: &mut NonFinite) -> [u8; 4] {
-        let mut channels = self.columns.map(|column| row[column]);
+        let mut channels = [row[self.columns[0]], row[self.columns[1]], row[self.columns[2]]];
         if !(channels[0] + channels[1] + channels[2]).is_finite() {
             non_finite.add(Omitted::Color, 1);
             return [u8::MAX; 4];

@@ -2,7 +2,7 @@
 //! that a scanned surface looks closed.
 
 use fearless_simd::{f32x8, i32x8, prelude::*};
-use glam::{Vec2, vec2};
+use glam::vec2;
 
 use super::batch::{Batch, PointSize};
 use super::fill::RasterTarget;
@@ -68,11 +68,16 @@ pub fn draw_points<S: Simd>(
                 vec2(across.radius[lane], down.radius[lane]),
             );
             // Only a disc of several pixels can be told from a square.
-            let roundness = if radius.min_element() > 1.5 { radius.recip() } else { Vec2::ZERO };
-            for (x, y) in (down.first[lane]..=down.last[lane])
-                .flat_map(|y| (left..=right).map(move |x| (x, y)))
-            {
-                if ((vec2(x as f32, y as f32) - centre) * roundness).length_squared() <= 1.0 {
+            let is_round = radius.min_element() > 1.5;
+            for y in down.first[lane]..down.last[lane] + 1 {
+                let (mut start, mut end) = (left, right + 1);
+                if is_round {
+                    let height = (y as f32 - centre.y) / radius.y;
+                    let half = (1.0 - height * height).max(0.0).sqrt() * radius.x;
+                    start = start.max((centre.x - half + 1.0) as i32);
+                    end = end.min((centre.x + half + 1.0) as i32);
+                }
+                for x in start..end {
                     target.plot(y as usize * resolution.stride + x as usize, depth, id);
                 }
             }
