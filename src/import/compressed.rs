@@ -23,10 +23,11 @@ pub fn recognises(start: &[u8], _length: u64) -> bool {
 }
 
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
-    if source.is_unpacked() {
+    let bytes = unpack(source)?;
+    if source.is_unpacked() || recognises(&bytes, 0) {
         return Err(source.diagnostic("a file that is compressed twice is not opened"));
     }
-    importer.load_as_it_is(&source.unpacked(unpack(source)?))
+    importer.load_as_it_is(&source.unpacked(bytes))
 }
 
 pub fn unpack(source: &Source) -> Result<Vec<u8>, Diagnostic> {

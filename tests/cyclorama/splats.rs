@@ -61,12 +61,14 @@ fn splats_are_blended_by_depth_and_meshes_and_lines_take_their_places_among_them
     let folder =
         Folder::with(&[("a.ply", &ply(&[green, red])), ("wall.toml", &format!("{scene}{wall}"))]);
     let middle = |name, eye| picture(&folder, name, eye)[(50, 50)].0;
-    assert_eq!(
-        [middle("a.ply", "0,0,5"), middle("a.ply", "0,0,-5 --yaw 180")],
-        [[128, 64, 0], [64, 128, 0]]
-    );
+    // Half of 255 lies between two levels, and either will do.
+    let is_near = |seen: [u8; 3], wanted: [f32; 3]| {
+        seen.into_iter().zip(wanted).all(|(seen, wanted)| (f32::from(seen) - wanted).abs() <= 0.75)
+    };
+    assert!(is_near(middle("a.ply", "0,0,5"), [127.5, 63.75, 0.0]));
+    assert!(is_near(middle("a.ply", "0,0,-5 --yaw 180"), [63.75, 127.5, 0.0]));
     // A scene stands the splats upright, which brings the green one to the front.
-    assert_eq!(middle("wall.toml", "0,0,5"), [0, 128, 128]);
+    assert!(is_near(middle("wall.toml", "0,0,5"), [0.0, 127.5, 127.5]));
     for (z, is_seen) in [(2, true), (-2, false)] {
         folder.write(
             "line.toml",

@@ -113,7 +113,9 @@ fn typical_gap(points: &[Vec3], stride: usize) -> f32 {
     let stride = stride.min(points.len() / (4 * PROBE_PLACES)).max(1);
     let apart = PROBE_PLACES * stride;
     let pairs = points.iter().zip(points.iter().skip(apart)).step_by(apart + stride);
-    let squares: Vec<f32> = pairs.map(|(one, other)| one.distance_squared(*other)).collect();
+    // Points in one place, as a scanner's missing ones are, say nothing of the gaps between the rest.
+    let squares = pairs.map(|(one, other)| one.distance_squared(*other));
+    let squares: Vec<f32> = squares.filter(|&square| square > 0.0).collect();
     let middle = squares.len() / 2;
     super::nth_least(squares, middle).map_or(0.0, |it| (it / stride as f32).sqrt() / PROBE_GAPS)
 }

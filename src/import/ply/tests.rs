@@ -118,9 +118,9 @@ fn a_long_survey_keeps_its_millimetres() {
     let rows: String =
         (0..70_000).map(|step| format!("512345.{:03} 5412345 7\r\n", step % 1000)).collect();
     let asset = load(&cloud(&[], &rows));
-    let last =
-        geometries(&asset).next().unwrap().0.positions()[69_998].as_dvec3() + asset.axes.origin;
-    assert!(last.abs_diff_eq(dvec3(512_345.998, 5_412_345.0, 7.0), 1e-6), "{last}");
+    let points = geometries(&asset).next().unwrap().0.positions().iter();
+    let wanted = dvec3(512_345.998, 5_412_345.0, 7.0) - asset.axes.origin;
+    assert_eq!(points.filter(|point| point.as_dvec3().abs_diff_eq(wanted, 1e-6)).count(), 70);
     let broken = error(&cloud(&[], &(rows + "1 2")));
     assert_eq!(broken, "a.ply:70008: vertex 70001 of 70001: a number is missing");
 }
