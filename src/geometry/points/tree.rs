@@ -45,9 +45,9 @@ impl PointTree {
         let leaves = sorted.par_chunks(LEAF_SIZE).with_min_len(64);
         let boxes: Vec<Bounds> = leaves.map(|leaf| Bounds::of(leaf.iter().copied())).collect();
         // A node is measured at the level that draws it, since foliage is a volume only from close by.
-        let at_height = |height| {
+        let at_height = |height: u32| {
             let nodes = sorted.par_chunks(LEAF_SIZE << height).with_min_len(256);
-            nodes.map(|node| typical_gap(node, 1 << height)).collect()
+            nodes.map(|node| typical_gap(node, 1_usize << height)).collect()
         };
         let gaps = (0..=boxes.len().next_power_of_two().ilog2()).map(at_height).collect();
         Self { boxes: BoxTree::over(boxes), gaps, count: sorted.len() }
