@@ -21,8 +21,14 @@ impl Presentation {
 
     /// Shows a newer version of the stage, as [`SceneView::reload`] does.
     pub fn reload(&mut self, stage: Stage, jobs: JobRunner) {
+        let selected = self.view.state.carousel.selected;
         self.view.reload(stage, jobs);
-        self.gallery = Gallery::of(&self.view, self.import_options);
+        match (&mut self.gallery, self.view.asset().carousel.clone()) {
+            (Some(gallery), Some(cards)) => {
+                gallery.replace_cards(cards, selected, &mut self.view.state)
+            }
+            _ => self.gallery = Gallery::of(&self.view, self.import_options),
+        }
     }
 
     /// Lets `seconds` pass under `input`, and says what moved apart from the camera.

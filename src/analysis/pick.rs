@@ -38,6 +38,8 @@ pub enum Feature {
     Outline,
     Line,
     Vertex,
+    /// The centre of a round edge.
+    Centre,
 }
 
 /// What a pick prefers to the surface.

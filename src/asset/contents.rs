@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::rig::Rig;
 use super::{
     Carousel, Content, Darkness, Deformation, Environment, Hotspot, LineRole, Location, Motion,
-    Node, NodeId, Object, StripLayout, ViewDefaults, Viewpoint,
+    Node, NodeId, Object, StripLayout, Toolpath, ViewDefaults, Viewpoint,
 };
 use crate::camera::Viewport;
 use crate::geometry::{Axes, Bounds, Up};
@@ -47,6 +47,8 @@ pub struct Asset {
     pub hotspots: Vec<Hotspot>,
     pub viewpoints: Vec<Viewpoint>,
     pub rigs: Vec<Rig>,
+    /// A G-code file has one.
+    pub toolpath: Option<Arc<Toolpath>>,
     pub carousel: Option<Arc<Carousel>>,
     /// Where the asset can be read again. Standard input and built objects have no location.
     pub location: Option<Location>,
@@ -144,12 +146,20 @@ impl Asset {
 
     /// Returns the bulk with that axis up, a little enlarged so that rounding leaves no vertex out.
     pub fn upright_bulk(&self, up: Up) -> Option<Bounds> {
-        let bulk = self.bulk?.transformed(Affine3A::from_quat(up.upright()));
-        let margin = bulk.size().max_element() * 0.01;
-        Some(Bounds { min: bulk.min - margin, max: bulk.max + margin })
+        Some(with_margin(self.bulk?.transformed(Affine3A::from_quat(up.upright()))))
     }
 
-    /// Returns the seconds after which its keyframes and deformations repeat, or zero without any.
+    /// Returns a box that holds everything, where `up` points up.
+    pub fn upright_bounds(&self, up: Up) -> Bounds {
+        let (bounds, turn) = (self.bounds(), up.upright() * self.axes.up.upright().inverse());
+        if bounds.is_empty() {
+            bounds
+        } else {
+            with_margin(bounds.transformed(Affine3A::from_quat(turn)))
+        }
+    }
+
+    /// Returns the seconds after which its animation repeats.
     pub fn period(&self) -> f32 {
         let of_nodes = self.nodes.iter().filter_map(|node| match &node.motion {
             Motion::Keyframes(keyframes) => Some(keyframes.period),
@@ -192,4 +202,10 @@ impl Asset {
             _ => panorama.layout_as_backdrop(self.start.camera, viewport),
         })
     }
+}
+
+/// The margin keeps rounding from putting the outermost vertices outside.
+fn with_margin(bounds: Bounds) -> Bounds {
+    let margin = bounds.size().max_element() * 0.01;
+    Bounds { min: bounds.min - margin, max: bounds.max + margin }
 }

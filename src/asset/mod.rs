@@ -26,6 +26,7 @@ mod photo;
 pub mod rig;
 mod route;
 mod texture;
+mod toolpath;
 mod view_defaults;
 mod viewpoint;
 
@@ -48,5 +49,6 @@ pub use panorama::{Panorama, StripLayout, Wrapping};
 pub use photo::{AngularRange, MipLevel, Mipmaps, Photo, PhotoProjection};
 pub use route::Route;
 pub use texture::{Filter, Texture, Wrap};
+pub use toolpath::Toolpath;
 pub use view_defaults::{CameraPlacement, Controls, Mode, ViewDefaults};
 pub use viewpoint::Viewpoint;

@@ -18,11 +18,20 @@ pub struct Object {
     pub content: Content,
     /// Whether a walker collides with it.
     pub is_solid: bool,
+    /// It shows only where the user asks for it by name.
+    pub starts_hidden: bool,
 }
 
 impl Object {
     pub fn new(name: impl Into<Arc<str>>, node: NodeId, content: Content) -> Self {
-        Self { name: name.into(), groups: Arc::default(), node, content, is_solid: false }
+        Self {
+            name: name.into(),
+            groups: Arc::default(),
+            node,
+            content,
+            is_solid: false,
+            starts_hidden: false,
+        }
     }
 }
 

@@ -11,6 +11,13 @@ use super::{Camera, Projection, Viewport};
 const FILL: f32 = 0.92;
 
 impl Camera {
+    /// Turns towards a face with this normal, and keeps enough of a slant to show depth.
+    pub fn look_at_face(&mut self, normal: Vec3) {
+        self.look_along(
+            self.forward().reject_from_normalized(normal).normalize_or_zero() * 0.6 - normal,
+        );
+    }
+
     /// Moves the camera, without turning it, to where `points` fill the picture.
     ///
     /// With `k` the slope of the picture's right edge, a point at `x` across and `z` deep is inside

@@ -16,6 +16,8 @@ choices! {
         Coolwarm = "coolwarm",
         /// Its lowest colour still shows on black, and its lightness rises all the way.
         Elevation = "elevation",
+        /// Grey in its first half, and then yellow to red.
+        Warning = "warning",
     }
 }
 
@@ -50,6 +52,8 @@ impl Colormap {
             Self::Turbo => published(colorous::TURBO),
             Self::Gray => between(&[0x303030, 0xffffff]),
             Self::Coolwarm => between(&[0x2850e6, 0x7fa8ff, 0xe1e1e1, 0xff9673, 0xe1192d]),
+            Self::Warning if share <= 0.502 => Rgb::hex(0xb4bac4),
+            Self::Warning => between(&[0xffd23c, 0xffd23c, 0xffd23c, 0xff7a1a, 0xe1192d]),
             Self::Elevation => between(&[0x5a50c8, 0x3c9be0, 0x50d0a0, 0xe0dc60, 0xfff4e0]),
         }
     }

@@ -7,12 +7,12 @@ use glam::Vec2;
 use super::cards::{CardStyle, Cards};
 use super::layout::{CarouselLayout, Transition};
 use super::thumbnails::{ThumbnailRequest, Thumbnails};
-use crate::asset::{Carousel, Location};
+use crate::asset::{Carousel, Item, Location};
 use crate::import::ImportOptions;
 use crate::input::{Button, Gesture};
 use crate::job::JobRunner;
 use crate::output::{Preferences, Style};
-use crate::view::{SceneView, ViewState};
+use crate::view::{CarouselPosition, SceneView, ViewState};
 
 /// How many items PgUp and PgDn pass.
 const PAGE: i32 = 10;
@@ -24,10 +24,22 @@ const DRAG_STEP: f32 = 10.0;
 pub enum Browse {
     Item(i8),
     Page(i8),
+    First,
+    Last,
+    /// Begins to filter the cards by what is typed.
+    Filter,
+    Type(char),
+    Erase,
+    Unfilter,
 }
 
 pub struct Gallery {
+    all: Arc<Carousel>,
+    /// The cards that pass the filter.
     carousel: Arc<Carousel>,
+    filter: Option<String>,
+    /// What stands above the cards while there is a filter.
+    prompt: String,
     /// The character set in which art files are read for their thumbnails.
     import_options: ImportOptions,
     pub(super) thumbnails: Thumbnails,
@@ -47,7 +59,10 @@ impl Gallery {
     pub fn of(view: &SceneView, import_options: ImportOptions) -> Option<Self> {
         let carousel = Arc::clone(view.asset().carousel.as_ref()?);
         Some(Self {
+            all: Arc::clone(&carousel),
             carousel,
+            filter: None,
+            prompt: String::new(),
             import_options,
             thumbnails: Thumbnails::default(),
             transition: Transition::default(),
@@ -66,8 +81,67 @@ impl Gallery {
         let places = match browse {
             Browse::Item(way) => way.into(),
             Browse::Page(way) => (i32::from(way) * PAGE).clamp(-selected, last - selected),
+            Browse::First => -selected,
+            Browse::Last => last - selected,
+            Browse::Filter => return self.set_filter(Some(String::new()), state),
+            Browse::Type(character) => {
+                return self.set_filter(self.filter().map(|it| format!("{it}{character}")), state);
+            }
+            Browse::Erase => {
+                let shorter =
+                    self.filter.take().and_then(|mut filter| filter.pop().map(|_| filter));
+                return self.set_filter(shorter, state);
+            }
+            Browse::Unfilter => return self.set_filter(None, state),
         };
         self.turn(state, places);
+    }
+
+    pub fn filter(&self) -> Option<&str> {
+        self.filter.as_deref()
+    }
+
+    /// Lists the cards that pass the filter.
+    pub fn items(&self) -> &[Item] {
+        self.carousel.items()
+    }
+
+    /// Shows the cards of a gallery that has been read again. `selected` is the choice before that.
+    pub fn replace_cards(&mut self, all: Arc<Carousel>, selected: usize, state: &mut ViewState) {
+        self.all = all;
+        self.thumbnails.drop_stale();
+        state.carousel.selected = selected;
+        self.set_filter(self.filter.clone(), state);
+    }
+
+    /// Keeps the choice and the thumbnails of the cards that stay.
+    fn set_filter(&mut self, filter: Option<String>, state: &mut ViewState) {
+        let wanted = filter.as_deref().unwrap_or_default().to_lowercase();
+        let matches: Vec<Item> = self
+            .all
+            .items()
+            .iter()
+            .filter(|it| it.label.to_lowercase().contains(&wanted))
+            .cloned()
+            .collect();
+        self.prompt = format!(
+            "/{}_   {} of {}",
+            filter.as_deref().unwrap_or_default(),
+            matches.len(),
+            self.all.items().len()
+        );
+        let none =
+            || Carousel::new(vec![Item { label: "no name matches".into(), ..Item::default() }]);
+        let Some(carousel) = Carousel::new(matches).or_else(none) else { return };
+        let old = self.carousel.items();
+        let new_index =
+            |index: usize| carousel.items().iter().position(|it| it.label == old[index].label);
+        state.carousel = CarouselPosition {
+            selected: new_index(state.carousel.selected).unwrap_or(0),
+            offset: 0.0,
+        };
+        self.thumbnails.renumber(new_index);
+        (self.carousel, self.filter, self.transition) = (carousel, filter, Transition::default());
     }
 
     /// Handles a gesture `at` a place in the picture, and returns what a click asks to open.
@@ -136,7 +210,7 @@ impl Gallery {
             position: view.state.carousel,
             viewport: view.state.viewport,
             thumbnails: self.thumbnails.ready(),
-            title: Some(&view.asset().title),
+            title: Some(if self.filter.is_some() { &self.prompt } else { &view.asset().title }),
             style: CardStyle::of(style),
         }
     }
@@ -156,7 +230,8 @@ impl Gallery {
     fn turn(&mut self, state: &mut ViewState, places: i32) {
         let position = &mut state.carousel;
         if places != 0 && self.carousel.items().len() > 1 {
-            self.transition = Transition::starting_at(position.offset + places as f32);
+            self.transition =
+                Transition::starting_at(position.offset + places.clamp(-PAGE, PAGE) as f32);
             position.selected = self.carousel.step(position.selected, places);
             position.offset = self.transition.offset();
         }

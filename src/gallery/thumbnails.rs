@@ -10,11 +10,12 @@ use ratatui::style::Color;
 
 use super::cards::{CardStyle, Cards, Thumbnail, ThumbnailContent};
 use super::layout::CarouselLayout;
-use crate::asset::{Art, ArtCell, Carousel, Location};
+use crate::asset::{Art, ArtCell, Asset, Carousel, Location};
 use crate::camera::Viewport;
 use crate::color::{Rgb, indexed};
-use crate::import::{ImportOptions, Importer, Progress, Source, TextureSize};
+use crate::import::{FileStamp, ImportOptions, Importer, Progress, Source, TextureSize};
 use crate::job::{Job, JobRunner};
+use crate::number::Rounded;
 use crate::output::{Cell, Figure, Painter, Preferences, Quality, Style};
 use crate::render::Overlay;
 use crate::view::{CameraOverrides, DrawList, SceneView, ShadingMode, Stage, ViewState};
@@ -31,12 +32,36 @@ pub struct Thumbnails {
     /// The request that each item's thumbnail was made for, or is being made for.
     requested: BTreeMap<usize, ThumbnailRequest>,
     running: BTreeMap<usize, Job<Thumbnail>>,
+    /// Each knows which files its thumbnail was made from.
+    loads: BTreeMap<usize, Arc<Progress>>,
     ready: BTreeMap<usize, Thumbnail>,
 }
 
 impl Thumbnails {
     pub fn ready(&self) -> &BTreeMap<usize, Thumbnail> {
         &self.ready
+    }
+
+    /// Has the thumbnails made again whose files have changed.
+    pub fn drop_stale(&mut self) {
+        let is_stale = |index: &usize| {
+            self.loads.get(index).is_some_and(|it| it.files().iter().any(FileStamp::is_stale))
+        };
+        self.requested.retain(|index, _| !is_stale(index));
+    }
+
+    /// Follows the cards to their new places. A card without one is forgotten.
+    pub fn renumber(&mut self, new_index: impl Fn(usize) -> Option<usize>) {
+        fn renumber<T>(map: &mut BTreeMap<usize, T>, new_index: impl Fn(usize) -> Option<usize>) {
+            *map = std::mem::take(map)
+                .into_iter()
+                .filter_map(|(index, it)| Some((new_index(index)?, it)))
+                .collect();
+        }
+        renumber(&mut self.requested, &new_index);
+        renumber(&mut self.running, &new_index);
+        renumber(&mut self.loads, &new_index);
+        renumber(&mut self.ready, &new_index);
     }
 
     /// Works on the items within `reach` places of the selected one. Returns whether any has come.
@@ -53,6 +78,7 @@ impl Thumbnails {
         self.requested.retain(|index, _| is_near(index));
         self.running.retain(|index, _| is_near(index));
         self.ready.retain(|index, _| is_near(index));
+        self.loads.retain(|index, _| is_near(index));
 
         let mut has_changed = self.collect();
         for places in (0..=reach).flat_map(|places| [places, -places]) {
@@ -62,8 +88,10 @@ impl Thumbnails {
                 && self.requested.get(&index) != Some(&request)
                 && let Some(location) = carousel.items()[index].preview.clone()
             {
+                let progress = Arc::<Progress>::default();
+                self.loads.insert(index, Arc::clone(&progress));
                 let job = jobs.spawn(move |cancellation| {
-                    Arc::<Progress>::default().track(cancellation, || request.render(location))
+                    progress.track(cancellation, || request.render(location))
                 });
                 self.requested.insert(index, request);
                 self.running.insert(index, job);
@@ -154,10 +182,8 @@ impl ThumbnailRequest {
             return Thumbnail { content: ThumbnailContent::Listing(names.collect()), note };
         }
         let stage = Stage::new(asset);
-        let note = match stage.triangle_count() {
-            triangles @ 1.. if stage.is_model() => counted(triangles, "triangle"),
-            _ => stage.main().title.clone(),
-        };
+        let note =
+            if stage.is_model() { describe(stage.main()) } else { stage.main().title.clone() };
         let [front, side] =
             [self.front, self.side].map(|viewport| self.paint(stage.clone(), viewport));
         Thumbnail { content: ThumbnailContent::View { front, side }, note }
@@ -201,6 +227,21 @@ fn art_cell(cell: &Cell) -> ArtCell {
         _ => None,
     });
     ArtCell { symbol: cell.symbol, foreground, background }
+}
+
+/// Gives a model's size along its own axes, and what it is made of.
+fn describe(model: &Asset) -> String {
+    let size = (model.axes.up.upright().inverse() * model.bounds().size()).abs().as_dvec3();
+    let sides = size.to_array().map(|side| Rounded::new(side, size.max_element(), 3).to_string());
+    let unit = model.unit.map(|unit| format!(" {unit}")).unwrap_or_default();
+    let count = match (&model.toolpath, model.triangle_count()) {
+        (Some(toolpath), _) => counted(toolpath.moves, "move"),
+        (None, 0) => {
+            counted(model.objects.iter().map(|it| it.content.positions().len()).sum(), "point")
+        }
+        (None, triangles) => counted(triangles, "triangle"),
+    };
+    format!("{}{unit}, {count}", sides.join(" x "))
 }
 
 fn counted(count: usize, noun: &str) -> String {

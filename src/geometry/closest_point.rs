@@ -46,7 +46,7 @@ impl SharedGeometry {
 /// Returns the barycentric coordinates of a triangle's nearest point. They are exactly zero for a vertex that has no
 /// share in it, so they also tell whether it lies on a face, an edge or a corner.
 #[inline]
-fn closest_on_triangle(point: Vec3, [a, b, c]: [Vec3; 3]) -> Vec3 {
+pub fn closest_on_triangle(point: Vec3, [a, b, c]: [Vec3; 3]) -> Vec3 {
     // Double precision keeps the fourth powers of lengths in range.
     let [ab, ac, ap] = [b, c, point].map(|it| (it - a).as_dvec3());
     let normal = ab.cross(ac);

@@ -52,6 +52,18 @@ impl<'a> Instance<'a> {
         self.geometry.search(&|it| rank(it.transformed(self.transform)), &mut visit);
     }
 
+    /// Returns the normal of the triangle that is nearest to `point`.
+    pub fn normal_at(self, point: Vec3) -> Option<Vec3> {
+        let nearest = self
+            .geometry
+            .nearest(self.transform.inverse().transform_point3(point), f32::INFINITY)?;
+        let [a, b, c] = self.geometry.as_mesh()?.corners(nearest.primitive);
+        self.transform
+            .transform_vector3(b - a)
+            .cross(self.transform.transform_vector3(c - a))
+            .try_normalize()
+    }
+
     /// Returns the value of each field at a point in the world that lies on the geometry.
     pub fn values_at(self, point: Vec3) -> Vec<(&'a Field, f64)> {
         let (geometry, fields) = (self.geometry, self.geometry.fields());

@@ -67,7 +67,6 @@ impl Geometry {
         with_vertices!(self, it => &it.normals)
     }
 
-    #[cfg(test)]
     pub fn colors(&self) -> &[[u8; 4]] {
         with_vertices!(self, it => &it.colors)
     }

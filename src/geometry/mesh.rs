@@ -29,7 +29,7 @@ pub struct Mesh {
 
 impl Mesh {
     /// Returns, for each vertex, the first one that lies exactly where it does.
-    pub(super) fn first_at_each_position(&self) -> Vec<u32> {
+    pub fn first_at_each_position(&self) -> Vec<u32> {
         let mut firsts = FxHashMap::with_capacity_and_hasher(self.positions.len(), FxBuildHasher);
         let bits = self.positions.iter().copied().map(normals::bits);
         bits.zip(0..).map(|(bits, vertex)| *firsts.entry(bits).or_insert(vertex)).collect()
@@ -63,6 +63,16 @@ impl Mesh {
     }
 
     #[inline]
+    /// Returns -1 if the triangles enclose a negative volume, and so are wound inwards, or else 1.
+    pub fn winding_sign(&self) -> f32 {
+        let centre = self.bounds.centre();
+        let volume = |triangle: usize| {
+            let [a, b, c] = self.corners(triangle).map(|corner| (corner - centre).as_dvec3());
+            a.dot(b.cross(c))
+        };
+        if (0..self.triangles.len()).map(volume).sum::<f64>() < 0.0 { -1.0 } else { 1.0 }
+    }
+
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
     }

@@ -5,15 +5,18 @@
 use std::path::{Path, PathBuf};
 
 use super::diagnostic::Diagnostic;
-use super::formats;
 use super::importer::Audience;
 use super::resolver::{BuiltIn, FileKind};
 use super::source::Source;
+use super::{NameHint, distinct_names, formats, name_hint, natural_key};
 use crate::asset::{Asset, Carousel, Item, Location};
 use crate::text::printable;
 
 /// The built-in scenes that lead the gallery, in order. Any others follow.
 const FEATURED: [&str; 6] = ["avenue", "museum", "arches", "skyline", "carousel", "ragdoll"];
+
+/// In a folder with more files than this, only their coming and going is watched.
+const MAX_WATCHED: usize = 2000;
 
 pub fn built_in_gallery() -> Asset {
     let item = |path: &Path| {
@@ -30,10 +33,10 @@ pub fn built_in_gallery() -> Asset {
 /// Makes a gallery of `paths`, in the order given. Each has to exist, or name a built-in scene.
 pub fn gallery_of_paths(paths: &[PathBuf]) -> Result<Asset, Diagnostic> {
     let mut items = Vec::new();
-    for path in paths {
+    let names = distinct_names(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>());
+    for (path, name) in paths.iter().zip(names) {
         let source = Source::find(path);
-        let is_folder = source.kind()? == FileKind::Folder;
-        items.push(card(path, is_folder, &source)?);
+        items.push(card(name, source.kind()? == FileKind::Folder, &source)?);
     }
     Ok(gallery(format!("{} files", paths.len()), items))
 }
@@ -41,37 +44,65 @@ pub fn gallery_of_paths(paths: &[PathBuf]) -> Result<Asset, Diagnostic> {
 /// Makes a gallery of a folder's files of known formats, then its subfolders. Hidden entries are
 /// left out.
 pub fn gallery_of_folder(source: &Source, audience: Audience) -> Result<Asset, Diagnostic> {
-    let mut found = Vec::new();
-    for entry in source.list()? {
-        let child = source.child(&entry);
-        let is_hidden = entry.name.as_encoded_bytes().starts_with(b".");
-        if !is_hidden && (entry.is_folder || formats::is_known(child.path())) {
-            found.push((entry.is_folder, child));
-        }
-    }
-    // Beside a glTF file, a `.bin` is its buffer and not a LiDAR sweep.
-    let is = |file: &Source, extension| {
-        file.path().extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
-    };
-    if found.iter().any(|(_, file)| is(file, "gltf")) {
-        found.retain(|(_, file)| !is(file, "bin"));
-    }
+    let Listing { found, left_out } = Listing::of(source)?;
     if found.is_empty() {
         let known = formats::known_extensions();
         return Err(source.diagnostic(format_args!("no file in this folder is one of {known}")));
     }
-    found.sort_by_cached_key(|(is_folder, child)| {
-        (*is_folder, natural_key(&name_of(child.path())), child.path().to_owned())
-    });
+    // A card is drawn again when its model changes, as one does that is still being written.
+    if found.len() <= MAX_WATCHED {
+        let models =
+            found.iter().filter(|(_, child)| name_hint(child.path()) == Some(NameHint::Model));
+        models.for_each(|(_, child)| child.watch());
+    }
     let mut items = Vec::new();
     for (is_folder, child) in found {
-        items.push(card(child.path(), is_folder, &child)?);
+        items.push(card(name_of(child.path()), is_folder, &child)?);
     }
-    let title = match audience {
+    let mut title = match audience {
         Audience::Owner => printable(&source.path().to_string_lossy()),
         Audience::Guest => String::new(),
     };
-    Ok(gallery(title, items))
+    if left_out > 0 {
+        title += &format!(
+            "  ({left_out} file{} of other kinds left out)",
+            if left_out == 1 { "" } else { "s" }
+        );
+    }
+    Ok(Asset { location: source.location(), ..gallery(title, items) })
+}
+
+/// What a folder holds that can be opened.
+pub struct Listing {
+    /// Each has a flag that is set for a folder. The files come first, in natural order.
+    pub found: Vec<(bool, Source)>,
+    /// The number of other files that are not hidden.
+    left_out: usize,
+}
+
+impl Listing {
+    pub fn of(source: &Source) -> Result<Self, Diagnostic> {
+        source.watch();
+        let mut entries = source.list()?;
+        entries.retain(|entry| !entry.name.as_encoded_bytes().starts_with(b"."));
+        let mut found: Vec<_> =
+            entries.iter().map(|entry| (entry.is_folder, source.child(entry))).collect();
+        found.retain(|(is_folder, child)| *is_folder || formats::is_known(child.path()));
+        let is = |file: &Source, extension| {
+            file.path().extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+        };
+        if found.iter().any(|(_, file)| is(file, "gltf")) {
+            found.retain(|(_, file)| !is(file, "bin"));
+        }
+        found.sort_by_cached_key(|(is_folder, child)| {
+            (*is_folder, natural_key(&name_of(child.path())), child.path().to_owned())
+        });
+        Ok(Self { left_out: entries.len() - found.len(), found })
+    }
+
+    pub fn files(self) -> impl Iterator<Item = Source> {
+        self.found.into_iter().filter(|(is_folder, _)| !is_folder).map(|(_, file)| file)
+    }
 }
 
 fn gallery(title: String, items: Vec<Item>) -> Asset {
@@ -79,28 +110,13 @@ fn gallery(title: String, items: Vec<Item>) -> Asset {
 }
 
 /// Makes a card that is labelled with the last component of `path`, and that opens `source`.
-fn card(path: &Path, is_folder: bool, source: &Source) -> Result<Item, Diagnostic> {
-    let label = name_of(path) + if is_folder { "/" } else { "" };
+fn card(name: String, is_folder: bool, source: &Source) -> Result<Item, Diagnostic> {
+    let label = name + if is_folder { "/" } else { "" };
     Ok(Item::of_file(label, source.require_location()?))
 }
 
 fn name_of(path: &Path) -> String {
     printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
-}
-
-/// Makes a key for natural sort order: case is ignored, and each number is prefixed with its length
-/// so that numbers sort by value.
-pub fn natural_key(name: &str) -> Vec<u8> {
-    let mut key = Vec::new();
-    let name = name.to_lowercase();
-    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        let zeros = run.iter().take_while(|&&byte| byte == b'0').count();
-        if run[0].is_ascii_digit() {
-            key.extend([b'0', (run.len() - zeros) as u8]);
-        }
-        key.extend(&run[zeros..]);
-    }
-    key
 }
 
 #[cfg(test)]

@@ -114,6 +114,28 @@ pub fn is_known(path: &Path) -> bool {
     FORMATS.iter().any(|format| format.matches_extension(without_compression(path)))
 }
 
+/// What a file's extension says of its content, with the likeliest model last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NameHint {
+    /// A picture, art, a scene or an archive.
+    NoModel,
+    /// Logs and settings have such names too.
+    Ambiguous,
+    Model,
+}
+
+/// There is no hint for an unknown extension.
+pub fn name_hint(path: &Path) -> Option<NameHint> {
+    let extension = without_compression(path).extension()?.to_ascii_lowercase();
+    is_known(path).then(|| match extension.to_str() {
+        Some("jpg" | "jpeg" | "png" | "webp" | "ans" | "diz" | "nfo" | "toml" | "zip") => {
+            NameHint::NoModel
+        }
+        Some("txt" | "asc" | "csv" | "tsv" | "json" | "bin") => NameHint::Ambiguous,
+        _ => NameHint::Model,
+    })
+}
+
 /// Tests whether the path has an extension of text art.
 pub fn is_art(path: &Path) -> bool {
     ART.matches_extension(path)

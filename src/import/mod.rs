@@ -28,6 +28,7 @@ mod json;
 pub mod limits;
 #[cfg(test)]
 mod mutation;
+mod names;
 mod non_finite;
 mod obj;
 mod off;
@@ -54,6 +55,7 @@ mod testing;
 mod texture_size;
 #[cfg(feature = "3mf")]
 mod threemf;
+mod together;
 mod tokenizer;
 #[cfg(feature = "images")]
 mod tour;
@@ -64,8 +66,9 @@ mod xmp;
 mod zipped;
 
 pub use diagnostic::Diagnostic;
-pub use formats::{holds_model_or_scene, is_art, is_known};
+pub use formats::{NameHint, holds_model_or_scene, is_art, is_known, name_hint};
 pub use importer::{Audience, ImportOptions, Importer, PanoramaLayout};
+pub use names::{distinct_names, natural_key};
 pub use postprocess::complete_model;
 pub use progress::{FileStamp, Progress};
 pub use source::Source;

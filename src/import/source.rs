@@ -118,6 +118,13 @@ impl Source {
         &self.path
     }
 
+    /// Counts it among the files whose change calls for a reload, although it is not read.
+    pub(super) fn watch(&self) {
+        if let Some(Location::Disk(path)) = self.location() {
+            Progress::record_file(&path);
+        }
+    }
+
     /// Returns one spelling for all the paths that lead to this file.
     pub(super) fn canonical_path(&self) -> PathBuf {
         self.resolver.canonical(&self.path)

@@ -7,6 +7,8 @@ mod image;
 mod painter;
 mod preferences;
 pub mod procedural;
+#[cfg(feature = "app")]
+mod sheet;
 #[cfg(test)]
 mod tests;
 
@@ -14,3 +16,5 @@ pub use glyph::{Cell, Frame, Style};
 pub use image::{Figure, IMAGE_CELL, Image};
 pub use painter::{Painter, Quality};
 pub use preferences::{DisplayProfile, Preferences};
+#[cfg(feature = "app")]
+pub use sheet::Sheet;

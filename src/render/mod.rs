@@ -29,4 +29,4 @@ pub use framebuffer::{CellSize, Framebuffer, Normal, Pixel, Resolution};
 pub use renderer::{Overlay, Picture, Renderer};
 pub use stats::{Counts, Pass};
 pub use target::{Emphasis, LineMode, Medium, RenderTarget};
-pub use text::{HotspotMarker, TextWriter, stroke};
+pub use text::{Caption, HotspotMarker, TextWriter, stroke};

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{LabelEntry, PartFilter, Pose, PosedObject, Stage};
+use super::{LabelEntry, PartEntry, PartFilter, Pose, PosedObject, Stage};
+use crate::analysis::Overhang;
 use crate::asset::Content;
 use crate::color::{Colormap, Rgb, label_colors};
-use crate::geometry::{Axes, Field, Fields, scattered};
+use crate::geometry::{Axes, Field, Fields, SurfelLevel, scattered};
 
 /// A range is found from about this many values.
 const SAMPLE_SIZE: usize = 4096;
@@ -27,10 +28,21 @@ pub struct Coloring {
 }
 
 crate::choice::choices! {
-    /// What any model can be coloured by.
+    /// What can be worked out to colour by, besides the fields of a file.
     pub enum Derived {
         Height = "height",
         Part = "part",
+        File = "file",
+        /// The degrees by which a face leans out from the vertical.
+        Overhang = "overhang",
+        /// It has colours once [`Stage::with_thickness`] has made it a field.
+        Thickness = "thickness",
+    }
+}
+
+impl Coloring {
+    pub fn is_by(&self, name: &str) -> bool {
+        self.by.as_deref().is_some_and(|by| by.eq_ignore_ascii_case(name))
     }
 }
 
@@ -63,6 +75,7 @@ pub enum Tint {
         index: usize,
         scale: Scale,
     },
+    Overhang(Overhang, Scale),
 }
 
 /// Turns a value into a colour.
@@ -109,21 +122,40 @@ impl Scale {
 }
 
 impl Tint {
-    /// Returns the colour at `point`, which lies among three vertices with these weights.
-    #[inline]
-    pub fn color(&self, point: Vec3, fields: &Fields, vertices: [usize; 3], weights: Vec3) -> Rgb {
+    /// Returns the colour at the point that has these weights in a triangle.
+    pub fn color(
+        &self,
+        corners: [Vec3; 3],
+        weights: Vec3,
+        fields: &Fields,
+        vertices: [usize; 3],
+    ) -> Rgb {
+        let [a, b, c] = corners;
         match self {
             Self::Field { index, scale } => {
                 scale.color(fields.interpolate(*index, vertices, weights))
             }
-            _ => self.color_of_point(point, fields, 0),
+            Self::Overhang(overhang, scale) => {
+                scale.color(overhang.degrees((b - a).cross(c - a), &corners))
+            }
+            _ => self.color_of_point(a * weights.x + b * weights.y + c * weights.z, fields, 0),
         }
     }
 
-    #[inline]
+    pub fn color_of_surfel(&self, surfels: &SurfelLevel, index: usize) -> Rgb {
+        let centre = surfels.centre(index);
+        match self {
+            Self::Overhang(overhang, scale) => {
+                scale.color(overhang.degrees(surfels.normals[index].unpack().into(), &[centre]))
+            }
+            _ => self.color_of_point(centre, surfels.fields(), index),
+        }
+    }
+
     pub fn color_of_point(&self, point: Vec3, fields: &Fields, vertex: usize) -> Rgb {
         match self {
             Self::Flat(color) => *color,
+            Self::Overhang(..) => MISSING,
             Self::Height { up, offset, scale } => scale.color(f64::from(up.dot(point)) + offset),
             Self::Field { index, scale } => scale.color(fields.value(*index, vertex)),
         }
@@ -135,7 +167,14 @@ impl Stage {
     pub fn color_choices(&self) -> Vec<Arc<str>> {
         let mut names: Vec<Arc<str>> =
             self.fields().into_iter().map(|it| Arc::clone(&it[0].name)).collect();
-        for derived in Derived::ALL.map(Derived::name) {
+        let applies = |derived: &Derived| match derived {
+            Derived::Height | Derived::Part => true,
+            Derived::File => self.file_names().len() > 1,
+            Derived::Overhang | Derived::Thickness => {
+                self.triangle_count() > 0 && self.toolpath().is_none()
+            }
+        };
+        for derived in Derived::ALL.into_iter().filter(applies).map(Derived::name) {
             if !names.iter().any(|name| **name == *derived) {
                 names.push(derived.into());
             }
@@ -149,8 +188,9 @@ impl Stage {
             |fields: &&Vec<&Field>| fields.iter().all(|it| it.range == [fields[0].range[0]; 2]);
         let (fields, mut choices) = (self.fields(), self.color_choices());
         choices.retain(|name| !fields.iter().filter(is_constant).any(|it| it[0].name == *name));
-        let has_one_part = self.parts(&PartFilter::default()).len() < 2;
-        choices.retain(|name| !has_one_part || **name != *Derived::Part.name());
+        let adds_nothing =
+            self.parts(&PartFilter::default()).len() <= self.file_names().len().max(1);
+        choices.retain(|name| !adds_nothing || **name != *Derived::Part.name());
         choices
     }
 
@@ -179,12 +219,24 @@ impl Colors {
         let fields = stage.fields().into_iter().find(|fields| fields[0].is_called(name));
         let derived = Derived::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name));
         let (tints, scale) = match (&fields, derived) {
-            (Some(fields), _) => by_field(fields, pose, coloring, filter),
+            (Some(fields), _) => {
+                let measured = stage.measured_field(coloring);
+                by_field(
+                    fields,
+                    pose,
+                    &measured.map_or_else(|| coloring.clone(), |it| it.complete(coloring)),
+                    filter,
+                )
+            }
             (None, Some(Derived::Height)) => {
                 by_height(&pose.objects, axes, coloring, Colormap::Viridis)
             }
             (None, Some(Derived::Part)) => by_part(stage, pose, filter),
-            (None, None) => {
+            (None, Some(Derived::File)) if !stage.file_names().is_empty() => {
+                by_file(stage, pose, filter)
+            }
+            (None, Some(Derived::Overhang)) => by_overhang(pose, coloring),
+            (None, _) => {
                 let own = |object: &PosedObject| {
                     let objects = shows_height(object).then_some(std::slice::from_ref(object))?;
                     by_height(objects, axes, coloring, Colormap::Elevation).0.pop()?
@@ -198,6 +250,10 @@ impl Colors {
     }
 
     #[inline]
+    pub fn without_legend(&self) -> Self {
+        Self { tints: self.tints.clone(), legend: None }
+    }
+
     pub fn tint(&self, object: usize) -> Option<&Tint> {
         self.tints.get(object)?.as_ref()
     }
@@ -252,6 +308,33 @@ fn by_part(stage: &Stage, pose: &Pose, filter: &PartFilter) -> Tints {
     let numbers: FxHashMap<_, _> = numbered().map(|(number, part)| (&part.name, number)).collect();
     let tint =
         |object: &PosedObject| Some(Tint::Flat(scale.color(*numbers.get(&object.name)? as f64)));
+    (pose.objects.iter().map(tint).collect(), scale)
+}
+
+fn by_file(stage: &Stage, pose: &Pose, filter: &PartFilter) -> Tints {
+    let (names, parts) = (stage.file_names(), stage.parts(filter));
+    let numbers: FxHashMap<_, _> = names.iter().zip(1..).collect();
+    let number = |part: &PartEntry| numbers.get(part.groups.first()?).copied();
+    let shown: FxHashSet<i64> =
+        parts.iter().filter(|part| !part.is_hidden).filter_map(number).collect();
+    let scale = Scale::of_classes(
+        (1..).zip(names).map(|(at, name)| (at, name.to_string(), shown.contains(&at))),
+    );
+    let files: FxHashMap<_, _> = parts.iter().map(|part| (&part.name, number(part))).collect();
+    let tint =
+        |object: &PosedObject| Some(Tint::Flat(scale.color((*files.get(&object.name)?)? as f64)));
+    (pose.objects.iter().map(tint).collect(), scale)
+}
+
+fn by_overhang(pose: &Pose, coloring: &Coloring) -> Tints {
+    let scale = Scale::Continuous {
+        range: coloring.range.unwrap_or([0.0, 90.0]),
+        colormap: coloring.colormap.unwrap_or(Colormap::Warning),
+    };
+    let bounds = pose.bounds();
+    let tint = |object: &PosedObject| {
+        Some(Tint::Overhang(Overhang::of(object.instance()?, bounds)?, scale.clone()))
+    };
     (pose.objects.iter().map(tint).collect(), scale)
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::{Colors, GroundGrid, Pose, PosedObject, ShadingMode};
-use crate::analysis::{self, Flaws, Hit, PickTarget, Section, Snap};
+use crate::analysis::{self, Feature, Flaws, Hit, PickTarget, Section, Snap};
 use crate::asset::{Content, Environment, Hotspot, Material, StripLayout, Transparency};
 use crate::camera::{Ray, View};
 use crate::color::Rgb;
@@ -122,6 +122,14 @@ impl DrawList {
     /// Names the part that a hit lies on. A cut face belongs to no part.
     pub fn part_of(&self, hit: Hit) -> Option<Arc<str>> {
         Some(Arc::clone(&self.pose.objects[hit.object?].name))
+    }
+
+    /// Returns the normal of the face that was hit, on the side of the eye.
+    pub fn normal_at(&self, hit: Hit) -> Option<Vec3> {
+        let object = hit.object.filter(|_| hit.feature == Feature::Surface)?;
+        let normal = self.pose.objects[object].instance()?.normal_at(hit.point)?;
+        let ahead = self.view.ray(self.view.project(hit.point)?.at).direction;
+        Some(normal * -normal.dot(ahead).signum())
     }
 
     /// Returns the name and the value of each field at a hit, the one that is shown first.

@@ -259,6 +259,10 @@ impl Evaluator {
             return section;
         }
         let scene_size = self.loose_bounds(state).size().max_element();
+        // The beads of a print are no solid, and have no cut face.
+        if self.stage.toolpath().is_some() {
+            return Arc::new(Section::without_outline(scene_size, self.stage.axes(state), plane));
+        }
         let cut = Cut { pose, pose_revision, plane, axes: self.stage.axes(state), scene_size };
         lock(&self.caches).cutter.section(cut, &self.jobs)
     }

@@ -133,10 +133,7 @@ fn wanting_lod(stage: &Stage) -> FxHashMap<SharedGeometry, Wanted> {
                 && geometry.needs_lod()
                 && asset.deformation_of(index).is_none()
             {
-                // Surfels have no fields.
-                let is_painted = geometry.fields().is_empty();
-                let first =
-                    || Wanted { material: is_painted.then(|| material.clone()), instances: 0 };
+                let first = || Wanted { material: Some(material.clone()), instances: 0 };
                 let entry = wanted.entry(geometry.clone()).or_insert_with(first);
                 entry.material.take_if(|first| !first.paints_like(material));
                 entry.instances += 1;

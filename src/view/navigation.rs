@@ -87,13 +87,19 @@ impl Navigation {
         self.steering.mode
     }
 
-    pub(super) fn overrides(&self) -> CameraOverrides {
+    pub fn overrides(&self) -> CameraOverrides {
         self.overrides
     }
 
     /// Whether the camera is where the view started.
     pub fn is_at_home(&self, camera: Camera) -> bool {
         camera == self.home
+    }
+
+    /// Tests whether a flag or a key has said which way to look.
+    pub fn has_chosen_direction(&self, camera: Camera) -> bool {
+        let has_turned = (camera.yaw, camera.pitch) != (self.home.yaw, self.home.pitch);
+        self.overrides().has_direction() || has_turned && !self.is_spinning()
     }
 
     /// Returns the walker's size, where there is something solid to walk among.

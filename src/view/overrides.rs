@@ -64,8 +64,12 @@ impl CameraOverrides {
     pub fn camera(&self, evaluator: &Evaluator, state: &ViewState) -> Camera {
         let stage = evaluator.stage();
         let mut camera = self.aim(stage.main(), &evaluator.environment(state), state.viewport);
-        if stage.is_model() && self.view.is_none() && !self.is_aimed() {
+        let cut = state.clip_plane.filter(|_| stage.is_model() && !self.has_direction());
+        if stage.is_model() && !self.has_direction() {
             camera = turned_to_front(camera, &evaluator.subject(state).pose);
+        }
+        if let Some(plane) = cut {
+            camera.look_at_face(plane.normal(stage.axes(state)));
         }
         let is_framed =
             stage.is_model() || self.view.is_some() && self.mode(stage.main()) == Mode::Orbit;
@@ -82,7 +86,9 @@ impl CameraOverrides {
         } else if placement != CameraPlacement::AsGiven {
             let subject = evaluator.subject(state);
             let heads = subject.pose.objects.iter().filter_map(|it| it.content.head(it.transform));
-            let points = subject.points().chain(heads);
+            let kept =
+                |point| cut.map_or(point, |plane| plane.nearest_kept(point, stage.axes(state)));
+            let points = subject.points().chain(heads).map(kept);
             if placement == CameraPlacement::Framed {
                 camera.frame(points, state.viewport);
             } else {
@@ -100,6 +106,10 @@ impl CameraOverrides {
             camera.pivot = target;
         }
         camera
+    }
+
+    pub fn has_direction(&self) -> bool {
+        self.view.is_some() || self.is_aimed()
     }
 
     fn is_aimed(&self) -> bool {

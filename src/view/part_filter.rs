@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::REFERENCE;
 use crate::asset::{Content, Object};
 use crate::geometry::{Field, Label};
 
@@ -15,9 +16,18 @@ pub struct PartFilter {
     pub hidden: FxHashSet<Arc<str>>,
     /// Unless this is empty, no other part is shown.
     pub only: FxHashSet<Arc<str>>,
+    /// The parts that start hidden, and that the user has since shown.
+    pub revealed: FxHashSet<Arc<str>>,
 }
 
 impl PartFilter {
+    /// Returns only what says which side of a comparison shows.
+    pub fn of_comparison(&self) -> Self {
+        let kept =
+            |names: &FxHashSet<Arc<str>>| names.get(REFERENCE).cloned().into_iter().collect();
+        Self { hidden: kept(&self.hidden), only: kept(&self.only), ..Self::default() }
+    }
+
     /// Hides a part or shows it again, and leaves the others of `parts` as they are where it can.
     pub fn toggle(&mut self, part: &PartEntry, parts: &[PartEntry]) {
         if !part.is_hidden {
@@ -27,11 +37,18 @@ impl PartFilter {
         for name in part.groups.iter().chain([&part.name]) {
             self.hidden.remove(name);
         }
+        self.revealed.insert(Arc::clone(&part.name));
+        let is_member = |other: &PartEntry| other.groups.contains(&part.name);
+        for member in parts.iter().filter(|other| is_member(other)) {
+            self.hidden.remove(&member.name);
+        }
         if !self.shows(&part.name, &part.groups) {
             self.only.insert(Arc::clone(&part.name));
         }
         // The other members of its groups stay hidden, by their own names.
-        for other in parts.iter().filter(|it| it.is_hidden && it.name != part.name) {
+        for other in
+            parts.iter().filter(|it| it.is_hidden && it.name != part.name && !is_member(it))
+        {
             if self.shows(&other.name, &other.groups) && !part.groups.contains(&other.name) {
                 self.hidden.insert(Arc::clone(&other.name));
             }
@@ -84,7 +101,13 @@ impl PartFilter {
     }
 
     /// Whether an object shows, in whole or for the sake of one of its labels.
-    pub fn shows_object(&self, Object { name, groups, content, .. }: &Object) -> bool {
+    pub fn shows_object(
+        &self,
+        Object { name, groups, content, starts_hidden, .. }: &Object,
+    ) -> bool {
+        if *starts_hidden && !self.revealed.contains(name) && !self.only.contains(name) {
+            return false;
+        }
         let is_singled_out = |field: &Field| {
             self.labels(&[field]).iter().any(|it| is_in(&self.only, &it.part.name, &it.part.groups))
         };

@@ -8,8 +8,8 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, DAffine3, DVec3};
 use rustc_hash::FxHashSet;
 
-use super::{LabelEntry, MergedObjects, PartEntry, PartFilter, ViewState};
-use crate::asset::{Asset, AssetKind, Object, Viewpoint};
+use super::{LabelEntry, MeasuredField, MergedObjects, PartEntry, PartFilter, ViewState};
+use crate::asset::{Asset, AssetKind, Object, Toolpath, Viewpoint};
 use crate::geometry::{Axes, Bounds};
 
 /// The first asset is the main one: it gives the title, the up axis, the environment, the hotspots,
@@ -21,6 +21,9 @@ pub struct Stage {
     /// The point, in file coordinates, that lies at the world's zero.
     pub origin: DVec3,
     triangle_count: usize,
+    /// Where several files are shown together, these name them. Each is the first group of its parts.
+    pub(super) file_names: Vec<Arc<str>>,
+    pub(super) measured_fields: Vec<Arc<MeasuredField>>,
     /// The objects that stand still are merged, where there are many, and every clone finds them here.
     pub(super) merged: Arc<OnceLock<MergedObjects>>,
 }
@@ -38,6 +41,8 @@ impl Stage {
             placements: Vec::new(),
             origin: asset.axes.origin,
             triangle_count: 0,
+            file_names: Vec::new(),
+            measured_fields: Vec::new(),
             merged: Arc::default(),
         };
         stage.add(asset, DVec3::ZERO);
@@ -54,6 +59,26 @@ impl Stage {
 
     pub fn main(&self) -> &Asset {
         &self.placements[0].asset
+    }
+
+    pub fn toolpath(&self) -> Option<&Toolpath> {
+        self.assets().find_map(|asset| asset.toolpath.as_deref())
+    }
+
+    pub fn file_names(&self) -> &[Arc<str>] {
+        &self.file_names
+    }
+
+    pub fn set_title(&mut self, title: String) {
+        Arc::make_mut(&mut self.placements[0].asset).title = title;
+    }
+
+    /// Changes every asset, in order.
+    pub(super) fn edit_assets(&mut self, mut edit: impl FnMut(&mut Asset)) {
+        self.merged = Arc::default();
+        for placement in &mut self.placements {
+            edit(Arc::make_mut(&mut placement.asset));
+        }
     }
 
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
@@ -84,8 +109,14 @@ impl Stage {
     /// Returns the box in the world around the main asset's bulk, if it has far outliers.
     /// Whatever was added to the stage was meant to be seen, so then nothing is left out.
     pub(super) fn bulk(&self, state: &ViewState) -> Option<Bounds> {
-        let [only] = &self.placements[..] else { return None };
-        only.asset.upright_bulk(self.axes(state).up)
+        self.assets().find_map(|asset| asset.bulk)?;
+        let axes = self.axes(state);
+        let placed = |Placement { asset, position }: &Placement| {
+            let Bounds { min, max } =
+                asset.upright_bulk(axes.up).unwrap_or_else(|| asset.upright_bounds(axes.up));
+            Bounds { min: min + axes.to_world(*position), max: max + axes.to_world(*position) }
+        };
+        Some(Bounds::union(self.placements.iter().map(placed)))
     }
 
     pub fn has_parts(&self) -> bool {

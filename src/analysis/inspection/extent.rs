@@ -34,7 +34,7 @@ impl Extent {
 }
 
 impl PlacedGeometry {
-    pub(super) fn points(&self) -> impl Iterator<Item = DVec3> + Clone {
+    pub fn points(&self) -> impl Iterator<Item = DVec3> + Clone {
         self.geometry.positions().iter().map(|&point| self.place(point))
     }
 
@@ -47,7 +47,7 @@ impl PlacedGeometry {
         })
     }
 
-    fn place(&self, point: Vec3) -> DVec3 {
+    pub fn place(&self, point: Vec3) -> DVec3 {
         self.transform.transform_point3(point.as_dvec3())
     }
 }

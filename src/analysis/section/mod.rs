@@ -24,6 +24,13 @@ pub struct Plane {
 }
 
 impl Plane {
+    /// Moves a point of the world that is cut away onto the plane.
+    pub fn nearest_kept(self, point: Vec3, axes: Axes) -> Vec3 {
+        point
+            - self.normal(axes)
+                * (axes.to_file(point)[self.axis as usize] - self.value).max(0.0) as f32
+    }
+
     /// Returns the unit vector in the world that points towards what is cut away.
     pub fn normal(self, axes: Axes) -> Vec3 {
         (axes.up.upright() * Vec3::AXES[self.axis as usize]).round()

@@ -9,6 +9,7 @@ use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcomm
 use glam::DVec3;
 use ratatui::layout::Size;
 
+use super::checks::Checks;
 use super::coloring::ColoringFlags;
 use super::parts::PartFlags;
 use super::values::{
@@ -16,6 +17,7 @@ use super::values::{
 };
 use crate::analysis::{Extent, Plane};
 use crate::app::explorer::Startup;
+use crate::app::loading::Loader;
 use crate::asset::{Encoding, GlyphSet, Mode, Wrapping};
 use crate::camera::{Camera, Projection, Viewport};
 use crate::choice::choices;
@@ -26,7 +28,9 @@ use crate::output::{DisplayProfile, Figure, Preferences};
 use crate::render::Medium;
 use crate::terminal::GraphicsChoice;
 use crate::text::printable;
-use crate::view::{CameraOverrides, ShadingMode, StandardView, ViewState};
+use crate::view::{
+    CameraOverrides, DISTANCE, Derived, REFERENCE, ShadingMode, StandardView, ViewState,
+};
 
 /// A 3D explorer for the terminal
 #[derive(Debug, Parser)]
@@ -45,6 +49,9 @@ pub struct Arguments {
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub flags: ViewFlags,
+    /// Show a folder's newest file, and each newer one once it is whole
+    #[arg(long, hide_short_help = true, conflicts_with = "together")]
+    pub follow: bool,
     /// A cap on the output while exploring
     #[arg(long, hide_short_help = true, value_name = "BYTES_PER_S", value_parser = number(100.0..=1e12))]
     pub bandwidth: Option<f32>,
@@ -66,8 +73,8 @@ const PATHS: &str = "A model, panorama, tour or scene; a built-in scene's name; 
     standard input. A folder or several paths make a gallery";
 
 /// These are the shared flags that change what `info` says.
-const INFO_FLAGS: [&str; 8] =
-    ["up", "crop", "hide", "only", "encoding", "quiet", "help", "help_all"];
+const INFO_FLAGS: [&str; 10] =
+    ["together", "against", "up", "crop", "hide", "only", "encoding", "quiet", "help", "help_all"];
 
 /// Ends the program as bad usage does.
 pub fn refuse(cause: &str) -> ! {
@@ -104,7 +111,7 @@ impl Arguments {
     pub const USAGES: [&str; 3] = [
         "cyclorama [OPTIONS] [PATH]...",
         "cyclorama render [OPTIONS] PATH... [-o FILE]",
-        "cyclorama info [OPTIONS] PATH [--json]",
+        "cyclorama info [OPTIONS] PATH... [--json]",
     ];
 
     pub const EXAMPLES: &str = "\
@@ -128,9 +135,12 @@ pub enum Command {
     },
     /// Measure a model: its size, area and volume, and whether it is watertight
     Info {
-        /// A model, panorama or scene; a built-in scene's name; or - for standard input
-        path: PathBuf,
-        /// Write JSON
+        /// Models, panoramas or scenes; a built-in scene's name; or - for standard input
+        #[arg(value_name = "PATH", required = true)]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        checks: Checks,
+        /// Write JSON; for several files, one object to a line
         #[arg(long)]
         json: bool,
     },
@@ -139,6 +149,12 @@ pub enum Command {
 /// What exploring and rendering share.
 #[derive(Debug, Args)]
 pub struct ViewFlags {
+    /// Show the paths in one view, each where its own coordinates put it
+    #[arg(global = true, long, hide_short_help = true)]
+    pub together: bool,
+    /// Compare with this reference, and colour by the distance from it
+    #[arg(global = true, long, hide_short_help = true, value_name = "PATH")]
+    pub against: Option<PathBuf>,
     /// The characters to draw with
     #[arg(global = true, long, value_name = "SET", default_value = "auto", hide_default_value = true, value_parser = auto_or(&GlyphSet::ALL, GlyphSet::name))]
     glyphs: Auto<GlyphSet>,
@@ -200,9 +216,9 @@ pub struct CameraFlags {
     /// What the movement keys do
     #[arg(global = true, long, hide_short_help = true, value_parser = named(&[Mode::Orbit, Mode::Walk, Mode::Fly], Mode::name))]
     mode: Option<Mode>,
-    /// The side to look from
-    #[arg(global = true, long, hide_short_help = true, value_name = "SIDE", value_parser = named(&StandardView::ALL, StandardView::name))]
-    view: Option<StandardView>,
+    /// The side to look from; for render, a list such as front,right,top,iso makes a sheet
+    #[arg(global = true, long, hide_short_help = true, value_name = "SIDE", value_delimiter = ',', value_parser = named(&StandardView::ALL, StandardView::name))]
+    pub view: Vec<StandardView>,
     /// Turn right, from looking along -Z
     #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
     yaw: Option<f32>,
@@ -243,10 +259,10 @@ pub struct OutputFlags {
     /// Write here and not to standard output
     #[arg(short = 'o', long = "output", value_name = "FILE")]
     pub file: Option<PathBuf>,
-    /// The moment to show, or at which a cast starts
+    /// The moment to show, or at which a cast or a GIF starts
     #[arg(long, value_name = "SECONDS", value_parser = number(0.0..=1e6))]
     pub time: Option<f32>,
-    /// The length of a cast, at 20 frames a second [default: 240]
+    /// The length of a cast or a GIF, at 20 frames a second [default: 240]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=OutputFlags::MAX_FRAMES))]
     pub frames: Option<u32>,
 }
@@ -263,6 +279,8 @@ pub enum OutputFormat {
     Ansi,
     Svg,
     Png,
+    /// A turntable or an animation, as an image
+    Gif,
     Cast,
     Strip,
 }
@@ -290,14 +308,22 @@ choices! {
 impl ViewFlags {
     /// `measured_aspect` is a cell's shape as far as the terminal tells.
     pub fn startup(&self, size: Size, measured_aspect: f32) -> Startup {
+        let (mut parts, mut coloring) = (self.parts.filter(), self.coloring.coloring());
+        if self.against.is_some() {
+            coloring.by.get_or_insert(DISTANCE.into());
+            // The reference would cover half of the map.
+            if !coloring.is_by(Derived::File.name()) && !parts.only.contains(REFERENCE) {
+                parts.hidden.insert(REFERENCE.into());
+            }
+        }
         let cell_aspect = self.cell_aspect.unwrap_or(measured_aspect);
         let state = ViewState {
             viewport: Viewport { cols: size.width, rows: size.height, cell_aspect },
             up: self.camera.up,
-            parts: self.parts.filter().into(),
+            parts: parts.into(),
             clip_plane: self.section,
             shading: self.surface,
-            coloring: self.coloring.coloring(),
+            coloring,
             point_size: self.point_size,
             is_plain: self.plain,
             wrapping: self.wrapping(),
@@ -307,7 +333,7 @@ impl ViewFlags {
             state,
             camera: self.camera.overrides(),
             spins: self.spin,
-            import_options: self.import_options(),
+            loader: Loader { options: self.import_options(), ..Loader::default() },
         }
     }
 
@@ -364,7 +390,8 @@ impl CameraFlags {
     }
 
     pub fn overrides(&self) -> CameraOverrides {
-        let Self { mode, view, yaw, pitch, roll, fov, eye, target, ortho, .. } = *self;
+        let view = self.view.first().copied();
+        let Self { mode, yaw, pitch, roll, fov, eye, target, ortho, .. } = *self;
         CameraOverrides {
             mode,
             view,

@@ -5,7 +5,7 @@ use clap::Args;
 use super::values::{named, range};
 use crate::color::Colormap;
 use crate::import::Diagnostic;
-use crate::view::{Coloring, Stage};
+use crate::view::{Coloring, DISTANCE, Stage};
 
 #[derive(Clone, Debug, Args)]
 pub struct ColoringFlags {
@@ -35,7 +35,8 @@ impl ColoringFlags {
             return Ok(());
         };
         let choices = stage.color_choices();
-        let is_field = stage.fields().iter().any(|fields| fields[0].is_called(name));
+        let is_field = stage.has_reference() && name == DISTANCE
+            || stage.fields().iter().any(|fields| fields[0].is_called(name));
         if is_field || choices.iter().any(|choice| choice.eq_ignore_ascii_case(name)) {
             return Ok(());
         }

@@ -23,7 +23,7 @@ const FOREIGN_EXTENSIONS: [&str; 7] = [
     // Point clouds, splats and arrays.
     "dcm e57 h5 hdf5 ksplat las laz nii npy npz pcd pts ptx sog splat spz xyz",
     // Pictures.
-    "ai apng avif bmp cr2 dds dng eps exr gif hdr heic heif ico jfif jp2 jxl nef pam pbm pgm pnm ppm \
+    "ai apng avif bmp cr2 dds dng eps exr hdr heic heif ico jfif jp2 jxl nef pam pbm pgm pnm ppm \
      ps psd qoi raw six sixel svgz tga tif tiff webp xcf xpm",
     // Video and sound.
     "3gp avi flac flv m4a m4v mkv mov mp3 mp4 mpeg mpg ogg ogv wav webm wmv",
@@ -134,7 +134,7 @@ fn check_extension(path: &Path) -> Result<()> {
         && !["png", "bin", "csv", "tsv", "gz", "zst"].contains(&&*extension);
     ensure!(
         !is_only_read && !foreign.any(|it| it == extension),
-        "cannot write .{extension} files; use .png, .svg, .cast, .ans or .txt"
+        "cannot write .{extension} files; use .png, .svg, .gif, .cast, .ans or .txt"
     );
     Ok(())
 }

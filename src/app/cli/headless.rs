@@ -42,6 +42,7 @@ impl Headless {
         let arguments = Arguments::try_parse_from(["cyclorama"].iter().chain(arguments))?;
         let explorer = open::explorer(
             &arguments.paths,
+            false,
             &arguments.flags,
             Size::new(cols, rows),
             Capabilities::FULL,
@@ -70,6 +71,9 @@ impl Headless {
                 '↓' => Key::Down,
                 '⇞' => Key::PageUp,
                 '⇟' => Key::PageDown,
+                '⇱' => Key::Home,
+                '⇲' => Key::End,
+                '⌫' => Key::Backspace,
                 '\t' => Key::Tab,
                 '\n' => Key::Enter,
                 '\x1b' => Key::Escape,

@@ -1,6 +1,7 @@
 //! The commands.
 
 mod arguments;
+mod checks;
 mod coloring;
 mod destination;
 mod generate;
@@ -11,6 +12,7 @@ mod output;
 mod parts;
 mod render;
 mod render_plan;
+mod report;
 mod values;
 
 use std::io::{self, IsTerminal};
@@ -21,11 +23,9 @@ use anyhow::{Context, Result};
 pub use headless::Headless;
 
 use super::event_loop::{EventLoop, TerminalOverrides};
-use crate::import::Diagnostic;
 use crate::job::JobRunner;
 use crate::terminal::{Capabilities, EventQueue, GraphicsChoice};
 use arguments::{Arguments, Command, OutputFlags};
-use output::report;
 
 /// Runs the whole program.
 pub fn main() -> ExitCode {
@@ -34,28 +34,29 @@ pub fn main() -> ExitCode {
     let paths = &arguments.paths;
     let result = match &arguments.command {
         Some(Command::Render { paths, output }) => render::render(paths, &arguments.flags, output),
-        Some(Command::Info { path, json }) => info::info(path, &arguments.flags, *json),
+        Some(Command::Info { paths, checks, json }) => {
+            return info::info(paths, &arguments.flags, checks, *json);
+        }
         None if let Some(document) = arguments.generate => {
             output::write(|out| generate::generate(document, out))
         }
         None if io::stdout().is_terminal() && !Capabilities::is_dumb() => explore(&arguments),
+        None if arguments.follow => arguments::refuse("--follow needs a terminal"),
         None => render::render(paths, &arguments.flags, &OutputFlags::default()),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
-    match error.downcast_ref::<Diagnostic>() {
-        Some(problem) => report("", problem),
-        None => report("", error),
-    }
+    output::report_error(&error);
     ExitCode::FAILURE
 }
 
-fn explore(Arguments { paths, flags, bandwidth, .. }: &Arguments) -> Result<()> {
+fn explore(Arguments { paths, flags, bandwidth, follow, .. }: &Arguments) -> Result<()> {
     if flags.background == Some(values::Background::Transparent) {
         arguments::refuse("only a PNG can be transparent; use render with -o FILE.png");
     }
     let queue = EventQueue::new();
     let mut explorer = open::explorer(
         paths,
+        *follow,
         flags,
         EventLoop::size(),
         Capabilities::of_terminal(),

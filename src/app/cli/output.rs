@@ -5,6 +5,8 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
 
+use crate::import::Diagnostic;
+
 /// Writes to standard output.
 pub fn write(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
@@ -19,4 +21,11 @@ pub fn write(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(
 pub fn report(kind: &str, message: impl Display) {
     // With nowhere left to complain to, there is nothing more to do.
     let _ = writeln!(io::stderr(), "cyclorama: {kind}{message:#}");
+}
+
+pub fn report_error(error: &anyhow::Error) {
+    match error.downcast_ref::<Diagnostic>() {
+        Some(problem) => report("", problem),
+        None => report("", error),
+    }
 }

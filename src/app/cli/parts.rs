@@ -37,7 +37,7 @@ impl PartFlags {
 
     pub fn filter(&self) -> PartFilter {
         let set = |names: &[String]| names.iter().map(|name| name.as_str().into()).collect();
-        PartFilter { hidden: set(&self.hide), only: set(&self.only) }
+        PartFilter { hidden: set(&self.hide), only: set(&self.only), ..PartFilter::default() }
     }
 
     /// Refuses a name that no part has, since it is probably misspelt.

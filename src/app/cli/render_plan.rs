@@ -38,6 +38,10 @@ impl<'a> Plan<'a> {
             format != OutputFormat::Png || !is_terminal,
             "a PNG cannot be shown in a terminal; write it with -o FILE, or use --graphics auto"
         );
+        ensure!(
+            format != OutputFormat::Gif || !is_terminal,
+            "a GIF cannot be shown in a terminal; write it with -o FILE"
+        );
         let is_text =
             matches!(format, OutputFormat::Text | OutputFormat::Ansi | OutputFormat::Strip);
         let Capabilities { mut display, cell_aspect } = if is_terminal && is_text {
@@ -82,10 +86,18 @@ impl<'a> Plan<'a> {
 fn check_flags(flags: &ViewFlags, output: &OutputFlags, format: OutputFormat) {
     let prints_image = flags.graphics.is_some_and(|it| it != GraphicsChoice::None);
     let is_png = format == OutputFormat::Png;
-    if output.frames.is_some() && format != OutputFormat::Cast {
-        refuse("--frames is the length of a cast; add --format cast or -o FILE.cast");
+    let is_animation = matches!(format, OutputFormat::Cast | OutputFormat::Gif);
+    if output.frames.is_some() && !is_animation {
+        refuse("--frames is the length of a cast or a GIF; add -o FILE.cast or -o FILE.gif");
     }
-    if output.pixels.is_some() && !is_png && !(prints_image && format == OutputFormat::Ansi) {
+    if flags.camera.view.len() > 1 && (is_animation || format == OutputFormat::Strip) {
+        refuse("several views make a sheet, which is text, ansi, svg or png");
+    }
+    if output.pixels.is_some()
+        && !is_png
+        && format != OutputFormat::Gif
+        && !(prints_image && format == OutputFormat::Ansi)
+    {
         refuse("--pixels is the size of an image; add --format png, -o FILE.png or --graphics");
     }
     if flags.background == Some(Background::Transparent) && !is_png {
@@ -96,6 +108,7 @@ fn check_flags(flags: &ViewFlags, output: &OutputFlags, format: OutputFormat) {
 fn default_format(file: Option<&Path>, is_for_terminal: bool) -> OutputFormat {
     match file.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("png") => OutputFormat::Png,
+        Some("gif") => OutputFormat::Gif,
         Some("svg") => OutputFormat::Svg,
         Some("cast") => OutputFormat::Cast,
         Some("ans" | "ansi") => OutputFormat::Ansi,

@@ -39,6 +39,7 @@ impl Explorer {
     }
 
     fn handle_key(&mut self, key: Key, phase: Phase) -> Option<Request> {
+        let key = keymap::meant(key, self.key_context());
         let scrolls_help = self.panes.help && self.help_layout().max_scroll() > 0;
         let in_help = keymap::help_action(key).filter(|_| scrolls_help);
         let action = in_help.or_else(|| keymap::action(key, self.key_context()));
@@ -71,6 +72,7 @@ impl Explorer {
                 return None;
             }
             Action::Browse(browse) => gallery.as_mut()?.browse(&mut view.state, browse),
+            Action::Step(way) => self.step(way),
             Action::Select(sign) => self.select_next(sign),
             Action::Activate => self.activate(),
             Action::Tool(work) => self.use_tool(work),

@@ -1,5 +1,6 @@
 //! The scenes that the user has left and can go back to.
 
+use super::playlist::Playlist;
 use crate::app::watch::Watch;
 use crate::asset::Location;
 use crate::presentation::Presentation;
@@ -14,6 +15,7 @@ const MAX_BYTES: usize = 192 << 20;
 pub struct OpenScene {
     pub presentation: Presentation,
     pub watch: Watch,
+    pub playlist: Option<Playlist>,
 }
 
 pub enum Entry {
@@ -41,6 +43,7 @@ impl History {
             bytes += view.asset().rough_size();
             if bytes > MAX_BYTES
                 && scene.presentation.gallery.is_none()
+                && scene.watch.loader.together.is_empty()
                 && let Some(location) = view.asset().location.clone()
             {
                 *entry = Entry::Unloaded(location, view.bookmark().into());

@@ -3,7 +3,9 @@
 
 mod actions;
 mod history;
+mod playlist;
 mod state;
+mod stepping;
 
 pub use actions::Request;
 pub use state::{Explorer, Startup};

@@ -7,18 +7,20 @@ use glam::{Vec2, Vec3};
 use ratatui::layout::Size;
 
 use super::history::{Entry, History, OpenScene};
+use super::playlist::Playlist;
 use crate::app::held_keys::HeldKeys;
 use crate::app::help_layout::HelpLayout;
 use crate::app::keymap::KeyContext;
 use crate::app::layout::{Layout, Panes};
-use crate::app::loading::{LoadResult, Loaded, PendingLoad};
+use crate::app::loading::{LoadResult, Loaded, Loader, PendingLoad};
 use crate::app::pointer::Pointer;
 use crate::app::selection;
 use crate::app::tools::{Activity, ToolContext, Tools};
-use crate::app::watch::Watch;
+use crate::app::watch::{Follower, Watch};
 use crate::asset::{Arrival, Asset, Location, Mode, Wrapping};
 use crate::camera::Viewport;
-use crate::import::{Audience, Diagnostic, ImportOptions, Importer};
+use crate::geometry::Axis;
+use crate::import::{Audience, Diagnostic, Importer};
 use crate::job::JobRunner;
 use crate::output::{Preferences, Quality, Style};
 use crate::presentation::Presentation;
@@ -36,7 +38,7 @@ pub struct Startup {
     pub state: ViewState,
     pub camera: CameraOverrides,
     pub spins: bool,
-    pub import_options: ImportOptions,
+    pub loader: Loader,
 }
 
 impl Startup {
@@ -45,14 +47,27 @@ impl Startup {
         if self.spins {
             view.start_spinning();
         }
-        Presentation::new(view, self.import_options)
+        Presentation::new(view, self.loader.options)
     }
 
     /// The camera and the parts were meant for the first scene. The rest holds for every one.
     fn for_later_scenes(&self) -> Self {
-        let state = ViewState { parts: Default::default(), ..self.state.clone() };
-        Self { state, import_options: self.import_options, ..Self::default() }
+        let state =
+            ViewState { parts: self.state.parts.of_comparison().into(), ..self.state.clone() };
+        let loader = Loader { together: Vec::new(), ..self.loader.clone() };
+        Self { state, loader, ..Self::default() }
     }
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) enum Purpose {
+    /// The scene starts afresh, and Esc leads back from it.
+    #[default]
+    Open,
+    /// It is the last scene of the history.
+    Return,
+    /// It takes the place of the present one in the same view, under this name.
+    Step(Option<String>),
 }
 
 pub struct Explorer {
@@ -79,10 +94,10 @@ pub struct Explorer {
     pub(super) held_keys: HeldKeys,
     pub(super) pointer: Pointer,
     pub(super) needs_redraw: bool,
-    /// Whether the pending load is that of the last scene in the history.
-    is_going_back: bool,
-    /// How the next scene to arrive is shown.
-    startup: Startup,
+    /// Why the pending load was begun.
+    purpose: Purpose,
+    pub follower: Option<Follower>,
+    pub(super) startup: Startup,
     jobs: JobRunner,
     /// The seconds until the picture counts as still.
     pub(super) settling: f32,
@@ -96,6 +111,7 @@ impl Explorer {
             scene: OpenScene {
                 presentation: startup.present(empty, &jobs),
                 watch: Watch::default(),
+                playlist: None,
             },
             preferences,
             tools: Tools::default(),
@@ -112,7 +128,8 @@ impl Explorer {
             held_keys: HeldKeys::default(),
             pointer: Pointer::default(),
             needs_redraw: true,
-            is_going_back: false,
+            purpose: Purpose::Open,
+            follower: None,
             startup,
             jobs,
             settling: 0.0,
@@ -161,24 +178,36 @@ impl Explorer {
     pub fn key_context(&self) -> KeyContext {
         let view = self.view();
         let is_gallery = self.scene.presentation.gallery.is_some();
-        let activity = if is_gallery {
-            Activity::Browsing
-        } else if view.rigs.is_dragging() {
-            Activity::Holding
-        } else {
-            self.tools.activity().unwrap_or(Activity::Moving(view.navigation.mode()))
-        };
+        let activity =
+            if self.scene.presentation.gallery.as_ref().is_some_and(|it| it.filter().is_some()) {
+                Activity::Filtering
+            } else if is_gallery {
+                Activity::Browsing
+            } else if view.rigs.is_dragging() {
+                Activity::Holding
+            } else {
+                self.tools.activity().unwrap_or(Activity::Moving(view.navigation.mode()))
+            };
         let wrapping = if is_gallery { None } else { view.strip_wrapping() };
         KeyContext {
             activity,
             is_model: view.stage().is_model(),
             has_parts: !is_gallery && view.stage().has_parts(),
-            is_guest: self.startup.import_options.audience == Audience::Guest,
+            is_guest: self.startup.loader.options.audience == Audience::Guest,
             has_cameras: view.stage().viewpoint_count() > 0,
             has_fields: view
                 .stage()
                 .objects()
                 .any(|it| it.content.geometry().is_some_and(|it| !it.fields().is_empty())),
+            cuts_layers: view.state.clip_plane.is_some_and(|it| it.axis == Axis::Z)
+                && view.stage().toolpath().is_some_and(|it| !it.layers.is_empty()),
+            can_step: self.scene.playlist.is_some(),
+            is_stepping: self.scene.playlist.as_ref().is_some_and(|it| it.position().is_some()),
+            has_reference: view.stage().has_reference(),
+            has_spots: view
+                .stage()
+                .measured_field(&view.state.coloring)
+                .is_some_and(|it| !it.spots.is_empty()),
             has_faces: view.stage().triangle_count() > 0,
             has_section: view.state.clip_plane.is_some(),
             shows_flaws: view.state.shows_flaws(),
@@ -216,7 +245,7 @@ impl Explorer {
 
     /// Whether the first scene failed to load or was cancelled, so that there is nothing to show.
     pub fn has_nothing_to_show(&self) -> bool {
-        self.loading.is_none() && !matches!(self.outcome, Some(Ok(_)))
+        self.loading.is_none() && self.follower.is_none() && !matches!(self.outcome, Some(Ok(_)))
     }
 
     /// Whether anything has changed since this was last asked.
@@ -226,13 +255,13 @@ impl Explorer {
 
     pub fn advance(&mut self, seconds: f32) {
         if let Some(stage) = self.loading.as_ref().and_then(PendingLoad::take_preview)
-            && !self.is_going_back
+            && self.purpose == Purpose::Open
         {
             self.before_preview = Some(self.show_loaded(stage, Watch::default()));
         }
         let was_entering = self.view().is_entering();
         let before = (self.view().state.camera, self.steering_offset());
-        let OpenScene { presentation, watch } = &mut self.scene;
+        let OpenScene { presentation, watch, .. } = &mut self.scene;
         self.pointer.advance(&mut presentation.view, seconds);
         let moved = presentation.advance(self.held_keys.advance(seconds), seconds);
         let has_begun_reload = watch.advance(seconds, presentation, &self.jobs);
@@ -262,6 +291,7 @@ impl Explorer {
     pub fn start_background_work(&mut self) {
         self.scene.watch.start(&self.jobs);
         self.scene.presentation.view.build_lod(&self.jobs);
+        self.load_ahead();
     }
 
     /// Takes in the results of jobs and the news of the file watch.
@@ -269,7 +299,8 @@ impl Explorer {
         if let Some(result) = self.loading.as_ref().and_then(|load| load.wait(Duration::ZERO)) {
             self.finish_load(result);
         }
-        let OpenScene { presentation, watch } = &mut self.scene;
+        self.follow_folder();
+        let OpenScene { presentation, watch, .. } = &mut self.scene;
         self.needs_redraw |= watch.is_reloading();
         if let Some(Loaded { stage, warnings }) = watch.poll(presentation.view.stage(), &self.jobs)
         {
@@ -284,16 +315,25 @@ impl Explorer {
     pub fn finish_load(&mut self, result: LoadResult) {
         let files = self.loading.take().map(|load| load.files()).unwrap_or_default();
         let is_first = self.outcome.is_none();
-        let returning = if mem::take(&mut self.is_going_back) { self.history.pop() } else { None };
+        let purpose = mem::take(&mut self.purpose);
+        if let Purpose::Step(name) = purpose {
+            self.needs_redraw = true;
+            return match result {
+                Ok(loaded) => self.finish_step(loaded, name, files),
+                Err(error) => self.notice = Some(error.brief()),
+            };
+        }
+        let returning = if purpose == Purpose::Return { self.history.pop() } else { None };
         let outcome = result.map(|Loaded { stage, warnings }| {
-            let watch = Watch::new(files, warnings.len());
+            let watch = Watch::new(files, warnings.len(), self.startup.loader.clone());
             if let Some(Entry::Unloaded(_, bookmark)) = returning {
                 let view = SceneView::resume(stage, *bookmark, self.jobs.clone());
-                let presentation = Presentation::new(view, self.startup.import_options);
-                self.switch_to(OpenScene { presentation, watch });
+                let presentation = Presentation::new(view, self.startup.loader.options);
+                self.switch_to(OpenScene { presentation, watch, playlist: None });
                 return warnings;
             }
             let left = self.show_loaded(stage, watch);
+            self.scene.playlist = self.playlist_from(&left.presentation, is_first);
             self.startup = self.startup.for_later_scenes();
             if !is_first {
                 self.history.push(left);
@@ -318,7 +358,7 @@ impl Explorer {
         let presentation =
             if self.before_preview.is_some() && !view.navigation.is_at_home(view.state.camera) {
                 let view = SceneView::resume(stage, view.bookmark(), self.jobs.clone());
-                Presentation::new(view, self.startup.import_options)
+                Presentation::new(view, self.startup.loader.options)
             } else {
                 let mut startup = self.startup.clone();
                 startup.state.viewport = view.state.viewport;
@@ -327,7 +367,7 @@ impl Explorer {
                 }
                 startup.present(stage, &self.jobs)
             };
-        let scene = OpenScene { presentation, watch };
+        let scene = OpenScene { presentation, watch, playlist: None };
         match self.before_preview.take() {
             Some(left) => {
                 self.scene = scene;
@@ -382,16 +422,14 @@ impl Explorer {
         self.startup.camera =
             CameraOverrides { eye: eye.map(Vec3::as_dvec3), yaw, ..CameraOverrides::default() };
         let from = self.view().state.camera;
-        self.is_going_back = false;
-        self.load(move |importer| importer.follow(location, from));
+        self.load(Purpose::Open, move |importer| importer.follow(location, from));
     }
 
     /// Shows the scene that was left last, or starts to load it.
     pub(super) fn go_to_last_scene(&mut self) {
         if let Some(Entry::Unloaded(location, _)) = self.history.last() {
             let location = location.clone();
-            self.is_going_back = true;
-            self.load(move |importer| importer.reload(location));
+            self.load(Purpose::Return, move |importer| importer.reload(location));
         } else if let Some(Entry::Loaded(mut scene)) = self.history.pop() {
             scene.presentation.view.select(None);
             self.switch_to(*scene);
@@ -400,11 +438,18 @@ impl Explorer {
 
     fn load(
         &mut self,
+        purpose: Purpose,
         read: impl FnOnce(&mut Importer) -> Result<Asset, Diagnostic> + Send + 'static,
     ) {
-        let import_options = self.startup.import_options;
-        let load = move || Loaded::import(import_options, read);
-        self.loading = Some(PendingLoad::start(&self.jobs, load));
+        let loader = self.startup.loader.clone();
+        self.await_load(
+            PendingLoad::start(&self.jobs, move |cancellation| loader.load(cancellation, read)),
+            purpose,
+        );
+    }
+
+    pub(super) fn await_load(&mut self, load: PendingLoad, purpose: Purpose) {
+        (self.loading, self.purpose) = (Some(load), purpose);
         self.needs_redraw = true;
         self.collect_results();
     }
@@ -417,6 +462,7 @@ impl Explorer {
         self.panes.note = false;
         self.tools.reset();
         self.scene.watch.stop();
+        self.scene.playlist.iter_mut().for_each(Playlist::cancel_load);
         self.scene.presentation.cancel_jobs();
         mem::replace(&mut self.scene, scene)
     }
@@ -433,12 +479,27 @@ impl Explorer {
         self.note_motion();
     }
 
-    fn with_tools<T>(&mut self, work: impl FnOnce(&mut Tools, &mut ToolContext) -> T) -> T {
-        let Presentation { view, import_options, .. } = &mut self.scene.presentation;
-        let Self { tools, preferences, jobs, notice, .. } = self;
+    pub(super) fn with_tools<T>(
+        &mut self,
+        work: impl FnOnce(&mut Tools, &mut ToolContext) -> T,
+    ) -> T {
+        let Self {
+            scene: OpenScene { presentation, watch, .. },
+            tools,
+            preferences,
+            jobs,
+            notice,
+            ..
+        } = self;
         work(
             tools,
-            &mut ToolContext { view, import_options: *import_options, preferences, jobs, notice },
+            &mut ToolContext {
+                view: &mut presentation.view,
+                loader: &watch.loader,
+                preferences,
+                jobs,
+                notice,
+            },
         )
     }
 
@@ -448,7 +509,7 @@ impl Explorer {
         self.needs_redraw |= self.with_tools(Tools::update);
     }
 
-    fn show_warnings(&mut self, warnings: &[Diagnostic]) {
+    pub(super) fn show_warnings(&mut self, warnings: &[Diagnostic]) {
         self.needs_redraw = true;
         self.notice = match warnings {
             _ if self.is_quiet => None,

@@ -11,6 +11,8 @@ pub enum Action {
     /// Moves the camera, or a dragged point, along one axis. The sign is 1 or -1.
     Move(Control, f32),
     Browse(Browse),
+    /// Goes to the next or the previous file.
+    Step(isize),
     /// Selects the next hotspot or rig point for 1, and the previous one for -1.
     Select(i8),
     Activate,
@@ -65,6 +67,14 @@ pub struct KeyContext {
     pub is_guest: bool,
     pub has_cameras: bool,
     pub has_fields: bool,
+    /// The cut goes through the layers of a print.
+    pub cuts_layers: bool,
+    pub can_step: bool,
+    /// The file is known to have neighbours.
+    pub is_stepping: bool,
+    pub has_reference: bool,
+    /// The colours show a measured field that has places to visit.
+    pub has_spots: bool,
     pub has_faces: bool,
     pub has_section: bool,
     pub shows_flaws: bool,
@@ -91,7 +101,7 @@ impl When {
 
 #[rustfmt::skip]
 pub mod when {
-    use super::Activity::{Aiming, Browsing, Holding, Listing, Moving};
+    use super::Activity::{Aiming, Browsing, Filtering, Holding, Listing, Moving};
     use super::Mode::{Fly, Look, Orbit, Walk};
     use super::{KeyContext, When};
 
@@ -99,13 +109,19 @@ pub mod when {
         When { name, test }
     }
 
-    pub const ALWAYS: When = when("anywhere", |_| true);
-    pub const CAN_GO_BACK: When = when("anywhere", |context| context.can_go_back);
+    pub const ALWAYS: When = when("anywhere", |context| context.activity != Filtering);
+    pub const CAN_GO_BACK: When = when("anywhere", |context| context.can_go_back && ALWAYS.holds(context));
 
     pub const ORBITING: When = when("orbit", |context| context.activity == Moving(Orbit));
     pub const ON_FOOT: When = when("walk, fly", |context| matches!(context.activity, Moving(Walk | Fly)));
     pub const LOOKING: When = when("panorama", |context| context.activity == Moving(Look));
     pub const BROWSING: When = when("gallery", |context| context.activity == Browsing);
+    pub const FILTERING: When = when("filter", |context| context.activity == Filtering);
+    pub const STEPPING: When = when("any view", |context| context.is_stepping && VIEWING.holds(context));
+    pub const BESIDE_FILES: When = when("any view", |context| context.can_step && !context.is_stepping && VIEWING.holds(context));
+    pub const COMPARING: When = when("comparison", |context| context.has_reference && IN_MODEL.holds(context));
+    pub const SPOTS: When = when("distance, thickness", |context| context.has_spots && !context.shows_flaws && IN_MODEL.holds(context) && !AIMING.holds(context));
+    pub const AIMING_AT_FACES: When = when("measuring", |context| context.has_faces && AIMING.holds(context) && !FLAWS.holds(context) && !context.has_cameras);
     pub const HOLDING: When = when("holding a rig", |context| context.activity == Holding);
     pub const AIMING: When = when("measuring", |context| context.activity == Aiming);
     pub const LISTING: When = when("list of parts", |context| context.activity == Listing);
@@ -122,8 +138,10 @@ pub mod when {
     pub const WITH_FIELDS: When = when("model", |context| context.has_fields && IN_MODEL.holds(context));
     pub const WITHOUT_FIELDS: When = when("model", |context| !context.has_fields && IN_MODEL.holds(context));
     pub const WITH_FACES: When = when("model", |context| context.has_faces && IN_MODEL.holds(context));
-    pub const CAMERAS: When = when("cameras", |context| context.has_cameras && !context.shows_flaws && IN_MODEL.holds(context));
+    pub const CAMERAS: When = when("cameras", |context| context.has_cameras && !context.shows_flaws && !SPOTS.holds(context) && IN_MODEL.holds(context));
     pub const CUT: When = when("cut", |context| context.has_section && VIEWING.holds(context));
+    pub const CUT_SOLID: When = when("cut", |context| !context.cuts_layers && CUT.holds(context));
+    pub const CUT_LAYERS: When = when("cut print", |context| context.cuts_layers && CUT.holds(context));
     pub const FLAWS: When = when("flaws", |context| context.shows_flaws && IN_MODEL.holds(context));
 
     pub const IN_WORLD: When = when("world", |context| !context.is_model && IN_SPACE.holds(context));

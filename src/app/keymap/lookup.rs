@@ -2,13 +2,28 @@
 
 use super::binding::{Action, Binding, Hint, KeyContext};
 use super::table::BINDINGS;
+use crate::app::tools::Activity;
+use crate::gallery::Browse;
 use crate::input::Key;
 
 pub fn bindings(context: KeyContext) -> impl Iterator<Item = &'static Binding> + Clone {
     BINDINGS.iter().filter(move |binding| binding.applies.holds(&context))
 }
 
+/// Takes a capital for its small letter unless it has a use of its own, so that Caps Lock does no harm.
+pub fn meant(key: Key, context: KeyContext) -> Key {
+    match key {
+        Key::Char(letter) if action(key, context).is_none() => {
+            Key::Char(letter.to_ascii_lowercase())
+        }
+        _ => key,
+    }
+}
+
 pub fn action(key: Key, context: KeyContext) -> Option<Action> {
+    if let (Key::Char(character), Activity::Filtering) = (key, context.activity) {
+        return Some(Action::Browse(Browse::Type(character)));
+    }
     let actions = bindings(context).flat_map(|binding| binding.actions);
     actions.copied().find(|&(bound, _)| bound == key).map(|(_, action)| action)
 }

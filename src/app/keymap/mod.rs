@@ -7,4 +7,4 @@ mod table;
 mod tests;
 
 pub use binding::{Action, Binding, Hint, KeyContext};
-pub use lookup::{action, bindings, by_context, clicked, help_action, hints};
+pub use lookup::{action, bindings, by_context, clicked, help_action, hints, meant};

@@ -4,7 +4,8 @@ use super::binding::when::*;
 use super::binding::{Action, Binding, Hint, When};
 use crate::gallery::Browse;
 use crate::input::Key::{
-    self, BackTab, Char, Down, Enter, Escape, Left, PageDown, PageUp, Right, Tab, Up,
+    self, BackTab, Backspace, Char, Down, End, Enter, Escape, Home, Left, PageDown, PageUp, Right,
+    Tab, Up,
 };
 use crate::view::{Control, StandardView};
 
@@ -58,9 +59,21 @@ pub const BINDINGS: &[Binding] = &[
     bind(BROWSING, "Left Right  h l", "previous, next", &[
         (Left, Action::Browse(Browse::Item(-1))), (Char('h'), Action::Browse(Browse::Item(-1))), (BackTab, Action::Browse(Browse::Item(-1))),
         (Right, Action::Browse(Browse::Item(1))), (Char('l'), Action::Browse(Browse::Item(1))), (Tab, Action::Browse(Browse::Item(1))),
+        (Char('N'), Action::Browse(Browse::Item(-1))), (Char('n'), Action::Browse(Browse::Item(1))),
     ]).hint("Left Right", "choose"),
     bind(BROWSING, "Enter", "open", &[(Enter, Action::Activate)]).hint("Enter", "open"),
     bind(BROWSING, "PgUp PgDn", "a page", &[(PageUp, Action::Browse(Browse::Page(-1))), (PageDown, Action::Browse(Browse::Page(1)))]),
+    bind(BROWSING, "Home End", "first, last", &[(Home, Action::Browse(Browse::First)), (End, Action::Browse(Browse::Last))]),
+    bind(BROWSING, "/", "filter by name", &[(Char('/'), Action::Browse(Browse::Filter))]).hint("/", "filter"),
+
+    bind(FILTERING, "Backspace", "erase", &[(Backspace, Action::Browse(Browse::Erase)), (Key::Control('h'), Action::Browse(Browse::Erase))]),
+    bind(FILTERING, "Left Right  Home End", "choose", &[
+        (Left, Action::Browse(Browse::Item(-1))), (BackTab, Action::Browse(Browse::Item(-1))), (PageUp, Action::Browse(Browse::Page(-1))), (Home, Action::Browse(Browse::First)),
+        (Right, Action::Browse(Browse::Item(1))), (Tab, Action::Browse(Browse::Item(1))), (PageDown, Action::Browse(Browse::Page(1))), (End, Action::Browse(Browse::Last)),
+    ]).hint("Left Right", "choose"),
+    bind(FILTERING, "Enter", "open", &[(Enter, Action::Activate)]).hint("Enter", "open"),
+    bind(FILTERING, "Esc", "show all", &[(Escape, Action::Browse(Browse::Unfilter))]).hint("Esc", "show all"),
+    bind(FILTERING, "Ctrl-C", "quit", &[(Key::Control('c'), Action::Quit)]),
 
     bind(HOLDING, "arrows  h j k l", "lead the point", motion!(Strafe: Left, Char('h'), Char('a') => Right, Char('l'), Char('d'); Rise: Down, Char('j'), Char('s') => Up, Char('k'), Char('w'))).hint("arrows", "pull"),
     bind(HOLDING, "PgUp PgDn", "away, nearer", motion!(Advance: PageDown => PageUp)),
@@ -72,6 +85,7 @@ pub const BINDINGS: &[Binding] = &[
         Left, Char('h') => step(-1.0, 0.0); Right, Char('l') => step(1.0, 0.0); Up, Char('k') => step(0.0, -1.0); Down, Char('j') => step(0.0, 1.0)
     )).hint("arrows", "aim"),
     bind(AIMING, "Enter", "mark A, then B", tool!(crosshair: Enter => mark())).hint("Enter", "mark"),
+    bind(AIMING_AT_FACES, "Tab  Shift-Tab", "go to a hole", tool!(crosshair: Tab => visit_circle(1); BackTab => visit_circle(-1))).hint("Tab", "hole"),
     bind(AIMING, "o", "orbit this spot", tool!(crosshair: Char('o') => centre())).hint("o", "centre"),
     bind(AIMING, "w a s d", "turn", motion!(Turn: Char('a') => Char('d'); Tilt: Char('w') => Char('s'))).hint("wasd", "turn"),
 
@@ -81,9 +95,15 @@ pub const BINDINGS: &[Binding] = &[
     bind(LISTING, "Enter", "alone, or all", tool!(parts: Enter => isolate())).hint("Enter", "alone or all"),
     bind(LISTING, "Left Right  h l", "turn", motion!(Turn: Left, Char('h') => Right, Char('l'))),
 
-    bind(CUT, ", .", "move the cut", tool!(section: Char(',') => step(-10); Char('.') => step(10))).hint(", .", "move cut"),
-    bind(CUT, "< >", "move it a little", tool!(section: Char('<') => step(-1); Char('>') => step(1))),
+    bind(CUT_SOLID, ", .", "move the cut", tool!(section: Char(',') => step(-10); Char('.') => step(10))).hint(", .", "move cut"),
+    bind(CUT_SOLID, "< >", "move it a little", tool!(section: Char('<') => step(-1); Char('>') => step(1))),
+    bind(CUT_LAYERS, ", .", "a layer down, up", tool!(section: Char(',') => step(-10); Char('.') => step(10))).hint(", .", "layer"),
+    bind(CUT_LAYERS, "< >", "ten layers", tool!(section: Char('<') => step(-1); Char('>') => step(1))),
     bind(FLAWS, "Tab  Shift-Tab", "go to a flaw", tool!(flaws: Tab => visit_next(1); BackTab => visit_next(-1))).hint("Tab", "next flaw"),
+    bind(STEPPING, "n N", "next, previous file", &[(Char('N'), Action::Step(-1)), (Char('n'), Action::Step(1))]).hint("N n", "file"),
+    bind(BESIDE_FILES, "n N", "next, previous file", &[(Char('N'), Action::Step(-1)), (Char('n'), Action::Step(1))]),
+    bind(COMPARING, "z", "map, each file, both", tool!(comparison: Char('z') => show_next())).hint("z", "switch"),
+    bind(SPOTS, "Tab  Shift-Tab", "go to a worst spot", tool!(spots: Tab => visit_next(1); BackTab => visit_next(-1))).hint("Tab", "next spot"),
     bind(CAMERAS, "Tab  Shift-Tab", "look through a camera", tool!(cameras: Tab => visit_next(1); BackTab => visit_next(-1))).hint("Tab", "next camera"),
     bind(TARGETS, "Tab  Shift-Tab", "select", &[(Tab, Action::Select(1)), (BackTab, Action::Select(-1))]).hint("Tab", "select"),
     bind(SELECTED, "Enter", "open or grab", &[(Enter, Action::Activate)]).hint("Enter", "open or grab"),
@@ -97,7 +117,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(WITH_FACES, "e", "show flaws", tool!(flaws: Char('e') => toggle())).hint("e", "flaws"),
     bind(IN_MODEL, "p", "list the parts", tool!(parts: Char('p') => toggle())).hint("p", "parts"),
     bind(MOVING_IN_MODEL, "m", "orbit, walk or fly", &[(Char('m'), Action::NextMode)]).hint("m", "mode"),
-    bind(WITHOUT_FIELDS, "b", "colour by height, part", &[(Char('b'), Action::NextField)]),
+    bind(WITHOUT_FIELDS, "b", "colour by height, overhang", &[(Char('b'), Action::NextField)]),
     bind(MOVING_IN_MODEL, "u", "next up axis", &[(Char('u'), Action::NextUp)]),
 
     bind(ORBITING, "w a s d", "pan", motion!(Strafe: Char('a') => Char('d'); Rise: Char('s') => Char('w'))).hint("wasd", "pan"),

@@ -50,6 +50,12 @@ impl Widget for Markers<'_> {
             }
             None => {}
         }
+        if let Some(spot) =
+            explorer.tools.spots.place(view).and_then(|it| view.state.view().project(it))
+        {
+            write(spot.at - vec2(2.0, 0.0), &'>');
+            write(spot.at + vec2(2.0, 0.0), &'<');
+        }
         if let Some(offset) = explorer.steering_offset() {
             let arrow =
                 match (offset.x.abs() >= offset.y.abs() * 2.0, offset.x > 0.0, offset.y > 0.0) {

@@ -82,7 +82,7 @@ fn draw_status(explorer: &Explorer, theme: &Theme, area: Rect, buffer: &mut Buff
     if explorer.scene.watch.is_reloading() {
         writer.put(on_terminal(theme.faint), " reading it again ").next_line();
     }
-    explorer.tools.report(explorer.view(), &mut StatusLines { writer, theme });
+    explorer.report(&mut StatusLines { writer, theme });
 }
 
 struct StatusLines<'a> {
@@ -142,7 +142,7 @@ fn draw_crosshair(
     for (x, y) in [(-3, 0), (-2, 0), (2, 0), (3, 0), (0, -1), (0, 1)] {
         put(cell(crosshair.at) + ivec2(x, y), if y == 0 { horizontal } else { vertical }, line);
     }
-    let snapped = crosshair.hit.filter(|hit| hit.feature != Feature::Surface);
+    let snapped = crosshair.target().filter(|hit| hit.feature != Feature::Surface);
     for (hit, glyph) in [(snapped, 'o'), (crosshair.marks[0], 'A'), (crosshair.marks[1], 'B')] {
         if let Some(at) = hit.and_then(project) {
             // A mark under the crosshair takes the place of its upper arm.

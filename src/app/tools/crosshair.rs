@@ -6,13 +6,15 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec3, vec2};
 
 use super::Readout;
+use super::circle_finder::CircleFinder;
 use super::tool::{Activity, Tool, ToolContext};
-use crate::analysis::{Feature, Hit, Plane, Snap};
+use crate::analysis::{Circle, Feature, Hit, Plane, Snap};
 use crate::asset::Mode;
 use crate::camera::{Camera, Viewport};
+use crate::geometry::Axes;
 use crate::job::{BRIEF_WAIT, Job};
 use crate::view::{PartFilter, SceneView, ViewState};
 
@@ -42,6 +44,15 @@ pub struct Crosshair {
     precision: Precision,
     pub hit: Option<Hit>,
     pub marks: [Option<Hit>; 2],
+    /// The normal of the face under the crosshair, and those of the faces that are marked.
+    normal: Option<Vec3>,
+    marked_normals: [Option<Vec3>; 2],
+    /// The marks are in the world of these axes, which a reload may change.
+    axes: Axes,
+    circles: CircleFinder,
+    /// The round edge that the crosshair is in or on.
+    circle: Option<Circle>,
+    centre: Option<Hit>,
     /// The name of the part that the hit lies on. A cut face has none.
     part: Option<Arc<str>>,
     /// The name and the value of each field at the hit.
@@ -53,9 +64,15 @@ pub struct Crosshair {
 }
 
 /// A hit, the name of its part, and its fields.
-type Picked = (Option<Hit>, Option<Arc<str>>, Vec<(Arc<str>, String)>);
+type Picked = (Option<Hit>, Option<Vec3>, Option<Arc<str>>, Vec<(Arc<str>, String)>);
 /// A line of the readout has this many fields, and there are at most two such lines.
 const FIELDS_PER_LINE: usize = 3;
+
+/// Tab waits this long for the search for round edges.
+const CIRCLE_WAIT: Duration = Duration::from_secs(1);
+
+/// Faces are parallel if the sine of their angle is less than this, which is a tenth of a degree.
+const PARALLEL: f32 = 0.00175;
 
 #[derive(Clone, Copy)]
 enum Request {
@@ -90,6 +107,14 @@ impl Crosshair {
         self.precision = Precision::Cell;
     }
 
+    pub fn visit_circle(&mut self, context: &mut ToolContext, way: isize) {
+        self.circles.update(context, CIRCLE_WAIT);
+        match self.circles.visit_next(context.view, way) {
+            Some(at) => self.at = at,
+            None => *context.notice = Some("No round edge is in sight".into()),
+        }
+    }
+
     pub fn mark(&mut self, context: &mut ToolContext) {
         self.request(context, Request::Mark);
     }
@@ -110,7 +135,24 @@ impl Crosshair {
 
     /// Returns the first mark and the second, for which the crosshair stands in until it is set.
     pub fn ends(&self) -> Option<[Hit; 2]> {
-        Some([self.marks[0]?, self.marks[1].or(self.hit)?])
+        Some([self.marks[0]?, self.marks[1].or(self.target())?])
+    }
+
+    /// Returns what a mark would be put on: the centre of a circle that is aimed at, or what is hit.
+    pub fn target(&self) -> Option<Hit> {
+        self.centre.or(self.hit)
+    }
+
+    fn find_circle(&mut self, at: Vec2, view: &SceneView) {
+        self.circle = self.circles.under(at, self.hit.map(|hit| hit.point), view);
+        let is_aimed_at = |point: &Vec3| {
+            view.state
+                .view()
+                .project(*point)
+                .is_some_and(|it| it.at.distance(at) <= self.precision.snap_radius() / 3.0)
+        };
+        let centre = self.circle.map(|circle| circle.centre).filter(is_aimed_at);
+        self.centre = centre.map(|point| Hit { point, object: None, feature: Feature::Centre });
     }
 
     fn request(&mut self, context: &mut ToolContext, request: Request) {
@@ -123,6 +165,7 @@ impl Crosshair {
     fn catch_up(&mut self, context: &mut ToolContext) -> bool {
         self.at = clamped(self.at, context.view);
         let mut has_news = self.collect(Duration::ZERO);
+        has_news |= self.is_open && self.circles.update(context, Duration::ZERO);
         while self.picking.is_none() && (self.is_open || !self.requests.is_empty()) {
             let next = self.requests.front().copied();
             let inputs = self.inputs(next, context.view);
@@ -143,7 +186,12 @@ impl Crosshair {
                 self.picking = Some(context.jobs.spawn(move |_| {
                     let hit = list.pick(at, snap);
                     let values = hit.map_or_else(Vec::new, |hit| list.values_at(hit));
-                    (hit, hit.and_then(|hit| list.part_of(hit)), values)
+                    (
+                        hit,
+                        hit.and_then(|hit| list.normal_at(hit)),
+                        hit.and_then(|hit| list.part_of(hit)),
+                        values,
+                    )
                 }));
                 self.picked_for = Some(inputs);
                 has_news |= self.collect(BRIEF_WAIT);
@@ -153,6 +201,9 @@ impl Crosshair {
                 break;
             }
         }
+        if self.picking.is_none() {
+            self.find_circle(self.at, context.view);
+        }
         has_news
     }
 
@@ -160,7 +211,7 @@ impl Crosshair {
         let Some(picked) = self.picking.as_ref().and_then(|job| job.wait(timeout)) else {
             return false;
         };
-        (self.hit, self.part, self.values) = picked;
+        (self.hit, self.normal, self.part, self.values) = picked;
         self.picking = None;
         true
     }
@@ -189,16 +240,19 @@ impl Crosshair {
     }
 
     fn fulfil(&mut self, at: Vec2, request: Request, view: &mut SceneView) {
-        match (request, self.hit) {
+        self.find_circle(at, view);
+        self.axes = view.axes();
+        match (request, self.target()) {
             (Request::Open, Some(_)) => {
                 view.pause();
                 self.is_open = true;
                 self.requests.push_front((at, Request::Mark));
             }
             (Request::Mark, hit) => {
-                self.marks = match self.marks {
-                    [first @ Some(_), None] => [first, hit],
-                    _ => [hit, None],
+                let normal = self.normal.filter(|_| self.centre.is_none());
+                (self.marks, self.marked_normals) = match self.marks {
+                    [first @ Some(_), None] => ([first, hit], [self.marked_normals[0], normal]),
+                    _ => ([hit, None], [normal, None]),
                 };
             }
             (Request::Centre, Some(hit)) if view.navigation.mode() == Mode::Orbit => {
@@ -230,16 +284,38 @@ impl Tool for Crosshair {
         self.catch_up(context)
     }
 
-    fn after_reload(&mut self, _: &mut ToolContext) {
-        *self = Self { is_open: self.is_open, at: self.at, ..Self::default() };
+    fn after_reload(&mut self, context: &mut ToolContext) {
+        let axes = context.view.axes();
+        let kept = |hit: Hit| Hit {
+            point: axes.to_world(self.axes.to_file(hit.point)),
+            object: None,
+            ..hit
+        };
+        *self = Self {
+            is_open: self.is_open,
+            at: self.at,
+            marks: self.marks.map(|mark| mark.map(kept)),
+            marked_normals: self.marked_normals,
+            axes,
+            ..Self::default()
+        };
     }
 
     fn report(&self, view: &SceneView, readout: &mut Readout) {
         let axes = view.axes();
+        if let Some(circle) = self.circle {
+            match circle.is_whole() {
+                true => readout.label("diameter").length(f64::from(circle.radius) * 2.0),
+                false => readout.label("radius").length(circle.radius.into()),
+            };
+            readout.label("centre").components("", axes.to_file(circle.centre)).end();
+        }
         match self.hit {
+            _ if self.centre.is_some() => {}
+            None if self.circle.is_some() => {}
             Some(hit) => {
                 let relation = match hit.feature {
-                    Feature::Surface | Feature::Line => "on",
+                    Feature::Surface | Feature::Line | Feature::Centre => "on",
                     Feature::Outline => "edge of",
                     Feature::Vertex => "vertex of",
                 };
@@ -257,6 +333,23 @@ impl Tool for Crosshair {
         if let Some([from, to]) = self.ends() {
             let span = axes.to_file(to.point) - axes.to_file(from.point);
             readout.label("distance").length(span.length()).components("d", span).end();
+            let second = if self.marks[1].is_some() {
+                self.marked_normals[1]
+            } else {
+                self.normal.filter(|_| self.centre.is_none())
+            };
+            if let (Some(one), Some(other)) = (self.marked_normals[0], second) {
+                let apart = one.dot(to.point - from.point).abs();
+                if one.cross(other).length() > PARALLEL {
+                    let degrees = 180.0 - one.angle_between(other).to_degrees();
+                    readout
+                        .label("the faces meet at")
+                        .answer(format_args!("{degrees:.1} degrees"))
+                        .end();
+                } else if apart > view.navigation.steering.scene_size * 1e-4 {
+                    readout.label("parallel faces").length(apart.into()).label("apart").end();
+                }
+            }
         }
     }
 }

@@ -1,18 +1,10 @@
 //! Shows a model's flaws, and goes from one to the next.
 
-use glam::Vec3;
-
 use super::Readout;
+use super::close_up::look_at;
 use super::tool::{Tool, ToolContext, next_index};
 use crate::analysis::FlawKind;
-use crate::asset::Mode;
-use crate::geometry::Bounds;
 use crate::view::{SceneView, ShadingMode};
-
-/// A flaw is framed with this many times its own size, so that its surroundings show too.
-const MARGIN: f32 = 3.0;
-/// The frame is never less than this share of the model, or a tiny flaw would give no bearing.
-const MIN_SHARE: f32 = 0.02;
 
 #[derive(Default)]
 pub struct FlawTool {
@@ -77,23 +69,4 @@ impl Tool for FlawTool {
             readout.components("", view.axes().to_file(region.bounds.centre())).end();
         }
     }
-}
-
-/// Turns the camera to a region. An orbit also comes close to it, from outside the model.
-fn look_at(region: Bounds, view: &mut SceneView) {
-    view.pause();
-    let model = view.evaluator.loose_bounds(&view.state);
-    let camera = &mut view.state.camera;
-    if view.navigation.mode() != Mode::Orbit {
-        return camera.look_along(region.centre() - camera.eye());
-    }
-    let inwards = (model.centre() - region.centre()).normalize_or_zero();
-    if camera.forward().dot(inwards) < 0.5 && inwards != Vec3::ZERO {
-        camera.look_along(inwards + camera.forward() * 0.4);
-    }
-    let size = model.size().max_element();
-    let half = (region.size().max_element() * MARGIN).clamp(size * MIN_SHARE, size / 2.0) / 2.0;
-    let around = Bounds { min: region.centre() - half, max: region.centre() + half };
-    camera.frame(around.corners().into_iter(), view.state.viewport);
-    camera.pivot = region.centre();
 }

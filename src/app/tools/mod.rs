@@ -2,6 +2,9 @@
 //! the evaluator works out what follows from that.
 
 mod cameras;
+mod circle_finder;
+mod close_up;
+mod comparison;
 mod crosshair;
 mod flaws;
 mod measurements;
@@ -10,6 +13,7 @@ mod readout;
 mod render_command;
 mod screenshot;
 mod section;
+mod spots;
 mod tool;
 mod toolbox;
 

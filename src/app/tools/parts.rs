@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Readout;
 use super::tool::{Activity, Tool, ToolContext};
 use crate::asset::Mode;
-use crate::view::{PartEntry, PartFilter, SceneView};
+use crate::view::{PartEntry, PartFilter, REFERENCE, SceneView};
 
 /// The rows of the pane above its first part.
 const HEADING_ROWS: u16 = 2;
@@ -79,10 +79,11 @@ impl PartList {
     fn sync(&mut self, view: &mut SceneView) {
         self.parts = if self.is_open { view.stage().parts(&view.state.parts) } else { Vec::new() };
         // A part that is alone needs nothing to tell it from the others.
-        let (count, shown) =
-            (self.parts.len(), self.parts.iter().filter(|it| !it.is_hidden).count());
+        let shown = self.parts.iter().filter(|it| !it.is_hidden).count();
         let labels = if self.is_open { view.stage().labels(&view.state) } else { Vec::new() };
-        self.captions = self.parts.iter().map(|part| part.name.to_string()).collect();
+        (self.parts, self.captions) =
+            with_branches(std::mem::take(&mut self.parts), view.stage().file_names());
+        let count = self.parts.len();
         self.captions.extend(labels.iter().map(|it| format!(" {}", it.label)));
         self.parts.extend(labels.into_iter().map(|it| it.part));
         self.selected = self.selected.min(self.parts.len().saturating_sub(1));
@@ -119,9 +120,10 @@ pub struct HiddenParts;
 impl Tool for HiddenParts {
     fn is_open(&self, view: &SceneView) -> bool {
         let filter = &*view.state.parts;
-        *filter != PartFilter::default()
+        let usual = usual_filter(view);
+        *filter != usual
             && view.stage().objects().any(|it| {
-                !filter.shows_object(it)
+                !filter.shows_object(it) && usual.shows_object(it)
                     || it
                         .content
                         .geometry()
@@ -130,7 +132,7 @@ impl Tool for HiddenParts {
     }
 
     fn close(&mut self, context: &mut ToolContext) {
-        context.view.state.parts = Arc::default();
+        context.view.state.parts = usual_filter(context.view).into();
     }
 
     fn report(&self, view: &SceneView, readout: &mut Readout) {
@@ -144,4 +146,34 @@ impl Tool for HiddenParts {
             }
         }
     }
+}
+
+/// Returns the filter that hides nothing but one side of a comparison.
+fn usual_filter(view: &SceneView) -> PartFilter {
+    if view.stage().has_reference() {
+        view.state.parts.of_comparison()
+    } else {
+        PartFilter::default()
+    }
+}
+
+/// Puts a row for each file of several parts above them, and returns the rows with their captions.
+fn with_branches(parts: Vec<PartEntry>, files: &[Arc<str>]) -> (Vec<PartEntry>, Vec<String>) {
+    let mut rows = Vec::new();
+    for branch in parts.chunk_by(|one, other| one.groups.first() == other.groups.first()) {
+        let Some(file) =
+            branch[0].groups.first().filter(|&file| !files.is_empty() && *file != branch[0].name)
+        else {
+            rows.extend(branch.iter().map(|part| (part.clone(), part.name.to_string())));
+            continue;
+        };
+        let is_hidden = branch.iter().all(|part| part.is_hidden);
+        let groups =
+            branch[0].groups.iter().filter(|group| ***group == *REFERENCE).cloned().collect();
+        rows.push((PartEntry { name: Arc::clone(file), groups, is_hidden }, file.to_string()));
+        rows.extend(
+            branch.iter().map(|part| (part.clone(), format!("  {}", &part.name[file.len() + 1..]))),
+        );
+    }
+    rows.into_iter().unzip()
 }

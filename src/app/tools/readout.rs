@@ -27,11 +27,12 @@ pub struct Readout<'a> {
     sink: &'a mut dyn ReadoutSink,
     /// The scene's size, which decides how lengths are rounded.
     scale: f64,
+    unit: Option<&'static str>,
 }
 
 impl<'a> Readout<'a> {
-    pub fn new(sink: &'a mut dyn ReadoutSink, scale: f32) -> Self {
-        Self { sink, scale: scale.into() }
+    pub fn new(sink: &'a mut dyn ReadoutSink, scale: f32, unit: Option<&'static str>) -> Self {
+        Self { sink, scale: scale.into(), unit }
     }
 
     pub fn label(&mut self, text: impl Display) -> &mut Self {
@@ -46,7 +47,14 @@ impl<'a> Readout<'a> {
 
     pub fn length(&mut self, length: f64) -> &mut Self {
         let length = self.rounded(length);
-        self.sink.put(TextRole::Answer, format_args!("{length} "));
+        match self.unit {
+            Some(unit) => self.answer(format_args!("{length} {unit}")),
+            None => self.answer(length),
+        }
+    }
+
+    pub fn answer(&mut self, answer: impl Display) -> &mut Self {
+        self.sink.put(TextRole::Answer, format_args!("{answer} "));
         self
     }
 

@@ -9,7 +9,7 @@ use crate::app::shell_command::ShellCommand;
 use crate::asset::{AssetKind, Location, Wrapping};
 use crate::camera::{Camera, Projection, View, Viewport};
 use crate::color::Rgb;
-use crate::import::PanoramaLayout;
+use crate::import::{PanoramaLayout, Source};
 use crate::number::Rounded;
 use crate::view::{CameraOverrides, SceneView, ShadingMode, ViewState};
 
@@ -53,13 +53,27 @@ impl Tool for RenderCommand {
 }
 
 fn command(
-    ToolContext { view, import_options, preferences, .. }: &ToolContext,
+    ToolContext { view, loader, preferences, .. }: &ToolContext,
 ) -> Result<ShellCommand, &'static str> {
     let ViewState { viewport, shading, up, .. } = view.state;
     let style = preferences.style(view);
     let mut command = Command(ShellCommand::default());
     command.0.push(&[b"cyclorama", b"render"]);
-    command.0.push(&[path(view.asset().location.as_ref())?.as_os_str().as_encoded_bytes()]);
+    let mut locations: Vec<_> = loader.together.iter().map(Source::location).collect();
+    if locations.is_empty() {
+        locations.push(view.asset().location.clone());
+    } else {
+        command.0.push(&[b"--together"]);
+    }
+    for location in locations {
+        command.0.push(&[path(location.as_ref())?.as_os_str().as_encoded_bytes()]);
+    }
+    if let Some(reference) = loader.reference.as_ref().filter(|_| view.stage().has_reference()) {
+        command.0.push(&[
+            b"--against",
+            path(reference.location().as_ref())?.as_os_str().as_encoded_bytes(),
+        ]);
+    }
     command.flag("size", format_args!("{}x{}", viewport.cols, viewport.rows));
     if style.pixels.is_some() {
         command.flag("graphics", "auto");
@@ -83,13 +97,13 @@ fn command(
     if let Some(up) = up {
         command.flag("up", up.name());
     }
-    if let Some(encoding) = import_options.encoding {
+    if let Some(encoding) = loader.options.encoding {
         command.flag("encoding", encoding.name());
     }
-    command.panorama(view, import_options.layout);
+    command.panorama(view, loader.options.layout);
     command.scene(view);
     command.coloring(&view.state);
-    if let Some(Extent { min, max }) = import_options.crop {
+    if let Some(Extent { min, max }) = loader.options.crop {
         command.flag(
             "crop",
             format_args!("{},{},{},{},{},{}", min.x, min.y, min.z, max.x, max.y, max.z),

@@ -22,15 +22,27 @@ const MIN_FACING: f32 = 0.3;
 pub struct SectionTool {
     /// The number of the last cut face that arrived from its job.
     revision: u64,
+    /// The yaw and pitch to which the last cut turned the camera.
+    turned_to: Option<(f32, f32)>,
 }
 
 impl SectionTool {
     /// Cuts along x, then y, then z, and then not at all.
     pub fn next_axis(&mut self, ToolContext { view, .. }: &mut ToolContext) {
-        let next = Axis::ALL.get(view.state.clip_plane.map_or(0, |old| old.axis as usize + 1));
+        // A print is cut by its layers first.
+        let axes =
+            if layers(view, Axis::Z).is_empty() { Axis::ALL } else { [Axis::Z, Axis::X, Axis::Y] };
+        let next = match view.state.clip_plane {
+            Some(old) => axes.iter().skip_while(|&&axis| axis != old.axis).nth(1),
+            None => axes.first(),
+        };
         view.state.clip_plane = next.map(|&axis| through_the_middle(view, axis));
-        if let Some(plane) = view.state.clip_plane {
+        let camera = view.state.camera;
+        let is_chosen = view.navigation.has_chosen_direction(camera)
+            && self.turned_to != Some((camera.yaw, camera.pitch));
+        if let Some(plane) = view.state.clip_plane.filter(|_| !is_chosen) {
             face(plane.normal(view.axes()), view);
+            self.turned_to = Some((view.state.camera.yaw, view.state.camera.pitch));
         }
     }
 
@@ -56,7 +68,15 @@ impl Tool for SectionTool {
 
     fn report(&self, view: &SceneView, readout: &mut Readout) {
         if let Some(Plane { axis, value }) = view.state.clip_plane {
-            readout.label("cut").value(format_args!("{} = {value}", axis.name())).end();
+            readout.label("cut").value(format_args!("{} = {value}", axis.name()));
+            if let layers @ [_, ..] = layers(view, axis) {
+                readout.label("layer").value(format_args!(
+                    "{} of {}",
+                    layers.partition_point(|&top| top <= value),
+                    layers.len()
+                ));
+            }
+            readout.end();
         }
     }
 }
@@ -74,6 +94,9 @@ fn step(range: &RangeInclusive<f64>) -> f64 {
 }
 
 fn through_the_middle(view: &SceneView, axis: Axis) -> Plane {
+    if let layers @ [_, ..] = layers(view, axis) {
+        return Plane { axis, value: layers[(layers.len() - 1) / 2] };
+    }
     let range = range(view, axis);
     let middle = range.start().midpoint(*range.end());
     let step = step(&range);
@@ -82,6 +105,13 @@ fn through_the_middle(view: &SceneView, axis: Axis) -> Plane {
 
 /// The plane keeps to round values, and stops within a step of the model's ends.
 fn moved(view: &SceneView, Plane { axis, value }: Plane, tenths: i8) -> Plane {
+    if let layers @ [_, ..] = layers(view, axis) {
+        // The main keys step by one layer, and the others by ten.
+        let shown = layers
+            .partition_point(|&top| top <= value)
+            .saturating_add_signed(isize::from(10 / tenths));
+        return Plane { axis, value: layers[shown.clamp(1, layers.len()) - 1] };
+    }
     let range = range(view, axis);
     let step = step(&range);
     let least = (range.start() / step + 1e-3).floor();
@@ -95,11 +125,15 @@ fn face(normal: Vec3, view: &mut SceneView) {
     let camera = view.state.camera;
     let facing = -camera.forward().dot(normal);
     if view.navigation.mode() == Mode::Orbit && facing < MIN_FACING {
-        let along = (camera.forward() + normal * facing).normalize_or_zero();
-        view.state.camera.look_along(along * 0.6 - normal);
-        // A camera that is nearer than the model is wide was zoomed in on purpose.
+        view.state.camera.look_at_face(normal);
         if view.evaluator.loose_bounds(&view.state).size().length() < camera.distance {
             view.navigate().frame_all();
         }
     }
+}
+
+/// Lists the tops of a print's layers, if they lie across `axis`.
+fn layers(view: &SceneView, axis: Axis) -> &[f64] {
+    let toolpath = view.stage().toolpath().filter(|_| axis == Axis::Z);
+    toolpath.map_or(&[], |toolpath| &toolpath.layers)
 }

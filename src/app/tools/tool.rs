@@ -1,8 +1,8 @@
 //! What a tool is given, and what the explorer asks of it.
 
 use super::Readout;
+use crate::app::loading::Loader;
 use crate::asset::Mode;
-use crate::import::ImportOptions;
 use crate::job::JobRunner;
 use crate::output::Preferences;
 use crate::view::SceneView;
@@ -10,7 +10,7 @@ use crate::view::SceneView;
 pub struct ToolContext<'a> {
     pub view: &'a mut SceneView,
     /// How the files that it leads to are read.
-    pub import_options: ImportOptions,
+    pub loader: &'a Loader,
     pub preferences: &'a Preferences,
     pub jobs: &'a JobRunner,
     /// A tool puts here what it has to tell the user.
@@ -39,6 +39,10 @@ pub(super) trait Tool {
     /// Forgets whatever held only for the older version of the file.
     fn after_reload(&mut self, _context: &mut ToolContext) {}
 
+    fn has_report(&self, view: &SceneView) -> bool {
+        self.is_open(view)
+    }
+
     /// Writes the tool's readings over the picture while it is open.
     fn report(&self, _view: &SceneView, _readout: &mut Readout) {}
 }
@@ -54,6 +58,8 @@ pub(super) fn next_index(last: Option<usize>, way: isize, count: usize) -> Optio
 pub enum Activity {
     Moving(Mode),
     Browsing,
+    /// Typing narrows the cards of a gallery.
+    Filtering,
     /// Leading a rig by one of its points.
     Holding,
     /// Moving the crosshair.
@@ -66,7 +72,7 @@ impl Activity {
     pub fn name(self) -> &'static str {
         match self {
             Self::Moving(mode) => mode.name(),
-            Self::Browsing => "gallery",
+            Self::Browsing | Self::Filtering => "gallery",
             Self::Holding => "holding",
             Self::Aiming => "measure",
             Self::Listing => "parts",

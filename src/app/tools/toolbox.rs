@@ -4,8 +4,8 @@ use std::mem;
 
 use super::tool::{Activity, Tool, ToolContext};
 use super::{
-    Readout, ReadoutSink, cameras, crosshair, flaws, measurements, parts, render_command,
-    screenshot, section,
+    Readout, cameras, comparison, crosshair, flaws, measurements, parts, render_command,
+    screenshot, section, spots,
 };
 use crate::view::SceneView;
 
@@ -32,6 +32,8 @@ macro_rules! tools {
 // A later tool lies on top: it has the arrow keys, and Esc closes it first.
 tools! {
     measurements: measurements::MeasurementTool,
+    comparison: comparison::ComparisonTool,
+    spots: spots::SpotTool,
     hidden_parts: parts::HiddenParts,
     section: section::SectionTool,
     cameras: cameras::CameraTool,
@@ -79,10 +81,9 @@ impl Tools {
         self.render_command.command = old.render_command.command;
     }
 
-    pub fn report(&self, view: &SceneView, sink: &mut dyn ReadoutSink) {
-        let mut readout = Readout::new(sink, view.navigation.steering.scene_size);
-        for tool in self.all().filter(|tool| tool.is_open(view)) {
-            tool.report(view, &mut readout);
+    pub fn report(&self, view: &SceneView, readout: &mut Readout) {
+        for tool in self.all().filter(|tool| tool.has_report(view)) {
+            tool.report(view, readout);
         }
     }
 }

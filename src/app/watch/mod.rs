@@ -1,17 +1,21 @@
 //! Reloads a scene when its files are saved.
 
 mod file_watcher;
+mod follower;
 mod stamp_poller;
+
+pub use follower::Follower;
 
 use std::time::Duration;
 
-use super::loading::{Loaded, PendingLoad};
-use crate::import::{Diagnostic, FileStamp};
-use crate::job::JobRunner;
-use crate::presentation::Presentation;
-use crate::view::Stage;
 use file_watcher::FileWatcher;
 use stamp_poller::StampPoller;
+
+use super::loading::{Loaded, Loader, PendingLoad};
+use crate::import::{Diagnostic, FileStamp};
+use crate::job::{Cancellation, JobRunner};
+use crate::presentation::Presentation;
+use crate::view::Stage;
 
 /// A reload waits for this many seconds without a change, since one save may be several steps or
 /// several files.
@@ -25,6 +29,8 @@ pub struct Watch {
     files: Vec<FileStamp>,
     /// How many warnings are known not to come from a half-written file.
     warnings: usize,
+    /// What loaded the scene.
+    pub loader: Loader,
     watcher: Option<FileWatcher>,
     /// There is none during a reload, which would be started again for the change that began it.
     poller: Option<StampPoller>,
@@ -36,8 +42,8 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(files: Vec<FileStamp>, warnings: usize) -> Self {
-        Self { files, warnings, ..Self::default() }
+    pub fn new(files: Vec<FileStamp>, warnings: usize, loader: Loader) -> Self {
+        Self { files, warnings, loader, ..Self::default() }
     }
 
     /// Starts to watch, unless that has been done. Inline jobs have no loop to wake, and no watch.
@@ -85,9 +91,16 @@ impl Watch {
         if self.countdown.take_if(|left| *left <= 0.0).is_none() || self.is_being_written() {
             return false;
         }
-        let Some(location) = shown.view.asset().location.clone() else { return false };
-        let import_options = shown.import_options;
-        let load = move || Loaded::import(import_options, |importer| importer.reload(location));
+        let (loader, location) = (self.loader.clone(), shown.view.asset().location.clone());
+        if location.is_none() && loader.together.is_empty() {
+            return false;
+        }
+        let load = move |cancellation: &Cancellation| match location {
+            Some(location) if loader.together.is_empty() => {
+                loader.load(cancellation, |importer| importer.reload(location))
+            }
+            _ => loader.load_together(cancellation),
+        };
         self.poller = None;
         self.reloading = Some(PendingLoad::start(jobs, load));
         true

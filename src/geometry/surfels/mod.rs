@@ -16,6 +16,7 @@ use glam::{Vec3, Vec3A};
 
 use self::lattice::Level;
 pub use self::sampling::{Paint, PaintedMesh};
+use super::Fields;
 
 /// Surfels may lie this many times further apart than a simplified mesh may stray. It and the
 /// other figures here were chosen by the 1 dB test.
@@ -30,6 +31,8 @@ pub struct Surfels {
     /// The surfels of the coarsest level come first, so that each level is a prefix of these lists.
     packets: Vec<SurfelPacket>,
     normals: Vec<PackedVector>,
+    /// The surfels of a single mesh have the fields of its nearest vertices.
+    fields: Fields,
     /// The first level is the finest.
     levels: Vec<LevelData>,
     finest: Level,
@@ -112,6 +115,10 @@ impl SurfelLevel<'_> {
     /// Returns a level so many steps coarser. Its surfels have the same numbers as in this one.
     pub fn coarser(self, steps: usize) -> Self {
         self.all.level((self.index + steps).min(self.all.levels.len() - 1))
+    }
+
+    pub fn fields(&self) -> &Fields {
+        &self.all.fields
     }
 
     pub fn centre(&self, index: usize) -> Vec3 {

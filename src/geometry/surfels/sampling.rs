@@ -96,6 +96,12 @@ impl Surfels {
             }
             self.normals.push(PackedVector::new(normal));
         }
+        if let [PaintedMesh { mesh, .. }] = parts {
+            for Sample { triangle, crossing, .. } in samples {
+                let vertex = mesh.triangles[*triangle as usize][crossing.weights.max_position()];
+                self.fields.push_from(&mesh.fields, vertex as usize);
+            }
+        }
     }
 
     fn paint(&mut self, parts: &[PaintedMesh], samples: &[Sample]) {

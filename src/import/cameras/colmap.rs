@@ -8,13 +8,12 @@ use crate::asset::{Asset, Viewpoint};
 use crate::geometry::{Axes, Up};
 use crate::import::binary::{CUT_OFF, Cursor, Scalar};
 use crate::import::diagnostic::{Cause, Diagnostic};
-use crate::import::folder::natural_key;
 use crate::import::importer::Importer;
-use crate::import::limits;
 use crate::import::resolver::FileKind;
 use crate::import::source::{Source, decode};
 use crate::import::table::{CloudReader, Column, UpRule};
 use crate::import::tokenizer::Tokenizer;
+use crate::import::{limits, natural_key};
 
 const FILES: [&str; 3] = ["cameras", "images", "points3D"];
 /// The camera models by their numbers: each one's name, its count of parameters, and whether the

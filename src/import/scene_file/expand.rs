@@ -100,6 +100,7 @@ fn add_model(model: &IncludedModel, scale: Vec3, anchor: Vec3, own: Inherited, a
         .deformations
         .extend(deformations.map(|it| it.renumbered(asset.objects.len(), root.0 + 1)));
     asset.objects.extend(model.asset.objects.iter().map(|object| Object {
+        starts_hidden: object.starts_hidden,
         name: Arc::clone(own.name.unwrap_or(&object.name)),
         groups: if own.name.is_some() { Arc::default() } else { Arc::clone(&object.groups) },
         node: moved(object.node),

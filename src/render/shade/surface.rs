@@ -4,8 +4,6 @@
 //! pixel's ray. That is exact in perspective, and also for a triangle that was clipped. Most models
 //! are of one colour, and their triangles' normal gradients are cached for the pixels that follow.
 
-use std::sync::LazyLock;
-
 use glam::{Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4, vec2};
 
 use super::maps;
@@ -14,7 +12,7 @@ use super::triangle::ShadingTriangle;
 use crate::asset::{Emission, Material, Pbr, Shading, Transparency, linear};
 use crate::camera::Projection;
 use crate::color::Rgb;
-use crate::geometry::{Fields, Mesh, PointRun, Primitives, SplatRun, SurfelLevel};
+use crate::geometry::{Mesh, PointRun, Primitives, SplatRun, SurfelLevel};
 use crate::render::draw_call::{DrawCall, Owner};
 use crate::render::framebuffer::LANES;
 use crate::render::pixel_camera::PixelCamera;
@@ -32,8 +30,6 @@ pub const HIGHLIGHT: Rgb = Rgb::hex(0x40e0e0);
 const BOLD: [Rgb; 2] = [Rgb::WHITE, Rgb::BLACK];
 /// The colours of dimmed surfaces, on a dark background and on a light one.
 const DIM: [Rgb; 2] = [Rgb::hex(0x808080), Rgb::hex(0xf0f0f0)];
-
-static NO_FIELDS: LazyLock<Fields> = LazyLock::new(Fields::default);
 
 /// The attributes of one pixel, ready to be lit.
 struct Attributes {
@@ -247,9 +243,8 @@ impl<'a> SurfaceCache<'a> {
         }
         let weights = weights / weights.element_sum();
         if let Some(tint) = state.tint {
-            let corners = triangle.vertices.map(|vertex| mesh.positions[vertex].into());
-            let point = Mat3A::from_cols(corners[0], corners[1], corners[2]) * weights;
-            let color = tint.color(point.into(), &mesh.fields, triangle.vertices, weights.into());
+            let corners = triangle.vertices.map(|vertex| mesh.positions[vertex]);
+            let color = tint.color(corners, weights.into(), &mesh.fields, triangle.vertices);
             surface.albedo = color.linear().extend(state.albedo.w);
         } else if self.list.shading == ShadingMode::Shaded {
             self.emitted = state.paint(&mut surface, mesh, triangle, weights, [ray, self.ray_step]);
@@ -378,11 +373,7 @@ impl<'a> DrawState<'a> {
         let normal = self.normal_to_camera * surfels.normals[index].unpack();
         let color = surfels.colors.get(index).filter(|_| !self.is_overridden);
         let albedo = match self.tint {
-            // A mesh that has fields has no surfels.
-            Some(tint) => tint
-                .color_of_point(surfels.centre(index), &NO_FIELDS, 0)
-                .linear()
-                .extend(self.albedo.w),
+            Some(tint) => tint.color_of_surfel(surfels, index).linear().extend(self.albedo.w),
             None => color.map_or(self.albedo, |&color| self.albedo * linear(color)),
         };
         Attributes {

@@ -21,6 +21,7 @@ pub mod stroke;
 
 use glam::Vec3;
 
+pub use caption::Caption;
 pub use hotspots::HotspotMarker;
 pub use layer::{TextLayer, TextWriter};
 

@@ -36,7 +36,10 @@ fn key(event: KeyEvent) -> Option<Input> {
         KeyCode::Char(letter) if event.modifiers.contains(KeyModifiers::CONTROL) => {
             Key::Control(letter)
         }
-        KeyCode::Char(character) => Key::Char(character.to_ascii_lowercase()),
+        KeyCode::Char(character) => Key::Char(character),
+        KeyCode::Home => Key::Home,
+        KeyCode::End => Key::End,
+        KeyCode::Backspace => Key::Backspace,
         KeyCode::Left => Key::Left,
         KeyCode::Right => Key::Right,
         KeyCode::Up => Key::Up,

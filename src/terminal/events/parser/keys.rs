@@ -29,10 +29,10 @@ const US_KEYS: &str = "qwertyuiop[]asdfghjkl;'zxcvbnm,.s]'";
 /// Decodes a character that came as itself, and so will have no release.
 pub fn from_char(character: char) -> Option<Input> {
     let key = match character {
-        '\t' | '\r' | '\x1b' => named(character.into(), 0)?,
+        '\t' | '\r' | '\x1b' | '\x7f' => named(character.into(), 0)?,
         '\x01'..='\x1a' => Key::Control(char::from(character as u8 - 1 + b'a')),
         _ if character.is_control() => return None,
-        _ => Key::Char(latin(character, None, character.is_uppercase()).to_ascii_lowercase()),
+        _ => Key::Char(latin(character, None, character.is_uppercase())),
     };
     Some(Input::Key(key, Phase::Typed))
 }
@@ -57,6 +57,8 @@ pub fn from_csi(parameters: Parameters, last: u8, press: Phase) -> Option<Input>
         }
         (b'~', Some(5)) => Key::PageUp,
         (b'~', Some(6)) => Key::PageDown,
+        (b'~', Some(1 | 7)) => Key::Home,
+        (b'~', Some(4 | 8)) => Key::End,
         (b'Z', _) => Key::BackTab,
         _ => arrow(last)?,
     };
@@ -71,6 +73,8 @@ pub fn from_csi(parameters: Parameters, last: u8, press: Phase) -> Option<Input>
 /// rxvt sends the small letters for arrows with Shift or Ctrl.
 fn arrow(letter: u8) -> Option<Key> {
     match letter.to_ascii_uppercase() {
+        b'H' => Some(Key::Home),
+        b'F' => Some(Key::End),
         b'A' => Some(Key::Up),
         b'B' => Some(Key::Down),
         b'C' => Some(Key::Right),
@@ -85,6 +89,7 @@ fn named(code: u32, modifiers: u32) -> Option<Key> {
         9 => Some(Key::Tab),
         13 => Some(Key::Enter),
         27 => Some(Key::Escape),
+        127 => Some(Key::Backspace),
         _ => KEYPAD.get(code.checked_sub(KEYPAD_START)? as usize).copied(),
     }
 }
@@ -100,7 +105,8 @@ fn text_key(code: u32, shifted: Option<u32>, base: Option<u32>, modifiers: u32) 
         // Ctrl+Shift+C means copy, and must not quit.
         (true, true) => Key::Control(character.to_ascii_uppercase()),
         (true, false) => Key::Control(character.to_ascii_lowercase()),
-        (false, _) => Key::Char(character.to_ascii_lowercase()),
+        (false, true) => Key::Char(character.to_ascii_uppercase()),
+        (false, false) => Key::Char(character),
     })
 }
 
