@@ -28,6 +28,7 @@
 //! | `images` | pictures: textures, 360 photos and tours |
 //! | `gltf` | glTF and GLB |
 //! | `3mf` | 3MF |
+//! | `step` | STEP |
 //! | `zip` | ZIP archives and NPZ |
 //! | `scans` | LAZ, E57, PCD, and cameras in JSON |
 //! | `compression` | `.gz`, `.zst` and SPZ |

@@ -101,7 +101,12 @@ impl Asset {
     /// Returns the box around [`Self::vertices`].
     pub fn bounds(&self) -> Bounds {
         let transforms = self.node_transforms();
-        Bounds::union(self.objects.iter().map(|it| it.content.bounds(transforms[it.node.0])))
+        Bounds::union(
+            self.objects
+                .iter()
+                .filter(|it| !it.starts_hidden)
+                .map(|it| it.content.bounds(transforms[it.node.0])),
+        )
     }
 
     /// Whether anything moves as time passes. Rigs are simulated, and do not count.

@@ -15,6 +15,16 @@ pub struct LineSet {
 }
 
 impl LineSet {
+    pub fn of_polylines<P: IntoIterator<Item = Vec3>>(polylines: impl Iterator<Item = P>) -> Self {
+        let (mut positions, mut segments) = (Vec::new(), Vec::new());
+        for polyline in polylines {
+            let first = positions.len() as u32;
+            positions.extend(polyline);
+            segments.extend((first + 1..positions.len() as u32).map(|end| [end - 1, end]));
+        }
+        Self::over(Mesh::new(positions, Vec::new()), segments)
+    }
+
     /// Joins each point to the next.
     pub fn polyline(positions: Vec<Vec3>) -> Self {
         let segments = (1..positions.len() as u32).map(|end| [end - 1, end]).collect();

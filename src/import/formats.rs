@@ -14,6 +14,7 @@ use super::{
     art, cameras, compressed, gltf, obj, off, photo, ply, scene_file, splats, spz, stl, threemf,
     tour, zipped,
 };
+use super::{gcode, step};
 use crate::asset::Asset;
 
 /// A file format that can be imported.
@@ -41,6 +42,12 @@ const FORMATS: &[Format] = &[
     Format { extensions: &["npz"], recognises: npz::recognises, load: npz::load },
     Format { extensions: &["3mf"], recognises: threemf::recognises, load: threemf::load },
     Format { extensions: &["off"], recognises: off::recognises, load: off::load },
+    Format { extensions: &["step", "stp"], recognises: step::recognises, load: step::load },
+    Format {
+        extensions: &["gcode", "gco", "nc", "ngc", "tap", "cnc"],
+        recognises: gcode::recognises,
+        load: gcode::load,
+    },
     // Clouds, splats and cameras.
     Format { extensions: &["las", "laz"], recognises: las::recognises, load: las::load },
     Format { extensions: &["e57"], recognises: e57::recognises, load: e57::load },

@@ -18,6 +18,7 @@ mod crop;
 mod diagnostic;
 pub mod folder;
 mod formats;
+mod gcode;
 #[cfg(feature = "gltf")]
 mod gltf;
 #[cfg(feature = "images")]
@@ -46,6 +47,8 @@ mod source;
 mod splats;
 #[cfg(feature = "compression")]
 mod spz;
+#[cfg(feature = "step")]
+mod step;
 mod stl;
 #[allow(dead_code, unused_imports)]
 mod stubs;

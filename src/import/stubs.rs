@@ -34,6 +34,10 @@ pub mod gltf {
     stub_format!("gltf");
 }
 
+pub mod step {
+    stub_format!("step");
+}
+
 pub mod threemf {
     stub_format!("3mf");
 }

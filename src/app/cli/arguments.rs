@@ -73,8 +73,10 @@ const PATHS: &str = "A model, panorama, tour or scene; a built-in scene's name; 
     standard input. A folder or several paths make a gallery";
 
 /// These are the shared flags that change what `info` says.
-const INFO_FLAGS: [&str; 10] =
-    ["together", "against", "up", "crop", "hide", "only", "encoding", "quiet", "help", "help_all"];
+const INFO_FLAGS: [&str; 11] = [
+    "show", "together", "against", "up", "crop", "hide", "only", "encoding", "quiet", "help",
+    "help_all",
+];
 
 /// Ends the program as bad usage does.
 pub fn refuse(cause: &str) -> ! {

@@ -28,6 +28,9 @@ pub struct PartFlags {
         allow_hyphen_values = true
     )]
     only: Vec<String>,
+    /// Show a part that starts hidden: the travel of G-code, or the edges of STEP
+    #[arg(global = true, long, hide_short_help = true, value_name = "PART")]
+    show: Vec<String>,
 }
 
 impl PartFlags {
@@ -37,13 +40,13 @@ impl PartFlags {
 
     pub fn filter(&self) -> PartFilter {
         let set = |names: &[String]| names.iter().map(|name| name.as_str().into()).collect();
-        PartFilter { hidden: set(&self.hide), only: set(&self.only), ..PartFilter::default() }
+        PartFilter { hidden: set(&self.hide), only: set(&self.only), revealed: set(&self.show) }
     }
 
     /// Refuses a name that no part has, since it is probably misspelt.
     pub fn check(&self, stage: &Stage) -> Result<(), Diagnostic> {
-        let Self { hide, only } = self;
-        if hide.is_empty() && only.is_empty() {
+        let Self { hide, only, show } = self;
+        if !self.hides_any() && show.is_empty() {
             return Ok(());
         }
         let all = PartFilter::default();
@@ -54,7 +57,7 @@ impl PartFlags {
         let names: Vec<&str> = parts.iter().map(|part| &*part.name).collect();
         let groups = parts.iter().flat_map(|part| part.groups.iter().map(|group| &**group));
         let is_known = |name: &str| names.contains(&name) || groups.clone().any(|it| it == name);
-        if let Some(unknown) = hide.iter().chain(only).find(|name| !is_known(name)) {
+        if let Some(unknown) = hide.iter().chain(only).chain(show).find(|name| !is_known(name)) {
             let known = match names.len() {
                 0 => "none".to_owned(),
                 1..=MAX_LISTED => names.join(", "),

@@ -11,6 +11,7 @@ use crate::camera::{Camera, Projection, View, Viewport};
 use crate::color::Rgb;
 use crate::import::{PanoramaLayout, Source};
 use crate::number::Rounded;
+use crate::view::PartFilter;
 use crate::view::{CameraOverrides, SceneView, ShadingMode, ViewState};
 
 #[derive(Default)]
@@ -196,8 +197,18 @@ impl Command {
         if let Some(plane) = view.state.clip_plane {
             self.flag("section", format_args!("{}={}", plane.axis.name(), plane.value));
         }
-        let (hidden, shown): (Vec<_>, Vec<_>) =
-            view.stage().parts(&view.state.parts).into_iter().partition(|it| it.is_hidden);
+        let (stage, mut parts) = (view.stage(), Vec::new());
+        for (part, at_first) in
+            stage.parts(&view.state.parts).into_iter().zip(stage.parts(&PartFilter::default()))
+        {
+            match (at_first.is_hidden, part.is_hidden) {
+                (true, true) => continue,
+                (true, false) => self.flag("show", &part.name),
+                (false, _) => {}
+            }
+            parts.push(part);
+        }
+        let (hidden, shown): (Vec<_>, Vec<_>) = parts.into_iter().partition(|it| it.is_hidden);
         // `--only` would bring back a hidden part that is in a group named like a shown one.
         let is_grouped = hidden.iter().any(|part| !part.groups.is_empty());
         let (name, parts) = if shown.is_empty() || is_grouped || hidden.len() <= shown.len() {

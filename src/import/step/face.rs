@@ -1,0 +1,121 @@
+//! Covers one face with triangles that use exactly the points of its edges.
+
+use std::hash::BuildHasher;
+
+use glam::{DVec2, DVec3};
+use rustc_hash::FxBuildHasher;
+
+use super::curve::MAX_TURN;
+use super::outline::{self, Corner, chords_along};
+use super::surface::Surface;
+use super::triangulation::Triangulation;
+use crate::import::diagnostic::Cause;
+
+/// Inner edges are halved until they span at most this many chords of the mean curvature.
+const MAX_CHORDS: f64 = 1.6;
+
+/// Where the surface curves more than on average, they go down to this many.
+const MIN_CHORDS: f64 = 0.25;
+
+/// A face gets at most this many inner points.
+const MAX_POINTS: usize = 100_000;
+
+/// Corners are moved by this share of the face, so that no three lie on a line.
+const JITTER: f64 = 1e-8;
+
+#[derive(Default)]
+pub struct FaceMesh {
+    pub points: Vec<DVec3>,
+    pub normals: Vec<DVec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl FaceMesh {
+    /// Its triangles run the way of `loops`. `size` is that of the solid.
+    pub fn new(surface: &Surface, loops: &[Vec<DVec3>], size: f64) -> Result<Self, Cause> {
+        let mut rings = outline::rings(surface, loops, size)?;
+        let is_reversed = outline::area(&rings[0]) < 0.0;
+        let (mut ranges, mut corners) = (Vec::new(), Vec::<Corner>::new());
+        for (index, ring) in rings.iter_mut().enumerate() {
+            if (outline::area(ring) < 0.0) == (index == 0) {
+                ring.reverse();
+            }
+            ranges.push(corners.len() as u32..(corners.len() + ring.len()) as u32);
+            corners.append(ring);
+        }
+        let [min, max] = corners
+            .iter()
+            .fold([DVec2::MAX, DVec2::MIN], |[min, max], it| [min.min(it.uv), max.max(it.uv)]);
+        let extent = extent_in_chords(surface, [min, max], size);
+        let scale = extent / (max - min).max(DVec2::splat(1e-30));
+        let scaled = |corner: &Corner| (corner.uv - min) * scale + jitter(corner.uv) * extent;
+        let scaled: Vec<DVec2> = corners.iter().map(scaled).collect();
+        if !scaled.iter().all(|it| it.is_finite()) {
+            return Err("its edges do not lie on its surface".into());
+        }
+
+        let mut triangulation = Triangulation::new(scaled, &ranges);
+        let mut normals: Vec<DVec3> =
+            corners.iter().map(|corner| surface.normal(corner.uv)).collect();
+        let most = corners.len()
+            + MAX_POINTS.min(corners.len() * 50 + (extent.element_product() * 30.0) as usize);
+        let mut split = |ends: [usize; 2], length: f64| {
+            let is_bent = || normals[ends[0]].dot(normals[ends[1]]) < (MAX_TURN * 2.0).cos();
+            let is_due = length > MAX_CHORDS || length > MIN_CHORDS && is_bent();
+            if !is_due || corners.len() >= most {
+                return false;
+            }
+            let uv = corners[ends[0]].uv.midpoint(corners[ends[1]].uv);
+            corners.push(Corner { uv, point: surface.at(uv) });
+            normals.push(surface.normal(uv));
+            true
+        };
+        while !surface.is_flat() && triangulation.refine(&mut split) {}
+
+        let points: Vec<DVec3> = corners.iter().map(|corner| corner.point).collect();
+        if !points.iter().chain(&normals).all(|point| point.is_finite()) {
+            return Err("its surface has no finite shape".into());
+        }
+        // A triangle with a side along a pole has no area.
+        let has_area = |triangle: &&[u32; 3]| {
+            let [a, b, c] = triangle.map(|corner| points[corner as usize]);
+            a != b && b != c && c != a
+        };
+        let triangles = triangulation.triangles().iter().filter(has_area).copied().collect();
+        let mesh = Self { points, normals, triangles };
+        Ok(if is_reversed { mesh.flipped() } else { mesh })
+    }
+
+    pub fn flipped(mut self) -> Self {
+        self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        self.normals.iter_mut().for_each(|normal| *normal = -*normal);
+        self
+    }
+}
+
+/// Returns how many chords a box of parameters needs along each side, so that triangles may be long
+/// where the surface is straight.
+fn extent_in_chords(surface: &Surface, [min, max]: [DVec2; 2], size: f64) -> DVec2 {
+    if surface.is_flat() {
+        return max - min;
+    }
+    let [along_u, along_v] = [0, 1].map(|axis| {
+        let line = |share: f64| {
+            [min, max].map(|end| {
+                DVec2::select(DVec2::AXES[axis].cmpgt(DVec2::ZERO), end, min.lerp(max, share))
+            })
+        };
+        let measures =
+            [0.1, 0.5, 0.9].map(|share| DVec2::from(chords_along(surface, line(share), size)));
+        measures.into_iter().fold(DVec2::ZERO, DVec2::max)
+    });
+    let lengths = DVec2::new(along_u.y, along_v.y);
+    DVec2::new(along_u.x, along_v.x).max(lengths / lengths.max_element().max(f64::MIN_POSITIVE))
+}
+
+/// Returns a tiny offset that is the same for equal parameters.
+fn jitter(uv: DVec2) -> DVec2 {
+    let hash = FxBuildHasher.hash_one(uv.to_array().map(f64::to_bits));
+    let hash = (hash ^ hash >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    DVec2::new(f64::from((hash >> 48) as u16), f64::from((hash >> 32) as u16)) / 65536.0 * JITTER
+}

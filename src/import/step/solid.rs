@@ -1,0 +1,195 @@
+//! Meshes a solid or a shell. Each edge is divided once, so the faces beside it share its points.
+
+use glam::DVec3;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::curve::Curve;
+use super::entity::{Attribute, Entity};
+use super::face::FaceMesh;
+use super::surface::Surface;
+use crate::import::Progress;
+use crate::import::diagnostic::Cause;
+
+/// Faces are meshed in batches, between which a load can be cancelled.
+const BATCH: usize = 256;
+
+#[derive(Default)]
+pub struct Solid {
+    /// Each mesh, with the numbers of its face and its shell.
+    pub faces: Vec<(FaceMesh, [u64; 2])>,
+    /// The edges between different faces, as polylines.
+    pub edges: Vec<Vec<DVec3>>,
+    /// Why each of the other faces is missing.
+    pub failures: Vec<Cause>,
+}
+
+/// A face as the file gives it. Its loops run anticlockwise about its surface's normal.
+struct Face<'a> {
+    entity: Entity<'a>,
+    shell: u64,
+    /// Whether the surface's normal points out of the solid.
+    faces_outwards: bool,
+    /// Each edge with whether it is used forwards. Seams are left out, since they bound nothing.
+    uses: Vec<(Entity<'a>, bool)>,
+    polygons: Vec<Vec<DVec3>>,
+}
+
+type Edges = FxHashMap<u64, Result<Vec<DVec3>, Cause>>;
+
+impl Solid {
+    pub fn is_one(item: Entity) -> bool {
+        ["MANIFOLD_SOLID_BREP", "BREP_WITH_VOIDS", "FACETED_BREP", "SHELL_BASED_SURFACE_MODEL"]
+            .iter()
+            .any(|it| item.is(it))
+    }
+
+    /// `radians` is the file's unit of angle.
+    pub fn new(item: Entity, radians: f64) -> Self {
+        let mut solid = Self::default();
+        let mut faces = Vec::new();
+        for shell in item.references() {
+            let (shell, is_forwards) = without_orientation(shell);
+            let read = shell.at(1).items().map(|face| Face::read(face, shell.id(), is_forwards));
+            faces.extend(
+                read.filter_map(|face| face.map_err(|cause| solid.failures.push(cause)).ok()),
+            );
+        }
+        let mut seen = FxHashSet::default();
+        let edges: Vec<Entity> = faces
+            .iter()
+            .flat_map(|face| &face.uses)
+            .map(|it| it.0)
+            .filter(|it| seen.insert(it.id()))
+            .collect();
+        let vertices = edges.iter().filter_map(|&edge| ends(edge).ok()).flatten();
+        let [min, max] =
+            vertices.fold([DVec3::MAX, DVec3::MIN], |[min, max], it| [min.min(it), max.max(it)]);
+        let size = (max - min).max(DVec3::ZERO).length();
+        let divided: Edges =
+            edges.par_iter().map(|&edge| (edge.id(), divide(edge, size))).collect();
+        for batch in faces.chunks(BATCH).take_while(|_| !Progress::is_cancelled()) {
+            let meshes: Vec<_> =
+                batch.par_iter().map(|face| face.mesh(&divided, radians, size)).collect();
+            for (face, mesh) in batch.iter().zip(meshes) {
+                match mesh {
+                    Ok(mesh) => solid.faces.push((mesh, [face.entity.id(), face.shell])),
+                    Err(cause) => {
+                        solid.failures.push(format!("face #{}: {cause}", face.entity.id()))
+                    }
+                }
+            }
+        }
+        solid.edges = divided.into_values().flatten().collect();
+        solid
+    }
+}
+
+impl<'a> Face<'a> {
+    fn read(face: Attribute<'a>, shell: u64, is_shell_forwards: bool) -> Result<Self, Cause> {
+        let (entity, is_forwards) = without_orientation(face.entity()?);
+        let agrees = entity.at(3).flag();
+        let (mut uses, mut polygons) = (Vec::new(), Vec::new());
+        for bound in entity.at(1).items() {
+            let bound = bound.entity()?;
+            let (members, is_reversed) = (bound.at(1).entity()?, bound.at(2).flag() != agrees);
+            let mut items: Vec<_> = members.at(1).items().collect();
+            if is_reversed {
+                items.reverse();
+            }
+            if members.is("POLY_LOOP") {
+                polygons.push(items.into_iter().map(Attribute::point).collect::<Result<_, _>>()?);
+                continue;
+            }
+            for item in items {
+                let oriented = item.entity()?;
+                uses.push((oriented.at(3).entity()?, oriented.at(4).flag() != is_reversed));
+            }
+        }
+        let all: FxHashSet<_> =
+            uses.iter().map(|(edge, is_forwards)| (edge.id(), *is_forwards)).collect();
+        uses.retain(|(edge, is_forwards)| !all.contains(&(edge.id(), !is_forwards)));
+        Ok(Self {
+            entity,
+            shell,
+            faces_outwards: agrees == (is_forwards == is_shell_forwards),
+            uses,
+            polygons,
+        })
+    }
+
+    fn mesh(&self, edges: &Edges, radians: f64, size: f64) -> Result<FaceMesh, Cause> {
+        let loops = self.loops(edges)?;
+        let surface = match self.entity.at(2).entity() {
+            Err(_) if !self.polygons.is_empty() => Surface::of_polygon(&self.polygons[0]),
+            surface => Surface::read(surface?, &loops.concat(), radians)?,
+        };
+        let mesh = FaceMesh::new(&surface, &loops, size)?;
+        Ok(if self.faces_outwards { mesh } else { mesh.flipped() })
+    }
+
+    /// Joins the edges end to end. Without its seams, one of the file's loops may make several.
+    fn loops(&self, edges: &Edges) -> Result<Vec<Vec<DVec3>>, Cause> {
+        let (mut loops, mut open) = (self.polygons.clone(), Vec::<Vec<DVec3>>::new());
+        for (edge, is_forwards) in &self.uses {
+            let mut points = edges[&edge.id()].clone()?;
+            if !is_forwards {
+                points.reverse();
+            }
+            if points.first() != points.last() {
+                if let Some(index) = open.iter().rposition(|chain| chain.last() == points.first()) {
+                    let mut chain = open.remove(index);
+                    chain.append(&mut points);
+                    points = chain;
+                }
+                if let Some(index) = open.iter().rposition(|chain| {
+                    chain.first() == points.last() && points.first() != points.last()
+                }) {
+                    points.extend(open.remove(index));
+                }
+            }
+            if points.first() == points.last() { &mut loops } else { &mut open }.push(points);
+        }
+        // Edges whose vertices do not quite meet are joined in the order of the file.
+        loops.push(open.concat());
+        for points in &mut loops {
+            points.dedup();
+            let first = points.first().copied();
+            points.pop_if(|last| Some(*last) == first);
+        }
+        loops.retain(|points| points.len() >= 3);
+        Ok(loops)
+    }
+}
+
+/// Returns what an oriented shell or face refers to, and whether it keeps its orientation.
+fn without_orientation(entity: Entity) -> (Entity, bool) {
+    match entity.at(2).entity() {
+        Ok(inner) if entity.keyword().starts_with("ORIENTED_") => (inner, entity.at(3).flag()),
+        _ => (entity, true),
+    }
+}
+
+fn ends(edge: Entity) -> Result<[DVec3; 2], Cause> {
+    let vertex = |index| edge.at(index).entity()?.at(1).point();
+    Ok([vertex(1)?, vertex(2)?])
+}
+
+/// Lists the points of an edge, from its start to its end.
+fn divide(edge: Entity, size: f64) -> Result<Vec<DVec3>, Cause> {
+    let [start, end] = ends(edge)?;
+    let (curve, agrees) = Curve::read(edge.at(3).entity()?)?;
+    let is_forwards = agrees == edge.at(4).flag();
+    let mut inner = curve.points_between(
+        if is_forwards { [start, end] } else { [end, start] },
+        start.distance(end) <= size * 1e-9,
+        size,
+    );
+    if !is_forwards {
+        inner.reverse();
+    }
+    if !inner.iter().all(|point| point.is_finite()) {
+        return Err(edge.fault("has no finite shape"));
+    }
+    Ok([start].into_iter().chain(inner).chain([end]).collect())
+}
