@@ -12,8 +12,6 @@ pub struct Nearest {
     pub primitive: usize,
     /// The barycentric coordinates within a triangle.
     pub weights: Vec3,
-    pub point: Vec3,
-    pub distance: f32,
 }
 
 impl SharedGeometry {
@@ -35,11 +33,10 @@ impl SharedGeometry {
             };
             if to.distance_squared(point) < least.get() {
                 least.set(to.distance_squared(point));
-                nearest = Some((primitive, weights, point));
+                nearest = Some(Nearest { primitive, weights });
             }
         });
-        let (primitive, weights, point) = nearest?;
-        Some(Nearest { primitive, weights, point, distance: least.get().sqrt() })
+        nearest
     }
 }
 

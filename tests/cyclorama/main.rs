@@ -21,6 +21,7 @@ mod keyboard;
 mod knot;
 mod legibility;
 mod lines;
+mod making;
 mod manual;
 mod materials;
 mod model_lines;
@@ -35,6 +36,7 @@ mod quirks;
 mod remote;
 #[cfg(unix)]
 mod safety;
+mod several_files;
 mod shading;
 mod shapes;
 mod sharing;

@@ -37,7 +37,9 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::write(self.path(name), bytes).unwrap();
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
     }
 
     pub fn path(&self, name: &str) -> String {
@@ -78,6 +80,14 @@ impl Folder {
     /// Explores one of its files in plain ASCII.
     pub fn explore(&self, name: &str, cols: u16, rows: u16) -> Headless {
         explore(&self.path(name), cols, rows)
+    }
+
+    /// Explores at 80x24. Every word that names something in the folder stands for it.
+    pub fn open(&self, arguments: &str) -> Headless {
+        let placed = |word: &str| {
+            if self.0.path().join(word).exists() { self.path(word) } else { word.into() }
+        };
+        explore(&arguments.split(' ').map(placed).collect::<Vec<_>>().join(" "), 80, 24)
     }
 }
 
@@ -121,4 +131,15 @@ pub fn red_light(picture: &RgbImage) -> f64 {
         level => ((level + 0.055) / 1.055).powf(2.4),
     };
     picture.pixels().map(|pixel| light(pixel[0])).sum()
+}
+
+/// Returns a box as OBJ text, which can follow other such text.
+pub fn block(min: [f64; 3], max: [f64; 3]) -> String {
+    let vertex = |corner: usize| {
+        let [x, y, z] =
+            [0, 1, 2].map(|axis| if corner >> axis & 1 == 0 { min[axis] } else { max[axis] });
+        format!("v {x} {y} {z}\n")
+    };
+    (0..8).map(vertex).collect::<String>()
+        + "f -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -2 -1 -5\nf -8 -4 -2 -6\nf -7 -5 -1 -3\n"
 }

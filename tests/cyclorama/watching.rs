@@ -179,3 +179,30 @@ fn a_mark_that_comes_with_a_move_of_the_cut_lies_on_the_new_cut() {
     pty.send(",,,,\r").wait_for("distance").read_for(Duration::from_secs(1));
     assert!(pty.text().contains(" dx 0 "), "{}", pty.text());
 }
+
+#[test]
+fn following_shows_each_new_file_once_it_is_whole() {
+    use std::io::Write;
+
+    let folder = Folder::with(&[("run/log.txt", "")]);
+    let mut pty = explore(&folder, "--follow run");
+    pty.wait_for("waiting for a file");
+    folder.write("run/100/mesh.obj", CUBE);
+    pty.wait_for("following 100/mesh.obj");
+    let mut slow = fs::File::create(folder.path("run/100/next.obj")).unwrap();
+    slow.write_all(b"v 0 0 0\nv 77 0 0\n").unwrap();
+    folder.write("run/log.txt", "step 200");
+    std::thread::sleep(Duration::from_secs(1));
+    pty.wait_for("following 100/mesh.obj");
+    slow.write_all(b"v 0 55 0\nf 1 2 3\n").unwrap();
+    drop(slow);
+    pty.wait_for("following 100/next.obj").wait_for("55");
+}
+
+#[test]
+fn a_gallery_notices_a_new_file() {
+    let folder = Folder::with(&[("parts/b.obj", CUBE)]);
+    let mut pty = explore(&folder, "parts");
+    folder.write("parts/a.obj", CUBE);
+    pty.wait_for("a.obj").send("\r").wait_for("2 of 2 b.obj").send("N").wait_for("1 of 2 a.obj");
+}

@@ -50,10 +50,10 @@ pub struct Arguments {
     #[command(flatten)]
     pub flags: ViewFlags,
     /// Show a folder's newest file, and each newer one once it is whole
-    #[arg(long, hide_short_help = true, conflicts_with = "together")]
+    #[arg(help_heading = "Files", long, hide_short_help = true, conflicts_with = "together")]
     pub follow: bool,
     /// A cap on the output while exploring
-    #[arg(long, hide_short_help = true, value_name = "BYTES_PER_S", value_parser = number(100.0..=1e12))]
+    #[arg(help_heading = "Session", long, hide_short_help = true, value_name = "BYTES_PER_S", value_parser = number(100.0..=1e12))]
     pub bandwidth: Option<f32>,
     /// Print the man page, or completions for a shell
     #[arg(long, hide_short_help = true, exclusive = true, value_name = "WHAT", value_parser = named(&Generated::ALL, Generated::name))]
@@ -90,6 +90,10 @@ impl Arguments {
             |flag: &Arg| flag.is_global_set() && !INFO_FLAGS.contains(&flag.get_id().as_str());
         // Without a name of its own the usage would quote the program's file name.
         let mut command = Self::command().bin_name("cyclorama");
+        if env::args_os().any(|argument| argument == "--help-all") {
+            command = command
+                .help_template("{about}\n\n{usage-heading} {usage}\n\n{before-help}{all-args}");
+        }
         command.build();
         let hidden = |flag: Arg| if is_unused_by_info(&flag) { flag.hide(true) } else { flag };
         let mut command = command.mut_subcommand("info", |info| info.mut_args(hidden));
@@ -152,58 +156,70 @@ pub enum Command {
 #[derive(Debug, Args)]
 pub struct ViewFlags {
     /// Show the paths in one view, each where its own coordinates put it
-    #[arg(global = true, long, hide_short_help = true)]
+    #[arg(help_heading = "Files", global = true, long, hide_short_help = true)]
     pub together: bool,
     /// Compare with this reference, and colour by the distance from it
-    #[arg(global = true, long, hide_short_help = true, value_name = "PATH")]
+    #[arg(
+        help_heading = "Files",
+        global = true,
+        long,
+        hide_short_help = true,
+        value_name = "PATH"
+    )]
     pub against: Option<PathBuf>,
     /// The characters to draw with
-    #[arg(global = true, long, value_name = "SET", default_value = "auto", hide_default_value = true, value_parser = auto_or(&GlyphSet::ALL, GlyphSet::name))]
+    #[arg(help_heading = "Picture", global = true, long, value_name = "SET", default_value = "auto", hide_default_value = true, value_parser = auto_or(&GlyphSet::ALL, GlyphSet::name))]
     glyphs: Auto<GlyphSet>,
     /// How many colours to use
-    #[arg(global = true, long, value_name = "DEPTH", default_value = "auto", hide_default_value = true, value_parser = auto_or(&ColorDepth::ALL, ColorDepth::name))]
+    #[arg(help_heading = "Picture", global = true, long, value_name = "DEPTH", default_value = "auto", hide_default_value = true, value_parser = auto_or(&ColorDepth::ALL, ColorDepth::name))]
     colors: Auto<ColorDepth>,
     /// True pixels, by this protocol [default: auto when exploring, and none for render]
-    #[arg(global = true, long, hide_short_help = true, value_name = "PROTOCOL", value_parser = named(&GraphicsChoice::ALL, GraphicsChoice::name))]
+    #[arg(help_heading = "Picture", global = true, long, hide_short_help = true, value_name = "PROTOCOL", value_parser = named(&GraphicsChoice::ALL, GraphicsChoice::name))]
     pub graphics: Option<GraphicsChoice>,
     /// What shows where the scene has nothing, such as white or '#202830'; for a PNG also transparent
-    #[arg(global = true, long, hide_short_help = true, value_name = "COLOR", value_parser = background)]
+    #[arg(help_heading = "Picture", global = true, long, hide_short_help = true, value_name = "COLOR", value_parser = background)]
     pub background: Option<Background>,
     /// What a mesh's surface shows
-    #[arg(global = true, long, hide_short_help = true, default_value = "shaded", hide_default_value = true, value_parser = named(&ShadingMode::ALL, ShadingMode::name))]
+    #[arg(help_heading = "Picture", global = true, long, hide_short_help = true, default_value = "shaded", hide_default_value = true, value_parser = named(&ShadingMode::ALL, ShadingMode::name))]
     surface: ShadingMode,
     /// Start turning
-    #[arg(global = true, long)]
+    #[arg(help_heading = "Camera", global = true, long)]
     pub spin: bool,
     /// Only the content, without grid, axes or legend
-    #[arg(global = true, long, hide_short_help = true)]
+    #[arg(help_heading = "Picture", global = true, long, hide_short_help = true)]
     plain: bool,
     /// Drop warnings
-    #[arg(global = true, long, hide_short_help = true)]
+    #[arg(help_heading = "Session", global = true, long, hide_short_help = true)]
     quiet: bool,
     /// For visitors by ssh: no key writes a file, suspends, or shows a path of this machine
-    #[arg(global = true, long, hide_short_help = true)]
+    #[arg(help_heading = "Session", global = true, long, hide_short_help = true)]
     guest: bool,
     /// A cell's width divided by its height, such as 0.5
-    #[arg(global = true, long, hide_short_help = true, value_name = "W/H", value_parser = number(Viewport::CELL_ASPECTS))]
+    #[arg(help_heading = "Picture", global = true, long, hide_short_help = true, value_name = "W/H", value_parser = number(Viewport::CELL_ASPECTS))]
     pub cell_aspect: Option<f32>,
     /// How an image or art strip is wrapped around the viewer
-    #[arg(global = true, long, hide_short_help = true, value_name = "WRAPPING")]
+    #[arg(
+        help_heading = "Files",
+        global = true,
+        long,
+        hide_short_help = true,
+        value_name = "WRAPPING"
+    )]
     panorama: Option<WrappingName>,
     /// How much strips bend: 1 is flat and 180 a fisheye
-    #[arg(global = true, long, hide_short_help = true, value_name = "1..180", value_parser = number(Wrapping::CURVATURES))]
+    #[arg(help_heading = "Files", global = true, long, hide_short_help = true, value_name = "1..180", value_parser = number(Wrapping::CURVATURES))]
     curvature: Option<f32>,
     /// The character set of art files
-    #[arg(global = true, long, hide_short_help = true, value_parser = named(&Encoding::ALL, Encoding::name))]
+    #[arg(help_heading = "Files", global = true, long, hide_short_help = true, value_parser = named(&Encoding::ALL, Encoding::name))]
     encoding: Option<Encoding>,
     /// Cut away what lies beyond that plane, such as z=5
-    #[arg(global = true, long, hide_short_help = true, value_name = "AXIS=VALUE", value_parser = plane)]
+    #[arg(help_heading = "Parts and cuts", global = true, long, hide_short_help = true, value_name = "AXIS=VALUE", value_parser = plane)]
     section: Option<Plane>,
     /// Only what lies in this box
-    #[arg(global = true, long, hide_short_help = true, value_name = "X0,Y0,Z0,X1,Y1,Z1", allow_hyphen_values = true, value_parser = region)]
+    #[arg(help_heading = "Files", global = true, long, hide_short_help = true, value_name = "X0,Y0,Z0,X1,Y1,Z1", allow_hyphen_values = true, value_parser = region)]
     crop: Option<Extent>,
     /// A multiple of the size at which points are drawn
-    #[arg(global = true, long, hide_short_help = true, value_name = "N", value_parser = number(0.05..=20.0))]
+    #[arg(help_heading = "Colouring", global = true, long, hide_short_help = true, value_name = "N", value_parser = number(0.05..=20.0))]
     point_size: Option<f32>,
     #[command(flatten)]
     pub coloring: ColoringFlags,
@@ -216,34 +232,34 @@ pub struct ViewFlags {
 #[derive(Debug, Args)]
 pub struct CameraFlags {
     /// What the movement keys do
-    #[arg(global = true, long, hide_short_help = true, value_parser = named(&[Mode::Orbit, Mode::Walk, Mode::Fly], Mode::name))]
+    #[arg(help_heading = "Camera", global = true, long, hide_short_help = true, value_parser = named(&[Mode::Orbit, Mode::Walk, Mode::Fly], Mode::name))]
     mode: Option<Mode>,
     /// The side to look from; for render, a list such as front,right,top,iso makes a sheet
-    #[arg(global = true, long, hide_short_help = true, value_name = "SIDE", value_delimiter = ',', value_parser = named(&StandardView::ALL, StandardView::name))]
+    #[arg(help_heading = "Camera", global = true, long, hide_short_help = true, value_name = "SIDE", value_delimiter = ',', value_parser = named(&StandardView::ALL, StandardView::name))]
     pub view: Vec<StandardView>,
     /// Turn right, from looking along -Z
-    #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
+    #[arg(help_heading = "Camera", global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
     yaw: Option<f32>,
     /// Look up
-    #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-90.0..=90.0))]
+    #[arg(help_heading = "Camera", global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-90.0..=90.0))]
     pitch: Option<f32>,
     /// Lean the head to the right
-    #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
+    #[arg(help_heading = "Camera", global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(-1e6..=1e6))]
     roll: Option<f32>,
     /// The angle across the picture's width
-    #[arg(global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(Camera::MIN_FOV..=Camera::MAX_FOV))]
+    #[arg(help_heading = "Camera", global = true, long, hide_short_help = true, value_name = "DEGREES", allow_hyphen_values = true, value_parser = number(Camera::MIN_FOV..=Camera::MAX_FOV))]
     fov: Option<f32>,
     /// Where to look from, in the file's coordinates; without it a model is framed to fit
-    #[arg(global = true, long, hide_short_help = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    #[arg(help_heading = "Camera", global = true, long, hide_short_help = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     eye: Option<DVec3>,
     /// The point to look at and to orbit, in the file's coordinates
-    #[arg(global = true, long, hide_short_help = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    #[arg(help_heading = "Camera", global = true, long, hide_short_help = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     target: Option<DVec3>,
     /// No perspective
-    #[arg(global = true, long, hide_short_help = true)]
+    #[arg(help_heading = "Camera", global = true, long, hide_short_help = true)]
     ortho: bool,
     /// The axis that is up
-    #[arg(global = true, long, value_name = "AXIS", allow_hyphen_values = true, value_parser = named(&Up::ALL, Up::name))]
+    #[arg(help_heading = "Camera", global = true, long, value_name = "AXIS", allow_hyphen_values = true, value_parser = named(&Up::ALL, Up::name))]
     pub up: Option<Up>,
 }
 

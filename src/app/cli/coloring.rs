@@ -10,13 +10,19 @@ use crate::view::{Coloring, DISTANCE, Stage};
 #[derive(Clone, Debug, Args)]
 pub struct ColoringFlags {
     /// Colour by a field of the file, such as intensity, or by height or part
-    #[arg(global = true, long, hide_short_help = true, value_name = "FIELD")]
+    #[arg(
+        help_heading = "Colouring",
+        global = true,
+        long,
+        hide_short_help = true,
+        value_name = "FIELD"
+    )]
     color_by: Option<String>,
     /// The values at the two ends of the colour map [default: those of all but outliers]
-    #[arg(global = true, long, hide_short_help = true, value_name = "LO,HI", allow_hyphen_values = true, value_parser = range)]
+    #[arg(help_heading = "Colouring", global = true, long, hide_short_help = true, value_name = "LO,HI", allow_hyphen_values = true, value_parser = range)]
     range: Option<[f64; 2]>,
     /// The colours for a quantity [default: viridis]
-    #[arg(global = true, long, hide_short_help = true, value_name = "NAME", value_parser = named(&Colormap::ALL, Colormap::name))]
+    #[arg(help_heading = "Colouring", global = true, long, hide_short_help = true, value_name = "NAME", value_parser = named(&Colormap::ALL, Colormap::name))]
     colormap: Option<Colormap>,
 }
 

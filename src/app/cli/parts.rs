@@ -12,6 +12,7 @@ const MAX_LISTED: usize = 20;
 pub struct PartFlags {
     /// Leave out the part, group or label of this name; may be repeated
     #[arg(
+        help_heading = "Parts and cuts",
         global = true,
         long,
         hide_short_help = true,
@@ -21,6 +22,7 @@ pub struct PartFlags {
     hide: Vec<String>,
     /// Show only the part, group or label of this name; may be repeated
     #[arg(
+        help_heading = "Parts and cuts",
         global = true,
         long,
         hide_short_help = true,
@@ -29,7 +31,13 @@ pub struct PartFlags {
     )]
     only: Vec<String>,
     /// Show a part that starts hidden: the travel of G-code, or the edges of STEP
-    #[arg(global = true, long, hide_short_help = true, value_name = "PART")]
+    #[arg(
+        help_heading = "Parts and cuts",
+        global = true,
+        long,
+        hide_short_help = true,
+        value_name = "PART"
+    )]
     show: Vec<String>,
 }
 

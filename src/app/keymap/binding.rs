@@ -2,6 +2,7 @@
 
 use crate::app::tools::{Activity, ToolContext, Tools};
 use crate::asset::Mode;
+use crate::choice::choices;
 use crate::gallery::Browse;
 use crate::input::Key;
 use crate::view::{Control, StandardView};
@@ -40,11 +41,47 @@ pub enum Action {
     Quit,
 }
 
+choices! {
+    /// The headings of the help.
+    pub enum Topic {
+        Choose = "Choose",
+        Move = "Move",
+        Inspect = "Inspect",
+        Picture = "Picture",
+        Session = "Files and session",
+        Mouse = "Mouse",
+    }
+}
+
+impl Topic {
+    pub(super) const fn of(actions: &[(Key, Action)]) -> Self {
+        use Action::*;
+        let [(_, action), ..] = actions else { return Self::Mouse };
+        match action {
+            Browse(_) | Select(_) | Activate => Self::Choose,
+            Move(..)
+            | Reset
+            | LookFrom(_)
+            | SpinOrPause
+            | NextMode
+            | TogglePointerSteering
+            | NextUp => Self::Move,
+            Tool(_) | NextField => Self::Inspect,
+            ToggleOrthographic | NextWrapping | ChangeCurvature(_) | WidenStrips(_) => {
+                Self::Picture
+            }
+            NextGlyphs | NextColors | NextShading | ToggleSidebar => Self::Picture,
+            Step(_) | ToggleHelp | ScrollHelp(_) | Back | Suspend | Quit => Self::Session,
+        }
+    }
+}
+
 /// Keys that belong together.
 pub struct Binding {
     /// The keys as the help writes them, in ASCII.
     pub keys: &'static str,
     pub purpose: &'static str,
+    pub topic: Topic,
     pub(super) hint: Option<Hint>,
     pub(super) applies: When,
     pub(super) actions: &'static [(Key, Action)],

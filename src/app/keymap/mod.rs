@@ -6,5 +6,5 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use binding::{Action, Binding, Hint, KeyContext};
+pub use binding::{Action, Binding, Hint, KeyContext, Topic};
 pub use lookup::{action, bindings, by_context, clicked, help_action, hints, meant};

@@ -1,7 +1,7 @@
 //! The table of every key binding. Each key maps to an [`Action`], which the explorer carries out.
 
 use super::binding::when::*;
-use super::binding::{Action, Binding, Hint, When};
+use super::binding::{Action, Binding, Hint, Topic, When};
 use crate::gallery::Browse;
 use crate::input::Key::{
     self, BackTab, Backspace, Char, Down, End, Enter, Escape, Home, Left, PageDown, PageUp, Right,
@@ -32,7 +32,7 @@ const fn bind(
     purpose: &'static str,
     actions: &'static [(Key, Action)],
 ) -> Binding {
-    Binding { keys, purpose, hint: None, applies, actions }
+    Binding { keys, purpose, topic: Topic::of(actions), hint: None, applies, actions }
 }
 
 /// Describes a mouse gesture for the help. Gestures are not looked up in this table.
@@ -41,6 +41,10 @@ const fn mouse(applies: When, gesture: &'static str, purpose: &'static str) -> B
 }
 
 impl Binding {
+    const fn under(self, topic: Topic) -> Self {
+        Self { topic, ..self }
+    }
+
     const fn hint(self, keys: &'static str, purpose: &'static str) -> Self {
         Self { hint: Some(Hint { keys, purpose, actions: self.actions }), ..self }
     }
@@ -108,7 +112,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(TARGETS, "Tab  Shift-Tab", "select", &[(Tab, Action::Select(1)), (BackTab, Action::Select(-1))]).hint("Tab", "select"),
     bind(SELECTED, "Enter", "open or grab", &[(Enter, Action::Activate)]).hint("Enter", "open or grab"),
 
-    bind(WITH_FIELDS, "b", "colour by the next field", &[(Char('b'), Action::NextField)]).hint("b", "field"),
+    bind(WITH_FIELDS, "b", "colour by a field", &[(Char('b'), Action::NextField)]).hint("b", "field"),
     bind(UNLISTED_MODEL, "x", "pick and measure", tool!(crosshair: Char('x') => toggle())).hint("x", "measure"),
     bind(UNLISTED_WORLD, "x", "pick and measure", tool!(crosshair: Char('x') => toggle())),
     bind(AMONG_PARTS, "/", "cut along x, y, z", tool!(section: Char('/') => next_axis())),
@@ -117,7 +121,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(WITH_FACES, "e", "show flaws", tool!(flaws: Char('e') => toggle())).hint("e", "flaws"),
     bind(IN_MODEL, "p", "list the parts", tool!(parts: Char('p') => toggle())).hint("p", "parts"),
     bind(MOVING_IN_MODEL, "m", "orbit, walk or fly", &[(Char('m'), Action::NextMode)]).hint("m", "mode"),
-    bind(WITHOUT_FIELDS, "b", "colour by height, overhang", &[(Char('b'), Action::NextField)]),
+    bind(WITHOUT_FIELDS, "b", "colour by overhang etc.", &[(Char('b'), Action::NextField)]),
     bind(MOVING_IN_MODEL, "u", "next up axis", &[(Char('u'), Action::NextUp)]),
 
     bind(ORBITING, "w a s d", "pan", motion!(Strafe: Char('a') => Char('d'); Rise: Char('s') => Char('w'))).hint("wasd", "pan"),
@@ -141,8 +145,8 @@ pub const BINDINGS: &[Binding] = &[
     bind(ALWAYS, "g", "next glyphs", &[(Char('g'), Action::NextGlyphs)]).hint("g", "glyphs"),
     bind(ALWAYS, "c", "next colours", &[(Char('c'), Action::NextColors)]).hint("c", "colours"),
     bind(IN_SPACE, "v", "wireframe, normals", &[(Char('v'), Action::NextShading)]).hint("v", "surface"),
-    bind(VIEWING_OWNER, "t", "save a picture", tool!(screenshot: Char('t') => save())).hint("t", "save"),
-    bind(VIEWING_OWNER, "r", "the render command", tool!(render_command: Char('r') => toggle())).hint("r", "command"),
+    bind(VIEWING_OWNER, "t", "save a picture", tool!(screenshot: Char('t') => save())).under(Topic::Session).hint("t", "save"),
+    bind(VIEWING_OWNER, "r", "the render command", tool!(render_command: Char('r') => toggle())).under(Topic::Session).hint("r", "command"),
     bind(OWNER, "Ctrl-Z", "suspend", &[(Key::Control('z'), Action::Suspend)]),
     bind(ALWAYS, "i", "sidebar", &[(Char('i'), Action::ToggleSidebar)]).hint("i", "sidebar"),
     bind(ALWAYS, "?", "help", &[(Char('?'), Action::ToggleHelp)]).hint("?", "help"),

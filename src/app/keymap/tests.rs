@@ -6,20 +6,31 @@ use crate::asset::Mode;
 #[test]
 fn no_key_has_two_meanings_at_once() {
     let moving = [Mode::Orbit, Mode::Walk, Mode::Fly, Mode::Look].map(Activity::Moving);
-    let others = [Activity::Browsing, Activity::Holding, Activity::Aiming, Activity::Listing];
+    let others = [
+        Activity::Browsing,
+        Activity::Filtering,
+        Activity::Holding,
+        Activity::Aiming,
+        Activity::Listing,
+    ];
     let cases = moving.into_iter().chain(others).flat_map(|it| [(it, false), (it, true)]);
     for (activity, is_model) in cases {
         let context = KeyContext {
             has_cameras: true,
             has_fields: is_model,
             has_faces: true,
+            cuts_layers: is_model,
+            can_step: true,
+            is_stepping: is_model,
+            has_reference: true,
+            has_spots: true,
             activity,
             is_model,
             has_parts: true,
             is_guest: false,
             has_section: true,
             shows_flaws: true,
-            has_targets: activity != Activity::Browsing,
+            has_targets: !matches!(activity, Activity::Browsing | Activity::Filtering),
             has_selection: true,
             has_art_strip: !is_model,
             has_strips: !is_model,

@@ -7,7 +7,7 @@ use ratatui::widgets::{Block, Clear, Widget};
 use super::theme::Theme;
 use super::writer::Writer;
 use crate::app::explorer::Explorer;
-use crate::app::help_layout::GAP;
+use crate::app::help_layout::{GAP, HelpLine};
 use crate::app::keymap::Binding;
 
 pub struct Help<'a> {
@@ -35,14 +35,19 @@ impl Help<'_> {
         }
 
         let mut rest = frame.inner(Margin::new(2, 1));
-        for index in 0..layout.columns {
-            let [key_width, purpose_width] = layout.widths(index).map(|width| width + GAP);
+        for column in &layout.columns {
+            let [key_width, purpose_width] = column.widths().map(|width| width + GAP);
             let mut writer = Writer::new(rest, buffer, theme);
-            for Binding { keys, purpose, .. } in layout.column(index).skip(scroll) {
-                writer
-                    .put(theme.accent, format_args!("{keys:key_width$}"))
-                    .put(theme.text, purpose)
-                    .next_line();
+            for line in column.0.iter().skip(scroll) {
+                match line {
+                    HelpLine::Heading(topic) => {
+                        writer.put(theme.text.bold().underlined(), topic.name())
+                    }
+                    HelpLine::Key(Binding { keys, purpose, .. }) => writer
+                        .put(theme.accent, format_args!("{keys:key_width$}"))
+                        .put(theme.text, purpose),
+                }
+                .next_line();
             }
             let step = ((key_width + purpose_width) as u16).min(rest.width);
             rest = Rect { x: rest.x + step, width: rest.width - step, ..rest };

@@ -102,11 +102,25 @@ impl Table<'_> {
 
     fn measurements(&mut self, explorer: &Explorer) {
         let figures = &explorer.tools.measurements.latest;
+        let stage = explorer.view().stage();
         if let Some(Extent { min, max }) = figures.extent {
             let size = max - min;
             for (axis, label) in Axis::ALL.into_iter().zip(["size x", "     y", "     z"]) {
-                self.put(label, Rounded::new(size[axis as usize], size.max_element(), 5), "");
+                self.put(
+                    label,
+                    Rounded::new(size[axis as usize], size.max_element(), 5),
+                    stage.main().unit.unwrap_or_default(),
+                );
             }
+        }
+        if let Some(toolpath) = stage.toolpath() {
+            self.count("layers", toolpath.layers.len());
+            return self.count("moves", toolpath.moves);
+        }
+        if stage.triangle_count() == 0 {
+            let clouds = stage.objects().filter_map(|object| object.content.geometry());
+            self.count("all points", clouds.map(|cloud| cloud.positions().len()).sum());
+            return self.count("cameras", stage.viewpoint_count());
         }
         let Some(inspection) = &figures.inspection else {
             return self.put(
@@ -133,7 +147,8 @@ impl Table<'_> {
         let eye = view.axes().to_file(camera.eye());
         let decimals = (3.0 - view.navigation.steering.scene_size.log10()).clamp(1.0, 8.0) as usize;
         let is_long = eye.abs().max_element() >= 10_f64.powi(6 - decimals as i32);
-        for (axis, label) in Axis::ALL.into_iter().zip(["position x", "         y", "         z"]) {
+        let axes = Axis::ALL.into_iter().filter(|_| view.asset().kind != AssetKind::Panorama);
+        for (axis, label) in axes.zip(["position x", "         y", "         z"]) {
             self.put(
                 if is_long { axis.name() } else { label },
                 Fixed(eye[axis as usize], decimals),
@@ -157,36 +172,38 @@ impl Table<'_> {
     }
 
     fn statistics(&mut self, counts: Counts, frame_time: Duration, link: LinkReading) {
-        self.put("objects", counts.objects, "");
-        if counts.triangles > 0 || counts.points + counts.surfels == 0 {
-            self.put("triangles", counts.triangles, "");
-        }
-        if counts.points > 0 {
-            self.put("points", counts.points, "");
-        }
-        if counts.surfels > 0 {
-            self.put("surfels", counts.surfels, "");
-        }
-        self.put("frame", Fixed(frame_time.as_secs_f64() * 1e3, 1), " ms");
+        self.count("objects", counts.objects);
+        self.count("triangles", counts.triangles);
+        self.count("points", counts.points);
+        self.count("surfels", counts.surfels);
+        self.put("frame", Fixed(frame_time.as_secs_f64() * 1e3, 1), "ms");
         match link.rate {
-            Some(rate @ 1e6..) => self.put("link", Fixed(rate / 1e6, 0), " MB/s"),
-            Some(rate) => self.put("link", Fixed(rate / 1e3, 0), " KB/s"),
+            Some(rate @ 1e6..) => self.put("link", Fixed(rate / 1e6, 0), "MB/s"),
+            Some(rate) => self.put("link", Fixed(rate / 1e3, 0), "KB/s"),
             None => {}
         }
         match (link.delay, link.rate) {
-            (Some(delay), _) => self.put("delay", Fixed(delay * 1e3, 0), " ms"),
+            (Some(delay), _) => self.put("delay", Fixed(delay * 1e3, 0), "ms"),
             (None, Some(_)) => self.put("delay", "no reply", ""),
             (None, None) => {}
         }
     }
 
+    /// Writes a row, unless there is nothing to count.
+    fn count(&mut self, label: &str, count: usize) {
+        if count > 0 {
+            self.put(label, count, "");
+        }
+    }
+
     fn put(&mut self, label: &str, value: impl Display, unit: &str) {
+        let gap = if unit.starts_with(char::is_alphabetic) { " " } else { "" };
         let width = usize::from(self.writer.rest().width)
-            .saturating_sub(label.len() + unit.chars().count());
+            .saturating_sub(label.len() + gap.len() + unit.chars().count());
         self.writer
             .put(self.theme.faint, label)
             .put(self.theme.text, format_args!("{value:>width$}"));
-        self.writer.put(self.theme.faint, unit).next_line();
+        self.writer.put(self.theme.faint, format_args!("{gap}{unit}")).next_line();
     }
 }
 

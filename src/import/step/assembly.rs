@@ -70,16 +70,17 @@ pub fn occurrences<'a>(
         }
     }
     pending.reverse();
-    let (mut found, mut visits) = (Vec::new(), 0);
+    let (mut found, mut seen, mut visits) = (Vec::new(), FxHashSet::default(), 0);
     while let Some((shape, transform, outer, depth)) = pending.pop() {
         let shapes = assembly.gather(shape, &mut FxHashSet::default());
         let name = shapes.iter().find_map(|it| product_name(*assembly.products.get(&it.id())?));
         let products: Arc<[_]> = outer.iter().cloned().chain(name).collect();
-        let mut seen = FxHashSet::default();
+        // A solid may be listed in several representations of one shape.
+        let place = transform.to_cols_array().map(f64::to_bits);
         for &shape in &shapes {
             let solids = items(shape)
                 .inspect(|_| visits += 1)
-                .filter(|&item| Solid::is_one(item) && seen.insert(item.id()));
+                .filter(|&item| Solid::is_one(item) && seen.insert((item.id(), place)));
             found.extend(solids.map(|solid| Occurrence {
                 solid,
                 units: Units::of(shape),

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::curve::MAX_TURN;
 use super::outline::{self, Corner, chords_along};
-use super::surface::Surface;
+use super::surface::{Boundary, Surface};
 use super::triangulation::Triangulation;
 use crate::import::diagnostic::Cause;
 
@@ -16,6 +16,10 @@ const MAX_CHORDS: f64 = 1.6;
 
 /// Where the surface curves more than on average, they go down to this many.
 const MIN_CHORDS: f64 = 0.25;
+
+/// A chord sags by at most this share of a chord across it, unless that needs this many times more.
+const MAX_RELATIVE_SAG: f64 = 0.08;
+const MAX_DENSITY: f64 = 4.0;
 
 /// A face gets at most this many inner points.
 const MAX_POINTS: usize = 100_000;
@@ -31,10 +35,11 @@ pub struct FaceMesh {
 }
 
 impl FaceMesh {
-    /// Its triangles run the way of `loops`. `size` is that of the solid.
-    pub fn new(surface: &Surface, loops: &[Vec<DVec3>], size: f64) -> Result<Self, Cause> {
-        let mut rings = outline::rings(surface, loops, size)?;
-        let is_reversed = outline::area(&rings[0]) < 0.0;
+    /// `size` is that of the solid.
+    pub fn new(surface: &Surface, boundary: &Boundary, size: f64) -> Result<Self, Cause> {
+        let mut rings = outline::rings(surface, boundary, size)?;
+        // The triangles follow the loops, as the neighbours' do. Open CASCADE may write a loop with a seam backwards.
+        let is_reversed = outline::area(&rings[0]) < 0.0 && !boundary.has_seam;
         let (mut ranges, mut corners) = (Vec::new(), Vec::<Corner>::new());
         for (index, ring) in rings.iter_mut().enumerate() {
             if (outline::area(ring) < 0.0) == (index == 0) {
@@ -59,20 +64,21 @@ impl FaceMesh {
             corners.iter().map(|corner| surface.normal(corner.uv)).collect();
         let most = corners.len()
             + MAX_POINTS.min(corners.len() * 50 + (extent.element_product() * 30.0) as usize);
-        let mut split = |ends: [usize; 2], length: f64| {
-            let is_bent = || normals[ends[0]].dot(normals[ends[1]]) < (MAX_TURN * 2.0).cos();
-            let is_due = length > MAX_CHORDS || length > MIN_CHORDS && is_bent();
-            if !is_due || corners.len() >= most {
-                return false;
+        let mut points: Vec<DVec3> = corners.iter().map(|corner| corner.point).collect();
+        while !surface.is_flat() && points.len() < most {
+            let is_bent =
+                |[from, to]: [usize; 2]| normals[from].dot(normals[to]) < (MAX_TURN * 2.0).cos();
+            if !triangulation
+                .refine(|ends, length| length > MAX_CHORDS || length > MIN_CHORDS && is_bent(ends))
+            {
+                break;
             }
-            let uv = corners[ends[0]].uv.midpoint(corners[ends[1]].uv);
-            corners.push(Corner { uv, point: surface.at(uv) });
-            normals.push(surface.normal(uv));
-            true
-        };
-        while !surface.is_flat() && triangulation.refine(&mut split) {}
-
-        let points: Vec<DVec3> = corners.iter().map(|corner| corner.point).collect();
+            for uv in triangulation.points[points.len()..].iter().map(|scaled| scaled / scale + min)
+            {
+                points.push(surface.at(uv));
+                normals.push(surface.normal(uv));
+            }
+        }
         if !points.iter().chain(&normals).all(|point| point.is_finite()) {
             return Err("its surface has no finite shape".into());
         }
@@ -110,7 +116,14 @@ fn extent_in_chords(surface: &Surface, [min, max]: [DVec2; 2], size: f64) -> DVe
         measures.into_iter().fold(DVec2::ZERO, DVec2::max)
     });
     let lengths = DVec2::new(along_u.y, along_v.y);
-    DVec2::new(along_u.x, along_v.x).max(lengths / lengths.max_element().max(f64::MIN_POSITIVE))
+    let counts = DVec2::new(along_u.x, along_v.x);
+    let extent = counts.max(lengths / lengths.max_element().max(f64::MIN_POSITIVE));
+    // On a thin ring, a long chord sags by more than a short one is long. The triangles would pleat.
+    let chords = lengths / extent.max(DVec2::ONE);
+    let sags = chords * counts.min(DVec2::ONE) * MAX_TURN / 8.0;
+    extent
+        * (sags / (DVec2::new(chords.y, chords.x) * MAX_RELATIVE_SAG))
+            .map(|excess| excess.sqrt().max(1.0).min(MAX_DENSITY))
 }
 
 /// Returns a tiny offset that is the same for equal parameters.

@@ -1,15 +1,15 @@
 //! Lays the loops of a face out in its surface's parameters, as one polygon with holes.
 //!
-//! The face lies to the left of each loop. Where loops go round a closed surface, a seam is cut
-//! between them, and both of its sides get the same points.
+//! The face lies to the left of each loop. Where loops go round a closed surface and the file
+//! has no seam, one is cut between them, and both of its sides get the same points.
 
 use glam::{DVec2, DVec3};
 
 use super::curve::chords;
-use super::surface::{Pole, Surface};
+use super::surface::{Boundary, Pole, Surface};
 use crate::import::diagnostic::Cause;
 
-/// A pole that a loop passes through is spread over at most this share of a period a point.
+/// A pole that a loop passes through is spread over at most this share of its side a point.
 const POLE_STEP: f64 = 1.0 / 48.0;
 
 /// A seam is sought among this many of the nearest corners, and passes at most this many holes.
@@ -30,14 +30,24 @@ struct Loop {
 }
 
 /// Returns the outer ring, and then the holes. `size` is that of the solid.
-pub fn rings(surface: &Surface, loops: &[Vec<DVec3>], size: f64) -> Result<Vec<Ring>, Cause> {
+pub fn rings(
+    surface: &Surface,
+    Boundary { loops, has_seam }: &Boundary,
+    size: f64,
+) -> Result<Vec<Ring>, Cause> {
     let periods = DVec2::from(surface.periods.map(Option::unwrap_or_default));
     let chart = Chart { surface, periods, size };
     let loops = loops.iter().filter_map(|points| chart.unwrap(points));
-    let (round, plain): (Vec<Loop>, Vec<Loop>) = loops.partition(|it| it.turns != DVec2::ZERO);
+    let (mut round, mut plain): (Vec<Loop>, Vec<Loop>) =
+        loops.partition(|it| it.turns != DVec2::ZERO);
+    // A lone loop round a torus bounds nothing. It is a fillet's edge that overshoots, and is filled as it lies.
+    let overshoots = round.len() == 1 && periods.min_element() > 0.0;
+    plain.extend(round.pop_if(|_| overshoots));
     let mut rings: Vec<Ring> = plain.into_iter().map(|it| it.corners).collect();
     rings.sort_by(|one, other| area(other).abs().total_cmp(&area(one).abs()));
-    let has_outer = rings.first().is_some_and(|largest| area(largest) > 0.0 || !chart.is_closed());
+    let has_outer = rings.first().is_some_and(|largest| {
+        *has_seam || overshoots || area(largest) > 0.0 || !chart.is_closed()
+    });
     if !round.is_empty() || !has_outer {
         let outer = chart.cut_open(round, &mut rings).ok_or("its edges do not enclose it")?;
         rings.insert(0, outer);
@@ -107,7 +117,7 @@ impl Chart<'_> {
                 .parameters_of(point, last.filter(|_| passed.is_none()).map(|it| it.uv));
             uv += last.map_or(DVec2::ZERO, |last| self.whole_periods(last.uv - uv));
             if let (Some(pole), Some(last)) = (passed.take(), last) {
-                uv = self.pass_pole(pole, last, uv, &mut corners);
+                uv = self.pass_pole(pole, last, Corner { uv, point }, &mut corners);
             }
             corners.push(Corner { uv, point });
         }
@@ -118,17 +128,25 @@ impl Chart<'_> {
         })
     }
 
-    /// Adds corners along a pole, from `arrival` to where the loop leaves for `next`, which it returns.
-    fn pass_pole(&self, pole: Pole, arrival: Corner, mut next: DVec2, corners: &mut Ring) -> DVec2 {
+    /// Adds corners along a pole, from `arrival` to where the loop leaves, and returns the parameters of `next`.
+    fn pass_pole(&self, pole: Pole, arrival: Corner, next: Corner, corners: &mut Ring) -> DVec2 {
+        let turns_back = corners
+            .iter()
+            .rfind(|it| it.point != arrival.point)
+            .is_some_and(|it| it.point == next.point);
+        let mut next = next.uv;
         let along = 1 - pole.axis;
         let (period, span) = (self.periods[along], next[along] - arrival.uv[along]);
         // The face is on the left, so the loop may have to go the long way round.
         let way = if pole.is_upper == (pole.axis == 1) { -1.0 } else { 1.0 };
-        if span * way < -period * 1e-3 {
+        if turns_back || span * way < -period * 1e-3 {
             next[along] += period * way;
         }
         let span = next[along] - arrival.uv[along];
-        let steps = if period > 0.0 { (span.abs() / period / POLE_STEP).ceil() } else { 4.0 };
+        let [low, high] = self.surface.ranges[along];
+        let steps = (span.abs() / if period > 0.0 { period } else { high - low } / POLE_STEP)
+            .ceil()
+            .max(1.0);
         let spread = (1..=steps as u32)
             .filter(|_| span != 0.0)
             .map(|step| DVec2::AXES[along] * span * f64::from(step) / steps);

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::curve::Curve;
 use super::entity::{Attribute, Entity};
 use super::face::FaceMesh;
-use super::surface::Surface;
+use super::surface::{Boundary, Surface};
 use crate::import::Progress;
 use crate::import::diagnostic::Cause;
 
@@ -30,8 +30,10 @@ struct Face<'a> {
     shell: u64,
     /// Whether the surface's normal points out of the solid.
     faces_outwards: bool,
-    /// Each edge with whether it is used forwards. Seams are left out, since they bound nothing.
-    uses: Vec<(Entity<'a>, bool)>,
+    /// The edges of each loop, and whether each is used forwards.
+    loops: Vec<Vec<(Entity<'a>, bool)>>,
+    /// The edges that have the face on both sides.
+    seams: Vec<u64>,
     polygons: Vec<Vec<DVec3>>,
 }
 
@@ -58,7 +60,7 @@ impl Solid {
         let mut seen = FxHashSet::default();
         let edges: Vec<Entity> = faces
             .iter()
-            .flat_map(|face| &face.uses)
+            .flat_map(|face| face.loops.iter().flatten())
             .map(|it| it.0)
             .filter(|it| seen.insert(it.id()))
             .collect();
@@ -66,7 +68,7 @@ impl Solid {
         let [min, max] =
             vertices.fold([DVec3::MAX, DVec3::MIN], |[min, max], it| [min.min(it), max.max(it)]);
         let size = (max - min).max(DVec3::ZERO).length();
-        let divided: Edges =
+        let mut divided: Edges =
             edges.par_iter().map(|&edge| (edge.id(), divide(edge, size))).collect();
         for batch in faces.chunks(BATCH).take_while(|_| !Progress::is_cancelled()) {
             let meshes: Vec<_> =
@@ -80,6 +82,9 @@ impl Solid {
                 }
             }
         }
+        for seam in faces.iter().flat_map(|face| &face.seams) {
+            divided.remove(seam);
+        }
         solid.edges = divided.into_values().flatten().collect();
         solid
     }
@@ -89,7 +94,7 @@ impl<'a> Face<'a> {
     fn read(face: Attribute<'a>, shell: u64, is_shell_forwards: bool) -> Result<Self, Cause> {
         let (entity, is_forwards) = without_orientation(face.entity()?);
         let agrees = entity.at(3).flag();
-        let (mut uses, mut polygons) = (Vec::new(), Vec::new());
+        let (mut loops, mut polygons) = (Vec::new(), Vec::new());
         for bound in entity.at(1).items() {
             let bound = bound.entity()?;
             let (members, is_reversed) = (bound.at(1).entity()?, bound.at(2).flag() != agrees);
@@ -101,61 +106,58 @@ impl<'a> Face<'a> {
                 polygons.push(items.into_iter().map(Attribute::point).collect::<Result<_, _>>()?);
                 continue;
             }
-            for item in items {
-                let oriented = item.entity()?;
-                uses.push((oriented.at(3).entity()?, oriented.at(4).flag() != is_reversed));
-            }
+            let used = |oriented: Entity<'a>| {
+                Ok::<_, Cause>((oriented.at(3).entity()?, oriented.at(4).flag() != is_reversed))
+            };
+            loops.push(
+                items
+                    .into_iter()
+                    .map(|item| used(item.entity()?))
+                    .collect::<Result<Vec<_>, _>>()?,
+            );
         }
-        let all: FxHashSet<_> =
-            uses.iter().map(|(edge, is_forwards)| (edge.id(), *is_forwards)).collect();
-        uses.retain(|(edge, is_forwards)| !all.contains(&(edge.id(), !is_forwards)));
+        let mut seen = FxHashSet::default();
+        let seams = loops
+            .iter()
+            .flatten()
+            .map(|(edge, _)| edge.id())
+            .filter(|&id| !seen.insert(id))
+            .collect();
         Ok(Self {
             entity,
             shell,
             faces_outwards: agrees == (is_forwards == is_shell_forwards),
-            uses,
+            loops,
+            seams,
             polygons,
         })
     }
 
     fn mesh(&self, edges: &Edges, radians: f64, size: f64) -> Result<FaceMesh, Cause> {
-        let loops = self.loops(edges)?;
+        let boundary = Boundary { loops: self.points(edges)?, has_seam: !self.seams.is_empty() };
         let surface = match self.entity.at(2).entity() {
             Err(_) if !self.polygons.is_empty() => Surface::of_polygon(&self.polygons[0]),
-            surface => Surface::read(surface?, &loops.concat(), radians)?,
+            surface => Surface::read(surface?, &boundary, radians)?,
         };
-        let mesh = FaceMesh::new(&surface, &loops, size)?;
+        let mesh = FaceMesh::new(&surface, &boundary, size)?;
         Ok(if self.faces_outwards { mesh } else { mesh.flipped() })
     }
 
-    /// Joins the edges end to end. Without its seams, one of the file's loops may make several.
-    fn loops(&self, edges: &Edges) -> Result<Vec<Vec<DVec3>>, Cause> {
-        let (mut loops, mut open) = (self.polygons.clone(), Vec::<Vec<DVec3>>::new());
-        for (edge, is_forwards) in &self.uses {
-            let mut points = edges[&edge.id()].clone()?;
-            if !is_forwards {
-                points.reverse();
-            }
-            if points.first() != points.last() {
-                if let Some(index) = open.iter().rposition(|chain| chain.last() == points.first()) {
-                    let mut chain = open.remove(index);
-                    chain.append(&mut points);
-                    points = chain;
-                }
-                if let Some(index) = open.iter().rposition(|chain| {
-                    chain.first() == points.last() && points.first() != points.last()
-                }) {
-                    points.extend(open.remove(index));
+    fn points(&self, edges: &Edges) -> Result<Vec<Vec<DVec3>>, Cause> {
+        let mut loops = self.polygons.clone();
+        for uses in &self.loops {
+            let mut points = Vec::new();
+            for (edge, is_forwards) in uses {
+                let start = points.len();
+                points.extend(edges[&edge.id()].as_ref()?);
+                if !is_forwards {
+                    points[start..].reverse();
                 }
             }
-            if points.first() == points.last() { &mut loops } else { &mut open }.push(points);
-        }
-        // Edges whose vertices do not quite meet are joined in the order of the file.
-        loops.push(open.concat());
-        for points in &mut loops {
             points.dedup();
             let first = points.first().copied();
             points.pop_if(|last| Some(*last) == first);
+            loops.push(points);
         }
         loops.retain(|points| points.len() >= 3);
         Ok(loops)

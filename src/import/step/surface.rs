@@ -15,6 +15,14 @@ const COINCIDENCE: f64 = 1e-4;
 /// The search for a point's parameters starts from a grid of at most about this many a side.
 const MAX_SEEDS: usize = 64;
 
+/// What a face tells of the part of its surface that it covers.
+pub struct Boundary {
+    /// The face lies to the left of each.
+    pub loops: Vec<Vec<DVec3>>,
+    /// Whether the file has cut the surface open along an edge that a loop follows twice.
+    pub has_seam: bool,
+}
+
 pub struct Surface {
     shape: Shape,
     /// How far it lies from `shape`, along the normal.
@@ -64,15 +72,21 @@ pub struct Pole {
 }
 
 impl Surface {
-    /// `boundary` holds the points of the face's edges. `radians` is the file's unit of angle.
-    pub fn read(mut entity: Entity, boundary: &[DVec3], radians: f64) -> Result<Self, Cause> {
-        let mut offset = 0.0;
+    /// `radians` is the file's unit of angle.
+    pub fn read(mut entity: Entity, boundary: &Boundary, radians: f64) -> Result<Self, Cause> {
+        let (points, mut offset) = (&boundary.loops.concat(), 0.0);
         for _ in 0..MAX_NESTING {
             match entity.keyword() {
                 "OFFSET_SURFACE" => offset += entity.at(2).number()?,
                 "RECTANGULAR_TRIMMED_SURFACE" | "CURVE_BOUNDED_SURFACE" => {}
                 _ => {
-                    return Ok(Self::new(Shape::read(entity, boundary, radians)?, offset, boundary));
+                    let mut shape = Shape::read(entity, points, radians)?;
+                    if let Shape::Torus { frame, major: 0.0, .. } = &mut shape
+                        && !boundary.has_seam
+                    {
+                        *frame = clear_of(points, *frame);
+                    }
+                    return Ok(Self::new(shape, offset, points));
                 }
             }
             entity = entity.at(1).entity()?;
@@ -323,9 +337,7 @@ impl Shape {
                 radius: number(2)?,
                 slope: (number(3)? * radians).tan(),
             },
-            "SPHERICAL_SURFACE" => {
-                Self::Torus { frame: clear_of(boundary, frame()?), major: 0.0, minor: number(2)? }
-            }
+            "SPHERICAL_SURFACE" => Self::Torus { frame: frame()?, major: 0.0, minor: number(2)? },
             "TOROIDAL_SURFACE" | "DEGENERATE_TOROIDAL_SURFACE" => {
                 let (frame, major, minor) = (frame()?, number(2)?.abs(), number(3)?);
                 // Programs differ in how they name the inner sheet, so the face's edges decide.

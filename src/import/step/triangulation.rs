@@ -13,6 +13,9 @@ use rustc_hash::FxHashMap;
 /// This many flips are allowed for each point, so that rounding cannot make them go on for ever.
 const FLIPS_PER_POINT: usize = 200;
 
+/// An outline that crosses itself is untangled if it has at most this many points.
+const MAX_TANGLED: usize = 2000;
+
 pub struct Triangulation {
     pub points: Vec<DVec2>,
     /// Each three make an anticlockwise triangle. A half-edge runs from one to the next.
@@ -29,6 +32,10 @@ impl Triangulation {
             (Vec::<u32>::new(), rings[1..].iter().map(|ring| ring.start).collect::<Vec<_>>());
         Earcut::new().earcut(points.iter().map(DVec2::to_array), &holes, &mut corners);
         close_gaps(&mut corners, rings);
+let is_tangled = rings.len() == 1 && points.len() <= MAX_TANGLED && is_folded(&points, &corners);
+if is_tangled {
+    corners = clip_sharpest_corners(&points);
+}
         let mut unpaired = FxHashMap::default();
         let mut twins = vec![None; corners.len()];
         for edge in 0..corners.len() {
@@ -37,8 +44,8 @@ impl Triangulation {
                 None => drop(unpaired.insert([corners[edge], corners[next(edge)]], edge)),
             }
         }
-        let mut triangulation =
-            Self { flips_left: points.len() * FLIPS_PER_POINT, points, corners, twins };
+        let flips_left = if is_tangled { 0 } else { points.len() * FLIPS_PER_POINT };
+let mut triangulation = Self { flips_left, points, corners, twins };
         triangulation.legalize((0..triangulation.corners.len()).collect());
         triangulation
     }
@@ -47,23 +54,37 @@ impl Triangulation {
         self.corners.as_chunks().0
     }
 
-    /// Offers `split` the ends of each inner edge, and halves the edge where it returns true.
+    /// Halves the inner edges that `is_due` chooses by their ends and length, and adds their middles.
     ///
-    /// Returns whether any edge was halved.
-    pub fn refine(&mut self, mut split: impl FnMut([usize; 2], f64) -> bool) -> bool {
+    /// An edge to a new point has to wait for the next call. Returns whether any edge was halved.
+    pub fn refine(&mut self, is_due: impl Fn([usize; 2], f64) -> bool) -> bool {
         let before = self.points.len();
         let mut edges: Vec<(usize, f64)> =
             (0..self.corners.len()).map(|edge| (edge, self.length(edge))).collect();
         edges.retain(|&(edge, _)| self.twins[edge].is_some_and(|twin| twin as usize > edge));
         edges.sort_by(|one, other| other.1.total_cmp(&one.1));
-        for (edge, _) in edges {
+        let outline = (0..self.corners.len()).filter(|&edge| self.twins[edge].is_none());
+        let mut outline: Vec<_> = outline
+            .map(|edge| (self.length(edge), self.ends(edge).map(|end| self.points[end])))
+            .collect();
+        outline.sort_by(|one, other| other.0.total_cmp(&one.0));
+        for (edge, _) in edges.into_iter().take(self.flips_left) {
             let Some(twin) = self.twins[edge].map(|it| it as usize) else { continue };
-            // The outline cannot be split, so points would only crowd towards a long edge of it.
-            let length = self.length(edge);
-            let mut sides =
-                [next(edge), next(next(edge)), next(twin), next(next(twin))].into_iter();
-            if !sides.any(|side| self.twins[side].is_none() && self.length(side) > length)
-                && split(self.ends(edge), length)
+            let ([from, to], length) = (self.ends(edge), self.length(edge));
+            let middle = self.points[from].midpoint(self.points[to]);
+            // The outline cannot be split, so points would crowd towards a long edge of it for ever.
+            let mut long_edges = outline.iter().take_while(|(other, _)| *other > length * 0.7);
+            let encroaches = |&(_, [a, b]): &(f64, [DVec2; 2])| {
+                (a - middle).dot(b - middle) < -0.5 * a.distance(middle) * b.distance(middle)
+            };
+            let is_crowded = |half: usize| {
+                self.points[self.corners[next(next(half))] as usize].distance(middle) < length * 0.1
+            };
+            if from.max(to) < before
+                && is_due([from, to], length)
+                && !is_crowded(edge)
+                && !is_crowded(twin)
+                && !long_edges.any(encroaches)
             {
                 self.halve(edge, twin);
             }
@@ -139,6 +160,29 @@ impl Triangulation {
 
 fn next(edge: usize) -> usize {
     edge - edge % 3 + (edge + 1) % 3
+}
+
+/// Tests whether more than a few slivers of the triangles lie on their backs.
+fn is_folded(points: &[DVec2], corners: &[u32]) -> bool {
+    let triangles = corners.as_chunks::<3>().0.iter().map(|it| it.map(|corner| points[corner as usize]));
+    let areas = triangles.map(|[a, b, c]| (b - a).perp_dot(c - a));
+    areas.clone().map(f64::abs).sum::<f64>() > areas.sum::<f64>() * 1.02
+}
+
+/// Covers any ring with one sheet, by cutting off its sharpest corner again and again.
+fn clip_sharpest_corners(points: &[DVec2]) -> Vec<u32> {
+    let (mut ring, mut corners): (Vec<usize>, Vec<u32>) = ((0..points.len()).collect(), Vec::new());
+    while ring.len() >= 3 {
+        let ear = |at: usize| [ring.len() - 1, 0, 1].map(|step| ring[(at + step) % ring.len()]);
+        let cosine = |&at: &usize| {
+            let [before, tip, after] = ear(at).map(|corner| points[corner]);
+            (before - tip).normalize_or_zero().dot((after - tip).normalize_or_zero())
+        };
+        let sharpest = (0..ring.len()).max_by(|one, other| cosine(one).total_cmp(&cosine(other))).unwrap_or(0);
+        corners.extend(ear(sharpest).map(|corner| corner as u32));
+        ring.remove(sharpest);
+    }
+    corners
 }
 
 /// Adds triangles wherever those of `corners` fall short of the rings.
