@@ -5,6 +5,7 @@
 
 #[path = "../../tests/cyclorama/knot.rs"]
 mod knot;
+mod distances;
 mod pixels;
 #[path = "../../tests/cyclorama/shapes.rs"]
 #[allow(dead_code)]
@@ -41,6 +42,9 @@ const SUBJECTS: [(&str, Writer, bool); 13] = [
 ];
 
 fn main() -> Result<()> {
+if std::env::args().any(|argument| argument == "--distances") {
+return distances::compare(PROGRAM);
+}
     let filter =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let in_pixels = std::env::args().any(|argument| argument == "--pixels");

@@ -18,6 +18,7 @@ pub struct GroundGrid {
     /// The centre and the crossing are given as the world's x and z.
     pub centre: Vec2,
     pub radius: f32,
+pub unit: Option<&'static str>,
     axes: Axes,
 }
 
@@ -33,7 +34,7 @@ pub struct Ruling {
 }
 
 impl GroundGrid {
-    pub(super) fn under(subject: &Subject, axes: Axes) -> Self {
+    pub(super) fn under(subject: &Subject, axes: Axes, unit: Option<&'static str>) -> Self {
         let bounds = subject.bounds;
         let size = bounds.size();
         let reach = (size.xz().length() * 0.8).max(size.y * 0.5);
@@ -44,6 +45,7 @@ impl GroundGrid {
             height: bounds.min.y,
             centre: bounds.centre().xz(),
             radius,
+            unit,
             axes,
         }
     }

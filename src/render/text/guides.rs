@@ -37,15 +37,18 @@ pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
         }
         // For one who walks inside the model, its floor hides the grid.
         if list.view.camera.distance > 0.0 || !ground_grid.model_bounds.contains(list.view.eye) {
-            write_spacing(list, writer, ruling);
+            write_spacing(list, writer, ruling, ground_grid.unit);
         }
     }
 }
 
 /// Writes the spacing. Close up, where the grid may be out of sight, a bar shows it at the pivot's depth.
-fn write_spacing(list: &DrawList, writer: &mut TextWriter, ruling: Ruling) {
+fn write_spacing(list: &DrawList, writer: &mut TextWriter, ruling: Ruling, unit: Option<&str>) {
     let mut caption = Caption::new(ivec2(1, writer.size().y - 1), FAINT, writer);
     caption.put(format_args!("grid {}", Rounded::to_digits(ruling.spacing.into(), 1)));
+if let Some(unit) = unit {
+caption.put(format_args!(" {unit}"));
+}
     if ruling.is_zoomed {
         let columns = (ruling.spacing * list.view.focal.x / list.view.camera.distance).round();
         caption.put(format_args!(" |{:-<1$}|", "", (columns as usize).saturating_sub(1)));
