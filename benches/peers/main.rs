@@ -3,9 +3,9 @@
 //! `cargo bench --bench peers` writes up to 1 GB of models to the temporary folder. A word
 //! after `--` keeps only the files whose names hold it. With `--pixels` it measures true pixels.
 
+mod distances;
 #[path = "../../tests/cyclorama/knot.rs"]
 mod knot;
-mod distances;
 mod pixels;
 #[path = "../../tests/cyclorama/shapes.rs"]
 #[allow(dead_code)]
@@ -25,7 +25,7 @@ const PLAIN: &[&str] = &["--spin", "--glyphs", "ascii", "--colors", "none"];
 type Writer = fn(&Path) -> std::io::Result<std::path::PathBuf>;
 
 /// Each subject says whether the peers are asked to show it too.
-const SUBJECTS: [(&str, Writer, bool); 13] = [
+const SUBJECTS: [(&str, Writer, bool); 14] = [
     ("6k OBJ", |folder| knot::write(folder, 150, 20), true),
     ("70k OBJ", |folder| knot::write(folder, 700, 50), true),
     ("1M OBJ", |folder| knot::write(folder, 2500, 200), true),
@@ -39,12 +39,13 @@ const SUBJECTS: [(&str, Writer, bool); 13] = [
     ("50M points", |folder| shapes::terrain(folder, 50_000_000), false),
     ("1M splats", |folder| shapes::splats(folder, 1_000_000), false),
     ("100 MP photo", |folder| subjects::photo(folder, 14_144), false),
+    ("100 MB G-code", subjects::gcode, false),
 ];
 
 fn main() -> Result<()> {
-if std::env::args().any(|argument| argument == "--distances") {
-return distances::compare(PROGRAM);
-}
+    if std::env::args().any(|argument| argument == "--distances") {
+        return distances::compare(PROGRAM);
+    }
     let filter =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let in_pixels = std::env::args().any(|argument| argument == "--pixels");

@@ -40,3 +40,32 @@ pub fn photo(folder: &Path, width: u32) -> io::Result<PathBuf> {
     });
     picture.save(&path).map(|()| path).map_err(io::Error::other)
 }
+
+/// A print of about 100 MB: a fluted vase with two walls and wavy infill, in short moves.
+pub fn gcode(folder: &Path) -> io::Result<PathBuf> {
+    let path = folder.join("vase.gcode");
+    let mut out = BufWriter::new(File::create(&path)?);
+    writeln!(out, "M83")?;
+    for layer in 1..=700 {
+        let z = f64::from(layer) * 0.2;
+        writeln!(out, ";LAYER_CHANGE\nG0 Z{z:.1}")?;
+        let mut trace = |feature: &str, moves: u32, at: &dyn Fn(f64) -> [f64; 2]| {
+            let [x, y] = at(0.0);
+            writeln!(out, ";TYPE:{feature}\nG0 X{x:.3} Y{y:.3}")?;
+            let mut ends = (1..=moves).map(|step| at(f64::from(step) / f64::from(moves)));
+            ends.try_for_each(|[x, y]| writeln!(out, "G1 X{x:.3} Y{y:.3} E0.01234"))
+        };
+        for inset in [0.0, 0.45] {
+            trace("wall", 900, &|share| {
+                let radius = 62.0 - inset + 8.0 * (z / 25.0).sin() + 3.0 * (share * TAU * 12.0 + z / 9.0).sin();
+                [120.0 + radius * (share * TAU).cos(), 120.0 + radius * (share * TAU).sin()]
+            })?;
+        }
+        for row in 0..20 {
+            let y = 86.0 + 3.5 * f64::from(row);
+            trace("infill", 150, &|share| [85.0 + share * 70.0, y + (share * 60.0 + z).sin()])?;
+        }
+    }
+    out.flush()?;
+    Ok(path)
+}

@@ -269,7 +269,9 @@ impl Evaluator {
 
     fn ground_grid(&self, state: &ViewState) -> Arc<GroundGrid> {
         let subject = self.subject(state);
-        let grid = || Arc::new(GroundGrid::under(&subject, self.stage.axes(state), self.stage.main().unit));
+        let grid = || {
+            Arc::new(GroundGrid::under(&subject, self.stage.axes(state), self.stage.main().unit))
+        };
         Arc::clone(lock(&self.caches).ground_grid.get(self.arrangement(state), grid))
     }
 

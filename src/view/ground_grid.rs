@@ -18,7 +18,7 @@ pub struct GroundGrid {
     /// The centre and the crossing are given as the world's x and z.
     pub centre: Vec2,
     pub radius: f32,
-pub unit: Option<&'static str>,
+    pub unit: Option<&'static str>,
     axes: Axes,
 }
 

@@ -87,7 +87,8 @@ impl Folder {
         let placed = |word: &str| {
             if self.0.path().join(word).exists() { self.path(word) } else { word.into() }
         };
-        explore(&arguments.split(' ').map(placed).collect::<Vec<_>>().join(" "), 80, 24)
+        let words: Vec<String> = arguments.split(' ').chain(["--glyphs", "ascii", "--colors", "none"]).map(placed).collect();
+Headless::start(&words.iter().map(String::as_str).collect::<Vec<_>>(), 80, 24).unwrap()
     }
 }
 

@@ -164,7 +164,7 @@ fn picks_cuts_and_the_still_frame_arrive_from_their_jobs() {
     crate::knot::write(folder.0.path(), 2500, 100).unwrap();
     let mut pty = explore(&folder, "knot.obj");
     // The marks are asked for before the first pick has ended.
-    pty.send("7xjjjjjj\rj\r").wait_for("distance").send("x/").wait_for("cut x");
+    pty.send("7xjjjjjj\rj\r").wait_for("distance").send("x3/").wait_for("cut x");
     // The cap is flat, and so has a run of one glyph in several rows.
     pty.wait_until(|screen| screen.contains("500000") && screen.matches("8888888").count() > 8);
     assert_eq!(pty.send("q").finish(), 0);

@@ -258,7 +258,7 @@ pub struct CameraFlags {
     /// No perspective
     #[arg(help_heading = "Camera", global = true, long, hide_short_help = true)]
     ortho: bool,
-    /// The axis that is up
+    /// The upward axis
     #[arg(help_heading = "Camera", global = true, long, value_name = "AXIS", allow_hyphen_values = true, value_parser = named(&Up::ALL, Up::name))]
     pub up: Option<Up>,
 }

@@ -88,7 +88,7 @@ fn check_flags(flags: &ViewFlags, output: &OutputFlags, format: OutputFormat) {
     let is_png = format == OutputFormat::Png;
     let is_animation = matches!(format, OutputFormat::Cast | OutputFormat::Gif);
     if output.frames.is_some() && !is_animation {
-        refuse("--frames is the length of a cast or a GIF; add -o FILE.cast or -o FILE.gif");
+        refuse("--frames is the length of a cast or a GIF; add --format cast or --format gif");
     }
     if flags.camera.view.len() > 1 && (is_animation || format == OutputFormat::Strip) {
         refuse("several views make a sheet, which is text, ansi, svg or png");

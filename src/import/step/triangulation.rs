@@ -32,10 +32,11 @@ impl Triangulation {
             (Vec::<u32>::new(), rings[1..].iter().map(|ring| ring.start).collect::<Vec<_>>());
         Earcut::new().earcut(points.iter().map(DVec2::to_array), &holes, &mut corners);
         close_gaps(&mut corners, rings);
-let is_tangled = rings.len() == 1 && points.len() <= MAX_TANGLED && is_folded(&points, &corners);
-if is_tangled {
-    corners = clip_sharpest_corners(&points);
-}
+        let is_tangled =
+            rings.len() == 1 && points.len() <= MAX_TANGLED && is_folded(&points, &corners);
+        if is_tangled {
+            corners = clip_sharpest_corners(&points);
+        }
         let mut unpaired = FxHashMap::default();
         let mut twins = vec![None; corners.len()];
         for edge in 0..corners.len() {
@@ -45,7 +46,7 @@ if is_tangled {
             }
         }
         let flips_left = if is_tangled { 0 } else { points.len() * FLIPS_PER_POINT };
-let mut triangulation = Self { flips_left, points, corners, twins };
+        let mut triangulation = Self { flips_left, points, corners, twins };
         triangulation.legalize((0..triangulation.corners.len()).collect());
         triangulation
     }
@@ -164,7 +165,8 @@ fn next(edge: usize) -> usize {
 
 /// Tests whether more than a few slivers of the triangles lie on their backs.
 fn is_folded(points: &[DVec2], corners: &[u32]) -> bool {
-    let triangles = corners.as_chunks::<3>().0.iter().map(|it| it.map(|corner| points[corner as usize]));
+    let triangles =
+        corners.as_chunks::<3>().0.iter().map(|it| it.map(|corner| points[corner as usize]));
     let areas = triangles.map(|[a, b, c]| (b - a).perp_dot(c - a));
     areas.clone().map(f64::abs).sum::<f64>() > areas.sum::<f64>() * 1.02
 }
@@ -178,7 +180,8 @@ fn clip_sharpest_corners(points: &[DVec2]) -> Vec<u32> {
             let [before, tip, after] = ear(at).map(|corner| points[corner]);
             (before - tip).normalize_or_zero().dot((after - tip).normalize_or_zero())
         };
-        let sharpest = (0..ring.len()).max_by(|one, other| cosine(one).total_cmp(&cosine(other))).unwrap_or(0);
+        let sharpest =
+            (0..ring.len()).max_by(|one, other| cosine(one).total_cmp(&cosine(other))).unwrap_or(0);
         corners.extend(ear(sharpest).map(|corner| corner as u32));
         ring.remove(sharpest);
     }

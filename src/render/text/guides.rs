@@ -46,9 +46,9 @@ pub fn draw(list: &DrawList, target: &RenderTarget, writer: &mut TextWriter) {
 fn write_spacing(list: &DrawList, writer: &mut TextWriter, ruling: Ruling, unit: Option<&str>) {
     let mut caption = Caption::new(ivec2(1, writer.size().y - 1), FAINT, writer);
     caption.put(format_args!("grid {}", Rounded::to_digits(ruling.spacing.into(), 1)));
-if let Some(unit) = unit {
-caption.put(format_args!(" {unit}"));
-}
+    if let Some(unit) = unit {
+        caption.put(format_args!(" {unit}"));
+    }
     if ruling.is_zoomed {
         let columns = (ruling.spacing * list.view.focal.x / list.view.camera.distance).round();
         caption.put(format_args!(" |{:-<1$}|", "", (columns as usize).saturating_sub(1)));

@@ -149,7 +149,11 @@ fn keys_are_read_in_each_encoding() {
         (BackTab, "\x1b[Z \x1b[9;2u"),
         (Enter, "\r \x1bOM \x1b[13u \x1b[57414u"),
         (Escape, "\x1b \x1b[27u"),
-        (Char('q'), "q Q \x1b[113u \x1b[113:81;2u \x1b[113;65u"),
+        (Char('q'), "q \x1b[113u \x1b[113;65u"),
+(Char('Q'), "Q \x1b[113:81;2u"),
+(Key::Home, "\x1b[H \x1bOH \x1b[1~ \x1b[7~"),
+(Key::End, "\x1b[F \x1bOF \x1b[4~ \x1b[8~"),
+(Key::Backspace, "\x7f \x1b[127u"),
         (Char('?'), "? \x1b[47:63;2u"),
         (Char('7'), "7 \x1b[57406;129u"),
         (Char('+'), "+ \x1b[61:43;2u \x1b[57413u"),
@@ -164,7 +168,7 @@ fn keys_are_read_in_each_encoding() {
     }
     // These are function keys, Home, Shift+Insert on rxvt, Shift alone, Backspace and bad UTF-8.
     let unbound =
-        b"\x1bOP \x1bO2P \x1b[[A \x1b[15~ \x1b[H \x1b[2$ \x1b[57441;2u \x7f \xe5\xb1 \xff";
+        b"\x1bOP \x1bO2P \x1b[[A \x1b[15~ \x1b[E \x1b[2$ \x1b[57441;2u \x1f \xe5\xb1 \xff";
     for bytes in unbound.split(|&byte| byte == b' ') {
         assert_eq!(parse([bytes, b"q"].concat()), [QUIT], "{bytes:?}");
     }
