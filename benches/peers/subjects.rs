@@ -57,7 +57,9 @@ pub fn gcode(folder: &Path) -> io::Result<PathBuf> {
         };
         for inset in [0.0, 0.45] {
             trace("wall", 900, &|share| {
-                let radius = 62.0 - inset + 8.0 * (z / 25.0).sin() + 3.0 * (share * TAU * 12.0 + z / 9.0).sin();
+                let radius = 62.0 - inset
+                    + 8.0 * (z / 25.0).sin()
+                    + 3.0 * (share * TAU * 12.0 + z / 9.0).sin();
                 [120.0 + radius * (share * TAU).cos(), 120.0 + radius * (share * TAU).sin()]
             })?;
         }

@@ -87,8 +87,12 @@ impl Folder {
         let placed = |word: &str| {
             if self.0.path().join(word).exists() { self.path(word) } else { word.into() }
         };
-        let words: Vec<String> = arguments.split(' ').chain(["--glyphs", "ascii", "--colors", "none"]).map(placed).collect();
-Headless::start(&words.iter().map(String::as_str).collect::<Vec<_>>(), 80, 24).unwrap()
+        let words: Vec<String> = arguments
+            .split(' ')
+            .chain(["--glyphs", "ascii", "--colors", "none"])
+            .map(placed)
+            .collect();
+        Headless::start(&words.iter().map(String::as_str).collect::<Vec<_>>(), 80, 24).unwrap()
     }
 }
 

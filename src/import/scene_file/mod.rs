@@ -67,12 +67,14 @@ struct SceneTable {
 
 pub fn recognises(start: &[u8], _length: u64) -> bool {
     let sets_version = |line: &str| line.split_once('=').is_some_and(|it| it.0.trim() == "version");
-    decode(start).lines().any(sets_version)
+    decode(start).split(['\r', '\n']).any(sets_version)
 }
 
 pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnostic> {
     let bytes = source.read(MAX_BYTES)?;
-    let document = Document { source, text: &decode(&bytes) };
+    // TOML forbids a lone CR, so reading it as a line end changes no valid file.
+    let text = decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let document = Document { source, text: &text };
     let scene: SceneTable = document.parse()?;
 
     let mut asset = Asset {

@@ -79,8 +79,10 @@ fn each_example_in_the_manual_loads_however_it_is_saved() {
         |text: &str| format!("{:?}", folder.load(text).unwrap_or_else(|it| panic!("{it:#}")));
     assert!(examples().len() > 5);
     for example in examples() {
-        let saved = format!("\u{feff}{}", example.replace('\n', " \t\r\n"));
-        assert!(load(example) == load(&saved), "{example}");
+        for line_end in [" \t\r\n", "\r"] {
+            let saved = format!("\u{feff}{}", example.replace('\n', line_end));
+            assert!(load(example) == load(&saved), "{example}");
+        }
     }
 }
 

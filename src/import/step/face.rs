@@ -62,7 +62,8 @@ impl FaceMesh {
         let mut triangulation = Triangulation::new(scaled, &ranges);
         let mut normals: Vec<DVec3> =
             corners.iter().map(|corner| surface.normal(corner.uv)).collect();
-        let most = corners.len() + MAX_POINTS.min(((corners.len() as f64 + extent.element_product()) * 50.0) as usize);
+        let most = corners.len()
+            + MAX_POINTS.min(((corners.len() as f64 + extent.element_product()) * 50.0) as usize);
         let mut points: Vec<DVec3> = corners.iter().map(|corner| corner.point).collect();
         while !surface.is_flat() && points.len() < most {
             let is_bent =
