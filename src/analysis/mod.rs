@@ -13,7 +13,7 @@ mod spots;
 mod thickness;
 
 pub use circles::{Circle, circles};
-pub use distance::{Deviation, InsideTest, Shape, probe_each};
+pub use distance::{Deviation, DistanceTarget, InsideTest, probe_each};
 pub use flaws::{FlawKind, FlawRegion, Flaws};
 pub use inspection::{Extent, Inspection, PlacedGeometry};
 pub use overhang::Overhang;

@@ -55,13 +55,13 @@ impl<const N: usize> SearchTree<N> {
     /// Returns the index of the primitive that is nearest to `point`, and its distance. The search is
     /// quickest if the primitive `guess` is near.
     pub fn nearest(&self, point: Vec3, guess: usize) -> (usize, f32) {
-        let mut best = (guess, self.square_to(guess, point));
+        let mut best = (guess, self.distance_squared(guess, point));
         self.descend(1, point, &mut best);
         (best.0, best.1.sqrt())
     }
 
     /// Returns the square of the distance from `point` to one primitive.
-    pub fn square_to(&self, index: usize, point: Vec3) -> f32 {
+    pub fn distance_squared(&self, index: usize, point: Vec3) -> f32 {
         match self.primitives[index][..] {
             [a, b, c] => {
                 let weights = closest_on_triangle(point, [a, b, c]);
@@ -73,12 +73,12 @@ impl<const N: usize> SearchTree<N> {
 
     fn descend(&self, node: usize, point: Vec3, best: &mut (usize, f32)) {
         let wide = Vec3A::from(point);
-        let square_to_box =
+        let distance_squared_to_box =
             |[low, high]: [Vec3A; 2]| wide.distance_squared(wide.max(low).min(high));
         if node >= self.leaves {
             for index in self.range(node) {
-                if N == 1 || square_to_box(box_of(&self.primitives[index])) < best.1 {
-                    let square = self.square_to(index, point);
+                if N == 1 || distance_squared_to_box(box_of(&self.primitives[index])) < best.1 {
+                    let square = self.distance_squared(index, point);
                     if square < best.1 {
                         *best = (index, square);
                     }
@@ -86,8 +86,10 @@ impl<const N: usize> SearchTree<N> {
             }
             return;
         }
-        let squares =
-            [square_to_box(self.boxes[2 * node]), square_to_box(self.boxes[2 * node + 1])];
+        let squares = [
+            distance_squared_to_box(self.boxes[2 * node]),
+            distance_squared_to_box(self.boxes[2 * node + 1]),
+        ];
         let nearer = usize::from(squares[1] < squares[0]);
         for side in [nearer, 1 - nearer] {
             if squares[side] < best.1 {
@@ -117,7 +119,8 @@ impl SearchTree<3> {
                     continue;
                 }
                 let triangles = self.primitives[self.range(node)].iter();
-                crossings.extend(triangles.filter_map(|it| cross(origin, direction, it)));
+                crossings
+                    .extend(triangles.filter_map(|it| intersect_triangle(origin, direction, it)));
             }
             // The next node is the right sibling of the nearest ancestor that has one.
             node = (node + 1) >> node.trailing_ones();
@@ -130,7 +133,7 @@ impl SearchTree<3> {
 }
 
 /// Both triangles at an edge compute the same volume for it, so no ray slips between them.
-fn cross(origin: Vec3, direction: Vec3, corners: &[Vec3; 3]) -> Option<Crossing> {
+fn intersect_triangle(origin: Vec3, direction: Vec3, corners: &[Vec3; 3]) -> Option<Crossing> {
     let direction = direction.as_dvec3();
     let [a, b, c] = corners.map(|corner| corner.as_dvec3() - origin.as_dvec3());
     let [first, second, third] =
@@ -193,10 +196,12 @@ mod tests {
             let mut crossings = Vec::new();
             for _ in 0..200 {
                 let (from, direction) = (point(random), (point(random) - 0.5).normalize());
-                let least = (0..count).map(|it| tree.square_to(it, from)).fold(f32::MAX, f32::min);
+                let least =
+                    (0..count).map(|it| tree.distance_squared(it, from)).fold(f32::MAX, f32::min);
                 assert!((tree.nearest(from, 0).1 - least.sqrt()).abs() < 1e-6);
                 tree.cast(from, direction, &mut crossings);
-                let all = tree.primitives.iter().filter_map(|it| cross(from, direction, it));
+                let all =
+                    tree.primitives.iter().filter_map(|it| intersect_triangle(from, direction, it));
                 assert_eq!(crossings.len(), all.count());
             }
         }

@@ -29,7 +29,7 @@ struct Shared {
 }
 
 impl SharedGeometry {
-    /// Marks it as the same surface as `original`, with more triangles or vertices for drawing.
+    /// Marks it as drawn in place of `original`, which is still what gets measured.
     pub fn drawn_for(mut self, original: &Self) -> Self {
         Arc::make_mut(&mut self.0).original = Some(original.clone());
         self

@@ -182,8 +182,8 @@ impl Stage {
         names
     }
 
-    /// Lists those of [`Self::color_choices`] that would show more than one colour.
-    pub fn color_choices_that_vary(&self) -> Vec<Arc<str>> {
+    /// Lists the colourings that a key goes through: those that would show more than one colour.
+    pub fn color_cycle(&self) -> Vec<Arc<str>> {
         let is_constant =
             |fields: &&Vec<&Field>| fields.iter().all(|it| it.range == [fields[0].range[0]; 2]);
         let (fields, mut choices) = (self.fields(), self.color_choices());
@@ -191,6 +191,9 @@ impl Stage {
         let adds_nothing =
             self.parts(&PartFilter::default()).len() <= self.file_names().len().max(1);
         choices.retain(|name| !adds_nothing || **name != *Derived::Part.name());
+        // Thickness holds for one shape, so measuring it would stop skins and morphs.
+        let deforms = self.assets().any(|asset| !asset.deformations.is_empty());
+        choices.retain(|name| !deforms || **name != *Derived::Thickness.name());
         choices
     }
 

@@ -1,21 +1,17 @@
-//! Fields that are measured on a stage's geometry: the distance from a reference, and thickness.
+//! Fields that are measured on a stage's geometry, such as the thickness of its walls.
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::coloring::Derived;
-use super::{Coloring, Pose, REFERENCE, Stage, ViewState};
-use crate::analysis::{
-    Deviation, InsideTest, Inspection, PlacedGeometry, Shape, Spot, Thickness, peaks, probe_each,
-};
+use super::together::is_reference;
+use super::{Coloring, Pose, Stage, ViewState};
+use crate::analysis::{PlacedGeometry, Spot, Thickness, peaks};
 use crate::asset::Content;
 use crate::color::Colormap;
 use crate::geometry::{Field, Geometry, SharedGeometry, Values};
 use crate::job::{Cancellation, Cancelled};
-
-/// The name of the field that holds the distance from the reference.
-pub const DISTANCE: &str = "distance";
 
 /// Faces are split until this many of their edges span the model, so that colour can vary within one.
 const EDGES_ACROSS: f32 = 180.0;
@@ -30,8 +26,8 @@ pub struct MeasuredField {
     pub spots: Vec<Spot>,
     /// The figures that sum it up, each with its name.
     pub summary: Vec<(&'static str, f64)>,
-    range: [f64; 2],
-    colormap: Colormap,
+    pub(super) range: [f64; 2],
+    pub(super) colormap: Colormap,
 }
 
 impl MeasuredField {
@@ -43,13 +39,6 @@ impl MeasuredField {
             colormap: coloring.colormap.or(Some(self.colormap)),
         }
     }
-}
-
-/// The files of a comparison, and their reference.
-pub struct Comparison {
-    pub deviation: Deviation,
-    file: Shape,
-    reference: Shape,
 }
 
 impl Stage {
@@ -68,69 +57,6 @@ impl Stage {
         coloring.is_by(name)
             && self.measured_field(coloring).is_none()
             && !self.fields().iter().any(|fields| fields[0].is_called(name))
-    }
-
-    /// Compares the parts that `state` shows. There is no result where either side has no geometry.
-    pub fn compare(
-        &self,
-        state: &ViewState,
-        cancellation: &Cancellation,
-    ) -> Result<Option<Comparison>, Cancelled> {
-        let [file, reference] = self.sides(state);
-        let (Some(file), Some(reference)) =
-            rayon::join(|| Shape::of(&file), || Shape::of(&reference))
-        else {
-            return Ok(None);
-        };
-        Ok(Some(Comparison {
-            deviation: Deviation::between(&file, &reference, cancellation)?,
-            file,
-            reference,
-        }))
-    }
-
-    /// Adds the distance from the reference, which is negative inside a closed one.
-    pub fn with_distances(mut self, cancellation: &Cancellation) -> Result<Self, Cancelled> {
-        let state = &ViewState::default();
-        let Some(Comparison { deviation, file, reference }) = self.compare(state, cancellation)?
-        else {
-            return Ok(self);
-        };
-        let [_, parts] = self.sides(state);
-        let inspect = || Inspection::of(&parts, self.main().axes.up, cancellation);
-        let inspection = reference.has_triangles().then(inspect).transpose()?;
-        let inside_test = inspection.as_ref().and_then(InsideTest::of);
-        let mut sizes = self.add_field(DISTANCE, |part, sampled| {
-            probe_each(sampled.positions(), &reference, cancellation, |&point, probe| {
-                let point = part.place(point).as_vec3();
-                match inside_test {
-                    Some(test) => probe.signed(point, test),
-                    None => probe.estimate(point),
-                }
-            })
-        })?;
-        // A scan has stray points, whereas the largest change to a mesh is the one to see.
-        let usual =
-            if file.has_triangles() { deviation.forward.max } else { percentile(&mut sizes, 0.99) };
-        let end = f64::from(usual.max(reference.noise() * 10.0));
-        let (range, colormap) = match inside_test {
-            Some(_) => ([-end, end], Colormap::Coolwarm),
-            None => ([0.0, end], Colormap::Viridis),
-        };
-        let spots = deviation.spots(file.bounds.size().length());
-        let summary = vec![
-            ("mean", deviation.forward.mean),
-            ("max", deviation.forward.max.into()),
-            ("back max", deviation.back.max.into()),
-        ];
-        self.measured_fields.push(Arc::new(MeasuredField {
-            name: DISTANCE,
-            spots,
-            summary,
-            range,
-            colormap,
-        }));
-        Ok(self)
     }
 
     /// Adds the thickness of the wall behind each point of a surface.
@@ -172,26 +98,10 @@ impl Stage {
         stage
     }
 
-    /// Returns the geometry that `state` shows of the files, and of the reference if that were shown.
-    fn sides(&self, state: &ViewState) -> [Vec<PlacedGeometry>; 2] {
-        let mut state = state.clone();
-        Arc::make_mut(&mut state.parts).hidden.remove(REFERENCE);
-        let mut sides = [Vec::new(), Vec::new()];
-        let objects = self
-            .objects()
-            .filter(|it| it.content.geometry().is_some() && state.parts.shows_object(it));
-        for (object, part) in
-            objects.zip(Pose::at_rest(self, &state).in_file_axes(self, &state).geometry)
-        {
-            sides[usize::from(is_reference(&object.groups))].push(part);
-        }
-        sides
-    }
-
     /// Gives all geometry but the reference's a field, and returns the sizes of its values.
     ///
     /// `measure` takes a part and a finer copy of it, and returns a value for each vertex of the copy.
-    fn add_field(
+    pub(super) fn add_field(
         &mut self,
         name: &str,
         mut measure: impl FnMut(&PlacedGeometry, &Geometry) -> Result<Vec<f32>, Cancelled>,
@@ -204,7 +114,7 @@ impl Stage {
         let objects = self.objects().filter(|object| object.content.geometry().is_some());
         let (mut replacements, mut sizes) = (Vec::new(), Vec::new());
         for ((object, instance), part) in objects.zip(pose.instances()).zip(&parts) {
-            if is_reference(&object.groups) {
+            if is_reference(object) {
                 replacements.push(instance.geometry.clone());
                 continue;
             }
@@ -240,11 +150,7 @@ impl Stage {
     }
 }
 
-fn is_reference(groups: &[Arc<str>]) -> bool {
-    groups.get(1).is_some_and(|group| **group == *REFERENCE)
-}
-
-fn percentile(values: &mut [f32], share: f32) -> f32 {
+pub(super) fn percentile(values: &mut [f32], share: f32) -> f32 {
     let Some(last) = values.len().checked_sub(1) else { return 0.0 };
     *values.select_nth_unstable_by((last as f32 * share) as usize, f32::total_cmp).1
 }

@@ -4,6 +4,7 @@
 //! Nothing here reads a clock or a device. Time comes in as a number of seconds.
 
 mod coloring;
+mod comparison;
 mod cutter;
 mod draw_list;
 mod evaluator;
@@ -29,12 +30,13 @@ mod turntable;
 pub mod walk;
 
 pub use coloring::{Coloring, Colors, Derived, Legend, Scale, Tint};
+pub use comparison::{Comparison, DISTANCE};
 pub use draw_list::DrawList;
 pub use evaluator::Evaluator;
 pub use ground_grid::{GroundGrid, Ruling};
 pub use inspector::{Measurements, Thoroughness};
 pub use lod_builder::{FRAME_BUDGET, build_stand_ins};
-pub use measured_field::{Comparison, DISTANCE, MeasuredField};
+pub use measured_field::MeasuredField;
 pub use merged::{MergedObjects, ObjectGroup};
 pub use overrides::{CameraOverrides, StandardView};
 pub use part_filter::{LabelEntry, PartEntry, PartFilter};

@@ -106,8 +106,7 @@ impl Stage {
         Axes { origin: self.origin, up }
     }
 
-    /// Returns the box in the world around the main asset's bulk, if it has far outliers.
-    /// Whatever was added to the stage was meant to be seen, so then nothing is left out.
+    /// Returns the box in the world around all assets without their far outliers, if any has some.
     pub(super) fn bulk(&self, state: &ViewState) -> Option<Bounds> {
         self.assets().find_map(|asset| asset.bulk)?;
         let axes = self.axes(state);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::Stage;
-use crate::asset::{Asset, AssetKind, Content, LineRole};
+use crate::asset::{Asset, AssetKind, Content, LineRole, Object};
 use crate::color::{Rgb, label_colors};
 
 /// The group of the parts that the others are compared with.
@@ -63,9 +63,13 @@ impl Stage {
 
     pub fn has_reference(&self) -> bool {
         let last = self.assets().last().filter(|_| !self.file_names.is_empty());
-        last.and_then(|it| it.objects.first())
-            .is_some_and(|it| it.groups.iter().any(|it| **it == *REFERENCE))
+        last.and_then(|it| it.objects.first()).is_some_and(is_reference)
     }
+}
+
+/// The first group of a part is its file, and the second says whether that is the reference.
+pub(super) fn is_reference(object: &Object) -> bool {
+    object.groups.get(1).is_some_and(|group| **group == *REFERENCE)
 }
 
 /// Makes the parts of a file a branch of their own. Their old names still select them.

@@ -101,7 +101,7 @@ impl Object {
     /// let mut scene = Scene::new();
     /// let points = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
     /// scene.add(Object::mesh(points, []).field("speed", [0.5, 2.0, 9.5]))?;
-    /// Viewer::new(scene).color_by(Some("speed"));
+    /// Viewer::new(scene).set_color_by(Some("speed"));
     /// # Ok::<(), cyclorama::Error>(())
     /// ```
     pub fn field(mut self, name: &str, values: impl IntoIterator<Item = impl Into<f64>>) -> Self {

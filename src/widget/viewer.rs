@@ -286,9 +286,9 @@ impl Viewer {
         self.changed()
     }
 
-    /// Colours the scene by a field of its points or vertices, or by `height` or `part`, with a legend.
+    /// Colours the scene by a field of its points or vertices, or by `height`, `part` or `overhang`.
     /// With `None`, or a name that it does not have, the scene shows its own colours.
-    pub fn color_by(&mut self, name: Option<&str>) -> &mut Self {
+    pub fn set_color_by(&mut self, name: Option<&str>) -> &mut Self {
         self.presentation.view.state.coloring.by = name.map(Into::into);
         self.changed()
     }

@@ -173,6 +173,15 @@ fn a_skinned_mesh_moves_with_its_levels_of_detail_and_allocates_nothing() {
 }
 
 #[test]
+fn going_through_the_colourings_does_not_stop_a_skin() {
+    let folder = Folder::with(&[]);
+    let path = shapes::skin(folder.0.path(), 2_000).unwrap().display().to_string();
+    let mut explorer = folder.open(&path);
+    let screens: String = (0..4).map(|_| crate::support::screen(explorer.tap("b"))).collect();
+    assert!(screens.contains("overhang") && !screens.contains("thickness"), "{screens}");
+}
+
+#[test]
 fn loose_triangles_too_small_to_see_alone_do_not_vanish_together() {
     let mut text = String::new();
     for (x, z) in (0..400 * 400).map(|at| (at % 400, at / 400)) {

@@ -112,6 +112,20 @@ fn stepping_is_in_natural_order_and_keeps_the_cut() {
 }
 
 #[test]
+fn stepping_goes_on_from_a_file_that_was_deleted() {
+    let cube = block([0.0; 3], [2.0; 3]);
+    for (key, expected) in [("n", "3 of 3 s4.obj"), ("N", "2 of 3 s2.obj")] {
+        let folder =
+            Folder::with(&["s1.obj", "s2.obj", "s3.obj", "s4.obj"].map(|name| (name, &*cube)));
+        let mut explorer = folder.open("s2.obj");
+        assert!(screen(explorer.tap("n")).contains("s3.obj"));
+        std::fs::remove_file(folder.path("s3.obj")).unwrap();
+        let after = screen(explorer.tap(key));
+        assert!(after.contains(expected), "{after}");
+    }
+}
+
+#[test]
 fn the_gallery_filters_and_says_what_it_left_out() {
     let part = block([0.0; 3], [12.0, 3.0, 4.5]);
     let folder = Folder::with(&[

@@ -4,7 +4,7 @@
 //! is a stratum, and those that could matter most are halved. The greatest distance is then found by
 //! branch and bound over the same strata.
 
-mod shape;
+mod target;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +13,7 @@ use std::collections::BinaryHeap;
 use glam::Vec3;
 use rayon::prelude::*;
 
-pub use self::shape::{InsideTest, Probe, Shape};
+pub use self::target::{DistanceTarget, InsideTest, Probe};
 use super::spots::{Spot, peaks};
 use crate::job::{Cancellation, Cancelled};
 
@@ -48,8 +48,8 @@ pub struct Deviation {
 
 impl Deviation {
     pub fn between(
-        file: &Shape,
-        reference: &Shape,
+        file: &DistanceTarget,
+        reference: &DistanceTarget,
         cancellation: &Cancellation,
     ) -> Result<Self, Cancelled> {
         Ok(Self {
@@ -114,7 +114,7 @@ impl Stratum {
     }
 
     /// Bisects the longest edge.
-    fn halves(&self, to: &Shape) -> [Self; 2] {
+    fn halves(&self, to: &DistanceTarget) -> [Self; 2] {
         let [a, b, c] = self.corners;
         let length = |[from, to, _]: &[Vec3; 3]| from.distance_squared(*to);
         let turns = [[a, b, c], [b, c, a], [c, a, b]].into_iter();
@@ -141,7 +141,7 @@ fn jitter(corners: [Vec3; 3]) -> glam::Vec2 {
 /// Measures each item with a probe that has just measured its neighbour.
 pub fn probe_each<T: Sync, U: Send>(
     items: &[T],
-    to: &Shape,
+    to: &DistanceTarget,
     cancellation: &Cancellation,
     measure: impl Fn(&T, &mut Probe) -> U + Sync,
 ) -> Result<Vec<U>, Cancelled> {
@@ -152,7 +152,11 @@ pub fn probe_each<T: Sync, U: Send>(
     results.collect()
 }
 
-fn measure(from: &Shape, to: &Shape, cancellation: &Cancellation) -> Result<Distances, Cancelled> {
+fn measure(
+    from: &DistanceTarget,
+    to: &DistanceTarget,
+    cancellation: &Cancellation,
+) -> Result<Distances, Cancelled> {
     let exact =
         |&[point]: &[Vec3; 1], probe: &mut Probe| Spot { point, value: probe.distance(point) };
     let mut samples = probe_each(&from.points.primitives, to, cancellation, exact)?;
@@ -198,7 +202,7 @@ fn greatest(samples: &[Spot]) -> f32 {
 /// Returns the integral of the distance over the surface.
 fn integrate(
     strata: &mut Vec<Stratum>,
-    to: &Shape,
+    to: &DistanceTarget,
     cancellation: &Cancellation,
 ) -> Result<f64, Cancelled> {
     let mut integral: f64 = strata.iter().map(Stratum::integral).sum();
@@ -235,7 +239,7 @@ impl<'a> Queue<'a> {
     }
 
     /// Halves the first few strata in parallel. Batches grow, so that an easy search ends early.
-    fn split_batch(&mut self, to: &Shape, mut visit: impl FnMut(&Stratum, &[Stratum; 2])) {
+    fn split_batch(&mut self, to: &DistanceTarget, mut visit: impl FnMut(&Stratum, &[Stratum; 2])) {
         let size = (self.splits / 16 + 1).min(1024);
         let batch: Vec<u32> =
             std::iter::from_fn(|| self.heap.pop()).take(size).map(|it| it.1).collect();

@@ -4,9 +4,9 @@ use super::*;
 use crate::analysis::PlacedGeometry;
 use crate::geometry::{Geometry, Mesh};
 
-fn shape(positions: &[Vec3], triangles: &[[u32; 3]]) -> Shape {
+fn shape(positions: &[Vec3], triangles: &[[u32; 3]]) -> DistanceTarget {
     let geometry = Geometry::from_vertices(Mesh::new(positions.into(), triangles.into())).into();
-    Shape::of(&[PlacedGeometry { geometry, transform: DAffine3::IDENTITY }]).unwrap()
+    DistanceTarget::of(&[PlacedGeometry { geometry, transform: DAffine3::IDENTITY }]).unwrap()
 }
 
 const CORNERS: [Vec3; 4] =

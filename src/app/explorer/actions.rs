@@ -107,8 +107,7 @@ impl Explorer {
             }
             Action::NextField => {
                 let shown = view.draw_list().colors.legend.as_ref().map(|it| it.title.clone());
-                let choices =
-                    view.stage().color_choices_that_vary().into_iter().map(Some).chain([None]);
+                let choices = view.stage().color_cycle().into_iter().map(Some).chain([None]);
                 let (by, colormap) =
                     (after(shown, choices).flatten(), view.state.coloring.colormap);
                 view.state.coloring = Coloring { by, range: None, colormap };

@@ -55,9 +55,14 @@ impl Playlist {
 
     /// Moves on by one file. Returns it, with its load if that has begun and is still good.
     pub fn step(&mut self, way: isize) -> Option<(Location, Option<PendingLoad>)> {
+        let before = self.index();
         self.list_again();
         self.way = way;
-        self.current = self.next()?;
+        self.current = match (self.index(), before) {
+            // The shown file was deleted, so the one after it now has its index.
+            (None, Some(index)) => self.at(index.cast_signed() + way.min(0)),
+            _ => self.next(),
+        }?;
         let is_good = |(location, load): &(Location, PendingLoad)| {
             *location == self.current && !load.files().iter().any(FileStamp::is_stale)
         };
@@ -81,10 +86,14 @@ impl Playlist {
     }
 
     fn next(&self) -> Option<Location> {
-        let index = self.index().map_or(0, |index| index.cast_signed() + self.way);
-        let (_, next) =
+        self.at(self.index().map_or(0, |index| index.cast_signed() + self.way))
+    }
+
+    /// The list wraps round. There is no result where that leads to the current file.
+    fn at(&self, index: isize) -> Option<Location> {
+        let (_, file) =
             &self.files[index.checked_rem_euclid(self.files.len().cast_signed())?.cast_unsigned()];
-        Some(next.clone()).filter(|next| *next != self.current)
+        Some(file.clone()).filter(|file| *file != self.current)
     }
 
     fn list_again(&mut self) {

@@ -10,7 +10,7 @@ use crate::view::SceneView;
 /// A line of sight ends this share of the model's size short of the place, which lies on a surface.
 const CLEARANCE: f32 = 0.002;
 
-/// A flaw is framed with this many times its own size, so that its surroundings show too.
+/// A place is framed with this many times its own size, so that its surroundings show too.
 const MARGIN: f32 = 3.0;
 
 /// The frame is never less than this share of the model, or a tiny flaw would give no bearing.

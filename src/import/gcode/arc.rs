@@ -11,7 +11,7 @@ const MAX_SAG: f64 = 0.01;
 const MAX_CHORDS: f64 = 360.0;
 const MAX_TURNS: f64 = 100.0;
 
-pub struct Arc {
+pub struct ArcMove {
     pub from: DVec3,
     pub to: DVec3,
     pub centre: Centre,
@@ -27,7 +27,7 @@ pub enum Centre {
     Radius(f64),
 }
 
-impl Arc {
+impl ArcMove {
     /// Lists the ends of its chords.
     pub fn points(self) -> impl Iterator<Item = DVec3> {
         let [first, second] = [1, 2].map(|by| (self.axis + by) % 3);

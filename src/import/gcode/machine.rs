@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::arc::{Arc, Centre};
+use super::arc::{ArcMove, Centre};
 use super::path::{Path, Stroke};
 use super::words::Block;
 
@@ -134,7 +134,7 @@ impl Machine {
                     }
                 };
                 let turns = block.get(b'P').unwrap_or(1.0);
-                let arc = Arc {
+                let arc = ArcMove {
                     from: self.position,
                     to,
                     centre,

@@ -17,7 +17,7 @@ use self::machine::Machine;
 use self::path::{Path, Run, Stroke};
 use self::words::Block;
 use super::source::decode;
-use super::{Diagnostic, Importer, Source, limits};
+use super::{Diagnostic, Importer, Progress, Source, limits};
 use crate::asset::{Asset, Content, Material, Node, Object, Toolpath};
 use crate::color::Rgb;
 use crate::geometry::{Axes, Bounds, Field, Fields, LineSet, Mesh, SharedGeometry, Up};
@@ -115,6 +115,9 @@ fn read(source: &Source, importer: &mut Importer) -> Result<Path, Diagnostic> {
             .all(|point| point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all())
         {
             return Err(fail("the move goes farther than the limit of 10 km"));
+        }
+        if number % 4096 == 0 && Progress::is_cancelled() {
+            return Err(fail("cancelled"));
         }
         limits::check_model(machine.path.points.len() * 4, 0).map_err(|cause| fail(&cause))?;
     }

@@ -8,10 +8,10 @@ use super::entity::Entity;
 use super::spline::SplineCurve;
 use crate::import::diagnostic::Cause;
 
-/// A circle gets 48 chords, which lose 0.3% of its area.
+/// The angular deflection: a circle gets 48 chords, which lose 0.3% of its area.
 pub const MAX_TURN: f64 = TAU / 48.0;
 
-/// A chord lies at most this share of the solid's size from its arc.
+/// The linear deflection: a chord lies at most this share of the solid's size from its arc.
 const MAX_SAG: f64 = 5e-4;
 
 /// Trimmed curves and the like refer to other curves at most this many times over.

@@ -17,8 +17,10 @@ const MAX_CHORDS: f64 = 1.6;
 /// Where the surface curves more than on average, they go down to this many.
 const MIN_CHORDS: f64 = 0.25;
 
-/// A chord sags by at most this share of a chord across it, unless that needs this many times more.
+/// A chord sags by at most this share of a chord across it.
 const MAX_RELATIVE_SAG: f64 = 0.08;
+
+/// The limit on relative sag makes chords at most this many times as dense.
 const MAX_DENSITY: f64 = 4.0;
 
 /// A face gets at most this many inner points.

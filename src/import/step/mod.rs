@@ -18,6 +18,7 @@ mod tests;
 mod triangulation;
 mod units;
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
@@ -72,13 +73,21 @@ fn read(file: &Exchange, file_name: &str) -> Result<(Asset, Vec<Cause>), Cause> 
     let colors = style::colors(Entity::all(file));
     let (mut bodies, mut failures, mut triangles) = (FxHashMap::default(), Vec::new(), 0);
     for Occurrence { solid: item, units, .. } in &occurrences {
-        let body = bodies.entry(item.id()).or_insert_with(|| {
-            let mut solid = Solid::new(*item, units.radians);
-            failures.append(&mut solid.failures);
-            Body::new(&solid, units.millimetres, |[face, shell]| {
-                [face, shell, item.id()].iter().find_map(|id| colors.get(id)).copied()
-            })
-        });
+        let body = match bodies.entry(item.id()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => {
+                let mut solid = Solid::new(*item, units.radians)?;
+                failures.append(&mut solid.failures);
+                let mut points = solid.faces.iter().flat_map(|(face, _)| &face.points);
+                if points.any(|it| it.abs().max_element() * units.millimetres > limits::COORDINATE)
+                {
+                    return Err(item.fault("lies out of range"));
+                }
+                unknown.insert(Body::new(&solid, units.millimetres, |[face, shell]| {
+                    [face, shell, item.id()].iter().find_map(|id| colors.get(id)).copied()
+                }))
+            }
+        };
         triangles += body.as_ref().map_or(0, |body| body.surface.triangle_count());
         limits::check_model(triangles, 0)?;
     }
@@ -140,10 +149,8 @@ impl Body {
         millimetres: f64,
         color_of: impl Fn([u64; 2]) -> Option<Rgb>,
     ) -> Option<Self> {
-        let points = || {
-            solid.faces.iter().flat_map(|(face, _)| &face.points).map(|point| point * millimetres)
-        };
-        let origin = origin::choose(points());
+        let points = solid.faces.iter().flat_map(|(face, _)| &face.points);
+        let origin = origin::choose(points.map(|point| point * millimetres));
         let local = |point: &DVec3| (point * millimetres - origin).as_vec3();
         let colors: Vec<Option<Rgb>> = solid.faces.iter().map(|&(_, ids)| color_of(ids)).collect();
         let is_plain = colors.iter().all(|color| *color == colors[0]);
@@ -160,9 +167,7 @@ impl Body {
                 mesh.colors.resize(mesh.positions.len(), [red, green, blue, 255]);
             }
         }
-        if mesh.triangles.is_empty()
-            || points().any(|point| point.abs().max_element() > limits::COORDINATE)
-        {
+        if mesh.triangles.is_empty() {
             return None;
         }
         let material =

@@ -1,4 +1,4 @@
-//! Lays the loops of a face out in its surface's parameters, as one polygon with holes.
+//! Lays the trimming loops of a face out in its surface's UV space, as one polygon with holes.
 //!
 //! The face lies to the left of each loop. Where loops go round a closed surface and the file
 //! has no seam, one is cut between them, and both of its sides get the same points.
@@ -9,7 +9,7 @@ use super::curve::chords;
 use super::surface::{Boundary, Pole, Surface};
 use crate::import::diagnostic::Cause;
 
-/// A pole that a loop passes through is spread over at most this share of its side a point.
+/// The largest step along a pole, as a share of the parameter's range.
 const POLE_STEP: f64 = 1.0 / 48.0;
 
 /// A seam is sought among this many of the nearest corners, and passes at most this many holes.
@@ -38,18 +38,18 @@ pub fn rings(
     let periods = DVec2::from(surface.periods.map(Option::unwrap_or_default));
     let chart = Chart { surface, periods, size };
     let loops = loops.iter().filter_map(|points| chart.unwrap(points));
-    let (mut round, mut plain): (Vec<Loop>, Vec<Loop>) =
+    let (mut wrapping, mut contractible): (Vec<Loop>, Vec<Loop>) =
         loops.partition(|it| it.turns != DVec2::ZERO);
     // A lone loop round a torus bounds nothing. It is a fillet's edge that overshoots, and is filled as it lies.
-    let overshoots = round.len() == 1 && periods.min_element() > 0.0;
-    plain.extend(round.pop_if(|_| overshoots));
-    let mut rings: Vec<Ring> = plain.into_iter().map(|it| it.corners).collect();
+    let overshoots = wrapping.len() == 1 && periods.min_element() > 0.0;
+    contractible.extend(wrapping.pop_if(|_| overshoots));
+    let mut rings: Vec<Ring> = contractible.into_iter().map(|it| it.corners).collect();
     rings.sort_by(|one, other| area(other).abs().total_cmp(&area(one).abs()));
     let has_outer = rings.first().is_some_and(|largest| {
         *has_seam || overshoots || area(largest) > 0.0 || !chart.is_closed()
     });
-    if !round.is_empty() || !has_outer {
-        let outer = chart.cut_open(round, &mut rings).ok_or("its edges do not enclose it")?;
+    if !wrapping.is_empty() || !has_outer {
+        let outer = chart.cut_open(wrapping, &mut rings).ok_or("its edges do not enclose it")?;
         rings.insert(0, outer);
     }
     if let Some((outer, holes)) = rings.split_first_mut().filter(|_| periods != DVec2::ZERO) {

@@ -1,4 +1,4 @@
-//! Meshes a solid or a shell. Each edge is divided once, so the faces beside it share its points.
+//! Meshes a solid or a shell. Each edge is tessellated once, so the faces beside it share its points.
 
 use glam::DVec3;
 use rayon::prelude::*;
@@ -8,10 +8,10 @@ use super::curve::Curve;
 use super::entity::{Attribute, Entity};
 use super::face::FaceMesh;
 use super::surface::{Boundary, Surface};
-use crate::import::Progress;
 use crate::import::diagnostic::Cause;
+use crate::import::{Progress, limits};
 
-/// Faces are meshed in batches, between which a load can be cancelled.
+/// Faces are meshed in batches, between which a load can be cancelled or refused.
 const BATCH: usize = 256;
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl Solid {
     }
 
     /// `radians` is the file's unit of angle.
-    pub fn new(item: Entity, radians: f64) -> Self {
+    pub fn new(item: Entity, radians: f64) -> Result<Self, Cause> {
         let mut solid = Self::default();
         let mut faces = Vec::new();
         for shell in item.references() {
@@ -68,11 +68,14 @@ impl Solid {
         let [min, max] =
             vertices.fold([DVec3::MAX, DVec3::MIN], |[min, max], it| [min.min(it), max.max(it)]);
         let size = (max - min).max(DVec3::ZERO).length();
-        let mut divided: Edges =
-            edges.par_iter().map(|&edge| (edge.id(), divide(edge, size))).collect();
+        let mut polylines: Edges =
+            edges.par_iter().map(|&edge| (edge.id(), tessellate(edge, size))).collect();
+        let mut triangles = 0;
         for batch in faces.chunks(BATCH).take_while(|_| !Progress::is_cancelled()) {
             let meshes: Vec<_> =
-                batch.par_iter().map(|face| face.mesh(&divided, radians, size)).collect();
+                batch.par_iter().map(|face| face.mesh(&polylines, radians, size)).collect();
+            triangles += meshes.iter().flatten().map(|mesh| mesh.triangles.len()).sum::<usize>();
+            limits::check_model(triangles, 0)?;
             for (face, mesh) in batch.iter().zip(meshes) {
                 match mesh {
                     Ok(mesh) => solid.faces.push((mesh, [face.entity.id(), face.shell])),
@@ -83,10 +86,10 @@ impl Solid {
             }
         }
         for seam in faces.iter().flat_map(|face| &face.seams) {
-            divided.remove(seam);
+            polylines.remove(seam);
         }
-        solid.edges = divided.into_values().flatten().collect();
-        solid
+        solid.edges = polylines.into_values().flatten().collect();
+        Ok(solid)
     }
 }
 
@@ -178,7 +181,7 @@ fn ends(edge: Entity) -> Result<[DVec3; 2], Cause> {
 }
 
 /// Lists the points of an edge, from its start to its end.
-fn divide(edge: Entity, size: f64) -> Result<Vec<DVec3>, Cause> {
+fn tessellate(edge: Entity, size: f64) -> Result<Vec<DVec3>, Cause> {
     let [start, end] = ends(edge)?;
     let (curve, agrees) = Curve::read(edge.at(3).entity()?)?;
     let is_forwards = agrees == edge.at(4).flag();

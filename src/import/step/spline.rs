@@ -21,7 +21,7 @@ pub struct SplineCurve {
 
 pub struct SplineSurface {
     pub bases: [Basis; 2],
-    /// Those with the same first index follow one another.
+    /// The control points, row by row.
     points: Vec<DVec4>,
 }
 

@@ -24,8 +24,8 @@ pub struct Boundary {
 }
 
 pub struct Surface {
-    shape: Shape,
-    /// How far it lies from `shape`, along the normal.
+    kind: SurfaceKind,
+    /// How far it is offset along the normal.
     offset: f64,
     /// The least and the greatest value of each parameter.
     pub ranges: [[f64; 2]; 2],
@@ -36,7 +36,7 @@ pub struct Surface {
     size: f64,
 }
 
-enum Shape {
+enum SurfaceKind {
     Plane(DAffine3),
     /// A cylinder has no slope.
     Cone {
@@ -80,13 +80,13 @@ impl Surface {
                 "OFFSET_SURFACE" => offset += entity.at(2).number()?,
                 "RECTANGULAR_TRIMMED_SURFACE" | "CURVE_BOUNDED_SURFACE" => {}
                 _ => {
-                    let mut shape = Shape::read(entity, points, radians)?;
-                    if let Shape::Torus { frame, major: 0.0, .. } = &mut shape
+                    let mut kind = SurfaceKind::read(entity, points, radians)?;
+                    if let SurfaceKind::Torus { frame, major: 0.0, .. } = &mut kind
                         && !boundary.has_seam
                     {
                         *frame = clear_of(points, *frame);
                     }
-                    return Ok(Self::new(shape, offset, points));
+                    return Ok(Self::new(kind, offset, points));
                 }
             }
             entity = entity.at(1).entity()?;
@@ -100,14 +100,18 @@ impl Surface {
         let normal: DVec3 =
             corners.windows(2).map(|pair| (pair[0] - origin).cross(pair[1] - origin)).sum();
         let turn = DQuat::from_rotation_arc(DVec3::Z, normal.normalize_or(DVec3::Z));
-        Self::new(Shape::Plane(DAffine3::from_rotation_translation(turn, origin)), 0.0, corners)
+        Self::new(
+            SurfaceKind::Plane(DAffine3::from_rotation_translation(turn, origin)),
+            0.0,
+            corners,
+        )
     }
 
-    fn new(shape: Shape, offset: f64, boundary: &[DVec3]) -> Self {
+    fn new(kind: SurfaceKind, offset: f64, boundary: &[DVec3]) -> Self {
         const ENDLESS: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
         let spread = boundary.iter().map(|point| point.distance(boundary[0])).fold(0.0, f64::max);
         let mut surface = Self {
-            shape,
+            kind,
             offset,
             ranges: [ENDLESS; 2],
             periods: [None; 2],
@@ -116,16 +120,16 @@ impl Surface {
             size: spread,
         };
         let turn = || (0..=24).map(|step| f64::from(step) * TAU / 24.0).collect();
-        let samples: [Vec<f64>; 2] = match &surface.shape {
-            Shape::Plane(_) => return surface,
-            &Shape::Cone { radius, slope, .. } => {
+        let samples: [Vec<f64>; 2] = match &surface.kind {
+            SurfaceKind::Plane(_) => return surface,
+            &SurfaceKind::Cone { radius, slope, .. } => {
                 surface.periods[0] = Some(TAU);
                 if slope != 0.0 {
                     surface.add_pole(1, -radius / slope, slope < 0.0);
                 }
                 return surface;
             }
-            &Shape::Torus { major, minor, .. } => {
+            &SurfaceKind::Torus { major, minor, .. } => {
                 (surface.periods[0], surface.size) = (Some(TAU), minor);
                 if major > minor * (1.0 + 1e-6) {
                     surface.periods[1] = Some(TAU);
@@ -140,9 +144,13 @@ impl Surface {
                 }
                 return surface;
             }
-            Shape::Extrusion { curve, .. } => [curve.samples(MAX_SEEDS * 16, boundary), vec![0.0]],
-            Shape::Revolution { curve, .. } => [turn(), curve.samples(MAX_SEEDS * 2, boundary)],
-            Shape::Spline(spline) => {
+            SurfaceKind::Extrusion { curve, .. } => {
+                [curve.samples(MAX_SEEDS * 16, boundary), vec![0.0]]
+            }
+            SurfaceKind::Revolution { curve, .. } => {
+                [turn(), curve.samples(MAX_SEEDS * 2, boundary)]
+            }
+            SurfaceKind::Spline(spline) => {
                 spline.bases.each_ref().map(|basis| basis.samples(3, MAX_SEEDS))
             }
         };
@@ -154,7 +162,7 @@ impl Surface {
     fn survey(&mut self, samples: &[Vec<f64>; 2]) {
         let grid =
             samples[0].iter().flat_map(|&u| samples[1].iter().map(move |&v| DVec2::new(u, v)));
-        self.seeds = grid.map(|uv| (uv, self.shape.at(uv))).collect();
+        self.seeds = grid.map(|uv| (uv, self.kind.at(uv))).collect();
         self.size =
             self.seeds.iter().map(|(_, point)| point.distance(self.seeds[0].1)).fold(0.0, f64::max);
         for axis in (0..2).filter(|&axis| samples[axis].len() > 1) {
@@ -192,7 +200,7 @@ impl Surface {
     }
 
     pub fn is_flat(&self) -> bool {
-        matches!(self.shape, Shape::Plane(_))
+        matches!(self.kind, SurfaceKind::Plane(_))
     }
 
     pub fn pole_at(&self, point: DVec3) -> Option<Pole> {
@@ -203,7 +211,7 @@ impl Surface {
     }
 
     pub fn at(&self, uv: DVec2) -> DVec3 {
-        let point = self.shape.at(self.within_range(uv));
+        let point = self.kind.at(self.within_range(uv));
         if self.offset == 0.0 { point } else { point + self.normal(uv) * self.offset }
     }
 
@@ -218,22 +226,22 @@ impl Surface {
                 uv[pole.axis].max(pole.value + step)
             };
         }
-        let [along_u, along_v] = self.tangents(uv, self.shape.at(uv));
+        let [along_u, along_v] = self.tangents(uv, self.kind.at(uv));
         along_u.cross(along_v).normalize_or_zero()
     }
 
     /// Returns the parameters of the nearest point. `guess` is tried first.
     pub fn parameters_of(&self, point: DVec3, guess: Option<DVec2>) -> DVec2 {
         let local = |frame: &DAffine3| frame.matrix3.transpose() * (point - frame.translation);
-        match &self.shape {
-            Shape::Plane(frame) => return local(frame).truncate(),
-            Shape::Cone { frame, radius, slope } => {
+        match &self.kind {
+            SurfaceKind::Plane(frame) => return local(frame).truncate(),
+            SurfaceKind::Cone { frame, radius, slope } => {
                 let local = local(frame);
                 let height = (local.z + slope * (local.truncate().length() - radius))
                     / (1.0 + slope * slope);
                 return DVec2::new(local.truncate().to_angle(), height);
             }
-            Shape::Torus { frame, major, .. } => {
+            SurfaceKind::Torus { frame, major, .. } => {
                 let local = local(frame);
                 return DVec2::new(
                     local.truncate().to_angle(),
@@ -245,7 +253,7 @@ impl Surface {
         let is_good = |(_, error): &(DVec2, f64)| *error <= self.size * COINCIDENCE;
         let mut best = guess.map(|guess| self.descend(point, guess));
         if !best.as_ref().is_some_and(is_good) {
-            let ignored = if let Shape::Extrusion { direction, .. } = self.shape {
+            let ignored = if let SurfaceKind::Extrusion { direction, .. } = self.kind {
                 direction
             } else {
                 DVec3::ZERO
@@ -274,7 +282,7 @@ impl Surface {
     /// Takes Gauss-Newton steps towards `target`. Returns where they end, and how far off that is.
     fn descend(&self, target: DVec3, start: DVec2) -> (DVec2, f64) {
         let mut uv = self.within_range(start);
-        let mut point = self.shape.at(uv);
+        let mut point = self.kind.at(uv);
         for _ in 0..24 {
             let ([a, b], miss) = (self.tangents(uv, point), target - point);
             // The damping keeps the system solvable at a pole.
@@ -285,7 +293,7 @@ impl Surface {
             let tries =
                 [1.0, 0.4, 0.1, 0.01].into_iter().map(|share| self.within_range(uv + step * share));
             let Some(better) = tries
-                .map(|uv| (uv, self.shape.at(uv)))
+                .map(|uv| (uv, self.kind.at(uv)))
                 .find(|it| it.1.distance(target) < miss.length())
             else {
                 break;
@@ -301,7 +309,7 @@ impl Surface {
 
     fn tangents(&self, uv: DVec2, point: DVec3) -> [DVec3; 2] {
         [0, 1].map(|axis| {
-            (self.shape.at(uv + DVec2::AXES[axis] * self.step(axis)) - point) / self.step(axis)
+            (self.kind.at(uv + DVec2::AXES[axis] * self.step(axis)) - point) / self.step(axis)
         })
     }
 
@@ -325,7 +333,7 @@ impl Surface {
     }
 }
 
-impl Shape {
+impl SurfaceKind {
     fn read(entity: Entity, boundary: &[DVec3], radians: f64) -> Result<Self, Cause> {
         let (frame, number) = (|| entity.at(1).placement(), |index| entity.at(index).number());
         let curve = || Curve::read(entity.at(1).entity()?).map(|(curve, _)| curve);

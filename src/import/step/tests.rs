@@ -228,6 +228,15 @@ fn inches_become_millimetres() {
 }
 
 #[test]
+fn a_solid_out_of_range_is_refused() {
+    let mut file = File::default();
+    let millimetre = file.add(MILLIMETRE);
+    let measure = file.add(format!("LENGTH_MEASURE_WITH_UNIT(LENGTH_MEASURE(1.E30),{millimetre})"));
+    file.cylinder(&format!("(CONVERSION_BASED_UNIT('FAR',{measure})LENGTH_UNIT()NAMED_UNIT(*))"));
+    assert!(error(&memory("part.step", file.text())).contains("out of range"));
+}
+
+#[test]
 fn an_assembly_places_names_and_colours_its_parts() {
     let asset = assembly().load();
     let names: Vec<_> = asset.objects.iter().map(|it| (&*it.name, it.starts_hidden)).collect();

@@ -12,7 +12,7 @@ const REUSE: f32 = 0.1;
 /// Rays that tell inside from outside run along no axis or diagonal, where edges tend to lie.
 const OBLIQUE: Vec3 = Vec3::new(0.360_2, 0.479_7, 0.800_1);
 
-pub struct Shape {
+pub struct DistanceTarget {
     pub(super) triangles: SearchTree<3>,
     pub(super) points: SearchTree<1>,
     /// The corners of the triangles.
@@ -37,7 +37,7 @@ impl InsideTest {
     }
 }
 
-impl Shape {
+impl DistanceTarget {
     /// Returns `None` if the parts have neither triangles nor points.
     pub fn of(parts: &[PlacedGeometry]) -> Option<Self> {
         let (mut triangles, mut points, mut vertices) = (Vec::new(), Vec::new(), Vec::new());
@@ -73,7 +73,7 @@ impl Shape {
 
     pub fn probe(&self) -> Probe<'_> {
         Probe {
-            shape: self,
+            target: self,
             nearest: [0; 2],
             last: (Vec3::ZERO, 0.0),
             last_signed: (Vec3::ZERO, 0.0),
@@ -82,9 +82,9 @@ impl Shape {
     }
 }
 
-/// Measures distances to a shape. It is quickest where each point lies near the one before.
+/// Measures distances to a target. It is quickest where each point lies near the one before.
 pub struct Probe<'a> {
-    shape: &'a Shape,
+    target: &'a DistanceTarget,
     /// The triangle and the point that the last search found.
     pub(super) nearest: [usize; 2],
     /// The point of that search, and its distance.
@@ -96,7 +96,7 @@ pub struct Probe<'a> {
 
 impl Probe<'_> {
     pub fn distance(&mut self, point: Vec3) -> f32 {
-        let Shape { triangles, points, .. } = self.shape;
+        let DistanceTarget { triangles, points, .. } = self.target;
         let [mut to_triangle, mut to_point] = [f32::INFINITY; 2];
         if !triangles.primitives.is_empty() {
             (self.nearest[0], to_triangle) = triangles.nearest(point, self.nearest[0]);
@@ -105,13 +105,13 @@ impl Probe<'_> {
             (self.nearest[1], to_point) = points.nearest(point, self.nearest[1]);
         }
         let distance = to_triangle.min(to_point);
-        self.last = (point, if distance > self.shape.noise() { distance } else { 0.0 });
+        self.last = (point, if distance > self.target.noise() { distance } else { 0.0 });
         self.last.1
     }
 
     /// Whether the last search was made near enough to serve for `point` too.
     pub(super) fn covers(&self, point: Vec3) -> bool {
-        self.shape.has_triangles() && point.distance(self.last.0) < self.last.1 * REUSE
+        self.target.has_triangles() && point.distance(self.last.0) < self.last.1 * REUSE
     }
 
     /// Returns the distance, or a little more.
@@ -126,20 +126,20 @@ impl Probe<'_> {
             if tree.primitives.is_empty() {
                 return f32::INFINITY;
             }
-            corners.iter().map(|&corner| tree.square_to(index, corner)).fold(0.0, f32::max)
+            corners.iter().map(|&corner| tree.distance_squared(index, corner)).fold(0.0, f32::max)
         }
-        let to_triangle = farthest(&self.shape.triangles, self.nearest[0], corners);
-        to_triangle.min(farthest(&self.shape.points, self.nearest[1], corners)).sqrt()
+        let to_triangle = farthest(&self.target.triangles, self.nearest[0], corners);
+        to_triangle.min(farthest(&self.target.points, self.nearest[1], corners)).sqrt()
     }
 
-    /// Returns the estimate, which is negative inside the shape.
+    /// Returns the estimate, which is negative inside the target.
     pub fn signed(&mut self, point: Vec3, test: InsideTest) -> f32 {
         let distance = self.estimate(point);
         // No surface passes between two points that are nearer to each other than one is to it.
         if distance > 0.0
             && point.distance(self.last_signed.0) >= self.last_signed.1.abs() * (1.0 - 2.0 * REUSE)
         {
-            self.shape.triangles.cast(point, OBLIQUE, &mut self.crossings);
+            self.target.triangles.cast(point, OBLIQUE, &mut self.crossings);
             let is_inside = match test {
                 InsideTest::Winding => {
                     self.crossings.iter().map(|it| it.cosine.signum()).sum::<f32>() != 0.0
