@@ -1,11 +1,13 @@
 //! Wall thickness: how far a ray travels from a face, straight into the solid, before it leaves.
 
+use std::f32::consts::TAU;
+
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::search_tree::{Crossing, SearchTree};
 use super::{PlacedGeometry, Spot};
-use crate::geometry::Mesh;
+use crate::geometry::{Bounds, Mesh};
 use crate::job::{Cancellation, Cancelled};
 
 /// The two sides of a wall are within 40 degrees of parallel. A blunter wedge also thins to nothing,
@@ -13,6 +15,8 @@ use crate::job::{Cancellation, Cancelled};
 const MIN_WALL_COSINE: f32 = 0.766;
 /// A ray starts a little off its triangle's centre, since centres tend to lie opposite edges.
 const RAY_START: Vec2 = Vec2::new(0.329_1, 0.340_7);
+/// Something thin on a thick solid is a wall only if it reaches this share of the part's size.
+const MIN_WALL_REACH: f32 = 1.0 / 400.0;
 
 pub struct Thickness {
     /// The least thickness of the triangles at each vertex, or NaN where they bound no solid.
@@ -35,6 +39,8 @@ impl Thickness {
         let triangles: Vec<[Vec3; 3]> =
             (0..mesh.triangles.len()).map(|it| mesh.corners(it).map(place)).collect();
         let outwards = mesh.winding_sign() * part.transform.matrix3.determinant().signum() as f32;
+        let reach =
+            Bounds::of(triangles.as_flattened().iter().copied()).size().length() * MIN_WALL_REACH;
         let tree = SearchTree::new(triangles);
         let measure = |crossings: &mut Vec<Crossing>, triangle: usize| {
             cancellation.check()?;
@@ -50,8 +56,10 @@ impl Thickness {
                 return Ok(None);
             }
             tree.cast(point + inwards * skip, inwards, crossings);
-            Ok(exit(crossings, outwards, skip)
-                .map(|it| (Spot { point, value: it.distance + skip }, it.cosine.abs())))
+            let sample = exit(crossings, outwards, skip)
+                .map(|it| (Spot { point, value: it.distance + skip }, it.cosine.abs()));
+            Ok(sample
+                .filter(|&(spot, _)| !is_burr(spot, inwards, outwards, reach, &tree, crossings)))
         };
         let samples = (0..sampled.triangles.len())
             .into_par_iter()
@@ -75,6 +83,38 @@ impl Thickness {
         }
         Ok(thickness)
     }
+}
+
+/// Tests whether a thin spot is only a speck on thick material, such as a fold of the triangulation.
+/// Rays are cast beside it, on a ring whose radius is `reach`.
+fn is_burr(
+    spot: Spot,
+    inwards: Vec3,
+    outwards: f32,
+    reach: f32,
+    tree: &SearchTree<3>,
+    crossings: &mut Vec<Crossing>,
+) -> bool {
+    const RAYS: u8 = 8;
+    if spot.value > reach {
+        return false;
+    }
+    let (across, along) = inwards.any_orthonormal_pair();
+    let (mut thin, mut thick) = (0, 0);
+    for step in 0..RAYS {
+        let (sin, cos) = (f32::from(step) * TAU / f32::from(RAYS)).sin_cos();
+        tree.cast(spot.point + (across * cos + along * sin - inwards) * reach, inwards, crossings);
+        let leaves = |crossing: &Crossing| crossing.cosine * outwards > 0.0;
+        match crossings[..] {
+            [first, ..] if leaves(&first) => thick += 1,
+            [entry, exit, ..] if entry.distance < 2.0 * reach + spot.value => {
+                let is_thin = exit.distance - entry.distance < spot.value + reach;
+                *if is_thin { &mut thin } else { &mut thick } += 1;
+            }
+            _ => {}
+        }
+    }
+    thick > 0 && thin < 3
 }
 
 /// Finds where a ray leaves the last of the solids that overlap or touch along it. There is no such

@@ -5,12 +5,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{DVec3, IVec2};
 use ratatui::style::Color;
 
 use super::cards::{CardStyle, Cards, Thumbnail, ThumbnailContent};
 use super::layout::CarouselLayout;
-use crate::asset::{Art, ArtCell, Asset, Carousel, Location};
+use crate::asset::{Art, ArtCell, Carousel, Location};
 use crate::camera::Viewport;
 use crate::color::{Rgb, indexed};
 use crate::import::{FileStamp, ImportOptions, Importer, Progress, Source, TextureSize};
@@ -18,7 +18,9 @@ use crate::job::{Job, JobRunner};
 use crate::number::Rounded;
 use crate::output::{Cell, Figure, Painter, Preferences, Quality, Style};
 use crate::render::Overlay;
-use crate::view::{CameraOverrides, DrawList, SceneView, ShadingMode, Stage, ViewState};
+use crate::view::{
+    CameraOverrides, DrawList, Evaluator, SceneView, ShadingMode, Stage, Thoroughness, ViewState,
+};
 
 /// Each job holds a whole model in memory, so only this many run at once.
 const MAX_JOBS: usize = 2;
@@ -182,8 +184,7 @@ impl ThumbnailRequest {
             return Thumbnail { content: ThumbnailContent::Listing(names.collect()), note };
         }
         let stage = Stage::new(asset);
-        let note =
-            if stage.is_model() { describe(stage.main()) } else { stage.main().title.clone() };
+        let note = if stage.is_model() { describe(&stage) } else { stage.main().title.clone() };
         let [front, side] =
             [self.front, self.side].map(|viewport| self.paint(stage.clone(), viewport));
         Thumbnail { content: ThumbnailContent::View { front, side }, note }
@@ -230,8 +231,10 @@ fn art_cell(cell: &Cell) -> ArtCell {
 }
 
 /// Gives a model's size along its own axes, and what it is made of.
-fn describe(model: &Asset) -> String {
-    let size = (model.axes.up.upright().inverse() * model.bounds().size()).abs().as_dvec3();
+fn describe(stage: &Stage) -> String {
+    let (model, evaluator) = (stage.main(), Evaluator::new(stage.clone(), JobRunner::default()));
+    let extent = evaluator.measure(&ViewState::default(), Thoroughness::Extent).extent;
+    let size = extent.map_or(DVec3::ZERO, |it| it.max - it.min);
     let sides = size.to_array().map(|side| Rounded::new(side, size.max_element(), 3).to_string());
     let unit = model.unit.map(|unit| format!(" {unit}")).unwrap_or_default();
     let count = match (&model.toolpath, model.triangle_count()) {

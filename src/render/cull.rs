@@ -111,6 +111,10 @@ impl Culler<'_> {
         let object = &self.list.pose.objects[index];
         let Content::Geometry { geometry, material } = &object.content else { return };
         let mut call = self.call(Owner::Object(index), object.transform, material);
+        // Where nothing has changed, the two sides of a comparison would fight for each pixel.
+        if object.is_reference {
+            call.to_pixels = self.depth_bias(-0.05) * call.to_pixels;
+        }
         let frustum = self.frustum(&call);
         let Some(nearest) = frustum.nearest_depth(geometry.bounds()) else { return };
         let Some(tolerance) = self.tolerance else { return self.emit(call) };
@@ -148,17 +152,24 @@ impl Culler<'_> {
 
     /// Draws geometry in the world `bias` columns nearer, so that it covers the surface it lies in.
     fn decal(&mut self, owner: Owner, bounds: Bounds, bias: f32) {
-        let view = &self.camera.view;
         let mut call = self.call(owner, Affine3A::IDENTITY, &Material::default());
-        let mut nearer = Mat4::IDENTITY;
-        match view.camera.projection {
-            Projection::Perspective => nearer.z_axis.z += bias / view.focal.x,
-            Projection::Orthographic => nearer.w_axis.z += bias / view.focal.x * view.divisor(0.0),
-        }
-        call.to_pixels = nearer * call.to_pixels;
+        call.to_pixels = self.depth_bias(bias) * call.to_pixels;
         if self.frustum(&call).nearest_depth(bounds).is_some() {
             self.emit(call);
         }
+    }
+
+    /// Returns what brings projected geometry so many columns nearer.
+    fn depth_bias(&self, columns: f32) -> Mat4 {
+        let view = &self.camera.view;
+        let mut nearer = Mat4::IDENTITY;
+        match view.camera.projection {
+            Projection::Perspective => nearer.z_axis.z += columns / view.focal.x,
+            Projection::Orthographic => {
+                nearer.w_axis.z += columns / view.focal.x * view.divisor(0.0)
+            }
+        }
+        nearer
     }
 
     /// Makes a call for all of some geometry. It has no ids yet.

@@ -30,13 +30,13 @@ pub struct Coloring {
 crate::choice::choices! {
     /// What can be worked out to colour by, besides the fields of a file.
     pub enum Derived {
-        Height = "height",
-        Part = "part",
-        File = "file",
         /// The degrees by which a face leans out from the vertical.
         Overhang = "overhang",
         /// It has colours once [`Stage::with_thickness`] has made it a field.
         Thickness = "thickness",
+        Height = "height",
+        Part = "part",
+        File = "file",
     }
 }
 
@@ -58,6 +58,7 @@ pub struct Colors {
 #[derive(Clone, Debug)]
 pub struct Legend {
     pub title: Arc<str>,
+    pub unit: Option<&'static str>,
     pub scale: Scale,
 }
 
@@ -188,8 +189,8 @@ impl Stage {
             |fields: &&Vec<&Field>| fields.iter().all(|it| it.range == [fields[0].range[0]; 2]);
         let (fields, mut choices) = (self.fields(), self.color_choices());
         choices.retain(|name| !fields.iter().filter(is_constant).any(|it| it[0].name == *name));
-        let adds_nothing =
-            self.parts(&PartFilter::default()).len() <= self.file_names().len().max(1);
+        let shown = self.parts(&PartFilter::default()).iter().filter(|it| !it.is_hidden).count();
+        let adds_nothing = shown <= self.file_names().len().max(1);
         choices.retain(|name| !adds_nothing || **name != *Derived::Part.name());
         // Thickness holds for one shape, so measuring it would stop skins and morphs.
         let deforms = self.assets().any(|asset| !asset.deformations.is_empty());
@@ -247,9 +248,14 @@ impl Colors {
                 return Self { tints: pose.objects.iter().map(own).collect(), legend: None };
             }
         };
+        let unit = match (&fields, derived) {
+            (None, Some(Derived::Overhang)) => Some("degrees"),
+            (None, Some(Derived::Height)) => stage.main().unit,
+            _ => stage.measured_field(coloring).and(stage.main().unit),
+        };
         let title =
             fields.map_or_else(|| name.to_lowercase().into(), |fields| Arc::clone(&fields[0].name));
-        Self { tints, legend: Some(Legend { title, scale }) }
+        Self { tints, legend: Some(Legend { title, unit, scale }) }
     }
 
     #[inline]

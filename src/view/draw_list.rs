@@ -124,12 +124,16 @@ impl DrawList {
         Some(Arc::clone(&self.pose.objects[hit.object?].name))
     }
 
-    /// Returns the normal of the face that was hit, on the side of the eye.
-    pub fn normal_at(&self, hit: Hit) -> Option<Vec3> {
-        let object = hit.object.filter(|_| hit.feature == Feature::Surface)?;
-        let normal = self.pose.objects[object].instance()?.normal_at(hit.point)?;
-        let ahead = self.view.ray(self.view.project(hit.point)?.at).direction;
-        Some(normal * -normal.dot(ahead).signum())
+    /// Returns the normal, towards the eye, of the face at `at`, if `hit` lies in its plane. A hit
+    /// that has snapped to a corner of the face does.
+    pub fn normal_under(&self, at: Vec2, hit: Hit) -> Option<Vec3> {
+        let face = if hit.feature == Feature::Surface { hit } else { self.pick(at, Snap::NONE)? };
+        let object = face.object.filter(|_| face.feature == Feature::Surface)?;
+        let normal = self.pose.objects[object].instance()?.normal_at(face.point)?;
+        let offset = hit.point - face.point;
+        let ahead = self.view.ray(at).direction;
+        (normal.dot(offset).abs() <= offset.length() * 1e-3)
+            .then(|| normal * -normal.dot(ahead).signum())
     }
 
     /// Returns the name and the value of each field at a hit, the one that is shown first.

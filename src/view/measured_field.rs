@@ -26,7 +26,7 @@ pub struct MeasuredField {
     pub spots: Vec<Spot>,
     /// The figures that sum it up, each with its name.
     pub summary: Vec<(&'static str, f64)>,
-    pub(super) range: [f64; 2],
+    pub range: [f64; 2],
     pub(super) colormap: Colormap,
 }
 

@@ -27,6 +27,8 @@ pub struct Navigation {
     home: Camera,
     /// The box around the scene as it was first shown.
     bounds: Bounds,
+    /// Whether the user has named a spot to orbit, which the standard views then keep.
+    pub has_chosen_pivot: bool,
     turntable: Option<Turntable>,
     /// The degrees of yaw and pitch that an eased turn has still to make.
     pending_turn: Vec2,
@@ -66,6 +68,7 @@ impl Navigation {
             overrides,
             home: overrides.camera(evaluator, state),
             bounds,
+            has_chosen_pivot: false,
             turntable: None,
             pending_turn: Vec2::ZERO,
             walker: if asset.kind == AssetKind::World {
@@ -178,6 +181,7 @@ impl Navigator<'_> {
 
     /// Moves the camera, without turning it, to where all that is shown fills the picture.
     pub fn frame_all(&mut self) {
+        self.navigation.has_chosen_pivot = false;
         let mut subject = self.evaluator.subject(self.state);
         if self.evaluator.is_animated() {
             // An animation may have carried the model out of the frame that it started in.
@@ -197,7 +201,9 @@ impl Navigator<'_> {
         if self.navigation.mode() == Mode::Orbit {
             camera.yaw = yaw;
             camera.pitch = pitch;
-            self.frame_all();
+            if !self.navigation.has_chosen_pivot {
+                self.frame_all();
+            }
         } else {
             let degrees = Vec2::new(yaw - camera.yaw, pitch - camera.pitch);
             self.turn(degrees);
@@ -272,6 +278,7 @@ impl Navigator<'_> {
             |it: Camera| Camera { pivot: axes.to_world(old_axes.to_file(it.pivot)), ..it };
         self.navigation.saved_orbit = old.saved_orbit.map(in_new_axes);
         self.state.camera = in_new_axes(old_camera);
+        self.navigation.has_chosen_pivot = old.has_chosen_pivot;
         self.navigation.turntable = old.is_spinning().then(Turntable::in_place);
     }
 
@@ -321,6 +328,7 @@ impl Navigator<'_> {
         let overrides = self.navigation.overrides;
         let mode = overrides.mode(self.asset());
         self.state.camera = self.navigation.home;
+        self.navigation.has_chosen_pivot = overrides.target.is_some();
         self.navigation.turntable = None;
         self.navigation.saved_orbit = None;
         self.navigation.steering.mode = mode;

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, DAffine3, Mat4, Vec3};
 
 use super::lod_builder::FRAME_BUDGET;
+use super::together::is_reference;
 use super::{MergedObjects, ObjectGroup, Stage, ViewState};
 use crate::analysis::{Extent, PlacedGeometry};
 use crate::asset::{Content, Deformation};
@@ -42,6 +43,7 @@ pub struct PosedObject {
     /// Whether a walker collides with it. All of a model is solid.
     pub is_solid: bool,
     pub is_part: bool,
+    pub is_reference: bool,
     /// Whether it never moves and never deforms.
     pub is_static: bool,
     node: usize,
@@ -109,6 +111,7 @@ impl Pose {
                     transform: pose.nodes[node],
                     is_solid: object.is_solid || stage.is_model(),
                     is_part: asset.is_part(object),
+                    is_reference: is_reference(object),
                     is_static: !is_moving[object.node.0] && asset.deformation_of(index).is_none(),
                     node,
                 });

@@ -12,7 +12,7 @@ fn through_first(folder: &Folder, name: &str) -> String {
 /// In every file the first camera stands at (-4, 1, 2), upright, and looks along +X at the points.
 #[track_caller]
 fn assert_placed(text: &str) {
-    let place = ["position x", "y", "z", "pitch", "roll"].map(|label| figure(text, label));
+    let place = ["camera x", "y", "z", "pitch", "roll"].map(|label| figure(text, label));
     assert_eq!((place, figure(text, "yaw")), ([-4.0, 1.0, 2.0, 0.0, 0.0], 90.0), "{text}");
     assert!(text.contains("camera 1 of") && text.contains("2.jpg"), "{text}");
 }

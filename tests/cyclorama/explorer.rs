@@ -27,7 +27,7 @@ fn keys_move_the_camera_by_exact_steps_and_zero_undoes_them() {
     let start = screen(&mut headless);
     let moved = screen(headless.tap("↑↑dll⇞]"));
     assert_eq!(
-        ["position x", "y", "z", "yaw", "pitch", "roll"].map(|label| figure(&moved, label)),
+        ["camera x", "y", "z", "yaw", "pitch", "roll"].map(|label| figure(&moved, label)),
         [0.5, 2.0, -1.0, 8.6, 3.0, 3.0]
     );
     assert_eq!(screen(headless.tap("0")), start);

@@ -98,7 +98,7 @@ fn a_standard_view_finds_a_model_that_its_animation_has_carried_away() {
     let folder = Folder::with(&[("a.gltf", &file)]);
     folder.write("a.bin", numbers.map(f32::to_le_bytes).concat());
     let shown = screen(folder.explore("a.gltf", 100, 30).wait(5.0).tap(" 1"));
-    assert!((figure(&shown, "position x") - 50.5).abs() < 0.5, "{shown}");
+    assert!((figure(&shown, "camera x") - 50.5).abs() < 0.5, "{shown}");
 }
 
 #[test]

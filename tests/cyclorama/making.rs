@@ -118,3 +118,41 @@ fn a_print_is_cut_layer_by_layer() {
     assert!(screen(explorer.tap(".")).contains("z = 1.5  layer 6 of 9"));
     assert!(screen(explorer.tap("<")).contains("layer 1 of 9"));
 }
+
+#[test]
+fn a_speck_on_a_thick_part_is_no_wall_but_a_fin_or_a_pin_is() {
+    let thinnest = |min, max| {
+        let text = block([0.0; 3], [50.0; 3]) + &block(min, max);
+        let output = Folder::with(&[("part.obj", &text)]).run("info part.obj --json --min-wall 1");
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        (report["thinnest"]["thickness"].as_f64().unwrap() * 100.0).round() / 100.0
+    };
+    assert_eq!(thinnest([20.0, 50.0, 20.0], [30.0, 50.03, 20.01]), 50.0);
+    assert_eq!(thinnest([20.0, 50.0, 20.0], [30.0, 52.0, 20.01]), 0.01);
+    assert_eq!(thinnest([20.0, 50.0, 20.0], [20.02, 52.0, 20.02]), 0.02);
+}
+
+#[test]
+fn a_face_gives_its_angle_while_the_crosshair_snaps_to_its_corner() {
+    let folder = Folder::with(&[("washer.obj", &washer())]);
+    let mut explorer = folder.open("washer.obj --view front");
+    explorer.tap("x→→→→→→→→\n7");
+    let screens: Vec<String> = (0..9).map(|_| screen(explorer.tap("→"))).collect();
+    let snapped: Vec<_> = screens.iter().filter(|it| it.contains("vertex of")).collect();
+    assert!(snapped.iter().any(|it| it.contains("90.0 degrees")), "{snapped:?}");
+}
+
+#[test]
+fn a_long_reading_is_not_cut_off() {
+    let fin = block([-1111.111, -2222.222, -3333.333], [-1110.711, -2212.222, -3323.333]);
+    let folder = Folder::with(&[("fin.obj", &fin)]);
+    let shown = screen(folder.open("fin.obj --color-by thickness").tap("\t"));
+    assert!(shown.lines().nth(1).unwrap().contains(" z -33"), "{shown}");
+}
+
+#[test]
+fn a_card_gives_the_size_that_info_does() {
+    let job = "M83\nG1 Z0.2\nG1 X9 E1\nG1 Y7 E1\nG1 Z1.2\nG1 X0 E1\nG0 X100 Z50\n";
+    let shown = screen(&mut Folder::with(&[("jobs/job.gcode", job)]).open("jobs"));
+    assert!(shown.contains("9 x 7 x 1 mm"), "{shown}");
+}

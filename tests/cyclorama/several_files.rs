@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, block, screen};
+use crate::support::{Folder, block, figure, screen};
 
 fn revisions() -> Folder {
     let old = block([0.0; 3], [10.0, 8.0, 4.0]);
@@ -162,4 +162,51 @@ fn a_gif_has_its_frames_at_its_size() {
         [(90, 60, 5); 5]
     );
     assert!(frames[1].buffer.iter().any(|&index| Some(index) != frames[1].transparent));
+}
+
+#[test]
+fn the_last_picture_is_not_passed_off_as_a_file_that_fails() {
+    let folder = Folder::with(&[("s1.obj", &block([0.0; 3], [2.0; 3])), ("s2.obj", "f 1 2 3")]);
+    let mut explorer = folder.open("s1.obj");
+    let shown = screen(explorer.resize(200, 24).tap("n←"));
+    assert!(shown.contains("This is still s1.obj, and not s2.obj"), "{shown}");
+    assert!(!screen(explorer.tap("N")).contains("s2.obj"));
+}
+
+#[test]
+fn a_list_is_stepped_in_natural_order_with_one_range_of_distances() {
+    let [one, two, ten, truth] = [7.0, 4.5, 4.25, 4.0].map(|z| block([0.0; 3], [9.0, 9.0, z]));
+    let files = [("s1.obj", &*one), ("s10.obj", &ten), ("s2.obj", &two), ("truth.obj", &truth)];
+    let folder = Folder::with(&files);
+    let shown = screen(folder.open("s1.obj s10.obj s2.obj --against truth.obj").tap("\nn"));
+    assert!(shown.contains("2 of 3 s2.obj") && shown.contains(" max 0.5 "), "{shown}");
+    assert!(shown.contains("-3             3") && !shown.contains("triangles"), "{shown}");
+}
+
+#[test]
+fn escape_leads_back_from_the_largest_differences() {
+    let folder = revisions();
+    let mut explorer = folder.open("v2/part.obj --against v1/part.obj");
+    let camera = |shown: String| ["camera x", "yaw", "pitch"].map(|label| figure(&shown, label));
+    let before = camera(screen(&mut explorer));
+    assert_ne!(camera(screen(explorer.tap("\t\t\t"))), before);
+    assert_eq!(camera(screen(explorer.tap("\x1b"))), before);
+}
+
+#[test]
+fn a_standard_view_keeps_the_spot_that_was_chosen() {
+    let folder = revisions();
+    let front = |arguments| figure(&screen(folder.open(arguments).tap("1")), "camera x");
+    assert_eq!([front("v1/part.obj"), front("v1/part.obj --target 1,2,3")], [5.0, 1.0]);
+}
+
+#[test]
+fn the_reference_does_not_show_through_faces_that_are_unchanged() {
+    let folder = revisions();
+    let flags = "--color-by file --plain --pixels 200x150";
+    let alone = folder.png(&format!("v1/part.obj --against v1/part.obj --hide reference {flags}"));
+    let both = folder.png(&format!("v1/part.obj --against v1/part.obj {flags}"));
+    let differs =
+        |(one, other): &(&image::Rgb<u8>, &image::Rgb<u8>)| one[2].abs_diff(other[2]) > 40;
+    assert!(alone.pixels().zip(both.pixels()).filter(differs).count() < 30);
 }

@@ -127,7 +127,7 @@ fn flaws_are_counted_and_visited() {
     let mut headless = explore("open.obj", &open);
     assert_reads(headless.tap("e"), 0, "4 open edges");
     assert_reads(headless.tap("\t"), 1, "spot 1 of 1 x 0 y 10 z 10");
-    assert!(figure(&screen(&mut headless), "position x") < 0.0);
+    assert!(figure(&screen(&mut headless), "camera x") < 0.0);
 
     let flipped = CUBE.replace("f 8 5 1 4", "f 4 1 5 8");
     assert_reads(explore("a.obj", &flipped).tap("e"), 0, "2 flipped faces");

@@ -18,7 +18,7 @@ fn explore(model: &str, arguments: &str) -> Headless {
 
 fn position(headless: &mut Headless) -> [f32; 3] {
     let screen = screen(headless);
-    ["position x", "y", "z"].map(|label| figure(&screen, label))
+    ["camera x", "y", "z"].map(|label| figure(&screen, label))
 }
 
 #[test]

@@ -25,13 +25,13 @@ fn a_save_is_followed_in_place_or_by_rename_and_the_camera_stays() {
     pty.wait_for("8000").send("3").wait_for("-90.0");
     folder.write("a.obj", CUBE.replace("20", "10"));
     pty.wait_for(" 1000");
-    let eye = figure(&pty.text(), "position x");
+    let eye = figure(&pty.text(), "camera x");
     for (side, volume) in [("30", " 27000"), ("40", " 64000")] {
         folder.write("a.obj.new", CUBE.replace("20", side));
         fs::rename(folder.path("a.obj.new"), folder.path("a.obj")).unwrap();
         pty.wait_for(volume);
     }
-    assert_eq!(["yaw", "position x"].map(|label| figure(&pty.text(), label)), [-90.0, eye]);
+    assert_eq!(["yaw", "camera x"].map(|label| figure(&pty.text(), label)), [-90.0, eye]);
     assert_eq!(pty.send("q").finish(), 0);
 }
 
@@ -197,6 +197,9 @@ fn following_shows_each_new_file_once_it_is_whole() {
     slow.write_all(b"v 0 55 0\nf 1 2 3\n").unwrap();
     drop(slow);
     pty.wait_for("following 100/next.obj").wait_for("55");
+    pty.send("N").wait_for("following 100/mesh.obj");
+    folder.write("run/200/mesh.obj", CUBE);
+    pty.wait_for("following 200/mesh.obj");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::view::{Coloring, DISTANCE, Stage};
 
 #[derive(Clone, Debug, Args)]
 pub struct ColoringFlags {
-    /// Colour by a field of the file, such as intensity, or by height or part
+    /// Colour by a field of the file, such as intensity, or by overhang, thickness, height, part or file
     #[arg(
         help_heading = "Colouring",
         global = true,

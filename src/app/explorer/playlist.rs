@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::app::loading::PendingLoad;
+use crate::app::watch::followed_files;
 use crate::asset::{Item, Location};
 use crate::import::folder::Listing;
-use crate::import::{FileStamp, Source};
+use crate::import::{FileStamp, Source, natural_key};
 use crate::text::printable;
 
 pub struct Playlist {
@@ -26,14 +27,20 @@ enum Folder {
     Whole(PathBuf),
     /// Only the files with the current one's extension.
     OfOneKind(PathBuf),
+    /// The files in it and below it that `--follow` would show.
+    Followed(PathBuf),
 }
 
 impl Playlist {
     /// `folder` is what the gallery shows, unless it shows a list of paths.
     pub fn of_cards(cards: &[Item], folder: Option<&Location>, current: Location) -> Self {
         let files = cards.iter().filter(|card| !card.label.ends_with('/'));
-        let files =
+        let mut files: Vec<_> =
             files.filter_map(|card| Some((card.label.clone(), card.opens.clone()?))).collect();
+        // A shell lists step10 before step2.
+        if files.iter().all(|(_, file)| matches!(file, Location::Disk(_))) {
+            files.sort_by_cached_key(|(name, _)| natural_key(name));
+        }
         let folder = match folder {
             Some(Location::Disk(path)) if path.is_dir() => Some(Folder::Whole(path.clone())),
             _ => None,
@@ -45,6 +52,21 @@ impl Playlist {
         let Location::Disk(path) = &current else { return None };
         let folder = Some(Folder::OfOneKind(path.parent()?.to_owned()));
         Some(Self { files: Vec::new(), current, folder, way: 1, ahead: None })
+    }
+
+    pub fn followed(folder: PathBuf, current: Location) -> Self {
+        Self {
+            files: Vec::new(),
+            current,
+            folder: Some(Folder::Followed(folder)),
+            way: 1,
+            ahead: None,
+        }
+    }
+
+    /// Goes back to the file that is shown, after a step that was given up.
+    pub fn return_to(&mut self, shown: Location) {
+        self.current = shown;
     }
 
     /// Returns the current file's number, from 1, the number of files, and the file's name.
@@ -97,8 +119,14 @@ impl Playlist {
     }
 
     fn list_again(&mut self) {
-        let Some(folder @ (Folder::Whole(path) | Folder::OfOneKind(path))) = &self.folder else {
-            return;
+        let (folder, path) = match &self.folder {
+            Some(folder @ (Folder::Whole(path) | Folder::OfOneKind(path))) => (folder, path),
+            Some(Folder::Followed(root)) => {
+                let entry = |path: PathBuf| (name_below(root, &path), Location::Disk(path));
+                self.files = followed_files(root).into_iter().map(entry).collect();
+                return;
+            }
+            None => return,
         };
         let listed = if path.as_os_str().is_empty() { Path::new(".") } else { path };
         let Ok(listing) = Listing::of(&Source::disk(listed)) else { return };
@@ -115,4 +143,9 @@ impl Playlist {
         };
         self.files = listing.files().filter(is_wanted).filter_map(entry).collect();
     }
+}
+
+/// Names a file by its path from `folder`.
+pub fn name_below(folder: &Path, file: &Path) -> String {
+    printable(&file.strip_prefix(folder).unwrap_or(file).to_string_lossy())
 }

@@ -208,7 +208,7 @@ impl Explorer {
                 .stage()
                 .measured_field(&view.state.coloring)
                 .is_some_and(|it| !it.spots.is_empty()),
-            has_faces: view.stage().triangle_count() > 0,
+            has_faces: view.stage().triangle_count() > 0 && view.stage().toolpath().is_none(),
             has_section: view.state.clip_plane.is_some(),
             shows_flaws: view.state.shows_flaws(),
             has_targets: !is_gallery && selection::targets(view).next().is_some(),
@@ -320,7 +320,7 @@ impl Explorer {
             self.needs_redraw = true;
             return match result {
                 Ok(loaded) => self.finish_step(loaded, name, files),
-                Err(error) => self.notice = Some(error.brief()),
+                Err(error) => self.fail_step(&error, name),
             };
         }
         let returning = if purpose == Purpose::Return { self.history.pop() } else { None };
@@ -381,6 +381,12 @@ impl Explorer {
     /// Gives up the pending load, and its preview.
     pub(super) fn cancel_load(&mut self) {
         self.loading = None;
+        if let Purpose::Step(_) = mem::take(&mut self.purpose)
+            && let Some(shown) = self.view().asset().location.clone()
+            && let Some(playlist) = &mut self.scene.playlist
+        {
+            playlist.return_to(shown);
+        }
         if let Some(scene) = self.before_preview.take() {
             self.switch_to(scene);
         }

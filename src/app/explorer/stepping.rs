@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use super::Explorer;
-use super::playlist::Playlist;
+use super::playlist::{Playlist, name_below};
 use super::state::Purpose;
 use crate::app::loading::{Loaded, Loader, PendingLoad};
 use crate::app::tools::{Readout, ReadoutSink, Tools};
 use crate::app::watch::Watch;
 use crate::asset::Location;
-use crate::import::{Audience, FileStamp};
+use crate::import::{Audience, Diagnostic, FileStamp};
 use crate::job::JobRunner;
 use crate::presentation::Presentation;
-use crate::text::printable;
+use crate::view::DISTANCE;
 
 /// After a scene of about this many bytes, the next is not loaded ahead.
 const MAX_BYTES_AHEAD: usize = 1 << 30;
@@ -62,8 +62,9 @@ impl Explorer {
         let Some(path) = follower.take_newest() else { return };
         // The watch reloads the file that is shown.
         if self.view().asset().location != Some(Location::Disk(path.clone())) {
-            let name =
-                printable(&path.strip_prefix(&follower.folder).unwrap_or(&path).to_string_lossy());
+            let name = name_below(&follower.folder, &path);
+            self.scene.playlist =
+                Some(Playlist::followed(follower.folder.clone(), Location::Disk(path.clone())));
             let load = start(&self.startup.loader, Location::Disk(path), self.jobs());
             self.await_load(load, Purpose::Step(Some(name)));
         }
@@ -80,6 +81,16 @@ impl Explorer {
         }
     }
 
+    /// Says why the picture is still that of the last file, until another file takes its place.
+    pub(super) fn fail_step(&mut self, error: &Diagnostic, name: Option<String>) {
+        let shown = self.view().asset();
+        let mut trouble = error.brief();
+        if let Some(name) = name.filter(|_| shown.location.is_some()) {
+            trouble += &format!(". This is still {}, and not {name}.", shown.title);
+        }
+        self.scene.watch.trouble = Some(trouble);
+    }
+
     pub(super) fn finish_step(
         &mut self,
         Loaded { mut stage, warnings }: Loaded,
@@ -91,7 +102,12 @@ impl Explorer {
         }
         let (jobs, shown) = (self.jobs().clone(), self.view().asset());
         if shown.location.is_some() && shown.kind == stage.main().kind {
-            let state = &mut self.view_mut().state;
+            let view = self.view_mut();
+            // The colours of two distance maps compare only if their ranges are the same.
+            let map =
+                view.stage().measured_field(&view.state.coloring).filter(|it| it.name == DISTANCE);
+            view.state.coloring.range = view.state.coloring.range.or(map.map(|it| it.range));
+            let state = &mut view.state;
             if stage.parts(&state.parts).iter().all(|part| part.is_hidden) {
                 state.parts = Arc::default();
             }

@@ -121,7 +121,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(WITH_FACES, "e", "show flaws", tool!(flaws: Char('e') => toggle())).hint("e", "flaws"),
     bind(IN_MODEL, "p", "list the parts", tool!(parts: Char('p') => toggle())).hint("p", "parts"),
     bind(MOVING_IN_MODEL, "m", "orbit, walk or fly", &[(Char('m'), Action::NextMode)]).hint("m", "mode"),
-    bind(WITHOUT_FIELDS, "b", "colour by overhang etc.", &[(Char('b'), Action::NextField)]),
+    bind(WITHOUT_FIELDS, "b", "overhang, thickness", &[(Char('b'), Action::NextField)]).hint("b", "overhang"),
     bind(MOVING_IN_MODEL, "u", "next up axis", &[(Char('u'), Action::NextUp)]),
 
     bind(ORBITING, "w a s d", "pan", motion!(Strafe: Char('a') => Char('d'); Rise: Char('s') => Char('w'))).hint("wasd", "pan"),

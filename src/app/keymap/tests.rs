@@ -47,7 +47,8 @@ fn no_key_has_two_meanings_at_once() {
 #[test]
 fn the_manual_lists_exactly_these_keys() {
     let mut table = "| where | keys | |\n|---|---|---|\n".to_owned();
-    for (place, bindings) in by_context() {
+    for (place, mut bindings) in by_context() {
+        bindings.dedup_by_key(|binding| (binding.keys, binding.purpose));
         for (index, Binding { keys, purpose, .. }) in bindings.into_iter().enumerate() {
             let place = if index == 0 { place } else { "" };
             table += &format!("| {place} | `{}` | {purpose} |\n", keys.replace("  ", "` or `"));

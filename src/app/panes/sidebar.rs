@@ -16,7 +16,7 @@ use crate::app::tools::PartList;
 use crate::asset::{AssetKind, Mode, Wrapping};
 use crate::camera::{Projection, wrap_degrees};
 use crate::color::ColorDepth;
-use crate::geometry::Axis;
+use crate::geometry::{Axis, Geometry};
 use crate::number::Rounded;
 use crate::render::Counts;
 use crate::terminal::LinkReading;
@@ -36,7 +36,7 @@ pub struct Sidebar<'a> {
 
 impl Widget for Sidebar<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let Self { explorer, theme, counts, frame_time, link, map } = self;
+        let Self { explorer, theme, mut counts, frame_time, link, map } = self;
         let block = Block::new()
             .borders(Borders::LEFT)
             .border_set(theme.border)
@@ -61,17 +61,31 @@ impl Widget for Sidebar<'_> {
 
         table.heading(explorer);
         gap(&mut table);
+        if explorer.scene.presentation.gallery.is_some() {
+            return table.statistics(Counts::default(), frame_time, link);
+        }
         if is_orbiting_model {
             table.measurements(explorer);
             table.writer.next_line();
         }
         table.camera(view);
         gap(&mut table);
+        // These triangles are made for drawing, and their number says nothing of the file.
+        if view.stage().toolpath().is_some() || view.stage().measured_fields().next().is_some() {
+            counts.triangles = 0;
+        }
+        // A cloud's own count stands above.
+        if is_orbiting_model && view.stage().triangle_count() == 0 {
+            counts.points = 0;
+        }
         table.statistics(counts, frame_time, link);
+        if is_orbiting_model {
+            return;
+        }
         gap(&mut table);
         compass(&mut table.writer, theme, view.state.camera.yaw);
         let rest = table.writer.rest();
-        if view.asset().kind != AssetKind::Panorama && !is_orbiting_model {
+        if view.asset().kind != AssetKind::Panorama {
             map.draw(view, theme, rest, buffer);
         }
     }
@@ -118,8 +132,15 @@ impl Table<'_> {
             return self.count("moves", toolpath.moves);
         }
         if stage.triangle_count() == 0 {
-            let clouds = stage.objects().filter_map(|object| object.content.geometry());
-            self.count("all points", clouds.map(|cloud| cloud.positions().len()).sum());
+            let pose = explorer.view().evaluator.pose(&explorer.view().state);
+            let (mut points, mut splats) = (0, 0);
+            for cloud in pose.instances().map(|it| it.geometry) {
+                let count =
+                    if matches!(**cloud, Geometry::Splats(_)) { &mut splats } else { &mut points };
+                *count += cloud.primitive_count();
+            }
+            self.count("points", points);
+            self.count("splats", splats);
             return self.count("cameras", stage.viewpoint_count());
         }
         let Some(inspection) = &figures.inspection else {
@@ -131,9 +152,13 @@ impl Table<'_> {
         };
         self.put("parts", figures.parts, "");
         if inspection.area > 0.0 {
-            self.put("area", Rounded::to_digits(inspection.area, 5), "");
+            let [square, cube] = match stage.main().unit {
+                Some("mm") => self.theme.either(["mm²", "mm³"], ["mm2", "mm3"]),
+                _ => [""; 2],
+            };
+            self.put("area", Rounded::to_digits(inspection.area, 5), square);
             if let Some(volume) = inspection.volume {
-                self.put("volume", Rounded::to_digits(volume, 5), "");
+                self.put("volume", Rounded::to_digits(volume, 5), cube);
             }
             self.put("watertight", if inspection.is_watertight { "yes" } else { "no" }, "");
             if let flipped @ 1.. = inspection.flaws.count(FlawKind::Flipped) {
@@ -146,9 +171,9 @@ impl Table<'_> {
         let camera = view.state.camera;
         let eye = view.axes().to_file(camera.eye());
         let decimals = (3.0 - view.navigation.steering.scene_size.log10()).clamp(1.0, 8.0) as usize;
-        let is_long = eye.abs().max_element() >= 10_f64.powi(6 - decimals as i32);
+        let is_long = eye.abs().max_element() >= 10_f64.powi(8 - decimals as i32);
         let axes = Axis::ALL.into_iter().filter(|_| view.asset().kind != AssetKind::Panorama);
-        for (axis, label) in axes.zip(["position x", "         y", "         z"]) {
+        for (axis, label) in axes.zip(["camera x", "       y", "       z"]) {
             self.put(
                 if is_long { axis.name() } else { label },
                 Fixed(eye[axis as usize], decimals),

@@ -103,6 +103,10 @@ impl ReadoutSink for StatusLines<'_> {
     fn next_line(&mut self) {
         self.writer.next_line();
     }
+
+    fn room(&self) -> usize {
+        self.writer.rest().width.into()
+    }
 }
 
 /// Draws the crosshair, the points A and B, and a dashed line between them. What lies within the

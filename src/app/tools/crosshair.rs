@@ -188,7 +188,7 @@ impl Crosshair {
                     let values = hit.map_or_else(Vec::new, |hit| list.values_at(hit));
                     (
                         hit,
-                        hit.and_then(|hit| list.normal_at(hit)),
+                        hit.and_then(|hit| list.normal_under(at, hit)),
                         hit.and_then(|hit| list.part_of(hit)),
                         values,
                     )
@@ -260,6 +260,7 @@ impl Crosshair {
                 // The spot stays at its own depth, so that it keeps its size.
                 view.state.camera.distance = seen.divisor((hit.point - seen.eye).dot(seen.forward));
                 view.state.camera.pivot = hit.point;
+                view.navigation.has_chosen_pivot = true;
                 self.at = middle(view);
             }
             (Request::Open | Request::Centre, _) => {}

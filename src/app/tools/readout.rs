@@ -21,6 +21,9 @@ pub trait ReadoutSink {
     fn put(&mut self, role: TextRole, text: Arguments);
 
     fn next_line(&mut self);
+
+    /// Returns the columns that are left on the line.
+    fn room(&self) -> usize;
 }
 
 pub struct Readout<'a> {
@@ -58,10 +61,15 @@ impl<'a> Readout<'a> {
         self
     }
 
-    /// Writes a vector's components, each labelled by `prefix` and its axis.
+    /// Writes a vector's components, each labelled by `prefix` and its axis. They take a new line if
+    /// they would be cut off, since a part of a number reads as another number.
     pub fn components(&mut self, prefix: &str, vector: DVec3) -> &mut Self {
-        for axis in Axis::ALL {
-            let value = self.rounded(vector[axis as usize]);
+        let values = vector.to_array().map(|value| self.rounded(value).to_string());
+        let width: usize = values.iter().map(|value| prefix.len() + value.len() + 4).sum();
+        if width > self.sink.room() + 1 {
+            self.end();
+        }
+        for (axis, value) in Axis::ALL.into_iter().zip(values) {
             self.label(format_args!("{prefix}{}", axis.name())).value(value);
         }
         self

@@ -6,6 +6,7 @@ use super::Readout;
 use super::close_up::look_at;
 use super::tool::{Tool, ToolContext, next_index};
 use crate::analysis::Spot;
+use crate::camera::Camera;
 use crate::geometry::Bounds;
 use crate::job::{Cancelled, Job};
 use crate::view::{SceneView, Stage};
@@ -17,6 +18,8 @@ const CONTEXT: f32 = 0.15;
 pub struct SpotTool {
     /// The field's name, and the spot's index in it.
     visited: Option<(&'static str, usize)>,
+    /// The camera from before the first visit.
+    left: Option<Camera>,
     measuring: Option<Job<Result<Stage, Cancelled>>>,
 }
 
@@ -24,6 +27,9 @@ impl SpotTool {
     pub fn visit_next(&mut self, ToolContext { view, .. }: &mut ToolContext, way: isize) {
         let Some(field) = view.stage().measured_field(&view.state.coloring) else { return };
         let last = self.spot(view).map(|(index, _)| index);
+        if last.is_none() {
+            self.left = Some(view.state.camera);
+        }
         self.visited = next_index(last, way, field.spots.len()).map(|index| (field.name, index));
         if let Some(place) = self.place(view) {
             let half = view.navigation.steering.scene_size * CONTEXT / 2.0;
@@ -50,7 +56,9 @@ impl Tool for SpotTool {
 
     fn close(&mut self, context: &mut ToolContext) {
         self.visited = None;
-        context.view.navigate().frame_all();
+        if let Some(camera) = self.left.take() {
+            context.view.state.camera = camera;
+        }
     }
 
     fn update(&mut self, ToolContext { view, jobs, .. }: &mut ToolContext) -> bool {

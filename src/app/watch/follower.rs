@@ -24,6 +24,9 @@ const MAX_DEPTH: usize = 3;
 /// Folders beyond this many are not searched.
 const MAX_FOLDERS: usize = 4000;
 
+/// Only this many of the newest files are checked for one that is whole.
+const MAX_UNFINISHED: usize = 16;
+
 /// Searches on a thread of its own, which ends after this is dropped.
 #[derive(Debug)]
 pub struct Follower {
@@ -45,12 +48,20 @@ impl Follower {
     }
 }
 
+/// Lists the files that following `root` would show, in natural order.
+pub fn followed_files(root: &Path) -> Vec<PathBuf> {
+    let mut files = newest_files(root, |_| {});
+    files.sort_unstable_by(|((.., one), _), ((.., other), _)| one.cmp(other));
+    files.into_iter().map(|(_, path)| path).collect()
+}
+
 fn follow(root: &Path, result: &Weak<Mutex<Option<PathBuf>>>, wake: &Waker) {
     let mut open_files = OpenFiles::new();
     let (mut last_seen, mut announced) = (Vec::<FileStamp>::new(), None::<(Rank, FileStamp)>);
     while let Some(result) = result.upgrade() {
         let start = Instant::now();
-        let newest = newest_files(root, |folder| open_files.watch(folder));
+        let mut newest = newest_files(root, |folder| open_files.watch(folder));
+        newest.truncate(MAX_UNFINISHED);
         let is_whole = |path: &Path| {
             !open_files.contains(path)
                 && last_seen.iter().any(|it| it.path == path && !it.is_stale())
@@ -73,7 +84,7 @@ fn follow(root: &Path, result: &Weak<Mutex<Option<PathBuf>>>, wake: &Waker) {
 /// Models come before logs and pictures, and then the later file wins.
 type Rank = (NameHint, SystemTime, Vec<u8>);
 
-/// Lists the few files of the highest rank, the highest first, and visits each folder on the way.
+/// Lists the files of the best kind, the newest first, and visits each folder on the way.
 fn newest_files(root: &Path, mut visit: impl FnMut(&Path)) -> Vec<(Rank, PathBuf)> {
     let (mut folders, mut files) = (vec![(root.to_owned(), 0)], Vec::new());
     for index in 0..MAX_FOLDERS {
@@ -97,7 +108,7 @@ fn newest_files(root: &Path, mut visit: impl FnMut(&Path)) -> Vec<(Rank, PathBuf
     }
     files.sort_unstable_by(|one, other| other.cmp(one));
     let best = files.first().map(|((hint, ..), _)| *hint);
-    files.into_iter().take(16).take_while(|((hint, ..), _)| Some(*hint) == best).collect()
+    files.into_iter().take_while(|((hint, ..), _)| Some(*hint) == best).collect()
 }
 
 /// The files that have been written to and not yet closed, where the system reports that.

@@ -4,7 +4,7 @@ mod file_watcher;
 mod follower;
 mod stamp_poller;
 
-pub use follower::Follower;
+pub use follower::{Follower, followed_files};
 
 use std::time::Duration;
 

@@ -108,7 +108,8 @@ pub fn attributes(mesh: &Mesh, vertex: usize, normal: Vec3) -> [f32; ATTRIBUTE_W
     let [mut red, green, blue, _] = color.map(|level| f32::from(level) / 255.0);
     // The first field is the likeliest to be shown, so its changes count as those of a colour do.
     if let Some(Field { range: [low, high], .. }) = mesh.fields.all().first() {
-        red += (((mesh.fields.value(0, vertex) - low) / (high - low)) as f32).max(0.0).min(1.0);
+        let share = ((mesh.fields.value(0, vertex) - low) / (high - low)) as f32;
+        red += if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
     }
     let uv = mesh.uvs.get(vertex).copied().unwrap_or_default();
     [normal.x, normal.y, normal.z, red, green, blue, uv.x, uv.y]

@@ -47,8 +47,10 @@ pub fn load(source: &Source, importer: &mut Importer) -> Result<Asset, Diagnosti
     points.read(bytes, source, importer)
 }
 
+type NamedArray = (String, Array);
+
 /// Returns the arrays of numbers by name, and all their bytes end to end.
-fn read_arrays(source: &Source) -> Result<(Vec<(String, Array)>, Vec<u8>), Diagnostic> {
+fn read_arrays(source: &Source) -> Result<(Vec<NamedArray>, Vec<u8>), Diagnostic> {
     let archive =
         Archive::new(source.path(), source.read(archive::MAX_BYTES)?).map(Arc::new).map_err(
             |error| source.diagnostic(format_args!("cut off, or not a NumPy archive: {error}")),

@@ -46,7 +46,7 @@ impl ArcMove {
         let sweep = ((end.to_angle() - start.to_angle()) * way).rem_euclid(TAU);
         let sweep = if from.distance(to) < 1e-6 { TAU } else { sweep }
             + (self.turns.clamp(1.0, MAX_TURNS).round() - 1.0) * TAU;
-        let step = (8.0 * MAX_SAG / start.length()).sqrt().max(TAU / MAX_CHORDS).min(TAU / 12.0);
+        let step = (8.0 * MAX_SAG / start.length()).sqrt().clamp(TAU / MAX_CHORDS, TAU / 12.0);
         let count = if start == DVec2::ZERO { 1 } else { (sweep / step).ceil() as u32 };
         let between = (1..count).map(move |index| {
             let share = f64::from(index) / f64::from(count);

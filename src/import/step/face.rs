@@ -125,7 +125,7 @@ fn extent_in_chords(surface: &Surface, [min, max]: [DVec2; 2], size: f64) -> DVe
     let sags = chords * counts.min(DVec2::ONE) * MAX_TURN / 8.0;
     extent
         * (sags / (DVec2::new(chords.y, chords.x) * MAX_RELATIVE_SAG))
-            .map(|excess| excess.sqrt().max(1.0).min(MAX_DENSITY))
+            .map(|excess| if excess > 1.0 { excess.sqrt().min(MAX_DENSITY) } else { 1.0 })
 }
 
 /// Returns a tiny offset that is the same for equal parameters.

@@ -71,9 +71,10 @@ impl Band {
                         columns.end.min((ellipse.centre.x + middle + half + 1.0) as usize);
                 }
                 let line = &mut self.packets[(row - first_row) * self.packets_per_row..];
-                for index in columns.start / LANES..columns.end.div_ceil(LANES) {
+                let packets = line[..columns.end.div_ceil(LANES)].iter_mut().enumerate();
+                for (index, packet) in packets.skip(columns.start / LANES) {
                     let across = lanes + ((index * LANES) as f32 - ellipse.centre.x);
-                    line[index].add(ellipse, (across * falloff.x + linear) * across + constant);
+                    packet.add(ellipse, (across * falloff.x + linear) * across + constant);
                 }
             }
         }

@@ -19,7 +19,11 @@ const MAX_NAME_CHARACTERS: usize = 22;
 /// A smaller picture has no room for a legend.
 const MIN_SIZE: IVec2 = ivec2(30, 8);
 
-pub fn draw(Legend { title, scale }: &Legend, target: &RenderTarget, writer: &mut TextWriter) {
+pub fn draw(
+    Legend { title, unit, scale }: &Legend,
+    target: &RenderTarget,
+    writer: &mut TextWriter,
+) {
     let size = writer.size();
     if size.cmplt(MIN_SIZE).any() {
         return;
@@ -28,7 +32,10 @@ pub fn draw(Legend { title, scale }: &Legend, target: &RenderTarget, writer: &mu
     let mut lines = Lines { caption: Caption::new(size, ink, writer), ink, size, target };
     let title = shortened(title);
     match scale {
-        Scale::Continuous { range, colormap } => lines.bar(title, *range, *colormap),
+        Scale::Continuous { range, colormap } => {
+            let title = unit.map_or_else(|| title.to_owned(), |unit| format!("{title}, {unit}"));
+            lines.bar(&title, *range, *colormap)
+        }
         Scale::Classes(classes) => {
             let shown = || classes.iter().filter(|class| class.is_shown);
             let (count, room) = (shown().count(), MAX_ROWS.min(size.y as usize / 2));
