@@ -249,7 +249,7 @@ fn a_thinned_cloud_looks_like_the_whole() {
     let truth = folder.png("knot.obj --spin --plain --size 100x30");
     let mut headless = spinning(&folder, "");
     let (whole, thinned) = (psnr(&mut headless, &truth), psnr(headless.prepare(), &truth));
-    let points = figure(&screen(&mut headless), "points");
+    let points = figure(&screen(&mut headless), "drawn");
     println!("{whole:.2} dB, and {thinned:.2} dB from {points}");
     assert!(thinned > whole - 1.0 && points < 100_000.0);
 }

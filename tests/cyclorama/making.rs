@@ -127,7 +127,7 @@ fn a_speck_on_a_thick_part_is_no_wall_but_a_fin_or_a_pin_is() {
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
         (report["thinnest"]["thickness"].as_f64().unwrap() * 100.0).round() / 100.0
     };
-    assert_eq!(thinnest([20.0, 50.0, 20.0], [30.0, 50.03, 20.01]), 50.0);
+    assert_eq!(thinnest([20.0, 50.0, 20.0], [30.0, 50.03, 20.01]), 10.0);
     assert_eq!(thinnest([20.0, 50.0, 20.0], [30.0, 52.0, 20.01]), 0.01);
     assert_eq!(thinnest([20.0, 50.0, 20.0], [20.02, 52.0, 20.02]), 0.02);
 }

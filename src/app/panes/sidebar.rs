@@ -1,6 +1,7 @@
 //! The sidebar: measurements, the camera, frame statistics and the map, or else the list of parts.
 
 use std::fmt::{self, Display};
+use std::mem;
 use std::time::Duration;
 
 use ratatui::buffer::Buffer;
@@ -74,9 +75,9 @@ impl Widget for Sidebar<'_> {
         if view.stage().toolpath().is_some() || view.stage().measured_fields().next().is_some() {
             counts.triangles = 0;
         }
-        // A cloud's own count stands above.
+        // A cloud's own count stands above, and a moving frame draws only some of its points.
         if is_orbiting_model && view.stage().triangle_count() == 0 {
-            counts.points = 0;
+            table.count("drawn", mem::take(&mut counts.points));
         }
         table.statistics(counts, frame_time, link);
         if is_orbiting_model {

@@ -84,6 +84,10 @@ impl FaceMesh {
         if !points.iter().chain(&normals).all(|point| point.is_finite()) {
             return Err("its surface has no finite shape".into());
         }
+        // Where the parameters are skewed, a well-shaped triangle in them may stand on edge in space.
+        if !surface.is_flat() {
+            triangulation.minimize(|triangle| excess_tilt(triangle, &points, &normals));
+        }
         // A triangle with a side along a pole has no area.
         let has_area = |triangle: &&[u32; 3]| {
             let [a, b, c] = triangle.map(|corner| points[corner as usize]);
@@ -99,6 +103,14 @@ impl FaceMesh {
         self.normals.iter_mut().for_each(|normal| *normal = -*normal);
         self
     }
+}
+
+/// Returns a measure of how much further than [`MAX_TURN`] a triangle tilts from the surface.
+fn excess_tilt(triangle: [u32; 3], points: &[DVec3], normals: &[DVec3]) -> f64 {
+    let [a, b, c] = triangle.map(|corner| points[corner as usize]);
+    let mean: DVec3 = triangle.iter().map(|&corner| normals[corner as usize]).sum();
+    let normal = (b - a).cross(c - a).normalize_or_zero();
+    (MAX_TURN.cos() - normal.dot(mean.normalize_or_zero())).max(0.0)
 }
 
 /// Returns how many chords a box of parameters needs along each side, so that triangles may be long
@@ -133,4 +145,29 @@ fn jitter(uv: DVec2) -> DVec2 {
     let hash = FxBuildHasher.hash_one(uv.to_array().map(f64::to_bits));
     let hash = (hash ^ hash >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     DVec2::new(f64::from((hash >> 48) as u16), f64::from((hash >> 32) as u16)) / 65536.0 * JITTER
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_band_with_skewed_parameters_does_not_pleat() {
+        // The band lies on a cylinder, and its upper edge is three steps ahead of its lower one.
+        let lower = (0..40).map(|step| DVec2::new(step.into(), 0.0));
+        let ring: Vec<DVec2> = lower.clone().chain(lower.rev().map(|uv| uv + DVec2::Y)).collect();
+        let normal = |uv: &DVec2| DVec2::from_angle((uv.x + 3.0 * uv.y) * MAX_TURN).extend(0.0);
+        let normals: Vec<DVec3> = ring.iter().map(normal).collect();
+        let points: Vec<DVec3> = ring.iter().map(|uv| normal(uv).with_z(uv.y * 0.03)).collect();
+        let tilt = |triangle| excess_tilt(triangle, &points, &normals);
+        let tilted =
+            |it: &Triangulation| it.triangles().iter().filter(|&&it| tilt(it) > 0.0).count();
+
+        let jittered = ring.iter().map(|&uv| uv + jitter(uv)).collect();
+        let mut triangulation = Triangulation::new(jittered, std::slice::from_ref(&(0..80)));
+        let before = tilted(&triangulation);
+        triangulation.minimize(tilt);
+        let after = tilted(&triangulation);
+        assert!(before > 70 && after < 15, "{before} and {after}");
+    }
 }

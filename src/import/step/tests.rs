@@ -230,9 +230,8 @@ fn inches_become_millimetres() {
 #[test]
 fn a_solid_out_of_range_is_refused() {
     let mut file = File::default();
-    let millimetre = file.add(MILLIMETRE);
-    let measure = file.add(format!("LENGTH_MEASURE_WITH_UNIT(LENGTH_MEASURE(1.E30),{millimetre})"));
-    file.cylinder(&format!("(CONVERSION_BASED_UNIT('FAR',{measure})LENGTH_UNIT()NAMED_UNIT(*))"));
+    let surface = file.at_height("CYLINDRICAL_SURFACE", 0.0, ",5.");
+    file.on_a_disc(&surface, Some(1e20), MILLIMETRE);
     assert!(error(&memory("part.step", file.text())).contains("out of range"));
 }
 

@@ -128,23 +128,40 @@ impl Triangulation {
         self.legalize(vec![next(next(edge)), next(next(twin)), after_edge + 1, after_twin + 1]);
     }
 
+    /// Flips inner edges wherever that lowers the greater `cost` of their two triangles.
+    pub fn minimize(&mut self, cost: impl Fn([u32; 3]) -> f64) {
+        self.flip_while((0..self.corners.len()).collect(), |_, [a, b, c, d]| {
+            let before = cost([a, b, c]).max(cost([b, a, d]));
+            before > 0.0 && cost([d, b, c]).max(cost([c, a, d])) < before
+        });
+    }
+
     /// Flips these edges, and those near them, until no point lies in a neighbour's circumcircle.
-    fn legalize(&mut self, mut pending: Vec<usize>) {
-        while let Some(edge) = pending.pop().filter(|_| self.flips_left > 0) {
-            let Some(twin) = self.twins[edge].map(|it| it as usize) else { continue };
-            let [before_edge, before_twin] = [edge, twin].map(|it| next(next(it)));
-            let [a, b, c, d] = [edge, twin, before_edge, before_twin]
-                .map(|it| self.points[self.corners[it] as usize]);
+    fn legalize(&mut self, edges: Vec<usize>) {
+        self.flip_while(edges, |[a, b, c, d], _| {
             // The angles at `c` and `d` add up to more than half a turn where the sine of their sum is negative.
             let [at_c, at_d] = [[a - c, b - c], [b - d, a - d]]
                 .map(|[one, other]| DVec2::new(one.dot(other), one.perp_dot(other)));
-            let is_convex = (d - a).perp_dot(c - a) > 0.0 && (c - b).perp_dot(d - b) > 0.0;
             let is_folded = at_c.y <= 0.0 || at_d.y <= 0.0;
-            if !is_convex
-                || !is_folded
-                    && at_c.rotate(at_d).y >= -1e-9 * at_c.length() * at_d.length()
-                    && at_c.x.max(at_d.x) >= 0.0
-            {
+            is_folded
+                || at_c.rotate(at_d).y < -1e-9 * at_c.length() * at_d.length()
+                || at_c.x.max(at_d.x) < 0.0
+        });
+    }
+
+    /// `is_due` takes the points, and their indices, at an edge's ends and then to its left and right.
+    fn flip_while(
+        &mut self,
+        mut pending: Vec<usize>,
+        is_due: impl Fn([DVec2; 4], [u32; 4]) -> bool,
+    ) {
+        while let Some(edge) = pending.pop().filter(|_| self.flips_left > 0) {
+            let Some(twin) = self.twins[edge].map(|it| it as usize) else { continue };
+            let [before_edge, before_twin] = [edge, twin].map(|it| next(next(it)));
+            let corners = [edge, twin, before_edge, before_twin].map(|it| self.corners[it]);
+            let [a, b, c, d] = corners.map(|corner| self.points[corner as usize]);
+            let is_convex = (d - a).perp_dot(c - a) > 0.0 && (c - b).perp_dot(d - b) > 0.0;
+            if !is_convex || !is_due([a, b, c, d], corners) {
                 continue;
             }
             self.flips_left -= 1;
