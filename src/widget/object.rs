@@ -93,7 +93,7 @@ impl Object {
     }
 
     /// Gives each vertex of a [`mesh`](Self::mesh) or cloud a named number, which
-    /// [`Viewer::color_by`](crate::Viewer::color_by) can show. NaN stands for a missing value.
+    /// [`Viewer::set_color_by`](crate::Viewer::set_color_by) can show. NaN stands for a missing value.
     ///
     /// ```
     /// use cyclorama::{Object, Scene, Viewer};
