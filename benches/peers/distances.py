@@ -1,12 +1,16 @@
 """Writes pairs of meshes and clouds, or measures a pair of clouds with SciPy on all cores."""
 
+import os
 import sys
+import threading
 import time
 
 import numpy as np
 from scipy.spatial import cKDTree
 
 COUNT = 1_000_000
+# Seconds. Clouds that lie far apart keep a k-d tree busy for many minutes.
+PATIENCE = 60
 
 
 def torus(u, v, ripple=0.0):
@@ -40,7 +44,15 @@ def write():
     print("points that fill a cube", "fog.npy", "more-fog.npy", sep="\t")
 
 
+def give_up():
+    print(f">{PATIENCE} -", flush=True)
+    os._exit(0)
+
+
 def measure(*paths):
+    timer = threading.Timer(PATIENCE, give_up)
+    timer.daemon = True
+    timer.start()
     start = time.perf_counter()
     one, other = map(np.load, paths)
     both_ways = [cKDTree(to).query(points, workers=-1)[0].max() for points, to in [(one, other), (other, one)]]

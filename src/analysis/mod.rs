@@ -1,6 +1,7 @@
 //! Questions about geometry, each answered by a pure function: inspection, sections, picking,
 //! distances, thickness and round edges.
 
+mod bounding_cylinder;
 mod circles;
 mod distance;
 mod flaws;
@@ -11,6 +12,7 @@ mod search_tree;
 mod section;
 mod spots;
 mod thickness;
+mod triangle_packet;
 
 pub use circles::{Circle, circles};
 pub use distance::{Deviation, DistanceTarget, InsideTest, probe_each};

@@ -4,13 +4,18 @@
 //! [`Bvh`](crate::geometry::Bvh) that serves a pick, and far more memory, which so many queries repay.
 
 use glam::{Vec3, Vec3A};
+use rayon::prelude::*;
 
-use crate::geometry::{Bounds, closest_on_triangle};
+use super::bounding_cylinder::BoundingCylinder;
+use super::triangle_packet::{PACKET_SIZE, TrianglePacket};
+use crate::geometry::Bounds;
 
 /// Fewer primitives than this are not worth another thread.
 const MIN_PARALLEL: usize = 1 << 14;
 /// A node's longest axis is judged by about this many of its primitives.
 const AXIS_SAMPLE: usize = 24;
+/// A node of triangles also has a bounding cylinder, if it has at most this many leaves.
+const MAX_CYLINDER_LEAVES: usize = 8;
 
 /// `N` is 1 for points, and 3 for triangles.
 pub struct SearchTree<const N: usize> {
@@ -18,6 +23,10 @@ pub struct SearchTree<const N: usize> {
     pub primitives: Vec<[Vec3; N]>,
     /// The root is node 1, and node `n` has the children `2n` and `2n + 1`.
     boxes: Vec<[Vec3A; 2]>,
+    /// One for each of the last so many nodes.
+    cylinders: Vec<BoundingCylinder>,
+    /// One for each leaf of triangles.
+    packets: Vec<TrianglePacket>,
     /// The number of leaves, which is also that of the first one's node.
     leaves: usize,
 }
@@ -31,13 +40,15 @@ pub struct Crossing {
 }
 
 impl<const N: usize> SearchTree<N> {
-    const LEAF_SIZE: usize = if N == 1 { 16 } else { 4 };
+    const LEAF_SIZE: usize = if N == 1 { 16 } else { PACKET_SIZE };
 
     pub fn new(mut primitives: Vec<[Vec3; N]>) -> Self {
         let leaves = primitives.len().div_ceil(Self::LEAF_SIZE).next_power_of_two();
         let count = primitives.len();
         split(&mut primitives, 0..leaves, &|leaf| leaf * count / leaves);
-        let mut tree = Self { primitives, boxes: vec![[Vec3A::ZERO; 2]; 2 * leaves], leaves };
+        let boxes = vec![[Vec3A::ZERO; 2]; 2 * leaves];
+        let mut tree =
+            Self { primitives, boxes, cylinders: Vec::new(), packets: Vec::new(), leaves };
         for node in (1..2 * leaves).rev() {
             tree.boxes[node] = if node < leaves {
                 let ([low, high], [other_low, other_high]) =
@@ -49,46 +60,71 @@ impl<const N: usize> SearchTree<N> {
                 [min.into(), max.into()]
             };
         }
+        if N == 3 && count > 0 {
+            let nodes = (leaves / MAX_CYLINDER_LEAVES).max(1)..2 * leaves;
+            let around = |node| BoundingCylinder::around(&tree.primitives[tree.range(node)]);
+            tree.cylinders = nodes.into_par_iter().with_min_len(1024).map(around).collect();
+            let packet = |leaf| {
+                let triangles = &tree.primitives[tree.range(leaf)];
+                TrianglePacket::new(|lane| {
+                    std::array::from_fn(|at| triangles[lane.min(triangles.len() - 1)][at])
+                })
+            };
+            tree.packets =
+                (leaves..2 * leaves).into_par_iter().with_min_len(1024).map(packet).collect();
+        }
         tree
     }
 
-    /// Returns the index of the primitive that is nearest to `point`, and its distance. The search is
-    /// quickest if the primitive `guess` is near.
-    pub fn nearest(&self, point: Vec3, guess: usize) -> (usize, f32) {
-        let mut best = (guess, self.distance_squared(guess, point));
-        self.descend(1, point, &mut best);
+    /// Returns the index of the primitive that is nearest to `point`, and its distance, or else the
+    /// first that is found within `enough`. The search goes outwards from the primitive `guess`.
+    pub fn nearest(&self, point: Vec3, guess: usize, enough: f32) -> (usize, f32) {
+        let (mut best, mut node) = ((guess, f32::INFINITY), self.leaf_of(guess));
+        self.descend(node, point, &mut best);
+        while node > 1 && best.1 > enough * enough {
+            if self.lower_bound(node ^ 1, point.into(), best.1) < best.1 {
+                self.descend(node ^ 1, point, &mut best);
+            }
+            node /= 2;
+        }
         (best.0, best.1.sqrt())
     }
 
     /// Returns the square of the distance from `point` to one primitive.
     pub fn distance_squared(&self, index: usize, point: Vec3) -> f32 {
-        match self.primitives[index][..] {
-            [a, b, c] => {
-                let weights = closest_on_triangle(point, [a, b, c]);
-                (point - a).distance_squared((b - a) * weights.y + (c - a) * weights.z)
-            }
-            _ => self.primitives[index][0].distance_squared(point),
+        if N == 1 {
+            return self.primitives[index][0].distance_squared(point);
         }
+        let leaf = self.leaf_of(index);
+        self.packets[leaf - self.leaves].distances_squared(point)[index - self.range(leaf).start]
+    }
+
+    /// Returns the leaf node that holds a primitive.
+    fn leaf_of(&self, index: usize) -> usize {
+        self.leaves + ((index + 1) * self.leaves - 1) / self.primitives.len()
     }
 
     fn descend(&self, node: usize, point: Vec3, best: &mut (usize, f32)) {
-        let wide = Vec3A::from(point);
-        let distance_squared_to_box =
-            |[low, high]: [Vec3A; 2]| wide.distance_squared(wide.max(low).min(high));
         if node >= self.leaves {
-            for index in self.range(node) {
-                if N == 1 || distance_squared_to_box(box_of(&self.primitives[index])) < best.1 {
-                    let square = self.distance_squared(index, point);
-                    if square < best.1 {
-                        *best = (index, square);
-                    }
-                }
-            }
+            let range = self.range(node);
+            let keep_nearer = |best: (usize, f32), other: (usize, f32)| {
+                if other.1 < best.1 { other } else { best }
+            };
+            *best = if N == 1 {
+                range
+                    .map(|index| (index, self.distance_squared(index, point)))
+                    .fold(*best, keep_nearer)
+            } else {
+                range
+                    .zip(self.packets[node - self.leaves].distances_squared(point))
+                    .fold(*best, keep_nearer)
+            };
             return;
         }
+        let wide = Vec3A::from(point);
         let squares = [
-            distance_squared_to_box(self.boxes[2 * node]),
-            distance_squared_to_box(self.boxes[2 * node + 1]),
+            self.lower_bound(2 * node, wide, best.1),
+            self.lower_bound(2 * node + 1, wide, best.1),
         ];
         let nearer = usize::from(squares[1] < squares[0]);
         for side in [nearer, 1 - nearer] {
@@ -98,9 +134,25 @@ impl<const N: usize> SearchTree<N> {
         }
     }
 
-    fn range(&self, leaf_node: usize) -> std::ops::Range<usize> {
-        let start = |node: usize| (node - self.leaves) * self.primitives.len() / self.leaves;
-        start(leaf_node)..start(leaf_node + 1)
+    /// Returns a squared distance that nothing in a node is within. Beyond `limit` it is only rough.
+    #[inline(always)]
+    fn lower_bound(&self, node: usize, point: Vec3A, limit: f32) -> f32 {
+        let to_box = distance_squared_to_box(self.boxes[node], point);
+        match (node + self.cylinders.len()).checked_sub(self.boxes.len()) {
+            Some(index) if N == 3 && to_box < limit => {
+                to_box.max(self.cylinders[index].distance_squared(point))
+            }
+            _ => to_box,
+        }
+    }
+
+    /// Returns the indices of a node's primitives.
+    fn range(&self, node: usize) -> std::ops::Range<usize> {
+        let depth = self.leaves.ilog2();
+        let height = depth - node.ilog2();
+        let start =
+            |node: usize| (((node << height) - self.leaves) * self.primitives.len()) >> depth;
+        start(node)..start(node + 1)
     }
 }
 
@@ -147,10 +199,9 @@ fn intersect_triangle(origin: Vec3, direction: Vec3, corners: &[Vec3; 3]) -> Opt
         .then(|| Crossing { distance, cosine: direction.dot(normal) as f32 })
 }
 
-fn box_of<const N: usize>(corners: &[Vec3; N]) -> [Vec3A; 2] {
-    let widen =
-        |[low, high]: [Vec3A; 2], &corner: &Vec3| [low.min(corner.into()), high.max(corner.into())];
-    corners.iter().fold([corners[0].into(); 2], widen)
+#[inline]
+fn distance_squared_to_box([low, high]: [Vec3A; 2], point: Vec3A) -> f32 {
+    point.distance_squared(point.max(low).min(high))
 }
 
 /// Orders the primitives of some leaves. `start` gives where a leaf starts among all primitives.
@@ -181,7 +232,10 @@ fn split<const N: usize>(
 
 #[cfg(test)]
 mod tests {
+    use glam::Mat3;
+
     use super::*;
+    use crate::geometry::closest_on_triangle;
 
     fn point(random: &mut fastrand::Rng) -> Vec3 {
         Vec3::from_array(std::array::from_fn(|_| random.f32()))
@@ -196,9 +250,16 @@ mod tests {
             let mut crossings = Vec::new();
             for _ in 0..200 {
                 let (from, direction) = (point(random), (point(random) - 0.5).normalize());
-                let least =
-                    (0..count).map(|it| tree.distance_squared(it, from)).fold(f32::MAX, f32::min);
-                assert!((tree.nearest(from, 0).1 - least.sqrt()).abs() < 1e-6);
+                let square = |&corners: &[Vec3; 3]| {
+                    from.distance_squared(
+                        Mat3::from_cols_array_2d(&corners.map(Into::into))
+                            * closest_on_triangle(from, corners),
+                    )
+                };
+                let least = tree.primitives.iter().map(square).fold(f32::MAX, f32::min);
+                assert!(
+                    (tree.nearest(from, random.usize(..count), 0.0).1 - least.sqrt()).abs() < 1e-6
+                );
                 tree.cast(from, direction, &mut crossings);
                 let all =
                     tree.primitives.iter().filter_map(|it| intersect_triangle(from, direction, it));

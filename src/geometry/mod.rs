@@ -27,7 +27,9 @@ mod welder;
 pub use axes::{Axes, Axis, Up};
 pub use bounds::Bounds;
 pub use bvh::Bvh;
-pub use closest_point::{Nearest, closest_on_triangle};
+pub use closest_point::Nearest;
+#[cfg(test)]
+pub use closest_point::closest_on_triangle;
 pub use detail::{Detail, Primitives};
 pub use field::{Field, Fields, Label, Values};
 pub use instance::{Element, Instance};

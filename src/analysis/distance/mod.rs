@@ -9,9 +9,11 @@ mod target;
 mod tests;
 
 use std::collections::BinaryHeap;
+use std::hash::BuildHasher;
 
 use glam::Vec3;
 use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 
 pub use self::target::{DistanceTarget, InsideTest, Probe};
 use super::spots::{Spot, peaks};
@@ -52,10 +54,11 @@ impl Deviation {
         reference: &DistanceTarget,
         cancellation: &Cancellation,
     ) -> Result<Self, Cancelled> {
-        Ok(Self {
-            forward: measure(file, reference, cancellation)?,
-            back: measure(reference, file, cancellation)?,
-        })
+        let (forward, back) = rayon::join(
+            || measure(file, reference, cancellation),
+            || measure(reference, file, cancellation),
+        );
+        Ok(Self { forward: forward?, back: back? })
     }
 
     pub fn hausdorff(&self) -> f32 {
@@ -131,9 +134,9 @@ impl Stratum {
 
 /// Returns barycentric coordinates that are spread evenly, and are the same in every run.
 fn jitter(corners: [Vec3; 3]) -> glam::Vec2 {
-    use std::hash::BuildHasher;
     let bits = corners.map(|corner| corner.to_array().map(f32::to_bits));
-    let hash = std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default().hash_one(bits);
+    let hash = FxBuildHasher.hash_one(bits);
+    let hash = (hash ^ hash >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
     let shares = glam::vec2(f32::from(hash as u16), f32::from((hash >> 16) as u16)) / 65536.0;
     if shares.element_sum() > 1.0 { 1.0 - shares } else { shares }
 }
@@ -178,7 +181,7 @@ fn measure(
     samples.extend(exact_samples(&strata));
     let enough = greatest(&samples) * MAX_SLACK;
     let at_vertex = |&point: &Vec3, probe: &mut Probe| {
-        (probe.estimate(point) > enough).then(|| Spot { point, value: probe.distance(point) })
+        probe.distance_above(point, enough).map(|value| Spot { point, value })
     };
     samples.extend(probe_each(&from.vertices, to, cancellation, at_vertex)?.into_iter().flatten());
 

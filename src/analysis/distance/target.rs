@@ -96,17 +96,29 @@ pub struct Probe<'a> {
 
 impl Probe<'_> {
     pub fn distance(&mut self, point: Vec3) -> f32 {
+        let distance = self.search(point, 0.0);
+        self.last = (point, if distance > self.target.noise() { distance } else { 0.0 });
+        self.last.1
+    }
+
+    /// Returns the distance if it exceeds `limit`. That is quick to rule out.
+    pub fn distance_above(&mut self, point: Vec3, limit: f32) -> Option<f32> {
+        // The search moves on from the triangle that the last exact one found.
+        self.last.1 = 0.0;
+        let limit = limit.max(self.target.noise());
+        Some(self.search(point, limit)).filter(|&distance| distance > limit)
+    }
+
+    fn search(&mut self, point: Vec3, enough: f32) -> f32 {
         let DistanceTarget { triangles, points, .. } = self.target;
         let [mut to_triangle, mut to_point] = [f32::INFINITY; 2];
         if !triangles.primitives.is_empty() {
-            (self.nearest[0], to_triangle) = triangles.nearest(point, self.nearest[0]);
+            (self.nearest[0], to_triangle) = triangles.nearest(point, self.nearest[0], enough);
         }
         if !points.primitives.is_empty() {
-            (self.nearest[1], to_point) = points.nearest(point, self.nearest[1]);
+            (self.nearest[1], to_point) = points.nearest(point, self.nearest[1], enough);
         }
-        let distance = to_triangle.min(to_point);
-        self.last = (point, if distance > self.target.noise() { distance } else { 0.0 });
-        self.last.1
+        to_triangle.min(to_point)
     }
 
     /// Whether the last search was made near enough to serve for `point` too.

@@ -231,7 +231,8 @@ fn inches_become_millimetres() {
 fn a_solid_out_of_range_is_refused() {
     let mut file = File::default();
     let surface = file.at_height("CYLINDRICAL_SURFACE", 0.0, ",5.");
-    file.on_a_disc(&surface, Some(1e20), MILLIMETRE);
+    // The height is in range until it is converted to millimetres.
+    file.on_a_disc(&surface, Some(9e14), &MILLIMETRE.replace("MILLI", "KILO"));
     assert!(error(&memory("part.step", file.text())).contains("out of range"));
 }
 
