@@ -14,6 +14,8 @@ const STARTS: usize = 7;
 /// A pause this long ends a frame.
 const PAUSE: Duration = Duration::from_millis(8);
 const EARLY: Duration = Duration::from_secs(2);
+/// A program that is still busy after so many seconds is busy with its frames.
+const MAX_PREPARATION: f64 = 30.0;
 /// These keys turn, zoom, frame, pick, measure, cut, change the surface, hide a part and walk.
 const KEYS: &str = "llk++79xll\rjj\rox/..//./vlvvpj  pmkklkmkm0";
 const TEXT: Kind =
@@ -94,7 +96,7 @@ impl Terminal {
         while prepared.is_none() || early_rate.is_none() {
             let start = shown.elapsed().as_secs_f64();
             let (frames, cpu) = self.watch(0.25)?;
-            if !prepares || cpu <= 0.125 {
+            if !prepares || cpu <= 0.125 || start > MAX_PREPARATION {
                 prepared.get_or_insert(start);
             }
             early_frames += frames;

@@ -20,7 +20,9 @@ pub struct Stage {
     placements: Vec<Placement>,
     /// The point, in file coordinates, that lies at the world's zero.
     pub origin: DVec3,
+    /// These two are asked for in every frame, and an assembly has too many objects to visit.
     triangle_count: usize,
+    has_fields: bool,
     /// Where several files are shown together, these name them. Each is the first group of its parts.
     pub(super) file_names: Vec<Arc<str>>,
     pub(super) measured_fields: Vec<Arc<MeasuredField>>,
@@ -41,6 +43,7 @@ impl Stage {
             placements: Vec::new(),
             origin: asset.axes.origin,
             triangle_count: 0,
+            has_fields: false,
             file_names: Vec::new(),
             measured_fields: Vec::new(),
             merged: Arc::default(),
@@ -54,6 +57,7 @@ impl Stage {
         let position = asset.axes.origin + offset;
         self.merged = Arc::default();
         self.triangle_count += asset.triangle_count();
+        self.has_fields |= has_fields(&asset);
         self.placements.push(Placement { asset: Arc::new(asset), position });
     }
 
@@ -79,6 +83,7 @@ impl Stage {
         for placement in &mut self.placements {
             edit(Arc::make_mut(&mut placement.asset));
         }
+        self.has_fields = self.placements.iter().any(|it| has_fields(&it.asset));
     }
 
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
@@ -95,6 +100,10 @@ impl Stage {
 
     pub fn triangle_count(&self) -> usize {
         self.triangle_count
+    }
+
+    pub fn has_fields(&self) -> bool {
+        self.has_fields
     }
 
     /// Returns how file coordinates lie in the world. Only a model's up axis can be overridden.
@@ -213,4 +222,8 @@ impl Stage {
             first += asset.nodes.len();
         }
     }
+}
+
+fn has_fields(asset: &Asset) -> bool {
+    asset.objects.iter().filter_map(|it| it.content.geometry()).any(|it| !it.fields().is_empty())
 }

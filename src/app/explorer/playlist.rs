@@ -18,8 +18,8 @@ pub struct Playlist {
     folder: Option<Folder>,
     /// The way of the last step.
     way: isize,
-    /// The file that the next such step leads to.
-    ahead: Option<(Location, PendingLoad)>,
+    /// The file that the next such step leads to, and its load unless that would take too much memory.
+    ahead: Option<(Location, Option<PendingLoad>)>,
 }
 
 #[derive(Debug)]
@@ -85,15 +85,14 @@ impl Playlist {
             (None, Some(index)) => self.at(index.cast_signed() + way.min(0)),
             _ => self.next(),
         }?;
-        let is_good = |(location, load): &(Location, PendingLoad)| {
-            *location == self.current && !load.files().iter().any(FileStamp::is_stale)
-        };
-        let load = self.ahead.take().filter(is_good).map(|(_, load)| load);
+        let ahead = self.ahead.take().filter(|(location, _)| *location == self.current);
+        let is_fresh = |load: &PendingLoad| !load.files().iter().any(FileStamp::is_stale);
+        let load = ahead.and_then(|(_, load)| load).filter(is_fresh);
         Some((self.current.clone(), load))
     }
 
     /// Begins to load the file that the next step is likely to lead to.
-    pub fn load_ahead(&mut self, load: impl FnOnce(Location) -> PendingLoad) {
+    pub fn load_ahead(&mut self, load: impl FnOnce(Location) -> Option<PendingLoad>) {
         if self.ahead.is_none() {
             self.ahead = self.next().map(|next| (next.clone(), load(next)));
         }

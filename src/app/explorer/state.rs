@@ -195,10 +195,7 @@ impl Explorer {
             has_parts: !is_gallery && view.stage().has_parts(),
             is_guest: self.startup.loader.options.audience == Audience::Guest,
             has_cameras: view.stage().viewpoint_count() > 0,
-            has_fields: view
-                .stage()
-                .objects()
-                .any(|it| it.content.geometry().is_some_and(|it| !it.fields().is_empty())),
+            has_fields: view.stage().has_fields(),
             cuts_layers: view.state.clip_plane.is_some_and(|it| it.axis == Axis::Z)
                 && view.stage().toolpath().is_some_and(|it| !it.layers.is_empty()),
             can_step: self.scene.playlist.is_some(),

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::Explorer;
+use super::history::OpenScene;
 use super::playlist::{Playlist, name_below};
 use super::state::Purpose;
 use crate::app::loading::{Loaded, Loader, PendingLoad};
 use crate::app::tools::{Readout, ReadoutSink, Tools};
 use crate::app::watch::Watch;
-use crate::asset::Location;
+use crate::asset::{Asset, Location};
 use crate::import::{Audience, Diagnostic, FileStamp};
 use crate::job::JobRunner;
 use crate::presentation::Presentation;
@@ -72,12 +73,14 @@ impl Explorer {
 
     pub(super) fn load_ahead(&mut self) {
         let jobs = self.jobs().clone();
-        let bytes: usize = self.view().stage().assets().map(|asset| asset.rough_size()).sum();
-        if let Some(playlist) = &mut self.scene.playlist
-            && self.loading.is_none()
-            && bytes < MAX_BYTES_AHEAD
-        {
-            playlist.load_ahead(|location| start(&self.startup.loader, location, &jobs));
+        let OpenScene { presentation, playlist: Some(playlist), .. } = &mut self.scene else {
+            return;
+        };
+        if self.loading.is_none() {
+            playlist.load_ahead(|location| {
+                let bytes: usize = presentation.view.stage().assets().map(Asset::rough_size).sum();
+                (bytes < MAX_BYTES_AHEAD).then(|| start(&self.startup.loader, location, &jobs))
+            });
         }
     }
 

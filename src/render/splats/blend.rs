@@ -12,6 +12,8 @@ use crate::color::Rgb;
 use crate::render::RenderTarget;
 use crate::render::framebuffer::{LANES, Normal, Pixel};
 
+/// Ellipses lie scattered in memory. So many are fetched together, so that the waits for them overlap.
+const GATHERED: usize = 64;
 const MAX_ALPHA: f32 = 0.99;
 /// Nothing more is blended into a pixel that lets less light through.
 const MIN_TRANSMITTANCE: f32 = 0.002;
@@ -54,27 +56,35 @@ impl Band {
     #[inline(always)]
     pub fn blend<S: Simd>(&mut self, simd: S, ellipses: &[Ellipse], first_row: usize) {
         let lanes = f32x8::from_fn(simd, |lane| lane as f32);
-        for ellipse in self.members.iter().map(|&index| &ellipses[index as usize]) {
-            let (Range { start, end }, falloff) = (ellipse.rows(), ellipse.falloff);
-            let least =
-                (ellipse.columns().len() > 3 * LANES).then(|| (MIN_ALPHA / ellipse.opacity).ln());
-            for row in start.max(first_row)..end.min(first_row + BAND_ROWS) {
-                let down = row as f32 - ellipse.centre.y;
-                let (linear, constant) = (falloff.y * down, falloff.z * down * down);
-                let mut columns = ellipse.columns();
-                // A long, slanted ellipse fills little of its box, so the row's own span is solved for.
-                if let Some(least) = least {
-                    let middle = linear / (-2.0 * falloff.x);
-                    let half = (middle * middle + (least - constant) / falloff.x).max(0.0).sqrt();
-                    columns.start = columns.start.max((ellipse.centre.x + middle - half) as usize);
-                    columns.end =
-                        columns.end.min((ellipse.centre.x + middle + half + 1.0) as usize);
-                }
-                let line = &mut self.packets[(row - first_row) * self.packets_per_row..];
-                let packets = line[..columns.end.div_ceil(LANES)].iter_mut().enumerate();
-                for (index, packet) in packets.skip(columns.start / LANES) {
-                    let across = lanes + ((index * LANES) as f32 - ellipse.centre.x);
-                    packet.add(ellipse, (across * falloff.x + linear) * across + constant);
+        let mut nearby = [Ellipse::default(); GATHERED];
+        for members in self.members.chunks(GATHERED) {
+            for (copy, &index) in nearby.iter_mut().zip(members) {
+                *copy = ellipses[index as usize];
+            }
+            for ellipse in &nearby[..members.len()] {
+                let (Range { start, end }, falloff) = (ellipse.rows(), ellipse.falloff);
+                let least = (ellipse.columns().len() > 3 * LANES)
+                    .then(|| (MIN_ALPHA / ellipse.opacity).ln());
+                for row in start.max(first_row)..end.min(first_row + BAND_ROWS) {
+                    let down = row as f32 - ellipse.centre.y;
+                    let (linear, constant) = (falloff.y * down, falloff.z * down * down);
+                    let mut columns = ellipse.columns();
+                    // A long, slanted ellipse fills little of its box, so the row's own span is solved for.
+                    if let Some(least) = least {
+                        let middle = linear / (-2.0 * falloff.x);
+                        let half =
+                            (middle * middle + (least - constant) / falloff.x).max(0.0).sqrt();
+                        columns.start =
+                            columns.start.max((ellipse.centre.x + middle - half) as usize);
+                        columns.end =
+                            columns.end.min((ellipse.centre.x + middle + half + 1.0) as usize);
+                    }
+                    let line = &mut self.packets[(row - first_row) * self.packets_per_row..];
+                    let packets = line[..columns.end.div_ceil(LANES)].iter_mut().enumerate();
+                    for (index, packet) in packets.skip(columns.start / LANES) {
+                        let across = lanes + ((index * LANES) as f32 - ellipse.centre.x);
+                        packet.add(ellipse, (across * falloff.x + linear) * across + constant);
+                    }
                 }
             }
         }
