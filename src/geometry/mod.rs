@@ -9,6 +9,7 @@ mod detail;
 mod estimated_normals;
 mod field;
 mod instance;
+mod jitter;
 mod kind;
 mod line_set;
 mod lod;
@@ -33,6 +34,7 @@ pub use closest_point::closest_on_triangle;
 pub use detail::{Detail, Primitives};
 pub use field::{Field, Fields, Label, Values};
 pub use instance::{Element, Instance};
+pub use jitter::jitter_of;
 pub use kind::Geometry;
 pub use line_set::LineSet;
 pub use lod::{

@@ -9,14 +9,13 @@ mod target;
 mod tests;
 
 use std::collections::BinaryHeap;
-use std::hash::BuildHasher;
 
-use glam::Vec3;
+use glam::{Vec2Swizzles, Vec3};
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
 pub use self::target::{DistanceTarget, InsideTest, Probe};
 use super::spots::{Spot, peaks};
+use crate::geometry::jitter_of;
 use crate::job::{Cancellation, Cancelled};
 
 /// One task measures this many neighbouring points or triangles.
@@ -135,9 +134,7 @@ impl Stratum {
 /// Returns barycentric coordinates that are spread evenly, and are the same in every run.
 fn jitter(corners: [Vec3; 3]) -> glam::Vec2 {
     let bits = corners.map(|corner| corner.to_array().map(f32::to_bits));
-    let hash = FxBuildHasher.hash_one(bits);
-    let hash = (hash ^ hash >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-    let shares = glam::vec2(f32::from(hash as u16), f32::from((hash >> 16) as u16)) / 65536.0;
+    let shares = jitter_of(bits).yx();
     if shares.element_sum() > 1.0 { 1.0 - shares } else { shares }
 }
 

@@ -1,14 +1,12 @@
 //! Covers one face with triangles that use exactly the points of its edges.
 
-use std::hash::BuildHasher;
-
 use glam::{DVec2, DVec3};
-use rustc_hash::FxBuildHasher;
 
 use super::curve::MAX_TURN;
 use super::outline::{self, Corner, chords_along};
 use super::surface::{Boundary, Surface};
 use super::triangulation::Triangulation;
+use crate::geometry::jitter_of;
 use crate::import::diagnostic::Cause;
 
 /// Inner edges are halved until they span at most this many chords of the mean curvature.
@@ -142,9 +140,7 @@ fn extent_in_chords(surface: &Surface, [min, max]: [DVec2; 2], size: f64) -> DVe
 
 /// Returns a tiny offset that is the same for equal parameters.
 fn jitter(uv: DVec2) -> DVec2 {
-    let hash = FxBuildHasher.hash_one(uv.to_array().map(f64::to_bits));
-    let hash = (hash ^ hash >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    DVec2::new(f64::from((hash >> 48) as u16), f64::from((hash >> 32) as u16)) / 65536.0 * JITTER
+    jitter_of(uv.to_array().map(f64::to_bits)).as_dvec2() * JITTER
 }
 
 #[cfg(test)]
