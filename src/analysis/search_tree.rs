@@ -42,7 +42,8 @@ pub struct Crossing {
 impl<const N: usize> SearchTree<N> {
     const LEAF_SIZE: usize = if N == 1 { 16 } else { PACKET_SIZE };
 
-    pub fn new(mut primitives: Vec<[Vec3; N]>) -> Self {
+    /// Makes a tree of boxes alone, which casts rays but cannot find the nearest triangle.
+    pub fn for_rays(mut primitives: Vec<[Vec3; N]>) -> Self {
         let leaves = primitives.len().div_ceil(Self::LEAF_SIZE).next_power_of_two();
         let count = primitives.len();
         split(&mut primitives, 0..leaves, &|leaf| leaf * count / leaves);
@@ -60,7 +61,13 @@ impl<const N: usize> SearchTree<N> {
                 [min.into(), max.into()]
             };
         }
-        if N == 3 && count > 0 {
+        tree
+    }
+
+    pub fn new(primitives: Vec<[Vec3; N]>) -> Self {
+        let mut tree = Self::for_rays(primitives);
+        let leaves = tree.leaves;
+        if N == 3 && !tree.primitives.is_empty() {
             let nodes = (leaves / MAX_CYLINDER_LEAVES).max(1)..2 * leaves;
             let around = |node| BoundingCylinder::around(&tree.primitives[tree.range(node)]);
             tree.cylinders = nodes.into_par_iter().with_min_len(1024).map(around).collect();

@@ -41,7 +41,7 @@ impl Thickness {
         let outwards = mesh.winding_sign() * part.transform.matrix3.determinant().signum() as f32;
         let reach =
             Bounds::of(triangles.as_flattened().iter().copied()).size().length() * MIN_WALL_REACH;
-        let tree = SearchTree::new(triangles);
+        let tree = SearchTree::for_rays(triangles);
         let measure = |crossings: &mut Vec<Crossing>, triangle: usize| {
             cancellation.check()?;
             let [a, b, c] = sampled.corners(triangle).map(place);
